@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(fsmcheck VERSION 0.1.0 DESCRIPTION "A model checker for state machines" LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(FSMCHECK_TESTS "Build the tests (target fsmcheck_tests)" ON)
+set(FSMCHECK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+if(FSMCHECK_SANITIZE)
+  add_compile_options(-fsanitize=${FSMCHECK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${FSMCHECK_SANITIZE})
+endif()
+
+add_subdirectory(src)
+
+if(FSMCHECK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,56 @@
+// A trace of a spec, in the spec's own names.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fsmcheck/diagnostic.hpp"
+
+namespace fsmcheck {
+
+struct Value {
+  enum class Kind : uint8_t { Bool, Int, Real, Name, List };
+  Kind kind = Kind::Int;
+  std::string text;          ///< Exact: `true`, `-12`, `0.82`, `1/3`, or a state or enum member. Empty for a list.
+  std::vector<Value> items;  ///< An array's elements, or a machine's active leaf states where there are several.
+
+  bool operator==(const Value&) const = default;
+};
+
+struct Argument {
+  std::string name;
+  Value value;
+};
+
+/// A transition that a step took.
+struct TakenTransition {
+  uint32_t index = 0;  ///< Among all the transitions of the spec.
+  std::string machine;
+  Location location;
+};
+
+struct TraceStep {
+  std::optional<std::string> event;  ///< Empty for a silent step.
+  std::vector<Argument> arguments;
+  std::vector<std::string> outputs;
+  std::vector<TakenTransition> by;
+  /// The free choices that this step leans on: guards and values of a foreign file that could not be translated.
+  std::vector<Diagnostic> assumptions;
+};
+
+struct Trace {
+  struct Column {
+    std::string name;  ///< Bare where that is unambiguous, else `Machine.name`.
+    bool isMachine = false;
+  };
+  std::vector<Column> columns;             ///< The machines, then the variables.
+  std::vector<std::vector<Value>> states;  ///< One value for each column.
+  std::vector<TraceStep> steps;            ///< Step i leaves state i. A step that faults has no state after it.
+  std::optional<size_t> loop;              ///< The earlier state that the last one equals.
+  bool ends = false;                       ///< Whether the last state is known to allow no step.
+  std::optional<Diagnostic> fault;         ///< What went wrong in the last step, or in a query's condition.
+};
+
+}  // namespace fsmcheck

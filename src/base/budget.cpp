@@ -1,0 +1,64 @@
+#include "base/budget.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <thread>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace fsmcheck {
+namespace {
+
+/// Three quarters of the least of the machine's memory, its container's limit and the process's own.
+uint64_t defaultMemoryLimit() {
+  uint64_t bytes = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (uint64_t limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
+  }
+  if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) bytes = std::min<uint64_t>(bytes, limit.rlim_cur);
+  return bytes / 4 * 3;
+}
+
+uint64_t residentBytes() {
+  uint64_t mapped = 0;
+  uint64_t resident = 0;
+  if (std::ifstream("/proc/self/statm") >> mapped >> resident) return resident * sysconf(_SC_PAGESIZE);
+  // With no /proc the peak has to do. macOS, the system in question, gives it in bytes.
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
+}
+
+}  // namespace
+
+Budget::Budget(const SolveOptions& options)
+    : interrupt_(options.interrupt), seconds_(options.timeoutSeconds), memoryBytes_(options.memoryBytes) {
+  static const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
+  jobs_ = options.jobs > 0 ? options.jobs : cores;
+}
+
+Budget::Budget(const Budget* parent, std::optional<double> seconds)
+    : parent_(parent), seconds_(seconds), memoryBytes_(parent->memoryBytes_), jobs_(parent->jobs_) {}
+
+const char* Budget::stopReason() const {
+  if (const char* reason = parent_ ? parent_->stopReason() : nullptr) return reason;
+  if (interrupt_ && interrupt_->load(std::memory_order_relaxed)) return "interrupted";
+  if (seconds_ && secondsSpent() >= *seconds_) return "out of time";
+  return cancelled_.load(std::memory_order_relaxed) ? "cancelled" : nullptr;
+}
+
+void Budget::check() const {
+  if (const char* reason = stopReason()) throw Undecided(reason);
+}
+
+bool Budget::affords(uint64_t bytes) const {
+  static const uint64_t defaultLimit = defaultMemoryLimit();
+  return residentBytes() + bytes <= memoryBytes_.value_or(defaultLimit);
+}
+
+void Budget::require(uint64_t bytes) const {
+  if (!affords(bytes)) throw Undecided("out of memory");
+}
+
+}  // namespace fsmcheck

@@ -1,0 +1,17 @@
+# The libraries that fsmcheck stands on, each as an imported target.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(absl REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+find_package(CLI11 REQUIRED)
+pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx gmp)
+pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
+pkg_check_modules(CGRAPH REQUIRED IMPORTED_TARGET libcgraph)
+
+find_path(CADICAL_INCLUDE_DIR cadical.hpp PATH_SUFFIXES cadical REQUIRED)
+find_library(CADICAL_LIBRARY cadical REQUIRED)
+add_library(cadical UNKNOWN IMPORTED)
+set_target_properties(cadical PROPERTIES
+  IMPORTED_LOCATION "${CADICAL_LIBRARY}"
+  INTERFACE_INCLUDE_DIRECTORIES "${CADICAL_INCLUDE_DIR}")

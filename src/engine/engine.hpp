@@ -1,0 +1,54 @@
+// The one interface of every engine.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "base/budget.hpp"
+#include "system/execution.hpp"
+#include "system/goal.hpp"
+#include "system/system.hpp"
+
+namespace fsmcheck {
+
+struct Certificate;
+
+struct Outcome {
+  std::optional<Path> witness;  // If there is none, the engine claims that none exists within the goal's bound.
+  bool shortest = false;        // No witness has fewer steps.
+  bool proved = false;          // No witness exists at any length.
+  std::string method;           // How it is known that none exists, as in "searched all 120 reachable states".
+  /// Required of a proof by induction, which is not believed until this has been checked.
+  std::shared_ptr<const Certificate> certificate;
+};
+
+/// How far the engines on one goal have come. They share it, so each may skip what another has cleared.
+struct Headway {
+  std::atomic<uint64_t> states = 0;
+  std::atomic<int64_t> clearedSteps = -1;  // No witness has this many steps or fewer.
+
+  void clear(int64_t steps) {
+    int64_t known = clearedSteps;
+    while (known < steps && !clearedSteps.compare_exchange_weak(known, steps)) {
+    }
+  }
+};
+
+/// Works on one system, which must outlive it, and may keep what it learns from goal to goal. Making one costs nothing.
+/// One thread uses it at a time, though not always the same one.
+class Engine {
+ public:
+  virtual ~Engine() = default;
+
+  /// `explicit`, `smt` or `sat`.
+  virtual const char* name() const = 0;
+  /// Whether it is worth calling `solve`. It is quick, and starts no solver.
+  virtual bool suits(const Goal& goal) const = 0;
+  /// Throws Undecided if it gives up, and within milliseconds once the budget stops. It stays usable afterwards.
+  virtual Outcome solve(const Goal& goal, const Budget& budget, Headway& headway) = 0;
+};
+
+}  // namespace fsmcheck

@@ -1,0 +1,49 @@
+// Temporal formulas over terms.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/source.hpp"
+#include "term/term.hpp"
+
+namespace fsmcheck::model {
+
+/// Something that may go wrong when an expression is evaluated or an action runs.
+struct Hazard {
+  Term when;
+  Place place;
+  std::string message;  // If `value` is not null, the first `{}` stands for it.
+  Term value;
+};
+
+/// A part that speaks of one state alone is a single StateAtom. Connectives above a step atom or a temporal operator
+/// stay as they were written, unfolded, because the rules for the last position of a trace depend on that shape.
+struct Formula {
+  enum class Kind : uint8_t {
+    StateAtom,  // `atom` has no signal or input outside Enabled.
+    StepAtom,   // An event, with any condition on its arguments; an output; a comparison that holds a signal.
+    Not,
+    And,  // Any number of operands, as for Or.
+    Or,
+    Implies,
+    Iff,
+    Always,
+    Eventually,
+    Next,
+    Until,
+    Previously,
+    Once,
+    Since,
+    Initially,  // Its operand may look forward only where it stands under nothing but connectives.
+    Possibly,   // Only as Always(Possibly q) or Always(Implies(p, Possibly q)); q is a StateAtom, p is about no step.
+  };
+  Kind kind = Kind::StateAtom;
+  Term atom;
+  std::vector<Hazard> hazards;  // Of the atom.
+  std::vector<Formula> operands;
+  Place place;
+};
+
+}  // namespace fsmcheck::model

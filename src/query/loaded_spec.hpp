@@ -1,0 +1,30 @@
+// A spec at each stage of its way from text to system.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/source.hpp"
+#include "fsmcheck/spec.hpp"
+#include "model/model.hpp"
+#include "syntax/tree.hpp"
+#include "system/system.hpp"
+
+namespace fsmcheck {
+
+struct LoadedSpec {
+  std::string path;
+  std::string format;  // As `info` names it: "fsm", "DOT (learned model)".
+  LoadOptions options;
+  std::shared_ptr<Sources> sources;
+  std::vector<Diagnostic> warnings;
+  syntax::File tree;  // With its imports merged in.
+  model::Model model;
+  System system;
+
+  /// A formula given as text, as a query of that kind. Throws InputError.
+  model::Query compile(const std::string& formula, QueryKind kind) const;
+};
+
+}  // namespace fsmcheck

@@ -1,0 +1,202 @@
+// The syntax tree of a spec. The .fsm parser and every importer make one; names in it are not yet resolved.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <absl/container/inlined_vector.h>
+
+#include "base/source.hpp"
+#include "fsmcheck/spec.hpp"
+#include "syntax/expression.hpp"
+
+namespace fsmcheck::syntax {
+
+/// Most transitions have one source, one trigger and one target, and a table may hold a million of them.
+template <class T>
+using Few = absl::InlinedVector<T, 1>;
+
+struct Type {
+  enum class Kind : uint8_t { Bool, Int, Real, Enum };
+  Kind kind = Kind::Int;
+  std::optional<Range> range;       // `a..b` and `real in a..b`.
+  Name enumeration;                 // For Kind::Enum.
+  std::vector<ExprPtr> dimensions;  // An array's sizes, outermost first.
+  Place place;
+};
+
+struct Statement {
+  enum class Kind : uint8_t {
+    Assign,  // target := value
+    Choose,  // target := any, or `any in range`
+    If,      // if value { body } else { otherwise }
+    For,     // for name in range { body }
+    Raise,   // raise name: queues an event within a statechart's run to completion
+    Output,  // output name
+  };
+  Kind kind = Kind::Assign;
+  ExprPtr target;
+  ExprPtr value;
+  std::optional<Range> range;
+  Name name;
+  std::vector<Statement> body;
+  std::vector<Statement> otherwise;
+  Place place;
+};
+using Block = std::vector<Statement>;
+
+struct Trigger {
+  enum class Kind : uint8_t {
+    Event,
+    Else,   // Every event that the machine has.
+    Done,   // `done`: the source state has reached a final child, or every region of it has.
+    After,  // `after 500`: a timeout that may strike while the source is active. `name` is the delay as written.
+  };
+  Name name;
+  ExprPtr index;  // The first brackets after an event: its index, or the guard if the event is declared with none.
+  Kind kind = Kind::Event;
+};
+
+/// Where a statechart's transition starts exiting states.
+enum class Scope : uint8_t {
+  External,  // Exits its source, as SCXML's default and XState's `reenter` do.
+  Internal,  // If every target is the source or lies within it, exits only the source's descendants.
+};
+
+struct Transition {
+  Few<Name> sources;      // Empty for `*`.
+  Few<Trigger> triggers;  // Empty for a silent or eventless transition.
+  ExprPtr guard;          // May be null. ExprKind::Else is `[else]`.
+  Few<Name> targets;      // Empty to stay. Several enter several regions of a parallel state.
+  Few<Name> outputs;
+  Block action;
+  Place place;
+  bool eventless = false;  // Taken as soon as its guard holds, within the step that enabled it. A silent one is a step.
+  Scope scope = Scope::External;
+};
+
+struct Parameter {
+  Name name;
+  Type type;
+};
+
+struct Event {
+  Name name;
+  std::optional<Range> indices;
+  std::vector<Parameter> parameters;
+  bool internal = false;  // Only ever raised by the statechart: the environment cannot send it.
+};
+
+struct Variable {
+  Name name;
+  Type type;
+  ExprPtr initial;  // May be null.
+};
+
+struct Definition {
+  Name name;
+  std::vector<Name> parameters;
+  ExprPtr body;
+};
+
+struct Fairness {
+  ExprPtr item;  // An event or a machine, perhaps indexed or with a condition on its arguments.
+  bool strong = false;
+};
+
+/// State names are unique within a machine at any depth, so importers qualify those that clash.
+struct State {
+  enum class Kind : uint8_t { Plain, Parallel, Final, ShallowHistory, DeepHistory };
+  Name name;
+  Kind kind = Kind::Plain;
+  std::vector<State> children;
+  /// What entering this state enters by default, else its first child. For a history state, what it enters when it
+  /// remembers nothing. Several names enter several regions.
+  std::vector<Name> initial;
+  Block initialAction;  // Runs when that default is used.
+  Block entry;
+  Block exit;
+};
+
+struct Repetition;
+struct Machine;
+
+struct Query {
+  QueryKind kind = QueryKind::Run;
+  Name name;
+  std::vector<ExprPtr> formulas;
+  ExprPtr steps;  // May be null.
+  std::optional<bool> expect;
+};
+
+/// The declarations of the top level, a machine or a `for`.
+struct Body {
+  std::vector<Variable> variables;
+  std::vector<Event> events;
+  std::vector<Name> outputs;
+  std::vector<Definition> definitions;
+  std::vector<Fairness> fairness;
+  std::vector<Repetition> repetitions;
+
+  // In a machine only. Transitions stand here whatever the depth of their states.
+  std::vector<State> states;
+  std::vector<Name> initial;
+  std::vector<Name> terminal;
+  std::vector<Name> accepting;
+  std::vector<Trigger> listens;
+  std::vector<Transition> transitions;
+};
+
+struct Repetition {
+  Name variable;
+  Range range;
+  Body body;
+};
+
+/// Which of several enabled transitions a machine takes.
+enum class Priority : uint8_t {
+  Tiers,   // The language's own: any of the first tier that has one.
+  Scxml,   // For each active leaf, the first in order of the nearest state that has one; conflicts as the W3C says.
+  Xstate,  // As Scxml, but a parallel state's own transitions are skipped when any of its regions takes the event.
+};
+
+struct Machine {
+  Name name;
+  std::optional<Name> index;  // A family's, over `indices`.
+  std::optional<Range> indices;
+  Body body;
+  Priority priority = Priority::Tiers;
+  bool ignoresUnhandled = false;  // `sim` and `replay` accept an event that it cannot take, and nothing changes.
+};
+
+struct Constant {
+  Name name;
+  ExprPtr value;
+};
+
+struct Enumeration {
+  Name name;
+  std::vector<Name> members;
+};
+
+struct Import {
+  Name path;
+  std::optional<Name> alias;
+  std::string machine;  // Which one, where the file holds several.
+  std::vector<Name> initial;
+  std::vector<Name> accepting;
+};
+
+struct File {
+  std::vector<Import> imports;
+  std::vector<Constant> constants;
+  std::vector<Enumeration> enumerations;
+  Body body;
+  std::vector<Machine> machines;
+  std::vector<Query> queries;
+};
+
+}  // namespace fsmcheck::syntax

@@ -1,0 +1,62 @@
+// Runs of a system: as an engine proposes them, and as the exact stepper has carried them out.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/source.hpp"
+#include "term/term.hpp"
+
+namespace fsmcheck {
+
+/// A value for each of the system's variables.
+using State = std::vector<Number>;
+
+/// Everything that is chosen in one firing of an action.
+struct Firing {
+  uint32_t action = 0;
+  std::vector<uint32_t> moves;  // For each part, an index into its moves, or kNone for a listener that has none.
+  /// Values of Input leaves, by index. One that is left out has its `defaultValue`.
+  std::vector<std::pair<uint32_t, Number>> inputs;
+
+  Number valueOf(Term input) const;
+};
+
+/// The value of a leaf's range that is nearest to 0.
+Number defaultValue(Term leaf);
+
+/// An engine's claim, not yet trusted.
+struct Path {
+  State start;                  // Before settling.
+  std::vector<Firing> firings;  // Internal ones too, those that settle the start first.
+  std::optional<size_t> loop;   // The position, counted in steps, that the last state equals.
+};
+
+struct Fault {
+  Place place;
+  std::string message;
+};
+
+struct Step {
+  std::vector<Firing> firings;        // The visible one, then the internal ones.
+  uint32_t event = 0;                 // kNone if it is silent.
+  std::vector<uint32_t> machines;     // Those that take part.
+  std::vector<uint32_t> transitions;  // In the order taken.
+  std::vector<uint32_t> outputs;      // In the order given, each once.
+  State after;                        // Meaningless if it faults.
+  std::optional<Fault> fault;
+};
+
+struct Execution {
+  State start;  // Settled.
+  std::vector<Step> steps;
+  std::optional<size_t> loop;
+
+  bool faults() const { return !steps.empty() && steps.back().fault; }
+  const State& state(size_t position) const { return position == 0 ? start : steps[position - 1].after; }
+};
+
+}  // namespace fsmcheck

@@ -1,0 +1,73 @@
+// What an engine is asked to find. Terms here hold no Enabled.
+//
+// A state term reads State and Latch leaves. A step term may also read signals, and an event's arguments where that
+// event's signal holds; it is only ever asked of a step that does not fault.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "term/term.hpp"
+
+namespace fsmcheck {
+
+/// A Bool that rides along with the state. A lasso closes on latches too.
+struct Latch {
+  bool initial = false;
+  Term next;  // A step term: the value after that step.
+};
+
+/// A trace whose last state satisfies `state`, or whose last step satisfies `step`.
+struct ReachGoal {
+  Term state;
+  Term step;
+};
+
+/// A subformula that may be owed at a position. In `step` and `fulfils`, the Promise leaf i means that promise i is
+/// owed at the next position; such leaves stand under And and Or only, so owing more never hurts there.
+struct Promise {
+  Term step;     // What owing it demands of a position that a step leaves.
+  Term last;     // What owing it demands of the last position of a finite trace: a state term.
+  Term fulfils;  // Null, unless it must not be put off for ever. It implies `step`.
+};
+
+struct FairnessCondition {
+  Term taken;    // A step term.
+  Term enabled;  // A state term.
+  bool strong = false;
+};
+
+/// A trace that keeps its promises, where promise 0 is owed at the first position. It is either
+///  - finite, with `last` true at its last position for each promise owed there, and `finish` too; or, with `lassos`,
+///  - a loop back to an earlier position with the same state, latches and owed promises, in which each promise with a
+///    `fulfils` is somewhere not owed or fulfilled, each weak item is somewhere taken or not enabled, and each strong
+///    item is somewhere taken or nowhere enabled.
+/// With `lassos`, a proof must also rule out infinite traces of that kind that never repeat a state.
+struct TraceGoal {
+  std::vector<Promise> promises;
+  Term finish;
+  bool exactLength = false;  // Only a trace of exactly the bound counts.
+  bool lassos = false;
+  std::vector<FairnessCondition> fairness;
+};
+
+/// A trace to a state where `premise` holds and from which no trace of any length reaches `target`. The premise is a
+/// state term; the target reads no latch.
+struct StrandedGoal {
+  Term premise;
+  Term target;
+};
+
+struct Goal {
+  std::variant<ReachGoal, TraceGoal, StrandedGoal> what;
+  std::vector<Latch> latches;     // The Latch leaf i is latches[i].
+  std::optional<uint64_t> bound;  // The most steps.
+  bool faults = false;            // Whether a trace whose last step faults is a witness too.
+};
+
+/// Every term of the goal.
+std::vector<Term> termsOf(const Goal& goal);
+
+}  // namespace fsmcheck

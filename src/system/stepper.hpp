@@ -1,0 +1,36 @@
+// Carries out a system's steps with exact arithmetic. It is plain and slow, and it is the judge of every engine.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "system/execution.hpp"
+#include "system/system.hpp"
+
+namespace fsmcheck {
+
+/// The value of a term over `state` and, if it is given, the signals and arguments of a step from there.
+Number evaluate(Term term, const State& state, const Step* step = nullptr);
+
+/// Carries out a path. Nothing if its start is not initial, a firing is not enabled, it stops unsettled, it goes on
+/// after a fault, or its loop does not close.
+std::optional<Execution> execute(const System& system, const Path& path);
+
+/// What to do about an argument, choice or initial value that has too many values to list.
+enum class Wide : uint8_t {
+  Refuse,  // Throw Undecided.
+  Sample,  // Take a few of them.
+};
+
+/// Every settled start.
+std::vector<State> initialStates(const System& system, Wide wide = Wide::Refuse);
+
+/// Every step from `state` that fires `action` with these arguments, which must lie in their ranges.
+std::vector<Step> stepsFrom(const System& system, const State& state, uint32_t action,
+                            std::span<const Number> arguments, Wide wide = Wide::Refuse);
+
+/// Every step from `state`.
+std::vector<Step> stepsFrom(const System& system, const State& state, Wide wide = Wide::Refuse);
+
+}  // namespace fsmcheck

@@ -1,0 +1,117 @@
+// Variables and guarded actions: what every engine works on. Tiers, `else`, `*`, statement order and nesting are gone.
+//
+// An action fires from a state as follows. Its arguments take any values of their ranges. Each part picks one move
+// whose source and guard hold; a part that has none blocks the action, unless it listens, and at least one part must
+// move. The picked effects' choices take any values. The firing faults if one of their hazards holds, or if two parts
+// assign one variable. Otherwise every assignment happens at once, and each part's control variable takes its move's
+// target.
+//
+// A step is one firing of an ordinary action, then firings of internal actions for as long as `unsettled` holds. A
+// start is settled in the same way. Queries, bounds and traces see settled states only. A step that faults counts as
+// enabled and leads nowhere.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/formula.hpp"
+#include "term/term.hpp"
+
+namespace fsmcheck {
+
+using model::Formula;
+using model::Hazard;
+
+constexpr uint32_t kNone = UINT32_MAX;
+
+struct Variable {
+  std::string name;
+  Term term;                    // The State leaf of this variable's index, with its sort and range.
+  std::vector<Number> initial;  // Empty for any value of the range.
+};
+
+struct Assignment {
+  uint32_t variable = 0;
+  Term value;  // Within the variable's range whenever `when` holds and no hazard of the effect does.
+  Term when;
+};
+
+/// An output that is given, or a transition that is taken, if `when` holds.
+struct Mark {
+  uint32_t index = 0;
+  Term when;
+};
+
+/// Every term reads the state before the firing, the action's arguments and `choices`.
+struct Effect {
+  std::vector<Term> choices;            // Input leaves that no other part of the same action uses.
+  std::vector<Assignment> assignments;  // At most one for each variable, and none for the part's own control variable.
+  std::vector<Hazard> hazards;          // In the order of evaluation: the first that holds is the one to report.
+  std::vector<Mark> outputs;
+  std::vector<Mark> transitions;  // Those taken besides the move's own.
+};
+
+/// One way for a machine to take an action. It is plain data, so a large table costs no terms.
+struct Move {
+  uint32_t source = kNone;  // A value of the part's control variable, or kNone for every value.
+  uint32_t target = kNone;  // kNone leaves the control variable as it is.
+  Term guard;               // Over the state and the arguments. A guard that faults is a move whose effect always does.
+  uint32_t effect = 0;
+  uint32_t transition = kNone;  // The model's, for the Takes signal and for reports.
+};
+
+/// One machine's share in an action.
+struct Part {
+  uint32_t machine = kNone;  // For the Moves signal.
+  uint32_t control = kNone;  // An Int variable that counts from 0. With kNone, no move has a source or a target.
+  bool listens = false;
+  std::vector<Move> moves;  // In order of source, so those for every source stand last.
+
+  /// The moves whose source is exactly `source`, which may be kNone.
+  std::span<const Move> movesFrom(uint32_t source) const;
+};
+
+struct Action {
+  uint32_t event = kNone;       // kNone for a silent or internal action. No two actions have the same event.
+  std::vector<Term> arguments;  // Input leaves.
+  std::vector<Part> parts;
+  bool internal = false;  // Fires only while the state is unsettled, and then no other does.
+};
+
+struct Fairness {
+  Term step;  // Whether a step is this item's.
+  bool strong = false;
+};
+
+struct System {
+  /// A step that has not settled after this many internal firings faults, as does one that revisits a state.
+  static constexpr uint32_t kMaxSettling = 1000;
+
+  std::shared_ptr<Terms> terms;
+  std::vector<Variable> variables;  // The model's slots, index for index, then any hidden ones.
+  std::vector<Action> actions;
+  std::vector<Effect> effects;
+  std::vector<Fairness> fairness;
+  uint32_t inputCount = 0;  // Every Input leaf has an index below this.
+
+  /// Over the state; false where there is no internal action. While it holds some internal action is enabled, and
+  /// settling a start never faults.
+  Term unsettled;
+  uint32_t settlesWithin = 0;  // No step has more internal firings than this; kNone where no bound is known.
+  Place settlingPlace;         // Where to report a step that never settles.
+};
+
+/// Whether a step may fault, as far as is plain without search.
+bool mayFault(const System& system);
+
+/// The variables that more than one part of the action may assign.
+std::vector<uint32_t> contestedVariables(const System& system, const Action& action);
+
+/// For each variable, whether it can influence a guard, a hazard, settling or one of `observed`. The others can be left
+/// out of a search with no change to which steps there are, but a lasso must close on them too.
+std::vector<bool> relevantVariables(const System& system, std::span<const Term> observed);
+
+}  // namespace fsmcheck

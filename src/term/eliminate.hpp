@@ -1,0 +1,28 @@
+// Eliminating "some value exists" by trying a few symbolic values (virtual substitution, after Loos and Weispfenning).
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "term/term.hpp"
+
+namespace fsmcheck {
+
+/// How many values a leaf has, if it is a Bool or a bounded Int with at most `most`.
+std::optional<uint64_t> countValues(Term leaf, uint64_t most);
+
+struct TestPoints {
+  std::vector<Term> values;  // Free of the leaf. One may lie outside the leaf's range, and is then to be skipped.
+  /// Whether each way in which the leaf can make the conditions true or false, one of the values does too.
+  bool complete = true;
+};
+
+/// The values of `leaf` at which the comparisons within `conditions` change, and one between each two.
+TestPoints testPoints(Term leaf, std::span<const Term> conditions);
+
+/// Whether some value of the leaves, each in its range, makes `condition` true. Throws Undecided where a leaf with many
+/// values occurs in a product, a divisor or the like.
+Term exists(std::span<const Term> bound, Term condition);
+
+}  // namespace fsmcheck

@@ -1,0 +1,19 @@
+find_package(Catch2 REQUIRED)
+
+# One program for each folder of unit/, linked to the layer of that name alone, so that it builds quickly.
+add_library(fsmcheck_test_main STATIC EXCLUDE_FROM_ALL support/catch_main.cpp)
+target_include_directories(fsmcheck_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(fsmcheck_test_main PUBLIC Catch2::Catch2)
+target_compile_definitions(fsmcheck_test_main PUBLIC FSMCHECK_ROOT="${PROJECT_SOURCE_DIR}")
+# Tests spend their time in the layers, so optimising their own code would only slow the build.
+target_compile_options(fsmcheck_test_main PUBLIC -O0)
+
+add_custom_target(fsmcheck_tests DEPENDS fsmcheck)
+file(GLOB layers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
+foreach(layer IN LISTS layers)
+  file(GLOB sources CONFIGURE_DEPENDS unit/${layer}/*.cpp)
+  add_executable(test_${layer} EXCLUDE_FROM_ALL ${sources})
+  target_link_libraries(test_${layer} PRIVATE fsmcheck_test_main fsmcheck_${layer})
+  add_dependencies(fsmcheck_tests test_${layer})
+  add_test(NAME unit.${layer} COMMAND test_${layer})
+endforeach()
