@@ -8,7 +8,7 @@ fsmcheck_layer(base
 fsmcheck_layer(syntax USES base)
 
 fsmcheck_layer(import USES base syntax
-  LIBRARIES PkgConfig::CGRAPH)
+  LIBRARIES PkgConfig::CGRAPH tree-sitter grammars pugixml)
 
 fsmcheck_layer(term USES base
   LIBRARIES PkgConfig::GMP)

@@ -15,3 +15,17 @@ add_library(cadical UNKNOWN IMPORTED)
 set_target_properties(cadical PROPERTIES
   IMPORTED_LOCATION "${CADICAL_LIBRARY}"
   INTERFACE_INCLUDE_DIRECTORIES "${CADICAL_INCLUDE_DIR}")
+
+# Linked statically where that is possible, since each shared library adds to the start of every run.
+function(fsmcheck_small_library name header)
+  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${name}_LIBRARY NAMES lib${name}.a ${name} REQUIRED)
+  add_library(${name} UNKNOWN IMPORTED)
+  set_target_properties(${name} PROPERTIES
+    IMPORTED_LOCATION "${${name}_LIBRARY}"
+    INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
+endfunction()
+fsmcheck_small_library(tree-sitter tree_sitter/api.h)
+fsmcheck_small_library(pugixml pugixml.hpp)
+
+include(grammars.cmake)
