@@ -48,6 +48,7 @@ struct Event {
   std::vector<Parameter> parameters;
   uint32_t machine = kNone;  // kNone if it is shared.
   Place place;
+  bool internal = false;  // Only a statechart raises it, within a step: it is never a step's own event.
 };
 
 struct Output {
@@ -63,9 +64,9 @@ struct Checked {
 
 /// Its terms read the slots as the action's earlier statements left them.
 struct Statement {
-  enum class Kind : uint8_t { Assign, Choose, If, Output };
+  enum class Kind : uint8_t { Assign, Choose, If, Output, Raise };
   Kind kind = Kind::Assign;
-  uint32_t index = 0;  // The variable that is assigned, or the output.
+  uint32_t index = 0;  // The variable that is assigned, the output, or the event that a statechart raises.
   Checked offset;      // Of the assigned slot from the variable's first.
   Checked value;       // What is assigned, or an If's condition.
   Checked low;         // The range of a Choose; null terms for the whole of the variable's type.
@@ -108,6 +109,8 @@ struct State {
   Place place;
 };
 
+struct Chart;
+
 /// A machine, or one member of a family.
 struct Machine {
   std::string name;      // `Door`, `Phil[2]`
@@ -115,6 +118,18 @@ struct Machine {
   std::vector<State> states;
   std::vector<uint32_t> listens;
   bool ignoresUnhandled = false;
+  Place place;
+  /// Null for a flat machine. A statechart has more states than `control` has values, and several are active at once:
+  /// see model/chart.hpp.
+  std::shared_ptr<const Chart> chart;
+};
+
+/// An `unknown`: foreign code that could not be translated.
+struct FreeChoice {
+  std::string text;
+  Term term;  // In a guard or an initial value, a slot's leaf. In an action, an Input leaf.
+  uint32_t machine = kNone;
+  bool inGuard = false;  // Its slot belongs to no variable, and is chosen afresh in each state.
   Place place;
 };
 
@@ -144,7 +159,8 @@ struct Model {
   std::vector<Behaviour> behaviours;
   std::vector<Fairness> fairness;
   std::vector<Query> queries;
-  uint32_t inputCount = 0;  // The Input leaves below this index are the events' parameters.
+  std::vector<FreeChoice> freeChoices;
+  uint32_t inputCount = 0;  // The Input leaves below this index are the events' parameters and free choices.
 
   Term terminal;   // Every machine is in a terminal state.
   Term accepting;  // Every machine is in an accepting state.

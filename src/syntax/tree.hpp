@@ -48,12 +48,15 @@ struct Statement {
 };
 using Block = std::vector<Statement>;
 
+/// A timeout is the event `after.DELAY.STATE`, and a state's being done is the internal event `done.STATE`. Unless the
+/// priority is Tiers, Else stands in order among a state's other transitions and takes these and internal events too.
 struct Trigger {
   enum class Kind : uint8_t {
     Event,
-    Else,   // Every event that the machine has.
-    Done,   // `done`: the source state has reached a final child, or every region of it has.
-    After,  // `after 500`: a timeout that may strike while the source is active. `name` is the delay as written.
+    Else,    // Every event that the machine has.
+    Done,    // `done`: the source state has reached a final child, or every region of it has.
+    After,   // `after 500`: a timeout that may strike while the source is active. `name` is the delay as written.
+    DoneOf,  // `done Work`: as Done, of the state `name`, which need not be the source.
   };
   Name name;
   ExprPtr index;  // The first brackets after an event: its index, or the guard if the event is declared with none.
@@ -67,7 +70,7 @@ enum class Scope : uint8_t {
 };
 
 struct Transition {
-  Few<Name> sources;      // Empty for `*`.
+  Few<Name> sources;      // Empty for `*`, which in a statechart is the parent of the top-level states.
   Few<Trigger> triggers;  // Empty for a silent or eventless transition.
   ExprPtr guard;          // May be null. ExprKind::Else is `[else]`.
   Few<Name> targets;      // Empty to stay. Several enter several regions of a parallel state.
@@ -143,8 +146,8 @@ struct Body {
 
   // In a machine only. Transitions stand here whatever the depth of their states.
   std::vector<State> states;
-  std::vector<Name> initial;
-  std::vector<Name> terminal;
+  std::vector<Name> initial;   // Any of them; all of them, if they lie in different regions of a parallel state.
+  std::vector<Name> terminal;  // A top-level Final state is so anyway. A state with children is so once it is done.
   std::vector<Name> accepting;
   std::vector<Trigger> listens;
   std::vector<Transition> transitions;
@@ -158,9 +161,12 @@ struct Repetition {
 
 /// Which of several enabled transitions a machine takes.
 enum class Priority : uint8_t {
-  Tiers,   // The language's own: any of the first tier that has one.
-  Scxml,   // For each active leaf, the first in order of the nearest state that has one; conflicts as the W3C says.
-  Xstate,  // As Scxml, but a parallel state's own transitions are skipped when any of its regions takes the event.
+  Tiers,  // The language's own: any of the first tier that has one.
+  Scxml,  // For each active leaf, the first in order of the nearest state that has one; conflicts as the W3C says.
+  // As Scxml, but a parallel state's own transitions are skipped when any of its regions takes the event. XState's
+  // other departures come with it: a transition between regions does not exit their parallel state, done events climb
+  // through nested parallel states, and an eventless transition that assigns and changes nothing is not repeated.
+  Xstate,
 };
 
 struct Machine {
