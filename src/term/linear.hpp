@@ -16,7 +16,10 @@ struct Linear {
   static Linear of(Term term);
   /// Adds `factor * term`.
   void add(Term term, const Number& factor);
+  void scale(const Number& factor);
   Number coefficient(Term part) const;
+  Interval range() const;
+  /// An Int if every part is one and every number is whole.
   Term toTerm(Terms& store) const;
 };
 

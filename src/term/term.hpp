@@ -102,6 +102,8 @@ class Term {
   }
 
  private:
+  friend class Terms;
+
   const TermNode* node_ = nullptr;
 };
 

@@ -32,7 +32,7 @@ Term rewrite(Term term, Terms& store, absl::FunctionRef<Term(Term)> replace, Ter
 Term substitute(Term term, const TermMap<Term>& bindings);
 
 /// The exact value of an operation other than Constant, Leaf and Enabled.
-Number apply(Op op, std::span<const Number> operands);
+Number compute(Op op, std::span<const Number> operands);
 
 /// The exact value of a term with no Enabled in it.
 Number evaluate(Term term, absl::FunctionRef<Number(Term leaf)> valueOf);
