@@ -1,5 +1,3 @@
-find_package(Catch2 REQUIRED)
-
 # One program for each folder of unit/, linked to the layer of that name alone, so that it builds quickly.
 add_library(fsmcheck_test_main STATIC EXCLUDE_FROM_ALL support/catch_main.cpp)
 target_include_directories(fsmcheck_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -16,4 +14,13 @@ foreach(layer IN LISTS layers)
   target_link_libraries(test_${layer} PRIVATE fsmcheck_test_main fsmcheck_${layer})
   add_dependencies(fsmcheck_tests test_${layer})
   add_test(NAME unit.${layer} COMMAND test_${layer})
+endforeach()
+
+# Tests of the whole program: each test_*.py in a folder here is a unittest module, with support/ on its path.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name ${script})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "FSMCHECK=$<TARGET_FILE:fsmcheck>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 endforeach()
