@@ -33,7 +33,11 @@ fsmcheck_layer(report USES base
   LIBRARIES nlohmann_json::nlohmann_json)
 
 fsmcheck_layer(cli USES base report
-  LIBRARIES fsmcheck_query CLI11::CLI11)
+  LIBRARIES fsmcheck_query CLI11::CLI11 absl::strings)
+set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_DEFINITIONS FSMCHECK_VERSION="${PROJECT_VERSION}")
+if(FSMCHECK_SANITIZE)
+  target_compile_definitions(fsmcheck_cli PRIVATE FSMCHECK_SANITIZED)
+endif()
 
 add_executable(fsmcheck main.cpp)
 target_link_libraries(fsmcheck PRIVATE fsmcheck_cli)

@@ -1,0 +1,119 @@
+#include "cli/answers.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "cli/lookup.hpp"
+#include "cli/output.hpp"
+#include "cli/process.hpp"
+#include "report/json.hpp"
+#include "report/trace_text.hpp"
+#include "report/verdict_text.hpp"
+
+namespace fsmcheck::cli {
+namespace {
+
+/// The ways to understand `text`, the likeliest first. A shell eats the quotes that an odd name needs in a formula.
+std::vector<Question> readings(const Spec& spec, const std::string& text, QueryKind kind) {
+  const Question usual = questionFor(spec, text, kind);
+  if (!usual.formula && kind != QueryKind::Reach) return {usual};
+  std::vector<Question> all = {{text, kind, text}};
+  if (!usual.formula) all.push_back(usual);
+  if (text.find_first_of("\"\\") == std::string::npos) all.push_back({text, kind, '"' + text + '"'});
+  return all;
+}
+
+/// Asks the first reading that makes sense. If none does, the text may be a misspelled name of a query.
+void askAnyReading(Answers& answers, const Spec& spec, const Variant& variant, const std::string& text,
+                   QueryKind kind) {
+  const std::string suffix = variant.sweep.empty() ? "" : fmt::format(" [{}]", report::sweepText(variant.sweep));
+  std::vector<Diagnostic> errors;
+  for (const Question& question : readings(spec, text, kind)) {
+    try {
+      return answers.ask(spec, variant.sweep, {question}, suffix);
+    } catch (const InputError& error) {
+      if (errors.empty()) errors = error.diagnostics();
+    }
+  }
+  std::vector<std::string> names = {"trace"};
+  for (const Question& question : spec.questions()) names.push_back(question.name);
+  if (const std::string nearest = suggest(text, names); !nearest.empty() && !spec.hasQuery(text)) {
+    throw InputError(fmt::format("{} has no query '{}'", spec.path(), text), nearest);
+  }
+  throw InputError(std::move(errors));
+}
+
+}  // namespace
+
+Answers::Answers(const Arguments& arguments, Traces traces)
+    : arguments_(arguments), traces_(traces), options_(solveOptions(arguments)) {
+  adjusted({}, arguments);  // A bad value is refused before any work is done.
+}
+
+void Answers::say(const std::string& line) const {
+  if (!arguments_.has(kJson)) print(line);
+}
+
+void Answers::ask(const Spec& spec, const report::Sweep& sweep, std::vector<Question> questions,
+                  const std::string& suffix) {
+  constexpr size_t kWidestTitle = 32;
+  size_t titleWidth = 0;
+  for (Question& question : questions) {
+    question = adjusted(std::move(question), arguments_);
+    titleWidth = std::max(titleWidth, std::min(kWidestTitle, report::displayWidth(question.name + suffix)));
+  }
+  const auto showText = [&](const Result& result) {
+    if (arguments_.has(kJson)) return;
+    std::string text = report::verdictLine(result, result.name + suffix, titleWidth, outputStyle());
+    if (result.trace && (traces_ == Traces::All || !result.ok)) {
+      text += report::traceText(*result.trace, spec.path(), outputStyle());
+    }
+    print(text);
+  };
+  for (Result& result : spec.ask(questions, options_, showText))
+    all_.push_back({spec.path(), sweep, std::move(result)});
+}
+
+Exit Answers::finish() const {
+  if (arguments_.has(kJson)) print(report::resultsJson(all_));
+  if (const std::string path = certificatePath(arguments_); !path.empty()) writeCertificate(path);
+  Exit exit = Exit::Ok;
+  for (const report::Answer& answer : all_) {
+    const report::Status status = report::statusOf(answer.result);
+    if (status != report::Status::Passed) {
+      exit = worse(exit, status == report::Status::Failed ? Exit::Failed : Exit::Undecided);
+    }
+  }
+  return exit;
+}
+
+void Answers::writeCertificate(const std::string& path) const {
+  std::vector<std::string> scripts;
+  for (const report::Answer& answer : all_) {
+    if (answer.result.certificate.empty()) continue;
+    const std::string title = report::printable(answer.file + ": " + answer.result.name);
+    scripts.push_back(fmt::format("; {}\n{}", title, answer.result.certificate));
+  }
+  if (!scripts.empty()) return replaceFile(path, report::joined(scripts, "\n(reset)\n"));
+  show(Diagnostic::Severity::Warning, fmt::format("{} is not written: nothing was proved by induction", path),
+       "--engine smt proves by induction where it can");
+}
+
+std::vector<OptionGroup> oneQueryGroups(const Option& subject) {
+  return {{"Arguments", {subject, kFileOfQuery, kJson}}, questionGroup(), loadGroup(), solveGroup()};
+}
+
+Exit answerOne(const Arguments& arguments, const std::string& text, QueryKind kind, Answers answers) {
+  const std::vector<Variant> all = variants(arguments);
+  const std::string path =
+      arguments.has(kFileOfQuery) ? arguments.text(kFileOfQuery) : findSpecWith(text, all.front().options);
+  for (const Variant& variant : all) {
+    askAnyReading(answers, loadSpec(path, variant.options), variant, text, kind);
+    if (interrupted() && &variant != &all.back()) return worse(answers.finish(), Exit::Undecided);
+  }
+  return answers.finish();
+}
+
+}  // namespace fsmcheck::cli

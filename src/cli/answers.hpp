@@ -1,0 +1,47 @@
+// What run, assert, reach and check share: asking, showing each answer as it comes, and the exit code.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+#include "report/answer.hpp"
+
+namespace fsmcheck::cli {
+
+class Answers {
+ public:
+  enum class Traces : uint8_t { All, OfFailures };
+
+  Answers(const Arguments& arguments, Traces traces);
+
+  SolveOptions& options() { return options_; }
+  const std::vector<report::Answer>& all() const { return all_; }
+
+  /// Prints a line unless the output is JSON.
+  void say(const std::string& line) const;
+  /// Asks with the call's bound and expectation. `suffix` follows each name in the text.
+  void ask(const Spec& spec, const report::Sweep& sweep, std::vector<Question> questions,
+           const std::string& suffix = {});
+  /// Writes the JSON and the certificate, if they are asked for.
+  Exit finish() const;
+
+ private:
+  void writeCertificate(const std::string& path) const;
+
+  const Arguments& arguments_;
+  Traces traces_;
+  SolveOptions options_;
+  std::vector<report::Answer> all_;
+};
+
+constexpr Option kQuery{"QUERY", "", "The name of one of the spec's queries, or a formula", Option::Times::Once};
+constexpr Option kFileOfQuery{"FILE", "", "The spec; by default the one here or in specs/ that has the query"};
+
+/// The options of a command that answers one query, which `subject` gives.
+std::vector<OptionGroup> oneQueryGroups(const Option& subject);
+
+/// Answers `text` for each value of a sweep. A formula is asked as a query of that kind.
+Exit answerOne(const Arguments& arguments, const std::string& text, QueryKind kind, Answers answers);
+
+}  // namespace fsmcheck::cli

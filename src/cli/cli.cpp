@@ -1,0 +1,46 @@
+#include "cli/cli.hpp"
+
+#include <new>
+
+#include "base/budget.hpp"
+#include "cli/output.hpp"
+#include "cli/parse.hpp"
+#include "cli/process.hpp"
+
+namespace fsmcheck::cli {
+namespace {
+
+Exit carryOut(std::vector<std::string> words) {
+  constexpr auto kError = Diagnostic::Severity::Error;
+  try {
+    const Call call = parse(std::move(words));
+    if (call.command) return call.command->run(call.arguments);
+    print(call.reply);
+    return Exit::Ok;
+  } catch (const InputError& error) {
+    show(error.diagnostics());
+  } catch (const OutputError& error) {
+    show(kError, error.what());
+  } catch (const Undecided& reason) {
+    show(kError, std::string("undecided: ") + reason.what());
+    return Exit::Undecided;
+  } catch (const std::bad_alloc&) {
+    show(kError, "undecided: out of memory");
+    return Exit::Undecided;
+  } catch (const std::exception& error) {
+    show(kError, std::string("internal error: ") + error.what(), "this is a bug in fsmcheck; please report it");
+  }
+  return Exit::BadInput;
+}
+
+}  // namespace
+
+int run(int argc, char** argv) {
+  handleSignals();
+  const Exit exit = carryOut({argv + 1, argv + argc});
+  eraseProgress();
+  leaveAtOnce(exit);
+  return static_cast<int>(exit);
+}
+
+}  // namespace fsmcheck::cli

@@ -1,0 +1,42 @@
+// The options that several commands share, and what they ask of the library.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "fsmcheck/spec.hpp"
+#include "report/answer.hpp"
+
+namespace fsmcheck::cli {
+
+constexpr Option kFile{"FILE", "", "A spec in any supported format", Option::Times::Once};
+constexpr Option kJson{"--json", "", "Print JSON instead of text"};
+constexpr Option kSteps{"--steps", "N", "The bound, in place of the query's 'for'"};
+
+/// How to read a spec: -D, --import, and what a foreign file cannot say.
+OptionGroup loadGroup();
+/// How much work to spend: --engine, --timeout, --memory, --jobs.
+OptionGroup solveGroup();
+/// What counts as an answer: --steps, --expect and the like.
+OptionGroup questionGroup();
+
+/// One way to read a spec. There are several where -D sweeps a constant.
+struct Variant {
+  LoadOptions options;
+  report::Sweep sweep;
+};
+
+/// Each of these throws InputError for a value that makes no sense.
+std::vector<Variant> variants(const Arguments& arguments);
+/// For a command that cannot sweep.
+LoadOptions loadOptions(const Arguments& arguments);
+/// With progress and Ctrl-C wired in.
+SolveOptions solveOptions(const Arguments& arguments);
+/// `question` with the call's bound, expectation and strictness.
+Question adjusted(Question question, const Arguments& arguments);
+
+/// Where --certificate asks for proofs to be written, or nothing.
+std::string certificatePath(const Arguments& arguments);
+
+}  // namespace fsmcheck::cli

@@ -1,0 +1,34 @@
+// A result as a report shows it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "fsmcheck/spec.hpp"
+
+namespace fsmcheck::report {
+
+/// The value of each swept constant.
+using Sweep = std::vector<std::pair<std::string, int64_t>>;
+
+struct Answer {
+  std::string file;  // The spec that was asked.
+  Sweep sweep;
+  Result result;
+};
+
+enum class Status : uint8_t { Passed, Failed, Undecided };
+
+inline Status statusOf(const Result& result) {
+  if (result.ok) return Status::Passed;
+  return result.verdict == Verdict::Unknown ? Status::Undecided : Status::Failed;
+}
+
+/// `run`, `reach` or `check`.
+inline const char* nameOf(QueryKind kind) {
+  return kind == QueryKind::Run ? "run" : kind == QueryKind::Reach ? "reach" : "check";
+}
+
+}  // namespace fsmcheck::report

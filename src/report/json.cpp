@@ -1,0 +1,103 @@
+#include "report/json.hpp"
+
+namespace fsmcheck::report {
+namespace {
+
+constexpr auto kLines = JsonWriter::Layout::Lines;
+
+const char* nameOf(Verdict verdict) {
+  switch (verdict) {
+    case Verdict::Found: return "found";
+    case Verdict::None: return "none";
+    case Verdict::Fault: return "fault";
+    case Verdict::Unknown: break;
+  }
+  return "unknown";
+}
+
+template <class T>
+void writeOrNull(JsonWriter& json, const std::optional<T>& maybe) {
+  if (maybe) {
+    write(json, *maybe);
+  } else {
+    json.value(std::nullopt);
+  }
+}
+
+}  // namespace
+
+void write(JsonWriter& json, const Value& value) {
+  switch (value.kind) {
+    case Value::Kind::Bool:
+    case Value::Kind::Int: json.literal(value.text); break;
+    case Value::Kind::Real:
+    case Value::Kind::Name: json.value(value.text); break;
+    case Value::Kind::List:
+      json.beginArray();
+      for (const Value& item : value.items) write(json, item);
+      json.end();
+  }
+}
+
+void write(JsonWriter& json, const Diagnostic& diagnostic) {
+  const Location& at = diagnostic.location;
+  json.beginObject().field("message", diagnostic.message);
+  json.field("file", at.file).field("line", at.line).field("column", at.column).end();
+}
+
+void write(JsonWriter& json, const TraceStep& step) {
+  json.beginObject().field("event", step.event).key("args").beginObject();
+  for (const Argument& argument : step.arguments) write(json.key(argument.name), argument.value);
+  json.end().field("outputs", step.outputs).key("by").beginArray();
+  for (const TakenTransition& taken : step.by) {
+    json.beginObject().field("machine", taken.machine).field("line", taken.location.line).end();
+  }
+  json.end();
+  if (!step.assumptions.empty()) {
+    json.key("assumptions").beginArray();
+    for (const Diagnostic& assumption : step.assumptions) write(json, assumption);
+    json.end();
+  }
+  json.end();
+}
+
+void write(JsonWriter& json, const Trace& trace) {
+  json.beginObject(kLines).key("states").beginArray(kLines);
+  for (const std::vector<Value>& state : trace.states) {
+    json.beginObject();
+    for (size_t i = 0; i < state.size(); ++i) write(json.key(trace.columns[i].name), state[i]);
+    json.end();
+  }
+  json.end().key("steps").beginArray(kLines);
+  for (const TraceStep& step : trace.steps) write(json, step);
+  json.end().field("loop", trace.loop).field("ends", trace.ends);
+  writeOrNull(json.key("fault"), trace.fault);
+  json.end();
+}
+
+void write(JsonWriter& json, const Answer& answer) {
+  const Result& result = answer.result;
+  json.beginObject(kLines).field("file", answer.file).field("name", result.name).field("kind", nameOf(result.kind));
+  json.field("line", result.location.line > 0 ? std::optional(result.location.line) : std::nullopt);
+  if (!answer.sweep.empty()) {
+    json.key("constants").beginObject();
+    for (const auto& [name, value] : answer.sweep) json.field(name, value);
+    json.end();
+  }
+  json.field("steps", result.steps).field("expect", result.expect ? 1 : 0);
+  json.field("verdict", nameOf(result.verdict)).field("ok", result.ok);
+  json.field("proved", result.proved).field("vacuous", result.vacuous).field("shortest", result.shortest);
+  json.field("engine", result.engine).field("method", result.method);
+  if (result.verdict == Verdict::Unknown) json.field("cleared", result.clearedSteps);
+  writeOrNull(json.key("trace"), result.trace);
+  json.end();
+}
+
+std::string resultsJson(std::span<const Answer> answers) {
+  JsonWriter json;
+  json.beginObject(kLines).key("results").beginArray(kLines);
+  for (const Answer& answer : answers) write(json, answer);
+  return json.end().end().take();
+}
+
+}  // namespace fsmcheck::report

@@ -1,0 +1,232 @@
+#include "report/trace_text.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "report/table.hpp"
+
+namespace fsmcheck::report {
+namespace {
+
+constexpr size_t kIndent = 2;
+constexpr size_t kLeastListWidth = 40;
+
+/// Adds `name = value` for what differs from `before`, which may be null. An array shows only its changed elements.
+void addItems(const std::string& name, const Value& value, const Value* before, bool isMachine,
+              std::vector<std::string>& items) {
+  if (before && *before == value) return;
+  if (before && !isMachine && value.kind == Value::Kind::List) {
+    for (size_t i = 0; i < value.items.size(); ++i) {
+      addItems(fmt::format("{}[{}]", name, i), value.items[i], &before->items[i], false, items);
+    }
+  } else {
+    items.push_back(fmt::format("{} = {}", printable(name), valueText(value)));
+  }
+}
+
+std::vector<std::string> itemsFrom(const Trace& trace, size_t firstColumn, size_t position, bool onlyChanged) {
+  std::vector<std::string> items;
+  for (size_t i = firstColumn; i < trace.columns.size(); ++i) {
+    const Value* before = onlyChanged && position > 0 ? &trace.states[position - 1][i] : nullptr;
+    addItems(trace.columns[i].name, trace.states[position][i], before, trace.columns[i].isMachine, items);
+  }
+  return items;
+}
+
+/// Each value has a column of its own where they all fit. Failing that the machines do, or nothing does, and the rest
+/// are listed where they change.
+class TraceTable {
+ public:
+  TraceTable(const Trace& trace, const std::string& file, const Style& style)
+      : trace_(trace), file_(file), style_(style) {
+    machines_ = std::count_if(trace.columns.begin(), trace.columns.end(), [](const auto& c) { return c.isMachine; });
+    chooseColumns();
+  }
+
+  std::string text() {
+    addHeading();
+    for (size_t position = 0; position <= trace_.steps.size(); ++position) addStep(position);
+    if (hidesPartOfLastState()) addLastState();
+    return table_.text(style_, kIndent);
+  }
+
+ private:
+  static constexpr size_t kLeadingCells = 4;  // The loop's mark, the number, the event and the outputs.
+
+  void chooseColumns() {
+    size_t event = sizeof "event", outputs = 0, lines = sizeof "line";
+    for (const TraceStep& step : trace_.steps) {
+      event = std::max(event, displayWidth(eventText(step)));
+      outputs = std::max(outputs, displayWidth(outputsText(step)));
+      lines = std::max(lines, displayWidth(linesText(step)));
+    }
+    hasOutputs_ = outputs > 0;
+    if (hasOutputs_) outputs = std::max(outputs, sizeof "outputs") + Table::kGap;
+    // Entry n is the width of a table in which n values have their own columns.
+    std::vector<size_t> widths = {kIndent + sizeof "┌▶step" + event + outputs + lines + 2 * Table::kGap};
+    for (size_t i = 0; i < trace_.columns.size() && widths.back() <= style_.width; ++i) {
+      size_t width = displayWidth(printable(trace_.columns[i].name));
+      for (const auto& state : trace_.states) width = std::max(width, displayWidth(valueText(state[i])));
+      widths.push_back(widths.back() + width + Table::kGap);
+    }
+    const auto fits = [&](size_t count, size_t extra) {
+      return count < widths.size() && widths[count] + extra <= style_.width;
+    };
+    if (fits(trace_.columns.size(), 0)) {
+      shown_ = trace_.columns.size();
+    } else if (machines_ == 1 || fits(machines_, kLeastListWidth)) {
+      shown_ = machines_;
+    }
+    const size_t used = widths[std::min(shown_, widths.size() - 1)];
+    listWidth_ = std::max(style_.width, used + kLeastListWidth) - used;
+  }
+
+  void addHeading() {
+    std::vector<Cell> row = {
+        {}, {"step", Ink::Dim, true}, {"event", Ink::Dim}, {hasOutputs_ ? "outputs" : "", Ink::Dim}};
+    for (size_t i = 0; i < shown_; ++i) row.push_back({printable(trace_.columns[i].name), Ink::Dim});
+    row.push_back({trace_.steps.empty() ? "" : "line", Ink::Dim});
+    if (shown_ < trace_.columns.size()) row.push_back({"changes", Ink::Dim});
+    table_.add(std::move(row));
+  }
+
+  void addStep(size_t position) {
+    const TraceStep* step = position > 0 ? &trace_.steps[position - 1] : nullptr;
+    const bool faults = position >= trace_.states.size();
+    std::vector<Cell> row = {{loopMark(position), Ink::Doubtful}, {std::to_string(position), Ink::Plain, true}};
+    row.push_back(step ? Cell{eventText(*step) + (step->assumptions.empty() ? "" : " *")} : Cell{"(start)", Ink::Dim});
+    row.push_back({step ? outputsText(*step) : ""});
+    for (size_t i = 0; i < shown_; ++i)
+      row.push_back(faults ? Cell{i == 0 ? "FAULT" : "", Ink::Bad} : cell(position, i));
+    row.push_back({step ? linesText(*step) : "", Ink::Dim});
+    if (faults && shown_ == 0) row.push_back({"FAULT", Ink::Bad});
+    const bool inLoop = trace_.loop && position >= *trace_.loop && position < trace_.steps.size();
+    addWithList(std::move(row), faults ? std::vector<std::string>() : itemsFrom(trace_, shown_, position, true),
+                inLoop);
+  }
+
+  /// The state that a trace leads to is what a reader wants most, so it is never left to be pieced together.
+  bool hidesPartOfLastState() const {
+    const size_t last = trace_.states.size() - 1;
+    if (last == 0 || trace_.columns.size() == 1) return false;
+    if (shown_ < trace_.columns.size()) return true;
+    for (size_t i = 0; i < shown_; ++i) {
+      if (isElided(last, i)) return true;
+    }
+    return false;
+  }
+
+  void addLastState() {
+    const size_t last = trace_.states.size() - 1;
+    std::vector<Cell> row(kLeadingCells);
+    row[2] = {"(last state)", Ink::Dim};
+    for (size_t i = 0; i < shown_; ++i) row.push_back({valueText(trace_.states[last][i])});
+    row.emplace_back();
+    addWithList(std::move(row), itemsFrom(trace_, shown_, last, false), false);
+  }
+
+  void addWithList(std::vector<Cell> row, const std::vector<std::string>& items, bool inLoop) {
+    const size_t before = row.size();
+    if (items.empty()) return table_.add(std::move(row));
+    for (std::string& line : wrapped(items, listWidth_)) {
+      row.push_back({std::move(line)});
+      table_.add(std::exchange(row, std::vector<Cell>(before)));
+      if (inLoop) row[0] = {"│", Ink::Doubtful};
+    }
+  }
+
+  bool changes(size_t position, size_t column) const {
+    return position > 0 && trace_.states[position][column] != trace_.states[position - 1][column];
+  }
+  bool isElided(size_t position, size_t column) const {
+    return position > 0 && !changes(position, column) && !(machines_ == 1 && column == 0);
+  }
+  Cell cell(size_t position, size_t column) const {
+    if (isElided(position, column)) return {"·", Ink::Dim};
+    return {valueText(trace_.states[position][column]), changes(position, column) ? Ink::Bold : Ink::Plain};
+  }
+
+  const char* loopMark(size_t position) const {
+    if (!trace_.loop || position < *trace_.loop) return "";
+    return position == *trace_.loop ? "┌▶" : position == trace_.steps.size() ? "└─" : "│";
+  }
+
+  static std::string outputsText(const TraceStep& step) { return printable(joined(step.outputs)); }
+
+  std::string linesText(const TraceStep& step) const {
+    constexpr size_t kMostLines = 4;
+    std::vector<std::string> lines;
+    for (const TakenTransition& taken : step.by) {
+      const Location& at = taken.location;
+      std::string line = std::to_string(at.line);
+      if (at.file != file_) line = printable(at.file.substr(at.file.rfind('/') + 1)) + ':' + line;
+      if (std::find(lines.begin(), lines.end(), line) == lines.end()) lines.push_back(std::move(line));
+      if (lines.size() > kMostLines) {
+        lines.back() = "…";
+        break;
+      }
+    }
+    return joined(lines);
+  }
+
+  const Trace& trace_;
+  const std::string& file_;
+  const Style& style_;
+  size_t machines_ = 0;
+  size_t shown_ = 0;  // The values before this one have their own columns.
+  size_t listWidth_ = 0;
+  bool hasOutputs_ = false;
+  Table table_;
+};
+
+std::string assumptionsText(const Trace& trace, const Style& style) {
+  std::string text;
+  std::set<std::string> seen;
+  for (const TraceStep& step : trace.steps) {
+    for (const Diagnostic& assumption : step.assumptions) {
+      const auto [shown, isNew] = seen.insert(diagnosticText(assumption, style));
+      if (isNew) text += *shown;
+    }
+  }
+  return text.empty() ? text : "  The steps marked * are possible only if these assumptions hold:\n" + text;
+}
+
+}  // namespace
+
+std::string valueText(const Value& value) {
+  if (value.kind != Value::Kind::List) return printable(value.text);
+  std::vector<std::string> items;
+  items.reserve(value.items.size());
+  for (const Value& item : value.items) items.push_back(valueText(item));
+  return '[' + joined(items) + ']';
+}
+
+std::string eventText(const TraceStep& step) {
+  if (!step.event) return "(silent)";
+  if (step.arguments.empty()) return printable(*step.event);
+  std::vector<std::string> arguments;
+  for (const Argument& argument : step.arguments) addItems(argument.name, argument.value, nullptr, false, arguments);
+  return fmt::format("{}({})", printable(*step.event), joined(arguments));
+}
+
+std::vector<std::string> stateItems(const Trace& trace, size_t position, bool onlyChanged) {
+  return itemsFrom(trace, 0, position, onlyChanged);
+}
+
+std::string traceText(const Trace& trace, const std::string& file, const Style& style) {
+  std::string text = TraceTable(trace, file, style).text();
+  if (const size_t last = trace.steps.size(); trace.loop && *trace.loop + 1 == last) {
+    text += fmt::format("  Step {} repeats for ever.\n", last);
+  } else if (trace.loop) {
+    text += fmt::format("  Steps {} to {} repeat for ever.\n", *trace.loop + 1, last);
+  } else if (trace.ends) {
+    text += "  The trace ends here: no step is possible.\n";
+  }
+  if (trace.fault) text += diagnosticText(*trace.fault, style);
+  return text + assumptionsText(trace, style);
+}
+
+}  // namespace fsmcheck::report

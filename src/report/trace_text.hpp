@@ -1,0 +1,24 @@
+// A trace as a table that a person reads at once.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "fsmcheck/trace.hpp"
+#include "report/text.hpp"
+
+namespace fsmcheck::report {
+
+/// `3`, `idle`, `[true, false]`.
+std::string valueText(const Value& value);
+
+/// `PAY(amount = 3)`, or `(silent)`.
+std::string eventText(const TraceStep& step);
+
+/// `name = value` for each value of state `position`, or only for those that the step before it changed.
+std::vector<std::string> stateItems(const Trace& trace, size_t position, bool onlyChanged);
+
+/// A row for each step, then how the trace goes on and what it assumes. Lines of other files than `file` are named.
+std::string traceText(const Trace& trace, const std::string& file, const Style& style);
+
+}  // namespace fsmcheck::report
