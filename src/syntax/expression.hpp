@@ -22,7 +22,7 @@ enum class ExprKind : uint8_t {
   True,
   False,
   Name,  // `text`
-  // `text`, where a clash of kinds is settled by `state X`, `event X` or `output X`.
+  // `text`, where a clash of kinds is settled by `state X`, `event X` or `output X`. With an operand, that machine's.
   StateName,
   EventName,
   OutputName,

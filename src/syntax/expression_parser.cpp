@@ -1,0 +1,278 @@
+#include "syntax/expression_parser.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace fsmcheck::syntax {
+namespace {
+
+using Kind = TokenKind;
+
+/// A minus does not count: `next - 1` subtracts from a variable.
+bool startsOperand(const Token& token) {
+  switch (token.kind) {
+    case Kind::Word:
+    case Kind::Quoted:
+    case Kind::Number:
+    case Kind::LeftParen:
+    case Kind::Not:
+    case Kind::Always:
+    case Kind::Eventually:
+    case Kind::If:
+    case Kind::True:
+    case Kind::False:
+    case Kind::Terminal:
+    case Kind::Deadlock: return true;
+    default: return false;
+  }
+}
+
+}  // namespace
+
+ExprPtr ExpressionParser::expression(Precedence least) {
+  const Cursor::Level level(in_);
+  const Place start = in_.place();
+  ExprPtr left = prefixed();
+  while (const Operator* op = infixHere()) {
+    if (op->level < least) break;
+    left = op->level == Precedence::Sum ? sum(std::move(left), start) : infix(*op, std::move(left), start);
+  }
+  return left;
+}
+
+Range ExpressionParser::range() {
+  ExprPtr low = expression(Precedence::Sum);
+  if (!in_.accept(Kind::DotDot)) in_.unexpected("'..'", "a range is written 'low..high'");
+  return {std::move(low), expression(Precedence::Sum)};
+}
+
+ExprPtr ExpressionParser::bracketed() {
+  in_.expect(Kind::LeftBracket, "'['");
+  const Place start = in_.place();
+  ExprPtr inside = in_.accept(Kind::Else) ? leaf(ExprKind::Else, {}, start) : expression();
+  close(Kind::RightBracket, "']'");
+  return inside;
+}
+
+const Operator* ExpressionParser::infixHere() const {
+  return in_.continues(in_.token()) ? operatorOf(in_.token(), true) : nullptr;
+}
+
+/// The operator that starts here. A word that is not reserved is one only if what it needs follows.
+const Operator* ExpressionParser::prefixHere() const {
+  const Operator* op = operatorOf(in_.token(), false);
+  if (!op || op->token != Kind::Word) return op;
+  const Token next = in_.peek();
+  if (!in_.continues(next)) return nullptr;
+  if (op->level == Precedence::Binder) return next.isName() && in_.peek(2).kind == Kind::In ? op : nullptr;
+  if (op->kind == ExprKind::Unknown) return next.kind == Kind::Quoted ? op : nullptr;
+  if (op->level == Precedence::Atom) return next.isName() ? op : nullptr;
+  // `next(i)` may call a `def`, so it is read as a call, and means the operator where there is no such `def`.
+  const bool call = next.kind == Kind::LeftParen && next.text.data() == in_.token().text.data() + op->spelling.size();
+  return startsOperand(next) && !call ? op : nullptr;
+}
+
+ExprPtr ExpressionParser::infix(const Operator& op, ExprPtr left, Place start) {
+  std::vector<ExprPtr> operands{std::move(left)};
+  do {
+    in_.advance();
+    if (op.kind == ExprKind::In) {
+      const Range ends = range();
+      operands.insert(operands.end(), {ends.low, ends.high});
+    } else {
+      operands.push_back(expression(op.groupsRight() ? op.level : tighter(op.level)));
+    }
+  } while ((op.kind == ExprKind::And || op.kind == ExprKind::Or) && infixHere() == &op);
+
+  const Operator* next = infixHere();
+  if (op.level == Precedence::Comparison && next && next->level == Precedence::Comparison) {
+    in_.abandon(in_.place(), "comparisons do not chain", "join them with 'and', or write 'x in low..high'");
+  }
+  return node(op.kind, std::move(operands), in_.since(start));
+}
+
+ExprPtr ExpressionParser::sum(ExprPtr first, Place start) {
+  std::vector<Addend> addends{{std::move(first), false, in_.since(start)}};
+  while (in_.atOnLine(Kind::Plus) || in_.atOnLine(Kind::Minus)) {
+    const bool subtracted = in_.at(Kind::Minus);
+    in_.advance();
+    const Place from = in_.place();
+    ExprPtr addend = expression(Precedence::Product);
+    addends.push_back({std::move(addend), subtracted, in_.since(from)});
+  }
+  return joinAddends(addends);
+}
+
+/// A short sum groups to the left. A long one is halved to keep the tree shallow, which exact arithmetic allows.
+ExprPtr ExpressionParser::joinAddends(std::span<const Addend> addends) {
+  constexpr size_t kLongestChain = 32;
+  if (addends.size() == 1) return addends.front().expr;
+  const size_t split = addends.size() > kLongestChain ? addends.size() / 2 : addends.size() - 1;
+  const bool sameSign = addends[split].subtracted == addends.front().subtracted;
+  return node(sameSign ? ExprKind::Add : ExprKind::Subtract,
+              {joinAddends(addends.first(split)), joinAddends(addends.subspan(split))},
+              addends.front().place.through(addends.back().place));
+}
+
+ExprPtr ExpressionParser::prefixed(bool underAlways) {
+  const Operator* op = prefixHere();
+  if (!op || op->level == Precedence::Atom) return postfix();
+  return op->level == Precedence::Binder ? binder(*op) : unary(*op, underAlways);
+}
+
+ExprPtr ExpressionParser::unary(const Operator& op, bool underAlways) {
+  const Place start = in_.place();
+  in_.advance();
+  const Place from = in_.place();
+  const bool lasting = op.kind == ExprKind::Always || op.kind == ExprKind::Eventually;
+  ExprPtr operand;
+  if (const Operator* inner = prefixHere(); inner && inner->level == Precedence::Prefix) {
+    const Cursor::Level level(in_);
+    operand = prefixed(underAlways || lasting);
+  } else {
+    operand = expression(op.level);
+  }
+  if (operand->place.offset == from.offset) refuseLooseComparison(op, *operand);
+  ExprPtr whole = node(op.kind, {std::move(operand)}, in_.since(start));
+  if (lasting && !underAlways) refuseLooseConnective(op, whole->place, in_.since(from));
+  return whole;
+}
+
+void ExpressionParser::refuseLooseConnective(const Operator& op, Place whole, Place operand) {
+  const Operator* connective = infixHere();
+  if (!connective || connective->level > Precedence::Until) return;
+  if (connective->kind == ExprKind::And && in_.peek().kind == op.token) return;
+  const Place start = in_.place();
+  in_.advance();
+  expression(connective->level);
+  const std::string_view rest = in_.since(start).text();
+  in_.report(in_.since(whole), fmt::format("'{}' before '{}' needs parentheses", op.spelling, start.text()),
+             fmt::format("write '{} ({} {})' or '({}) {}'", op.spelling, operand.text(), rest, whole.text(), rest));
+}
+
+void ExpressionParser::refuseLooseComparison(const Operator& op, const Expr& operand) {
+  const Operator* inner = operatorOf(operand.kind);
+  if (op.kind != ExprKind::Next && op.kind != ExprKind::Previously) return;
+  if (!inner || inner->level != Precedence::Comparison) return;
+  const std::string_view text = operand.place.text();
+  const Place left = operand.operands.front()->place;
+  const size_t prime = left.offset + left.length - operand.place.offset;
+  const std::string primed = fmt::format("{}'{}", text.substr(0, prime), text.substr(prime));
+  in_.report(operand.place, fmt::format("'{}' before a comparison needs parentheses", op.spelling),
+             op.kind == ExprKind::Next
+                 ? fmt::format("write 'next ({})', or '{}' to compare across the step", text, primed)
+                 : fmt::format("write 'previously ({})'; to compare across a step, prime the later value, as in '{}'",
+                               text, primed));
+}
+
+ExprPtr ExpressionParser::binder(const Operator& op) {
+  const Place start = in_.place();
+  in_.advance();
+  if (op.kind == ExprKind::If) {
+    ExprPtr condition = expression();
+    close(Kind::Then, "'then'");
+    ExprPtr then = expression();
+    if (!in_.accept(Kind::Else)) in_.unexpected("'else'", "for a condition with no 'else', write 'a implies b'");
+    ExprPtr otherwise = expression();
+    return node(op.kind, {std::move(condition), std::move(then), std::move(otherwise)}, in_.since(start));
+  }
+  Name variable = in_.name("a name");
+  in_.expect(Kind::In, "'in'");
+  const Range ends = range();
+  in_.expect(Kind::Colon, "':'");
+  ExprPtr body = expression();
+  return node(op.kind, {ends.low, ends.high, std::move(body)}, in_.since(start), std::move(variable.text));
+}
+
+ExprPtr ExpressionParser::postfix() {
+  const Place start = in_.place();
+  if (const Operator* op = prefixHere(); op && op->level == Precedence::Atom) {
+    const Cursor::Level level(in_);
+    in_.advance();
+    if (op->kind != ExprKind::Unknown) return withKind(op->kind, postfix(), start);
+    Name code = in_.name("the foreign code");
+    return leaf(op->kind, std::move(code.text), in_.since(start));
+  }
+  ExprPtr result = primary();
+  while (in_.continues(in_.token())) {
+    if (in_.accept(Kind::Dot)) {
+      const bool terminal = in_.accept(Kind::Terminal);
+      std::string member = terminal ? "" : in_.label("a name after '.'").text;
+      result = node(terminal ? ExprKind::Terminal : ExprKind::Member, {result}, in_.since(start), std::move(member));
+    } else if (in_.accept(Kind::LeftBracket)) {
+      ExprPtr index = expression();
+      close(Kind::RightBracket, "']'");
+      result = node(ExprKind::Index, {result, std::move(index)}, in_.since(start));
+    } else if (in_.accept(Kind::LeftParen)) {
+      std::vector<ExprPtr> operands = listUntil(Kind::RightParen, {result});
+      result = node(ExprKind::Call, std::move(operands), in_.since(start));
+    } else if (in_.accept(Kind::Prime)) {
+      result = node(ExprKind::Primed, {result}, in_.since(start));
+    } else {
+      break;
+    }
+  }
+  return result;
+}
+
+/// `reference` with its last name marked as a state's, an event's or an output's.
+ExprPtr ExpressionParser::withKind(ExprKind kind, const ExprPtr& reference, Place start) {
+  const Place place = start.through(reference->place);
+  std::vector<ExprPtr> operands = reference->operands;
+  if (reference->kind == ExprKind::Name || reference->kind == ExprKind::Member) {
+    return node(kind, std::move(operands), place, reference->text);
+  }
+  if (operands.empty() || reference->kind == ExprKind::Terminal) in_.abandon(reference->place, "expected a name");
+  operands.front() = withKind(kind, operands.front(), start);
+  return node(reference->kind, std::move(operands), place, reference->text);
+}
+
+ExprPtr ExpressionParser::primary() {
+  const Place start = in_.place();
+  if (in_.token().isName()) return leaf(ExprKind::Name, in_.name("a name").text, start);
+  if (in_.accept(Kind::Number)) return leaf(ExprKind::Number, std::string(start.text()), start);
+  if (in_.accept(Kind::True)) return leaf(ExprKind::True, {}, start);
+  if (in_.accept(Kind::False)) return leaf(ExprKind::False, {}, start);
+  if (in_.accept(Kind::Terminal)) return leaf(ExprKind::Terminal, {}, start);
+  if (in_.accept(Kind::Deadlock)) return leaf(ExprKind::Deadlock, {}, start);
+  if (in_.accept(Kind::LeftBracket)) {
+    std::vector<ExprPtr> items = listUntil(Kind::RightBracket, {});
+    return node(ExprKind::List, std::move(items), in_.since(start));
+  }
+  if (in_.at(Kind::Any)) in_.unexpected("an expression", "'any' stands alone after ':='");
+  in_.expect(Kind::LeftParen, "an expression");
+  ExprPtr inside = expression();
+  close(Kind::RightParen, "')'");
+  return inside;
+}
+
+std::vector<ExprPtr> ExpressionParser::listUntil(Kind closer, std::vector<ExprPtr> items) {
+  while (!in_.at(closer)) {
+    items.push_back(expression());
+    if (!in_.accept(Kind::Comma)) break;
+  }
+  close(closer, closer == Kind::RightParen ? "')'" : "']'");
+  return items;
+}
+
+void ExpressionParser::close(Kind closer, std::string_view expected) {
+  if (in_.accept(closer)) return;
+  if (in_.at(Kind::Is) || in_.at(Kind::Assign)) in_.unexpected(expected, "write '==' to compare");
+  in_.unexpected(expected, in_.at(Kind::Arrow) && closer == Kind::RightParen ? "in a formula, write 'implies'" : "");
+}
+
+/// Chains such as `a * b * c` grow a tree with no recursion here, so its height is measured too.
+ExprPtr ExpressionParser::node(ExprKind kind, std::vector<ExprPtr> operands, Place place, std::string text) {
+  int height = 1;
+  for (const ExprPtr& operand : operands) {
+    if (!operand->operands.empty()) height = std::max(height, heights_[operand.get()] + 1);
+  }
+  if (height > kMaxNesting) in_.tooDeep(place);
+  auto made = std::make_shared<const Expr>(Expr{kind, std::move(text), std::move(operands), place});
+  heights_[made.get()] = height;
+  return made;
+}
+
+}  // namespace fsmcheck::syntax

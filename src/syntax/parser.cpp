@@ -1,0 +1,313 @@
+#include "syntax/parser.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "syntax/file_parser.hpp"
+
+namespace fsmcheck::syntax {
+namespace {
+
+using Kind = TokenKind;
+
+/// Whether the operand before this token is the start of a range's end, rather than a type.
+bool extendsNumber(const Token& token) {
+  const Operator* op = operatorOf(token, true);
+  return token.kind == Kind::DotDot || token.kind == Kind::LeftParen || (op && op->level >= Precedence::Sum);
+}
+
+}  // namespace
+
+File parse(const Source& source, Diagnostics& diagnostics) {
+  File file = FileParser(source, diagnostics).file();
+  diagnostics.throwIfErrors();
+  return file;
+}
+
+ExprPtr parseExpression(const Source& source, Diagnostics& diagnostics) {
+  Cursor in(source, diagnostics);
+  ExpressionParser parser(in);
+  std::vector<ExprPtr> lines;
+  in.items([&] { lines.push_back(parser.expression()); });
+  diagnostics.throwIfErrors();
+  if (lines.empty()) fail(in.place(), "expected an expression");
+  const Place whole = lines.front()->place.through(lines.back()->place);
+  return lines.size() == 1 ? lines.front() : compound(ExprKind::And, std::move(lines), whole);
+}
+
+File FileParser::file() {
+  File file;
+  in_.items([&] { topLevelItem(file); });
+  return file;
+}
+
+void FileParser::topLevelItem(File& file) {
+  if (in_.acceptWord("machine")) {
+    file.machines.push_back(machine());
+  } else if (in_.acceptWord("import")) {
+    file.imports.push_back(import());
+  } else if (in_.acceptWord("enum")) {
+    file.enumerations.push_back(enumeration());
+  } else if (in_.acceptWord("const")) {
+    list([&] {
+      Name name = in_.name("the constant's name");
+      in_.expect(Kind::Is, "'='");
+      file.constants.push_back({std::move(name), expressions_.expression()});
+    });
+  } else if (in_.acceptWord("run")) {
+    file.queries.push_back(query(QueryKind::Run));
+  } else if (in_.acceptWord("reach")) {
+    file.queries.push_back(query(QueryKind::Reach));
+  } else if (in_.acceptWord("check")) {
+    file.queries.push_back(query(QueryKind::Check));
+  } else if (!commonItem(file.body, false)) {
+    unknownItem(false);
+  }
+}
+
+Import FileParser::import() {
+  Import import;
+  if (!in_.at(Kind::Quoted)) in_.unexpected("a path in double quotes");
+  import.path = in_.name("a path");
+  for (;;) {
+    const bool onLine = !in_.token().startsLine;
+    if (onLine && in_.acceptWord("as")) {
+      import.alias = in_.name("a name for the machine");
+    } else if (onLine && in_.acceptWord("machine")) {
+      import.machine = in_.label("the name of a machine in that file").text;
+    } else if (in_.acceptWord("initial")) {
+      labels(import.initial, "a state");
+    } else if (in_.acceptWord("accepting")) {
+      labels(import.accepting, "a state");
+    } else if (in_.at(Kind::Semicolon) && (in_.peek().isWord("initial") || in_.peek().isWord("accepting"))) {
+      in_.advance();
+    } else {
+      return import;
+    }
+  }
+}
+
+Enumeration FileParser::enumeration() {
+  Enumeration enumeration{in_.name("the enum's name")};
+  in_.block([&] {
+    list([&] {
+      if (!in_.at(Kind::RightBrace)) enumeration.members.push_back(in_.name("a member's name"));
+    });
+  });
+  return enumeration;
+}
+
+Machine FileParser::machine() {
+  Machine machine;
+  machine.name = in_.name("the machine's name");
+  if (in_.accept(Kind::LeftBracket)) {
+    if (in_.peek().kind != Kind::In) in_.unexpected("an index and its range", "write 'machine M[i in 0..3]'");
+    machine.index = in_.name("the name of the index");
+    in_.advance();
+    machine.indices = expressions_.range();
+    in_.expect(Kind::RightBracket, "']'");
+  }
+  machineBody(machine.body);
+  return machine;
+}
+
+Query FileParser::query(QueryKind kind) {
+  Query query{kind, in_.name("the query's name")};
+  in_.block([&] { query.formulas.push_back(expressions_.expression()); });
+  for (;;) {
+    if (!query.steps && in_.peek(2).kind != Kind::In && in_.acceptWord("for")) {
+      query.steps = expressions_.expression(Precedence::Sum);
+    } else if (!query.expect && in_.acceptWord("expect")) {
+      const std::string_view count = in_.token().text;
+      if (count != "0" && count != "1")
+        in_.unexpected("0 or 1", "1 says that such a trace exists, and 0 that none does");
+      query.expect = count == "1";
+      in_.advance();
+    } else {
+      return query;
+    }
+  }
+}
+
+void FileParser::machineBody(Body& body) {
+  std::vector<Transition>& rows = body.transitions;
+  in_.block([&] {
+    // Doubling would copy a large table many times, and hold it twice. Its rows so far tell how many may follow.
+    constexpr size_t kSample = 256;
+    if (rows.size() >= kSample && rows.size() == rows.capacity()) {
+      const size_t sampled = in_.place().offset - rows[rows.size() - kSample].place.offset;
+      rows.reserve(rows.size() * 2 + in_.bytesLeft() * kSample / sampled);
+    }
+    machineItem(body);
+  });
+  if (rows.capacity() > 4 * rows.size()) rows.shrink_to_fit();
+}
+
+void FileParser::machineItem(Body& body) {
+  if (atTransition()) {
+    transition(body.transitions.emplace_back());
+  } else if (in_.acceptWord("states")) {
+    list([&] { body.states.push_back({in_.label("a state's name")}); });
+  } else if (in_.acceptWord("initial")) {
+    labels(body.initial, "a state");
+  } else if (in_.accept(Kind::Terminal)) {
+    labels(body.terminal, "a state");
+  } else if (in_.acceptWord("accepting")) {
+    labels(body.accepting, "a state");
+  } else if (in_.acceptWord("listens")) {
+    list([&] {
+      Trigger& event = body.listens.emplace_back(Trigger{in_.label("an event")});
+      if (in_.atOnLine(Kind::LeftBracket)) event.index = expressions_.bracketed();
+    });
+  } else if (!commonItem(body, true)) {
+    unknownItem(true);
+  }
+}
+
+bool FileParser::commonItem(Body& body, bool inMachine) {
+  if (in_.acceptWord("var")) {
+    list([&] { body.variables.push_back(variable()); });
+  } else if (in_.acceptWord("events")) {
+    list([&] { body.events.push_back(event()); });
+  } else if (in_.acceptWord("outputs")) {
+    labels(body.outputs, "an output's name");
+  } else if (in_.acceptWord("def")) {
+    body.definitions.push_back(definition());
+  } else if (in_.acceptWord("for")) {
+    body.repetitions.push_back(repetition(inMachine));
+  } else if (const bool strong = in_.acceptWord("strong"); in_.acceptWord("fair")) {
+    list([&] { body.fairness.push_back({expressions_.postfix(), strong}); });
+  } else if (strong) {
+    in_.unexpected("'fair'");
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void FileParser::unknownItem(bool inMachine) {
+  std::vector<std::string> here = {"machine", "import", "const", "enum", "run", "reach", "check"};
+  std::vector<std::string> elsewhere = {"states", "initial", "terminal", "accepting", "listens"};
+  if (inMachine) here.swap(elsewhere);
+  const std::string_view word = in_.token().text;
+  const auto among = [&](const auto& words) { return std::find(words.begin(), words.end(), word) != words.end(); };
+  if (among(here)) in_.abandon(in_.place(), fmt::format("'{}' cannot stand inside 'for'", word), "move it out");
+  if (among(elsewhere) && inMachine) {
+    in_.abandon(in_.place(), fmt::format("'{}' cannot stand inside a machine", word),
+                "move it to the top level, or close the machine with '}' before it");
+  }
+  if (among(elsewhere) || (!inMachine && atTransition())) {
+    in_.abandon(
+        in_.place(),
+        fmt::format("{} must stand inside a machine", among(elsewhere) ? fmt::format("'{}'", word) : "a transition"),
+        "put it in 'machine Name { ... }'");
+  }
+  here.insert(here.end(), {"var", "events", "outputs", "def", "for", "fair", "strong"});
+  std::string hint = suggest(word, here);
+  if (word == "assert") hint = "write 'check'";
+  if (hint.empty() && inMachine) hint = "a transition is written 'source + EVENT -> target'";
+  in_.unexpected(inMachine ? "a declaration or a transition" : "a declaration", std::move(hint));
+}
+
+Variable FileParser::variable() {
+  Variable variable{in_.name("the variable's name")};
+  if (!in_.accept(Kind::Colon)) {
+    in_.unexpected("':' and a type", fmt::format("write 'var {}: 0..9 = 0'", variable.name.place.text()));
+  }
+  variable.type = type();
+  if (in_.at(Kind::Assign)) in_.unexpected("'='", "':=' is for actions");
+  if (in_.accept(Kind::Is) && !in_.accept(Kind::Any)) variable.initial = expressions_.expression();
+  return variable;
+}
+
+Event FileParser::event() {
+  Event event{in_.label("an event's name")};
+  if (in_.accept(Kind::LeftBracket)) {
+    event.indices = expressions_.range();
+    in_.expect(Kind::RightBracket, "']'");
+  }
+  if (in_.accept(Kind::LeftParen) && !in_.accept(Kind::RightParen)) {
+    list([&] {
+      Name name = in_.name("an argument's name");
+      in_.expect(Kind::Colon, "':' and a type");
+      event.parameters.push_back({std::move(name), type()});
+    });
+    in_.expect(Kind::RightParen, "')'");
+  }
+  return event;
+}
+
+Definition FileParser::definition() {
+  Definition definition{in_.name("a name")};
+  if (in_.accept(Kind::LeftParen) && !in_.accept(Kind::RightParen)) {
+    list([&] { definition.parameters.push_back(in_.name("a parameter's name")); });
+    if (!in_.accept(Kind::RightParen)) in_.unexpected("')'", in_.at(Kind::Colon) ? "a 'def' takes no types" : "");
+  }
+  in_.expect(Kind::Is, "'='");
+  definition.body = expressions_.expression();
+  return definition;
+}
+
+Repetition FileParser::repetition(bool inMachine) {
+  Repetition repetition{in_.name("a name")};
+  in_.expect(Kind::In, "'in'");
+  repetition.range = expressions_.range();
+  if (inMachine) {
+    machineBody(repetition.body);
+  } else {
+    in_.block([&] {
+      if (!commonItem(repetition.body, false)) unknownItem(false);
+    });
+  }
+  return repetition;
+}
+
+Type FileParser::type() {
+  const Cursor::Level level(in_);
+  const Place start = in_.place();
+  Type type;
+  if (atTypeInParentheses()) {
+    in_.advance();
+    type = this->type();
+    in_.expect(Kind::RightParen, "')'");
+  } else if (const Token next = in_.peek(); !in_.token().isName() || (extendsNumber(next) && in_.continues(next))) {
+    type.range = expressions_.range();
+  } else if (in_.acceptWord("bool")) {
+    type.kind = Type::Kind::Bool;
+  } else if (const bool real = in_.acceptWord("real"); real || in_.acceptWord("int")) {
+    type.kind = real ? Type::Kind::Real : Type::Kind::Int;
+    if (in_.accept(Kind::In)) type.range = expressions_.range();
+  } else {
+    type.kind = Type::Kind::Enum;
+    type.enumeration = in_.name("a type");
+  }
+  if (type.range && type.range->high->kind == ExprKind::Index) {
+    in_.abandon(in_.since(start), "an array of a range needs parentheses", "write '(low..high)[size]'");
+  }
+  for (int i = 0; in_.atOnLine(Kind::LeftBracket); ++i) {
+    type.dimensions.insert(type.dimensions.begin() + i, expressions_.bracketed());
+  }
+  type.place = in_.since(start);
+  return type;
+}
+
+/// Tells `(0..3)[4]` from `(N - 1)..N`.
+bool FileParser::atTypeInParentheses() const {
+  if (!in_.at(Kind::LeftParen)) return false;
+  Lexer ahead = in_.rest();
+  for (int open = 1; open > 0;) {
+    const Kind kind = ahead.next().kind;
+    if (kind == Kind::End) return true;
+    open += static_cast<int>(kind == Kind::LeftParen) - static_cast<int>(kind == Kind::RightParen);
+  }
+  const Token after = ahead.next();
+  return !extendsNumber(after) || !in_.continues(after);
+}
+
+void FileParser::labels(std::vector<Name>& names, std::string_view expected) {
+  list([&] { names.push_back(in_.label(expected)); });
+}
+
+}  // namespace fsmcheck::syntax

@@ -1,0 +1,197 @@
+#include "syntax/printer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "syntax/joined.hpp"
+#include "syntax/lexer.hpp"
+
+namespace fsmcheck::syntax {
+namespace {
+
+constexpr size_t kLineWidth = 120;
+constexpr size_t kWidestColumn = 32;  // One long name should not push every row of a table to the right.
+
+std::string spell(const Name& name) { return printName(name.text); }
+
+/// An event's name needs no quotes if it is an integer.
+std::string spellEvent(const Name& name) {
+  const bool digits = !name.text.empty() && name.text.find_first_not_of("0123456789") == std::string::npos;
+  return digits ? name.text : spell(name);
+}
+
+std::string spellDeclaration(const Event& event) {
+  std::string text = spellEvent(event.name);
+  if (event.indices) text += "[" + print(*event.indices) + "]";
+  if (event.parameters.empty()) return text;
+  const auto parameter = [](const Parameter& each) { return spell(each.name) + ": " + print(each.type); };
+  return text + "(" + joined(event.parameters, ", ", parameter) + ")";
+}
+
+std::string spellTrigger(const Trigger& trigger) {
+  if (trigger.kind == Trigger::Kind::Else) return "else";
+  if (!trigger.index) return spellEvent(trigger.name);
+  const ExprKind kind = trigger.index->kind;
+  const bool plainlyGuard = kind == ExprKind::Not || (kind >= ExprKind::And && kind <= ExprKind::GreaterEqual);
+  return fmt::format("{}{}[{}]", spellEvent(trigger.name), plainlyGuard ? " " : "", print(*trigger.index));
+}
+
+/// The parts of a transition that line up in a table: its sources, its events with the guard, and its target.
+std::array<std::string, 3> columnsOf(const Transition& transition) {
+  std::string middle = transition.triggers.empty() ? "" : " + " + joined(transition.triggers, ", ", spellTrigger);
+  if (transition.guard) middle += " [" + print(*transition.guard) + "]";
+  std::string end = transition.targets.empty() ? "" : " -> " + joined(transition.targets, ", ", spell);
+  if (!transition.outputs.empty()) end += " / " + joined(transition.outputs, ", ", spell);
+  return {transition.sources.empty() ? "*" : joined(transition.sources, ", ", spell), std::move(middle),
+          std::move(end)};
+}
+
+class Printer {
+ public:
+  std::string file(const File& file) {
+    for (const Import& each : file.imports) import(each);
+    gap();
+    for (const Constant& each : file.constants)
+      line(fmt::format("const {} = {}", spell(each.name), print(*each.value)));
+    for (const Enumeration& each : file.enumerations) {
+      line(fmt::format("enum {} {{ {} }}", spell(each.name), joined(each.members, ", ", spell)));
+    }
+    body(file.body);
+    for (const Machine& each : file.machines) machine(each);
+    gap();
+    for (const Query& each : file.queries) query(each);
+    return std::move(text_);
+  }
+
+ private:
+  void line(std::string_view content) {
+    if (std::exchange(gap_, false) && !text_.empty() && !text_.ends_with("{\n")) text_ += '\n';
+    text_.append(indent_, ' ').append(content) += '\n';
+  }
+  /// Puts an empty line before the next one.
+  void gap() { gap_ = true; }
+
+  template <class Inside>
+  void braces(const std::string& head, Inside inside) {
+    line(head + " {");
+    indent_ += 2;
+    inside();
+    indent_ -= 2;
+    gap_ = false;
+    line("}");
+  }
+
+  /// Nothing for no items; a long list goes on after a comma.
+  template <class Items, class Spell>
+  void list(std::string_view keyword, const Items& items, Spell spellItem) {
+    std::string current(keyword);
+    for (size_t i = 0; i < items.size(); ++i) {
+      const std::string item = spellItem(items[i]) + (i + 1 < items.size() ? "," : "");
+      if (i > 0 && indent_ + current.size() + item.size() >= kLineWidth) {
+        line(std::exchange(current, std::string(keyword.size(), ' ')));
+      }
+      current += " " + item;
+    }
+    if (!items.empty()) line(current);
+  }
+
+  void import(const Import& import) {
+    std::string text = "import " + quote(import.path.text);
+    if (import.alias) text += " as " + spell(*import.alias);
+    if (!import.machine.empty()) text += " machine " + printName(import.machine);
+    line(text);
+    list("  initial", import.initial, spell);
+    list("  accepting", import.accepting, spell);
+  }
+
+  void machine(const Machine& machine) {
+    std::string head = "machine " + spell(machine.name);
+    if (machine.index) head += fmt::format("[{} in {}]", spell(*machine.index), print(*machine.indices));
+    gap();
+    braces(head, [&] { body(machine.body); });
+  }
+
+  void body(const Body& body) {
+    list("states", body.states, [](const State& state) { return spell(state.name); });
+    list("events", body.events, spellDeclaration);
+    list("outputs", body.outputs, spell);
+    list("listens", body.listens, spellTrigger);
+    list("initial", body.initial, spell);
+    list("terminal", body.terminal, spell);
+    list("accepting", body.accepting, spell);
+    for (const Variable& each : body.variables) {
+      line(fmt::format("var {}: {}{}", spell(each.name), print(each.type),
+                       each.initial ? " = " + print(*each.initial) : ""));
+    }
+    for (const Definition& each : body.definitions) {
+      const std::string parameters = each.parameters.empty() ? "" : "(" + joined(each.parameters, ", ", spell) + ")";
+      line(fmt::format("def {}{} = {}", spell(each.name), parameters, print(*each.body)));
+    }
+    for (const Fairness& each : body.fairness) line((each.strong ? "strong fair " : "fair ") + print(*each.item));
+    gap();
+    transitions(body.transitions);
+    for (const Repetition& each : body.repetitions) {
+      braces(fmt::format("for {} in {}", spell(each.variable), print(each.range)), [&] { this->body(each.body); });
+    }
+  }
+
+  void transitions(const std::vector<Transition>& transitions) {
+    std::array<size_t, 2> widths{};
+    for (const Transition& each : transitions) {
+      const auto columns = columnsOf(each);
+      for (size_t i = 0; i < widths.size(); ++i) {
+        if (const size_t width = countCharacters(columns[i]); width <= kWidestColumn)
+          widths[i] = std::max(widths[i], width);
+      }
+    }
+    for (const Transition& each : transitions) {
+      auto columns = columnsOf(each);
+      for (size_t i = 0; i < widths.size(); ++i)
+        columns[i].append(widths[i] - std::min(widths[i], countCharacters(columns[i])), ' ');
+      std::string row = columns[0] + columns[1] + columns[2];
+      row.erase(row.find_last_not_of(' ') + 1);
+      withBlock(row, each.action);
+    }
+  }
+
+  /// `head`, then the block if it is not empty: on the same line where it fits.
+  void withBlock(const std::string& head, const Block& block) {
+    const std::string oneLine = block.empty() ? head : fmt::format("{} {{ {} }}", head, print(block));
+    if (block.size() <= 1 || indent_ + oneLine.size() <= kLineWidth) return line(oneLine);
+    braces(head, [&] {
+      for (const Statement& each : block) line(print(Block{each}));
+    });
+  }
+
+  void query(const Query& query) {
+    constexpr std::array<std::string_view, 3> kKinds = {"run", "reach", "check"};
+    const std::string head = fmt::format("{} {}", kKinds[static_cast<size_t>(query.kind)], spell(query.name));
+    if (query.formulas.size() > 1) {
+      braces(head, [&] {
+        for (const ExprPtr& each : query.formulas) line(print(*each));
+      });
+    } else {
+      line(head + (query.formulas.empty() ? " {}" : " { " + print(*query.formulas.front()) + " }"));
+    }
+    text_.pop_back();
+    if (query.steps) {
+      const bool plain = query.steps->kind == ExprKind::Number;
+      text_ += plain ? " for " + print(*query.steps) : " for (" + print(*query.steps) + ")";
+    }
+    if (query.expect) text_ += *query.expect ? " expect 1" : " expect 0";
+    text_ += '\n';
+  }
+
+  std::string text_;
+  size_t indent_ = 0;
+  bool gap_ = false;
+};
+
+}  // namespace
+
+std::string print(const File& file) { return Printer().file(file); }
+
+}  // namespace fsmcheck::syntax

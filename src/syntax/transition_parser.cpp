@@ -1,0 +1,117 @@
+// Parses transitions and their actions.
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "syntax/file_parser.hpp"
+
+namespace fsmcheck::syntax {
+
+using Kind = TokenKind;
+
+/// A word such as `initial` starts a transition, as its source, if what follows fits no declaration.
+bool FileParser::atTransition() const {
+  if (in_.at(Kind::Star) || in_.at(Kind::Quoted) || in_.at(Kind::Number) || in_.at(Kind::Minus)) return true;
+  if (!in_.at(Kind::Word) && !in_.token().isReserved()) return false;
+  const Kind next = in_.peek().kind;
+  return next == Kind::Plus || next == Kind::Arrow || next == Kind::Comma || next == Kind::LeftBracket;
+}
+
+void FileParser::transition(Transition& transition) {
+  const Place start = transition.place = in_.place();
+  if (!in_.accept(Kind::Star)) list([&] { transition.sources.push_back(in_.label("a source state")); });
+  if (in_.accept(Kind::Plus)) list([&] { transition.triggers.push_back(trigger()); });
+  if (in_.at(Kind::LeftBracket)) transition.guard = expressions_.bracketed();
+  if (in_.accept(Kind::Arrow)) {
+    transition.targets.push_back(in_.label("a target state"));
+    if (in_.atOnLine(Kind::LeftBracket)) {
+      in_.abandon(in_.place(), "the guard must stand before '->'", "write 'source + EVENT [guard] -> target'");
+    }
+    if (in_.at(Kind::Comma)) {
+      in_.abandon(in_.place(), "a transition has one target", "for a free choice, write a transition to each");
+    }
+    if (in_.at(Kind::Colon)) in_.unexpected("the end of the line", "write 'source + EVENT -> target'");
+  } else if (in_.at(Kind::Implies) || in_.at(Kind::Is) || in_.atOnLine(Kind::Minus)) {
+    in_.unexpected("'->'", in_.at(Kind::Minus) ? "put a name that holds '-' in double quotes" : "");
+  } else if (transition.triggers.empty()) {
+    in_.unexpected("'+' or '->'", "a transition with no event needs a target");
+  }
+  if (in_.accept(Kind::Slash)) list([&] { transition.outputs.push_back(in_.label("an output")); });
+  if (in_.at(Kind::LeftBrace)) transition.action = block();
+  transition.place = in_.since(start);
+}
+
+Trigger FileParser::trigger() {
+  if (const Place place = in_.place(); in_.accept(Kind::Else)) return {{"else", place}, nullptr, Trigger::Kind::Else};
+  if (in_.at(Kind::Star)) in_.unexpected("an event", "every event is written 'else'");
+  Trigger trigger{in_.label("an event")};
+  if (in_.at(Kind::LeftBracket) && in_.peek().kind != Kind::Else) trigger.index = expressions_.bracketed();
+  if (in_.atOnLine(Kind::LeftParen)) {
+    in_.abandon(in_.place(), "a transition does not list its event's arguments",
+                "its guard and action read them by their declared names");
+  }
+  return trigger;
+}
+
+Block FileParser::block() {
+  Block statements;
+  in_.block([&] { statements.push_back(statement()); });
+  return statements;
+}
+
+Statement FileParser::statement() {
+  const Place start = in_.place();
+  const Token next = in_.peek();
+  Statement statement;
+  if (in_.accept(Kind::If)) {
+    conditional(statement);
+  } else if (next.isName() && in_.acceptWord("for")) {
+    statement.kind = Statement::Kind::For;
+    statement.name = in_.name("a name");
+    in_.expect(Kind::In, "'in'");
+    statement.range = expressions_.range();
+    statement.body = block();
+  } else if ((next.isName() || next.kind == Kind::Number) && in_.acceptWord("output")) {
+    statement.kind = Statement::Kind::Output;
+    statement.name = in_.label("an output");
+  } else {
+    assignment(statement);
+  }
+  statement.place = in_.since(start);
+  return statement;
+}
+
+void FileParser::conditional(Statement& statement) {
+  statement.kind = Statement::Kind::If;
+  statement.value = expressions_.expression();
+  if (in_.at(Kind::Then)) in_.unexpected("'{'", "in an action, write 'if c { ... } else { ... }'");
+  if (in_.at(Kind::Is)) in_.unexpected("'{'", "write '==' to compare");
+  statement.body = block();
+  if (!in_.accept(Kind::Else)) return;
+  if (in_.at(Kind::If)) {
+    const Cursor::Level level(in_);
+    statement.otherwise.push_back(this->statement());
+  } else {
+    statement.otherwise = block();
+  }
+}
+
+void FileParser::assignment(Statement& statement) {
+  if (!in_.token().isName()) in_.unexpected("a statement");
+  statement.target = expressions_.postfix();
+  if (!in_.accept(Kind::Assign)) {
+    const bool counts = in_.at(Kind::Plus) || in_.at(Kind::Minus);
+    const std::string_view target = statement.target->place.text();
+    in_.unexpected("':='", counts ? fmt::format("write '{0} := {0} {1} 1'", target, in_.token().text)
+                                  : fmt::format("write '{} := value'", target));
+  }
+  if (in_.accept(Kind::Any)) {
+    statement.kind = Statement::Kind::Choose;
+    if (in_.accept(Kind::In)) statement.range = expressions_.range();
+  } else {
+    statement.value = expressions_.expression();
+  }
+  if (in_.at(Kind::Comma)) in_.unexpected("the end of the line", "separate statements with ';'");
+}
+
+}  // namespace fsmcheck::syntax
