@@ -1,4 +1,5 @@
-// The grammar above expressions. parser.cpp holds the declarations, and transition_parser.cpp transitions and actions.
+// The grammar above expressions. parser.cpp holds the declarations, transition_parser.cpp transitions and actions, and
+// chart_parser.cpp nested states.
 #pragma once
 
 #include <string_view>
@@ -23,7 +24,8 @@ class FileParser {
   Machine machine();
   Query query(QueryKind kind);
 
-  void machineBody(Body& body);
+  /// `machine` is null inside a `for`.
+  void machineBody(Body& body, Machine* machine = nullptr);
   void machineItem(Body& body);
   /// Reads a declaration that may stand both in a machine and at the top, if one starts here.
   bool commonItem(Body& body, bool inMachine);
@@ -35,6 +37,14 @@ class FileParser {
   Type type();
   bool atTypeInParentheses() const;
   void labels(std::vector<Name>& names, std::string_view expected);
+
+  /// Each of these two reads its item if one starts here.
+  bool machineSetting(Machine& machine);
+  bool stateDeclaration(std::vector<State>& siblings, Body& body);
+  void states(State::Kind kind, std::vector<State>& siblings, Body& body);
+  void stateItem(State& state, Body& body);
+  /// Takes a word that is a keyword only where a name follows it.
+  bool acceptBeforeLabel(std::string_view word);
 
   bool atTransition() const;
   void transition(Transition& transition);

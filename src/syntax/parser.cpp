@@ -109,7 +109,7 @@ Machine FileParser::machine() {
     machine.indices = expressions_.range();
     in_.expect(Kind::RightBracket, "']'");
   }
-  machineBody(machine.body);
+  machineBody(machine.body, &machine);
   return machine;
 }
 
@@ -131,7 +131,7 @@ Query FileParser::query(QueryKind kind) {
   }
 }
 
-void FileParser::machineBody(Body& body) {
+void FileParser::machineBody(Body& body, Machine* machine) {
   std::vector<Transition>& rows = body.transitions;
   in_.block([&] {
     // Doubling would copy a large table many times, and hold it twice. Its rows so far tell how many may follow.
@@ -140,16 +140,17 @@ void FileParser::machineBody(Body& body) {
       const size_t sampled = in_.place().offset - rows[rows.size() - kSample].place.offset;
       rows.reserve(rows.size() * 2 + in_.bytesLeft() * kSample / sampled);
     }
-    machineItem(body);
+    if (atTransition()) return transition(rows.emplace_back());
+    if (!machine || !machineSetting(*machine)) machineItem(body);
   });
   if (rows.capacity() > 4 * rows.size()) rows.shrink_to_fit();
 }
 
 void FileParser::machineItem(Body& body) {
-  if (atTransition()) {
-    transition(body.transitions.emplace_back());
-  } else if (in_.acceptWord("states")) {
-    list([&] { body.states.push_back({in_.label("a state's name")}); });
+  if (stateDeclaration(body.states, body)) return;
+  if (in_.acceptWord("internal")) {
+    if (!in_.acceptWord("events")) in_.unexpected("'events'");
+    list([&] { body.events.emplace_back(event()).internal = true; });
   } else if (in_.acceptWord("initial")) {
     labels(body.initial, "a state");
   } else if (in_.accept(Kind::Terminal)) {
@@ -189,7 +190,8 @@ bool FileParser::commonItem(Body& body, bool inMachine) {
 
 void FileParser::unknownItem(bool inMachine) {
   std::vector<std::string> here = {"machine", "import", "const", "enum", "run", "reach", "check"};
-  std::vector<std::string> elsewhere = {"states", "initial", "terminal", "accepting", "listens"};
+  std::vector<std::string> elsewhere = {"states", "initial",  "terminal", "accepting", "listens",
+                                        "state",  "parallel", "final",    "internal"};
   if (inMachine) here.swap(elsewhere);
   const std::string_view word = in_.token().text;
   const auto among = [&](const auto& words) { return std::find(words.begin(), words.end(), word) != words.end(); };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
@@ -33,6 +34,9 @@ std::string spellDeclaration(const Event& event) {
 
 std::string spellTrigger(const Trigger& trigger) {
   if (trigger.kind == Trigger::Kind::Else) return "else";
+  if (trigger.kind == Trigger::Kind::Done) return "done";
+  if (trigger.kind == Trigger::Kind::DoneOf) return "done " + spell(trigger.name);
+  if (trigger.kind == Trigger::Kind::After) return "after " + spellEvent(trigger.name);
   if (!trigger.index) return spellEvent(trigger.name);
   const ExprKind kind = trigger.index->kind;
   const bool plainlyGuard = kind == ExprKind::Not || (kind >= ExprKind::And && kind <= ExprKind::GreaterEqual);
@@ -42,16 +46,48 @@ std::string spellTrigger(const Trigger& trigger) {
 /// The parts of a transition that line up in a table: its sources, its events with the guard, and its target.
 std::array<std::string, 3> columnsOf(const Transition& transition) {
   std::string middle = transition.triggers.empty() ? "" : " + " + joined(transition.triggers, ", ", spellTrigger);
+  if (transition.eventless) middle = " + always";
   if (transition.guard) middle += " [" + print(*transition.guard) + "]";
-  std::string end = transition.targets.empty() ? "" : " -> " + joined(transition.targets, ", ", spell);
+  const char* arrow = transition.scope == Scope::Internal ? " -> within " : " -> ";
+  std::string end = transition.targets.empty() ? "" : arrow + joined(transition.targets, ", ", spell);
   if (!transition.outputs.empty()) end += " / " + joined(transition.outputs, ", ", spell);
   return {transition.sources.empty() ? "*" : joined(transition.sources, ", ", spell), std::move(middle),
           std::move(end)};
 }
 
+bool declaresDone(const Body& body) {
+  return std::any_of(body.events.begin(), body.events.end(),
+                     [](const Event& each) { return each.name.text == "done"; });
+}
+
+/// The same transitions with `done STATE` for each bare `done`.
+std::vector<Transition> namingDoneStates(const std::vector<Transition>& transitions) {
+  const auto isDone = [](const Trigger& trigger) { return trigger.kind == Trigger::Kind::Done; };
+  std::vector<Transition> named;
+  for (const Transition& each : transitions) {
+    if (std::none_of(each.triggers.begin(), each.triggers.end(), isDone)) {
+      named.push_back(each);
+      continue;
+    }
+    for (const Name& source : each.sources) {
+      Transition& one = named.emplace_back(each);
+      one.sources = {source};
+      std::replace_if(one.triggers.begin(), one.triggers.end(), isDone,
+                      Trigger{source, nullptr, Trigger::Kind::DoneOf});
+    }
+  }
+  return named;
+}
+
+bool hasBlock(const State& state) {
+  return !state.children.empty() || !state.initial.empty() || !state.initialAction.empty() || !state.entry.empty() ||
+         !state.exit.empty();
+}
+
 class Printer {
  public:
   std::string file(const File& file) {
+    doneIsShared_ = !file.imports.empty() || declaresDone(file.body);
     for (const Import& each : file.imports) import(each);
     gap();
     for (const Constant& each : file.constants)
@@ -111,12 +147,53 @@ class Printer {
     std::string head = "machine " + spell(machine.name);
     if (machine.index) head += fmt::format("[{} in {}]", spell(*machine.index), print(*machine.indices));
     gap();
-    braces(head, [&] { body(machine.body); });
+    braces(head, [&] {
+      if (machine.priority != Priority::Tiers) {
+        line(machine.priority == Priority::Scxml ? "priority scxml" : "priority xstate");
+      }
+      if (machine.ignoresUnhandled) line("ignores unhandled");
+      body(machine.body);
+    });
+  }
+
+  /// In their order, with each run of simple ones as a list.
+  void states(const std::vector<State>& all) {
+    const auto isSimple = [](const State& each) { return each.kind == State::Kind::Plain && !hasBlock(each); };
+    for (auto run = all.begin(); run != all.end();) {
+      const auto end = std::find_if_not(run, all.end(), isSimple);
+      list("states", std::span(run, end), [](const State& each) { return spell(each.name); });
+      if (end == all.end()) break;
+      state(*end);
+      run = end + 1;
+    }
+  }
+
+  void state(const State& state) {
+    constexpr std::array<std::string_view, 5> kKinds = {"state", "parallel", "final", "history", "deep history"};
+    const std::string head = fmt::format("{} {}", kKinds[static_cast<size_t>(state.kind)], spell(state.name));
+    const std::string defaults = state.initial.empty() ? "" : " " + joined(state.initial, ", ", spell);
+    if (state.kind == State::Kind::ShallowHistory || state.kind == State::Kind::DeepHistory) {
+      return withBlock(head + (defaults.empty() ? "" : " ->" + defaults), state.initialAction);
+    }
+    if (!hasBlock(state)) return line(head);
+    braces(head, [&] {
+      if (!state.entry.empty()) withBlock("entry", state.entry);
+      if (!state.exit.empty()) withBlock("exit", state.exit);
+      if (!state.initial.empty() || !state.initialAction.empty()) withBlock("initial" + defaults, state.initialAction);
+      states(state.children);
+    });
+  }
+
+  void events(const std::vector<Event>& all) {
+    std::array<std::vector<Event>, 2> byKind;
+    for (const Event& each : all) byKind[each.internal ? 1 : 0].push_back(each);
+    list("events", byKind[0], spellDeclaration);
+    list("internal events", byKind[1], spellDeclaration);
   }
 
   void body(const Body& body) {
-    list("states", body.states, [](const State& state) { return spell(state.name); });
-    list("events", body.events, spellDeclaration);
+    states(body.states);
+    events(body.events);
     list("outputs", body.outputs, spell);
     list("listens", body.listens, spellTrigger);
     list("initial", body.initial, spell);
@@ -132,7 +209,12 @@ class Printer {
     }
     for (const Fairness& each : body.fairness) line((each.strong ? "strong fair " : "fair ") + print(*each.item));
     gap();
-    transitions(body.transitions);
+    const bool mayBeDone = std::any_of(body.states.begin(), body.states.end(), hasBlock);
+    if (mayBeDone && (doneIsShared_ || declaresDone(body))) {
+      transitions(namingDoneStates(body.transitions));
+    } else {
+      transitions(body.transitions);
+    }
     for (const Repetition& each : body.repetitions) {
       braces(fmt::format("for {} in {}", spell(each.variable), print(each.range)), [&] { this->body(each.body); });
     }
@@ -188,6 +270,7 @@ class Printer {
   std::string text_;
   size_t indent_ = 0;
   bool gap_ = false;
+  bool doneIsShared_ = false;  // Whether a bare `done` may mean an event of the top level.
 };
 
 }  // namespace

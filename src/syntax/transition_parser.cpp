@@ -20,20 +20,21 @@ bool FileParser::atTransition() const {
 void FileParser::transition(Transition& transition) {
   const Place start = transition.place = in_.place();
   if (!in_.accept(Kind::Star)) list([&] { transition.sources.push_back(in_.label("a source state")); });
-  if (in_.accept(Kind::Plus)) list([&] { transition.triggers.push_back(trigger()); });
+  if (in_.accept(Kind::Plus)) {
+    transition.eventless = in_.accept(Kind::Always);
+    if (!transition.eventless) list([&] { transition.triggers.push_back(trigger()); });
+  }
   if (in_.at(Kind::LeftBracket)) transition.guard = expressions_.bracketed();
   if (in_.accept(Kind::Arrow)) {
-    transition.targets.push_back(in_.label("a target state"));
+    if (acceptBeforeLabel("within")) transition.scope = Scope::Internal;
+    list([&] { transition.targets.push_back(in_.label("a target state")); });
     if (in_.atOnLine(Kind::LeftBracket)) {
       in_.abandon(in_.place(), "the guard must stand before '->'", "write 'source + EVENT [guard] -> target'");
-    }
-    if (in_.at(Kind::Comma)) {
-      in_.abandon(in_.place(), "a transition has one target", "for a free choice, write a transition to each");
     }
     if (in_.at(Kind::Colon)) in_.unexpected("the end of the line", "write 'source + EVENT -> target'");
   } else if (in_.at(Kind::Implies) || in_.at(Kind::Is) || in_.atOnLine(Kind::Minus)) {
     in_.unexpected("'->'", in_.at(Kind::Minus) ? "put a name that holds '-' in double quotes" : "");
-  } else if (transition.triggers.empty()) {
+  } else if (transition.triggers.empty() && !transition.eventless) {
     in_.unexpected("'+' or '->'", "a transition with no event needs a target");
   }
   if (in_.accept(Kind::Slash)) list([&] { transition.outputs.push_back(in_.label("an output")); });
@@ -44,6 +45,8 @@ void FileParser::transition(Transition& transition) {
 Trigger FileParser::trigger() {
   if (const Place place = in_.place(); in_.accept(Kind::Else)) return {{"else", place}, nullptr, Trigger::Kind::Else};
   if (in_.at(Kind::Star)) in_.unexpected("an event", "every event is written 'else'");
+  if (acceptBeforeLabel("after")) return {in_.label("a delay"), nullptr, Trigger::Kind::After};
+  if (acceptBeforeLabel("done")) return {in_.label("a state"), nullptr, Trigger::Kind::DoneOf};
   Trigger trigger{in_.label("an event")};
   if (in_.at(Kind::LeftBracket) && in_.peek().kind != Kind::Else) trigger.index = expressions_.bracketed();
   if (in_.atOnLine(Kind::LeftParen)) {
@@ -74,6 +77,9 @@ Statement FileParser::statement() {
   } else if ((next.isName() || next.kind == Kind::Number) && in_.acceptWord("output")) {
     statement.kind = Statement::Kind::Output;
     statement.name = in_.label("an output");
+  } else if (acceptBeforeLabel("raise")) {
+    statement.kind = Statement::Kind::Raise;
+    statement.name = in_.label("an event");
   } else {
     assignment(statement);
   }
