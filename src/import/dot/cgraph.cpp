@@ -1,0 +1,158 @@
+// The parser reads through a callback. Handing it the text in pieces that stop before each arrow and after each line
+// shows how far it has come whenever it makes an edge or reports an error.
+#include "import/dot/cgraph.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <string>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "import/text.hpp"
+#include "syntax/expression.hpp"
+
+namespace fsmcheck::dot {
+namespace {
+
+class Feeder {
+ public:
+  Feeder(const Source& source, const std::vector<uint32_t>& arrows) : source_(source), arrows_(arrows) {}
+
+  size_t read(char* buffer, size_t room) {
+    placeEdges();
+    const std::string_view text = source_.text();
+    if (at_ == text.size() || room == 0) return 0;
+    if (fedArrows_ < arrows_.size() && arrows_[fedArrows_] == at_) {
+      // The scanner looks one byte past a name, and must not get the next arrow for that.
+      padded_ = !padded_;
+      if (padded_) {
+        *buffer = ' ';
+        return 1;
+      }
+      ++fedArrows_;
+    }
+    const size_t nextArrow = fedArrows_ < arrows_.size() ? arrows_[fedArrows_] : text.size();
+    std::string_view piece = text.substr(at_, std::min(room, nextArrow - at_));
+    if (const size_t newline = piece.find('\n'); newline != std::string_view::npos)
+      piece = piece.substr(0, newline + 1);
+    std::memcpy(buffer, piece.data(), piece.size());
+    lastPiece_ = source_.place(at_, piece.size());
+    at_ += piece.size();
+    return piece.size();
+  }
+
+  void made(Agedge_t* edge) { edges_.push_back({edge}); }
+
+  std::vector<ParsedEdge> takeEdges() {
+    placeEdges();
+    placedEdges_ = 0;
+    return std::exchange(edges_, {});
+  }
+
+  /// A message comes in several parts, and ends with a newline.
+  void report(std::string_view part) {
+    if (messages_.empty() || messages_.back().text.ends_with('\n')) messages_.push_back({{}, lastPiece_});
+    messages_.back().text += part;
+  }
+
+  void deliverMessages(Diagnostics& diagnostics) const {
+    for (const syntax::Name& message : messages_) {
+      const std::string_view text = trim(message.text);
+      if (text.starts_with("Error")) refuse(text, message.place);
+      if (!text.starts_with("Warning")) continue;
+      // `2a` is read as the two nodes `2` and `a`, which nobody means.
+      if (text.find("badly delimited number") != std::string_view::npos) {
+        fail(placeOfQuoted(text, message.place), "a name that starts with a digit needs double quotes");
+      }
+      diagnostics.warning(message.place, fmt::format("Graphviz says: {}", trim(text.substr(text.find(':') + 1))));
+    }
+  }
+
+ private:
+  /// A statement's edges are made together at its end: one for each arrow, unless an arrow joins groups of nodes.
+  void placeEdges() {
+    const size_t count = edges_.size() - placedEdges_;
+    if (count == 0) return;
+    const bool oneEach = count == fedArrows_ - usedArrows_;
+    for (size_t index = 0; index < count && fedArrows_ > 0; ++index) {
+      edges_[placedEdges_ + index].arrow = arrows_[oneEach ? usedArrows_ + index : fedArrows_ - 1];
+    }
+    placedEdges_ = edges_.size();
+    usedArrows_ = fedArrows_;
+  }
+
+  /// Where in `piece` the token stands that `message` quotes.
+  Place placeOfQuoted(std::string_view message, Place piece) const {
+    const size_t open = message.find('\'') + 1;
+    const std::string_view token = open == 0 ? "" : message.substr(open, message.rfind('\'') - open);
+    const size_t at = token.empty() ? std::string_view::npos : piece.text().find(token);
+    return at == std::string_view::npos ? source_.place(piece.offset) : source_.place(piece.offset + at, token.size());
+  }
+
+  [[noreturn]] void refuse(std::string_view message, Place piece) const {
+    const Place place = placeOfQuoted(message, piece);
+    if (message.find("scanning a") != std::string_view::npos) fail(place, "this text is too long for Graphviz to read");
+    if (place.length == 0) fail(place, "the graph ends too early", "is a } or ] missing?");
+    const std::string_view token = place.text();
+    fail(place, fmt::format("unexpected '{}' in this graph", token),
+         token == "--" || token == "->" ? "a state machine is a `digraph`, with `->` between two nodes"
+                                        : "a name or label needs double quotes if it is a keyword or holds signs");
+  }
+
+  const Source& source_;
+  const std::vector<uint32_t>& arrows_;
+  size_t at_ = 0;
+  Place lastPiece_;
+  bool padded_ = false;
+  size_t fedArrows_ = 0;
+  size_t usedArrows_ = 0;
+  std::vector<ParsedEdge> edges_;
+  size_t placedEdges_ = 0;
+  std::vector<syntax::Name> messages_;
+};
+
+std::mutex libraryMutex;
+Feeder* feeder = nullptr;  // The callbacks for errors and new objects carry no pointer of ours.
+
+/// Graphs point into this for as long as they live.
+Agdisc_t* discipline() {
+  static Agiodisc_t input = AgIoDisc;
+  static Agiddisc_t ids = AgIdDisc;
+  static Agdisc_t whole = AgDefaultDisc;
+  input.afread = [](void* channel, char* buffer, int room) {
+    return static_cast<int>(static_cast<Feeder*>(channel)->read(buffer, room));
+  };
+  ids.idregister = [](void* /*state*/, int kind, void* object) {
+    if (kind == AGEDGE) feeder->made(static_cast<Agedge_t*>(object));
+  };
+  whole.io = &input;
+  whole.id = &ids;
+  return &whole;
+}
+
+}  // namespace
+
+ParsedFile parseGraphs(const Source& source, const Survey& survey, Diagnostics& diagnostics) {
+  ParsedFile file{std::unique_lock(libraryMutex)};
+  Feeder reading(source, survey.arrows);
+  feeder = &reading;
+  agattr(nullptr, AGNODE, cString("label"), cString("\\N"));
+  const agerrlevel_t oldLevel = agseterr(AGWARN);
+  const agusererrf oldReporter = agseterrf([](char* part) {
+    feeder->report(part);
+    return 0;
+  });
+  // Reading to the end leaves nothing in the scanner's buffer for the next file.
+  while (Agraph_t* graph = agread(&reading, discipline())) {
+    file.graphs.push_back({std::unique_ptr<Agraph_t, CloseGraph>(graph), reading.takeEdges()});
+  }
+  agseterrf(oldReporter);
+  agseterr(oldLevel);
+  agreseterrors();
+  feeder = nullptr;
+  reading.deliverMessages(diagnostics);
+  return file;
+}
+
+}  // namespace fsmcheck::dot

@@ -1,0 +1,125 @@
+#include "import/dot/roles.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "import/text.hpp"
+
+namespace fsmcheck::dot {
+namespace {
+
+constexpr std::string_view kSubstateStartPrefix = "cluster_";
+constexpr std::string_view kSubstateStartSuffix = "-init";
+
+bool isBorderless(const Node& node) { return node.shape == "none" || node.shape.starts_with("plain"); }
+
+bool showsNothing(const Node& node) {
+  return node.shape == "point" || node.invisible || trim(node.label ? node.label->shown : node.id).empty();
+}
+
+bool isLearnedStart(const Node& node) { return node.id.starts_with("__start") && isDigit(node.id.back()); }
+
+struct Degree {
+  uint32_t in = 0;
+  uint32_t out = 0;
+  bool pointsLikeMarker = false;
+};
+
+std::vector<Degree> degreesOf(const Graph& graph) {
+  std::vector<Degree> degrees(graph.nodes.size());
+  std::vector<bool> blank, borderless;
+  for (const Node& node : graph.nodes) {
+    blank.push_back(showsNothing(node));
+    borderless.push_back(isBorderless(node));
+  }
+  for (const Edge& edge : graph.edges) {
+    if (edge.invisible) continue;
+    ++degrees[edge.from].out;
+    ++degrees[edge.to].in;
+    if (!blank[edge.from] && !borderless[edge.from]) continue;
+    // Where the states look the same, being blank or borderless marks nothing.
+    const Node& from = graph.nodes[edge.from];
+    const Node& to = graph.nodes[edge.to];
+    const bool standsOut = blank[edge.from]
+                               ? !blank[edge.to] || from.invisible ||
+                                     (from.shape != to.shape && (from.shape == "point" || borderless[edge.from]))
+                               : !borderless[edge.to] && edge.label.shown.empty();
+    if (standsOut) degrees[edge.from].pointsLikeMarker = true;
+  }
+  return degrees;
+}
+
+Role roleOf(const Node& node, const Degree& degree) {
+  if (isLearnedStart(node)) return degree.in == 0 ? Role::Start : Role::State;
+  if (degree.in > 0) return Role::State;
+  if (degree.out == 0) {
+    const bool isLegend = node.id == "legend" && isBorderless(node);
+    return isLegend || node.invisible || node.shape == "point" ? Role::Decoration : Role::State;
+  }
+  if (node.id.starts_with(kSubstateStartPrefix) && node.id.ends_with(kSubstateStartSuffix)) return Role::SubstateStart;
+  return degree.pointsLikeMarker ? Role::Start : Role::State;
+}
+
+Dialect dialectNamed(const std::string& name) {
+  if (name == "gv2fsm") return Dialect::Gv2fsm;
+  if (name == "learned") return Dialect::Learned;
+  if (name == "drawn") return Dialect::Drawn;
+  throw InputError(fmt::format("there is no dialect '{}'", name), "the dialects are gv2fsm, learned and drawn");
+}
+
+Dialect detectDialect(const Graph& graph, const Roles& roles, size_t sources) {
+  if (std::any_of(graph.nodes.begin(), graph.nodes.end(), isLearnedStart)) return Dialect::Learned;
+  const auto namesFunction = [](const Edge& edge) {
+    return edge.label.shown.empty() || edge.label.shown == "#" || isIdentifier(edge.label.shown);
+  };
+  const bool allStates =
+      std::all_of(roles.nodes.begin(), roles.nodes.end(), [](Role role) { return role == Role::State; });
+  return allStates && sources == 1 && std::all_of(graph.edges.begin(), graph.edges.end(), namesFunction)
+             ? Dialect::Gv2fsm
+             : Dialect::Drawn;
+}
+
+}  // namespace
+
+Roles assignRoles(const Graph& graph, const LoadOptions& options, Diagnostics& diagnostics) {
+  const std::vector<Degree> degrees = degreesOf(graph);
+  Roles roles;
+  std::vector<uint32_t> sources;
+  for (uint32_t node = 0; node < graph.nodes.size(); ++node) {
+    // gv2fsm knows no markers: each node is a state of its code.
+    roles.nodes.push_back(options.dialect == "gv2fsm" ? Role::State : roleOf(graph.nodes[node], degrees[node]));
+    if (roles.nodes[node] == Role::State && degrees[node].in == 0 && degrees[node].out > 0) sources.push_back(node);
+  }
+  const size_t first = std::find(roles.nodes.begin(), roles.nodes.end(), Role::State) - roles.nodes.begin();
+  if (first == roles.nodes.size()) fail(graph.place, "this graph has no states", "add an edge such as `a -> b`");
+  roles.dialect = options.dialect.empty() ? detectDialect(graph, roles, sources.size()) : dialectNamed(options.dialect);
+
+  for (const Edge& edge : graph.edges) {
+    if (roles.nodes[edge.from] == Role::Start && roles.nodes[edge.to] == Role::State) roles.initial.push_back(edge.to);
+  }
+  if (!roles.initial.empty() || !options.initial.empty()) return roles;
+
+  roles.initial.push_back(sources.size() == 1 ? sources[0] : first);
+  const Node& firstNode = graph.nodes[first];
+  if (sources.size() != 1) {
+    diagnostics.warning(firstNode.place,
+                        fmt::format("nothing marks the initial state, so it is the first node, '{}'", firstNode.id),
+                        "point an arrow at it from a node with shape=point, or give --initial");
+  } else if (roles.dialect == Dialect::Gv2fsm && sources[0] != first) {
+    const std::string& start = graph.nodes[sources[0]].id;
+    diagnostics.warning(
+        firstNode.place,
+        fmt::format("the initial state is '{}', but gv2fsm's code starts at the first node, '{}'", start, firstNode.id),
+        fmt::format("name '{}' first", start));
+  }
+  return roles;
+}
+
+std::string_view ownerOfSubstateStart(const Node& node) {
+  std::string_view id = node.id;
+  id.remove_prefix(kSubstateStartPrefix.size());
+  return id.substr(0, id.size() - kSubstateStartSuffix.size());
+}
+
+}  // namespace fsmcheck::dot

@@ -1,0 +1,97 @@
+#include "import/dot/substates.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "import/text.hpp"
+
+namespace fsmcheck::dot {
+namespace {
+
+using Id = Chart::Id;
+
+/// The id of the node whose substates a cluster holds, or nothing for a cluster that only groups.
+std::string_view ownerOf(const Cluster& cluster) {
+  const std::string_view id = std::string_view(cluster.id).substr(std::string_view("cluster").size());
+  if (cluster.label.starts_with("Substates of\n") && id.starts_with('_')) return id.substr(1);  // Stateless for Go.
+  return cluster.label.substr(0, cluster.label.find('\n')) == id ? id : "";                     // For .NET.
+}
+
+}  // namespace
+
+bool addDescription(Chart& chart, Id state, std::string_view label, Diagnostics& diagnostics) {
+  if (label.find('/') == std::string_view::npos) return false;
+  if (label.starts_with('{') && label.ends_with('}')) label = label.substr(1, label.size() - 2);
+  const Place place = chart.name(state).place;
+  bool any = false;
+  for (std::string_view line : splitTrimmed(label, '\n')) {
+    // A record's first field is the name.
+    if (const size_t bar = line.find('|'); bar < line.find_first_of("/[")) line = trim(line.substr(bar + 1));
+    any = chart.addStateActions(state, line, place) || any;
+    if (line.starts_with("activated / ") || line.starts_with("deactivated / ")) {
+      diagnostics.note(place, fmt::format("'{}' runs in no transition, so it is no output", line));
+    }
+  }
+  return any;
+}
+
+void Substates::read(const Graph& graph, const Roles& roles, const std::vector<Id>& states, Diagnostics& diagnostics) {
+  const auto& nodes = roles.nodes;
+  if (graph.clusters.empty() && std::find(nodes.begin(), nodes.end(), Role::SubstateStart) == nodes.end()) return;
+  absl::flat_hash_map<std::string_view, uint32_t> nodeNamed;
+  for (uint32_t node = 0; node < nodes.size(); ++node) {
+    if (nodes[node] == Role::State) nodeNamed.emplace(graph.nodes[node].id, node);
+  }
+
+  std::vector<Id> owners;  // By cluster. A parent comes before its children.
+  for (const Cluster& cluster : graph.clusters) {
+    const Id around = cluster.parent == kNoCluster ? Chart::kTop : owners[cluster.parent];
+    const std::string_view name = ownerOf(cluster);
+    const auto owner = name.empty() ? nodeNamed.end() : nodeNamed.find(name);
+    const uint32_t ownersCluster = owner == nodeNamed.end() ? kNoCluster : graph.nodes[owner->second].cluster;
+    const bool nests = owner != nodeNamed.end() && (ownersCluster == kNoCluster || ownersCluster == cluster.parent);
+    owners.push_back(nests ? states[owner->second] : around);
+    if (!nests || chart_.contains(owners.back(), around)) continue;
+    chart_.setParent(owners.back(), around);
+    addDescription(chart_, owners.back(), cluster.label, diagnostics);
+  }
+  for (uint32_t node = 0; node < nodes.size(); ++node) {
+    const uint32_t cluster = graph.nodes[node].cluster;
+    if (nodes[node] != Role::State || cluster == kNoCluster || chart_.contains(states[node], owners[cluster])) continue;
+    chart_.setParent(states[node], owners[cluster]);
+  }
+
+  for (const Edge& edge : graph.edges) {
+    if (nodes[edge.from] != Role::SubstateStart || nodes[edge.to] != Role::State) continue;
+    const std::string_view name = ownerOfSubstateStart(graph.nodes[edge.from]);
+    const auto owner = nodeNamed.find(name);
+    if (owner != nodeNamed.end() && owner->second != edge.to &&
+        chart_.contains(states[owner->second], states[edge.to])) {
+      defaults_.emplace(states[owner->second], states[edge.to]);
+    } else {
+      diagnostics.warning(edge.place, fmt::format("'{}' is no substate of '{}', so this initial transition is left out",
+                                                  graph.nodes[edge.to].id, name));
+    }
+  }
+
+  // With no initial transition a superstate is active on its own, which takes a substate to say.
+  for (Id state = 0, drawn = chart_.size(); state < drawn; ++state) {
+    const Id parent = chart_.parent(state);
+    if (parent == Chart::kTop) continue;
+    if (!defaults_.contains(parent)) {
+      const syntax::Name name = chart_.name(parent);
+      defaults_.emplace(parent, chart_.addImpliedState(name.text + "_itself", name.place, parent));
+    }
+    chart_.addInitial(parent, defaults_.at(parent));
+  }
+}
+
+void Substates::keepSuperstateActive(syntax::Transition& transition, Id from, Id to) const {
+  if (from == to || defaults_.empty()) return;
+  if (chart_.contains(from, to)) transition.scope = syntax::Scope::Internal;
+  // Aiming at the default substate, in place of the superstate, keeps the way inside it.
+  if (chart_.contains(to, from)) transition.targets[0].text = chart_.name(defaults_.at(to)).text;
+}
+
+}  // namespace fsmcheck::dot

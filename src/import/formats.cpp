@@ -1,0 +1,66 @@
+#include "import/formats.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "import/dot/dot.hpp"
+#include "import/mermaid/mermaid.hpp"
+#include "syntax/parser.hpp"
+
+namespace fsmcheck {
+namespace {
+
+using Reader = Imported (*)(const Source&, const LoadOptions&, Diagnostics&);
+
+struct Format {
+  std::string_view extension;
+  Reader read;
+};
+
+Imported readNative(const Source& source, const LoadOptions& /*options*/, Diagnostics& diagnostics) {
+  return {syntax::parse(source, diagnostics), "fsm"};
+}
+
+// clang-format off
+constexpr Format kFormats[] = {
+    {".fsm", readNative},
+    {".dot", dot::read},
+    {".gv", dot::read},
+    {".mmd", mermaid::read},
+    {".mermaid", mermaid::read},
+    {".md", mermaid::read},
+    {".markdown", mermaid::read},
+};
+// clang-format on
+
+/// In lower case. A path with none, such as a pipe's, is taken for .fsm.
+std::string extensionOf(const Source& source) {
+  std::string extension = std::filesystem::path(source.path()).extension().string();
+  std::transform(extension.begin(), extension.end(), extension.begin(),
+                 [](unsigned char byte) { return std::tolower(byte); });
+  return extension.empty() ? ".fsm" : extension;
+}
+
+}  // namespace
+
+Imported readFormat(const Source& source, const LoadOptions& options, Diagnostics& diagnostics) {
+  const std::string extension = extensionOf(source);
+  std::string known;
+  for (const Format& format : kFormats) {
+    if (format.extension == extension) {
+      Imported imported = format.read(source, options, diagnostics);
+      diagnostics.throwIfErrors();
+      return imported;
+    }
+    known += fmt::format(" {}", format.extension);
+  }
+  throw InputError(fmt::format("cannot read {}: no format has the extension {}", source.path(), extension),
+                   "the known extensions are" + known);
+}
+
+bool isNative(const Source& source) { return extensionOf(source) == ".fsm"; }
+
+}  // namespace fsmcheck

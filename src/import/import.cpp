@@ -1,0 +1,173 @@
+#include "import/import.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <set>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "import/choose.hpp"
+#include "import/formats.hpp"
+#include "import/merge.hpp"
+
+namespace fsmcheck {
+namespace {
+
+using namespace syntax;
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxImportDepth = 64;
+
+/// The same text for every path to one file.
+std::string identity(const std::string& path) {
+  std::error_code unresolved;  // Text that was handed in has a path that need not exist.
+  const fs::path canonical = fs::weakly_canonical(path, unresolved);
+  return unresolved ? path : canonical.string();
+}
+
+std::vector<std::string> textsOf(const std::vector<Name>& names) {
+  std::vector<std::string> texts;
+  texts.reserve(names.size());
+  for (const Name& name : names) texts.push_back(name.text);
+  return texts;
+}
+
+void collectStates(const std::vector<State>& states, std::vector<std::string>& names) {
+  for (const State& state : states) {
+    names.push_back(state.name.text);
+    collectStates(state.children, names);
+  }
+}
+
+/// The states that an option lists. They have no place, so a wrong one is reported here, by its option.
+std::vector<Name> statesOfOption(const Machine& machine, std::string_view option,
+                                 const std::vector<std::string>& texts) {
+  std::vector<std::string> states;
+  collectStates(machine.body.states, states);
+  std::vector<Name> names;
+  for (const std::string& text : texts) {
+    if (std::find(states.begin(), states.end(), text) == states.end()) {
+      throw InputError(fmt::format("{} names '{}', which is not a state of {}", option, text, machine.name.text),
+                       suggest(text, states));
+    }
+    names.push_back({text, machine.name.place});
+  }
+  return names;
+}
+
+Machine& chosenMachine(File& file, const std::string& wanted, Place wantedAt) {
+  if (file.machines.empty()) fail(wantedAt, "there is no machine to choose, rename or give states to");
+  std::vector<Name> names;
+  for (const Machine& machine : file.machines) names.push_back(machine.name);
+  return file.machines[chooseMachine(names, wanted)];
+}
+
+/// Reads imports depth first into the root's tree, so that a file that is reached twice is declared once.
+class Linker {
+ public:
+  Linker(File& root, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics)
+      : root_(root), options_(options), sources_(sources), diagnostics_(diagnostics) {}
+
+  void link(const Source& source) {
+    const size_t own = root_.machines.size();
+    if (!root_.imports.empty()) readImports(source, std::exchange(root_.imports, {}));
+    for (Machine& machine : root_.machines) {
+      if (foreign_.contains(machine.name.text)) shareEvents(machine, root_);
+    }
+    std::rotate(root_.machines.begin(), root_.machines.begin() + own, root_.machines.end());
+
+    for (const auto& swap : options_.imports) {
+      if (std::find(importNames_.begin(), importNames_.end(), swap.first) != importNames_.end()) continue;
+      throw InputError(fmt::format("--import names '{}', which {} does not import", swap.first, source.path()),
+                       suggest(swap.first, importNames_));
+    }
+  }
+
+ private:
+  void readImports(const Source& source, const std::vector<Import>& imports) {
+    open_.push_back(identity(source.path()));
+    for (const Import& import : imports) readImport(source, import);
+    open_.pop_back();
+  }
+
+  void readImport(const Source& importer, const Import& import) {
+    const Name name = import.alias.value_or(Name{nameFromPath(import.path.text), import.path.place});
+    importNames_.push_back(name.text);
+    const auto swap = options_.imports.find(name.text);
+    const bool swapped = swap != options_.imports.end();
+    const std::string path = swapped ? swap->second : pathBeside(importer, import.path.text);
+
+    const std::string id = identity(path);
+    if (std::find(open_.begin(), open_.end(), id) != open_.end()) {
+      fail(import.path.place, fmt::format("{} imports itself by way of this import", path),
+           "move what both files need into a third");
+    }
+    if (open_.size() >= kMaxImportDepth) {
+      fail(import.path.place, fmt::format("imports are nested more than {} deep", kMaxImportDepth));
+    }
+    const std::string wanted = swapped && !options_.machine.empty() ? options_.machine : import.machine;
+    const bool setsStates = !import.initial.empty() || !import.accepting.empty();
+    if (!instances_.insert({id, name.text, wanted}).second) {
+      if (setsStates) fail(import.path.place, fmt::format("{} is already imported", path), "name this copy with `as`");
+      return;
+    }
+
+    LoadOptions options = options_;
+    options.machine = wanted;
+    if (!import.initial.empty()) options.initial = textsOf(import.initial);
+    const Source& source = sources_.read(path, import.path.place);
+    const bool native = isNative(source);
+    File file = readFormat(source, options, diagnostics_).tree;
+    readImports(source, file.imports);
+
+    // A swapped-in machine takes the import's name, by which the formulas know it.
+    const bool renames = (import.alias || (swapped && !native)) && (file.machines.size() == 1 || !wanted.empty());
+    if (setsStates || renames || !wanted.empty()) {
+      Machine& machine = chosenMachine(file, native ? wanted : "", import.path.place);
+      if (!import.initial.empty()) machine.body.initial = import.initial;
+      if (!import.accepting.empty()) machine.body.accepting = import.accepting;
+      if (renames) renameMachine(file, machine, name);
+      if (native && !wanted.empty()) file.machines = {Machine(std::move(machine))};
+    }
+    if (declared_.insert(id).second || !native) mergeDeclarations(file, root_);
+    for (Machine& machine : file.machines) {
+      if (!machines_.insert({id, machine.name.text}).second) continue;
+      if (!native) foreign_.insert(machine.name.text);
+      root_.machines.push_back(std::move(machine));
+    }
+  }
+
+  static std::string pathBeside(const Source& importer, const std::string& path) {
+    return (fs::path(importer.path()).parent_path() / path).string();
+  }
+
+  File& root_;
+  const LoadOptions& options_;
+  Sources& sources_;
+  Diagnostics& diagnostics_;
+  std::vector<std::string> open_;  // The files whose imports are being read.
+  std::vector<std::string> importNames_;
+  std::set<std::array<std::string, 3>> instances_;          // File, name and chosen machine of each import.
+  std::set<std::string> declared_;                          // The files whose top level is merged.
+  std::set<std::pair<std::string, std::string>> machines_;  // File and name of each merged machine.
+  std::set<std::string> foreign_;                           // The names of the foreign ones.
+};
+
+}  // namespace
+
+Imported readSpec(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
+  Imported imported = readFormat(source, options, diagnostics);
+  File& file = imported.tree;
+  Linker(file, options, sources, diagnostics).link(source);
+
+  if (!options.initial.empty() || !options.accepting.empty()) {
+    Machine& machine = chosenMachine(file, file.machines.size() > 1 ? options.machine : "", source.place(0));
+    if (!options.initial.empty()) machine.body.initial = statesOfOption(machine, "--initial", options.initial);
+    if (!options.accepting.empty()) machine.body.accepting = statesOfOption(machine, "--accepting", options.accepting);
+  }
+  return imported;
+}
+
+}  // namespace fsmcheck

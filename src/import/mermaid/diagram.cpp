@@ -1,0 +1,268 @@
+#include "import/mermaid/diagram.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "import/chart.hpp"
+#include "import/label.hpp"
+#include "import/text.hpp"
+
+namespace fsmcheck::mermaid {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+/// A label as it shows, with a newline for each break. A `<` that opens no break is text, as in `n < 3`.
+std::string shownText(std::string_view written) {
+  std::string text;
+  for (size_t at = 0; at < written.size(); ++at) {
+    const std::string_view rest = written.substr(at);
+    const size_t close = startsWithAnyCase(rest, "<br") || startsWithAnyCase(rest, "</br") ? rest.find('>') : kNowhere;
+    const size_t skipped = rest.starts_with("\\n") ? 1 : close <= 6 ? close : 0;
+    text += skipped > 0 ? '\n' : written[at];
+    at += skipped;
+  }
+  return decodeEntities(decodeEntities(text), '#');
+}
+
+std::string labelText(std::string_view written) {
+  if (written.size() > 1 && written.starts_with('"') && written.find('"', 1) == written.size() - 1) {
+    written = written.substr(1, written.size() - 2);
+  }
+  const std::string shown = shownText(written);
+  std::string label;
+  for (const std::string_view line : splitTrimmed(shown, '\n')) label.append(label.empty() ? "" : " ").append(line);
+  return label;
+}
+
+class Parser {
+ public:
+  Parser(const Block& block, Diagnostics& diagnostics) : block_(block), diagnostics_(diagnostics) {}
+
+  Diagram parse() && {
+    diagram_.scopes.emplace_back();
+    for (; line_ < block_.lines.size(); ++line_) {
+      rest_ = block_.lines[line_].text();
+      try {
+        while (!atEnd()) statement();
+      } catch (const InputError& error) {
+        for (const Diagnostic& diagnostic : error.diagnostics()) diagnostics_.add(diagnostic);
+      }
+    }
+    diagnostics_.throwIfErrors();
+    if (const uint32_t open = diagram_.scopes[scope_].owner; open != kNoMention) {
+      fail(diagram_.mentions[open].id.place, "this composite state is never closed", "add }");
+    }
+    return std::move(diagram_);
+  }
+
+ private:
+  Place placeOf(std::string_view text) const {
+    const Source& source = *block_.name.place.source;
+    return source.place(text.data() - source.text().data(), text.size());
+  }
+
+  [[noreturn]] void expected(std::string_view what, std::string hint = {}) const {
+    fail(placeOf(rest_.substr(0, rest_.find(' '))), fmt::format("expected {}", what), std::move(hint));
+  }
+
+  std::string_view take(size_t length) {
+    const std::string_view taken = rest_.substr(0, length);
+    rest_.remove_prefix(taken.size());
+    return taken;
+  }
+
+  /// Skips blanks, and a comment up to the end of the line.
+  bool atEnd() {
+    rest_ = trim(rest_);
+    while (rest_.starts_with("\u00A0") || rest_.starts_with("\u3000"))
+      rest_ = trim(rest_.substr(rest_[0] == '\xC2' ? 2 : 3));
+    if (rest_.starts_with("%%{") && rest_.find("}%%") == kNowhere) skipThrough("}%%", "directive");
+    if (rest_.starts_with("%%") || rest_.starts_with('#')) take(kNowhere);
+    return rest_.empty();
+  }
+
+  bool accept(std::string_view sign) { return !atEnd() && rest_.starts_with(sign) && !take(sign.size()).empty(); }
+
+  /// Takes a keyword, in any case, unless it is a state's name here.
+  bool keyword(std::string_view word) {
+    if (atEnd() || !startsWithAnyCase(rest_, word) || rest_.size() == word.size() || !isBlank(rest_[word.size()]))
+      return false;
+    const std::string_view after = trim(rest_.substr(word.size()));
+    return !after.starts_with("-->") && !after.starts_with(':') && !take(word.size()).empty();
+  }
+
+  /// Skips to the end of the first line, from this one on, that holds `end`.
+  void skipThrough(std::string_view end, std::string_view what) {
+    const Place start = block_.lines[line_];
+    const auto holdsEnd = [&](std::string_view line) {
+      for (; !line.empty(); line.remove_prefix(1)) {
+        if (startsWithAnyCase(line, end) && (line.size() == end.size() || !isWordByte(line[end.size()]))) return true;
+        if (isWordByte(end[0])) break;  // A word counts only at the start of a line.
+      }
+      return false;
+    };
+    for (; !holdsEnd(rest_); rest_ = block_.lines[line_].text()) {
+      if (++line_ == block_.lines.size())
+        fail(start, fmt::format("this {} is never closed", what), fmt::format("add `{}`", end));
+    }
+    take(kNowhere);
+  }
+
+  void statement() {
+    if (accept(";")) return;
+    if (rest_.starts_with('}')) return close();
+    if (rest_.starts_with("--") &&
+        trim(rest_.substr(std::min(rest_.find_first_not_of('-'), rest_.size()))).find('>') != 0)
+      return divide();
+    if (keyword("state")) return declaration();
+    if (keyword("note")) return note();
+    if (!skipDecoration()) arrowOrState();
+  }
+
+  bool skipDecoration() {
+    if (keyword("direction")) {
+      atEnd();
+      take(rest_.find_first_of(" \t;}"));
+      return true;
+    }
+    if (startsWithAnyCase(rest_, "accdescr") && trim(rest_.substr(8)).starts_with('{')) {
+      skipThrough("}", "description");
+      return true;
+    }
+    constexpr std::string_view kKeywords[] = {"classdef", "class", "style", "click",
+                                              "hide",     "scale", "title", "linkstyle"};
+    const bool skips =
+        startsWithAnyCase(rest_, "acctitle") || startsWithAnyCase(rest_, "accdescr") ||
+        std::any_of(std::begin(kKeywords), std::end(kKeywords), [&](std::string_view word) { return keyword(word); });
+    if (skips) take(kNowhere);
+    return skips;
+  }
+
+  void note() {
+    const bool floats = accept("\"");
+    if (floats || rest_.find(':') != kNowhere) {
+      take(kNowhere);
+    } else {
+      skipThrough("end note", "note");
+    }
+  }
+
+  std::string_view quoted() {
+    const size_t close = rest_.find('"', 1);
+    if (close == kNowhere) fail(placeOf(rest_), "this text is never closed", "add \"");
+    return take(close + 1).substr(1, close - 1);
+  }
+
+  std::string_view id() {
+    if (!atEnd() && rest_.starts_with('"')) return quoted();
+    size_t length = 0;
+    for (; length < rest_.size(); ++length) {
+      const std::string_view here = rest_.substr(length);
+      if (isBlank(here[0]) || std::string_view(":;{}").find(here[0]) != kNowhere || here.starts_with("--") ||
+          here.starts_with("->") || here.starts_with("-.") || here.starts_with("<<") || here.starts_with("%%")) {
+        break;
+      }
+    }
+    return take(length);
+  }
+
+  uint32_t mention() {
+    const std::string_view name = id();
+    if (name.empty()) expected("a state's name", "a transition is written `A --> B : event`");
+    if (name.starts_with('|')) fail(placeOf(name), "`|label|` belongs to flowcharts", "write `A --> B : label`");
+    if (accept(":::")) id();
+    if (name == "[*]") return kNoMention;
+    diagram_.mentions.push_back({{std::string(name), placeOf(name)}, scope_});
+    return diagram_.mentions.size() - 1;
+  }
+
+  std::string_view textAfterColon() {
+    if (!accept(":")) return {};
+    std::string_view text = trim(take(kNowhere));
+    text = trim(text.substr(0, text.find(" %%")));
+    const size_t entity = text.find_last_of("&# ");
+    if (text.ends_with(';') && (entity == kNowhere || text[entity] == ' ')) text.remove_suffix(1);
+    return text;
+  }
+
+  void arrowOrState() {
+    const Place start = placeOf(rest_);
+    const uint32_t from = mention();
+    if (!accept("-->")) {
+      if (rest_.starts_with('-') || rest_.starts_with("<-") || rest_.starts_with("==>")) {
+        expected("`-->`", "a transition is written `A --> B : event`");
+      }
+      const std::string_view description = textAfterColon();
+      if (from != kNoMention) diagram_.mentions[from].description = shownText(description);
+      return;
+    }
+    const uint32_t to = mention();
+    const std::string_view label = textAfterColon();
+    diagram_.arrows.push_back({from, to, scope_, labelText(label), start.through(placeOf(rest_.substr(0, 0)))});
+  }
+
+  /// `state A`, `state "text" as A`, `state A <<choice>>` and `state A {`.
+  void declaration() {
+    atEnd();
+    if (rest_.starts_with('"') &&
+        trim(rest_.substr(std::min(rest_.find('"', 1), rest_.size() - 1) + 1)).starts_with("as ")) {
+      quoted();
+      keyword("as");
+    }
+    const Place start = placeOf(rest_);
+    const uint32_t state = mention();
+    if (state == kNoMention) fail(start, "`[*]` cannot be declared");
+    if (keyword("as")) id();
+    Mention& declared = diagram_.mentions[state];
+    if (accept("<<") || accept("[[")) declared.shape = stereotype();
+    declared.description = shownText(textAfterColon());
+    if (atEnd() && line_ + 1 < block_.lines.size() && block_.lines[line_ + 1].text().starts_with('{')) {
+      rest_ = block_.lines[++line_].text();
+    }
+    if (!accept("{")) return;
+    if (++depth_ > Chart::kMaxDepth) fail(start, fmt::format("states are nested more than {} deep", Chart::kMaxDepth));
+    declared.shape = Shape::Composite;
+    diagram_.scopes.push_back({state, scope_});
+    scope_ = diagram_.scopes.size() - 1;
+  }
+
+  Shape stereotype() {
+    const std::string_view word = take(rest_.find_first_of(">]"));
+    if (!accept(">>") && !accept("]]")) expected("`>>`");
+    if (startsWithAnyCase(word, "choice")) return Shape::Choice;
+    if (startsWithAnyCase(word, "fork")) return Shape::Fork;
+    if (startsWithAnyCase(word, "join")) return Shape::Join;
+    fail(placeOf(word), fmt::format("Mermaid has no <<{}>> state", word), "it has <<choice>>, <<fork>> and <<join>>");
+  }
+
+  void close() {
+    const std::string_view brace = take(1);
+    if (depth_ == 0) fail(placeOf(brace), "this } closes nothing", "a composite state opens with `state Name {`");
+    --depth_;
+    scope_ = diagram_.scopes[scope_].parent;
+  }
+
+  void divide() {
+    take(rest_.find_first_not_of('-'));
+    Scope& before = diagram_.scopes[scope_];
+    before.region = std::max(before.region, 1U);
+    diagram_.scopes.push_back({before.owner, before.parent, before.region + 1});
+    scope_ = diagram_.scopes.size() - 1;
+  }
+
+  const Block& block_;
+  Diagnostics& diagnostics_;
+  Diagram diagram_;
+  size_t line_ = 0;
+  std::string_view rest_;  // Of that line.
+  uint32_t scope_ = 0;
+  size_t depth_ = 0;
+};
+
+}  // namespace
+
+Diagram parseDiagram(const Block& block, Diagnostics& diagnostics) { return Parser(block, diagnostics).parse(); }
+
+}  // namespace fsmcheck::mermaid

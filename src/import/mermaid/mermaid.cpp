@@ -1,0 +1,258 @@
+#include "import/mermaid/mermaid.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "import/choose.hpp"
+#include "import/mermaid/forks.hpp"
+#include "import/mermaid/layout.hpp"
+#include "import/text.hpp"
+
+namespace fsmcheck::mermaid {
+namespace {
+
+using Id = Chart::Id;
+using Kind = syntax::State::Kind;
+
+class Translator {
+ public:
+  Translator(const Diagram& diagram, const syntax::Name& name, const LoadOptions& options, Diagnostics& diagnostics)
+      : diagram_(diagram),
+        options_(options),
+        diagnostics_(diagnostics),
+        chart_(name),
+        layout_(layOut(diagram, chart_, diagnostics)) {}
+
+  syntax::File translate() && {
+    readMentions();
+    findTerminals();
+    for (const Arrow& arrow : diagram_.arrows) {
+      if (arrow.from == kNoMention) starts_[layout_.containers[arrow.scope]].push_back(&arrow);
+    }
+    for (const auto& [container, arrows] : starts_) addStart(container, arrows);
+    for (const Arrow& arrow : diagram_.arrows) {
+      if (arrow.from != kNoMention && !terminal_[layout_.states[arrow.from]])
+        addLink(layout_.states[arrow.from], arrow);
+    }
+    guessMissingStarts();
+    expandForksAndJoins();
+    findCompletions();
+    for (const Link& link : links_) addTransition(link);
+    return std::move(chart_).finish();
+  }
+
+ private:
+  void readMentions() {
+    shapes_.resize(chart_.size());
+    for (size_t index = 0; index < diagram_.mentions.size(); ++index) {
+      const Mention& mention = diagram_.mentions[index];
+      const Id state = layout_.states[index];
+      if (mention.shape != Shape::Plain) shapes_[state] = mention.shape;
+      for (const std::string_view line : splitTrimmed(mention.description, '\n')) {
+        chart_.addStateActions(state, line, mention.id.place);
+      }
+    }
+  }
+
+  Shape shapeOf(Id state) const { return state < shapes_.size() ? shapes_[state] : Shape::Plain; }
+
+  /// A state whose one way on is a bare arrow to the top level's `[*]` is itself the end. After a fork it is not: other
+  /// branches may go on.
+  void findTerminals() {
+    terminal_.resize(chart_.size());
+    if (std::find(shapes_.begin(), shapes_.end(), Shape::Fork) != shapes_.end()) return;
+    std::vector<bool> goesOn(chart_.size());
+    for (const Arrow& arrow : diagram_.arrows) {
+      if (arrow.from == kNoMention) continue;
+      const bool ends = arrow.to == kNoMention && arrow.label.empty() && layout_.containers[arrow.scope] == Chart::kTop;
+      (ends ? terminal_ : goesOn)[layout_.states[arrow.from]] = true;
+    }
+    for (Id state = 0; state < terminal_.size(); ++state) {
+      terminal_[state] = terminal_[state] && !goesOn[state] && chart_.parent(state) == Chart::kTop &&
+                         shapeOf(state) != Shape::Composite && chart_.state(state).exit.empty();
+      if (terminal_[state]) chart_.addTerminal(state);
+    }
+  }
+
+  Id addImplied(Id container, std::string_view role, Place place) {
+    const std::string prefix = container == Chart::kTop ? "" : chart_.name(container).text + "_";
+    return chart_.addImpliedState(prefix + std::string(role), place, container);
+  }
+
+  Id targetOf(const Arrow& arrow) {
+    if (arrow.to != kNoMention) return layout_.states[arrow.to];
+    const Id container = layout_.containers[arrow.scope];
+    const auto [end, isNew] = ends_.try_emplace(container, chart_.size());
+    if (isNew) chart_.state(addImplied(container, "end", arrow.place)).kind = Kind::Final;
+    return end->second;
+  }
+
+  void addLink(Id from, const Arrow& arrow) {
+    const Id to = targetOf(arrow);
+    Link link{from, to, parseLabel(arrow.label), chart_.name(from).text + "_to_" + chart_.name(to).text, arrow.place};
+    // The environment picks a choice's branch, so its condition is its event. As a guard it could block every branch.
+    if (shapeOf(from) == Shape::Choice) {
+      if (link.label.event.empty() && !link.label.guards.empty()) link.label.event = link.label.guards[0];
+      link.label.guards.clear();
+    }
+    links_.push_back(std::move(link));
+  }
+
+  void start(Id container, Id state) {
+    chart_.addInitial(container, state);
+    entries_.push_back(state);
+  }
+
+  void addStart(Id container, const std::vector<const Arrow*>& arrows) {
+    const Id first = targetOf(*arrows[0]);
+    const bool startsWithin = arrows.size() == 1 && first != container && chart_.contains(container, first);
+    if (container != Chart::kTop && !startsWithin) {
+      const Id waiting = addImplied(container, "start", arrows[0]->place);
+      start(container, waiting);
+      for (const Arrow* arrow : arrows) addLink(waiting, *arrow);
+      return;
+    }
+    for (const Arrow* arrow : arrows) {
+      start(container, targetOf(*arrow));
+      if (!arrow->label.empty()) diagnostics_.note(arrow->place, "starting is no step, so this label is no event");
+    }
+  }
+
+  /// Each level with no `[*] -->` starts in its one state that no arrow enters, else in its first.
+  void guessMissingStarts() {
+    std::vector<bool> entered(chart_.size()), left(chart_.size());
+    for (const Link& link : links_) {
+      for (Id to = link.to; to != Chart::kTop && (to == link.to || !chart_.contains(to, link.from));
+           to = chart_.parent(to)) {
+        entered[to] = true;
+      }
+      left[link.from] = true;
+    }
+    std::map<Id, std::vector<Id>> children;
+    for (Id state = 0; state < chart_.size(); ++state) children[chart_.parent(state)].push_back(state);
+    for (const auto& [container, states] : children) {
+      const bool isTop = container == Chart::kTop;
+      if (starts_.contains(container) ||
+          (isTop ? !options_.initial.empty() : chart_.state(container).kind == Kind::Parallel))
+        continue;
+      std::vector<Id> sources;
+      std::copy_if(states.begin(), states.end(), std::back_inserter(sources),
+                   [&](Id state) { return !entered[state] && left[state]; });
+      const Id guess = sources.size() == 1 ? sources[0] : states[0];
+      start(container, guess);
+      if (states.size() == 1) continue;
+      const syntax::Name& name = chart_.name(guess);
+      diagnostics_.warning(
+          name.place,
+          fmt::format("nothing marks where {} starts, so it starts in '{}'",
+                      isTop ? "the diagram" : fmt::format("'{}'", chart_.name(container).text), name.text),
+          fmt::format("add `[*] --> {}`", name.text));
+    }
+  }
+
+  void expandForksAndJoins() {
+    for (Id state = 0; state < shapes_.size(); ++state) {
+      if (shapes_[state] != Shape::Fork) continue;
+      giveEmptyBranchesAState(state);
+      expandFork(state, entries_, chart_, links_, diagnostics_);
+    }
+    for (Id state = 0; state < shapes_.size(); ++state) {
+      if (!isBar(state) || expandJoin(state, chart_, links_) || shapes_[state] == Shape::Fork) continue;
+      const auto count = [&](Id Link::*end) {
+        return std::count_if(links_.begin(), links_.end(), [&](const Link& link) { return link.*end == state; });
+      };
+      if (count(&Link::to) < 2) continue;
+      diagnostics_.warning(chart_.name(state).place,
+                           "the states before this join never run side by side, so it waits for none");
+    }
+    for (const auto& [container, end] : ends_) {
+      if (followsFork(end)) expandJoin(end, chart_, links_);
+    }
+  }
+
+  /// Mermaid draws forks and joins alike, and people mix them up.
+  bool isBar(Id state) const { return shapeOf(state) == Shape::Fork || shapeOf(state) == Shape::Join; }
+
+  bool followsFork(Id end) const {
+    return std::any_of(links_.begin(), links_.end(), [&](const Link& link) {
+      const Id region = chart_.parent(link.from);
+      return link.to == end && region != Chart::kTop && shapeOf(chart_.parent(region)) == Shape::Fork;
+    });
+  }
+
+  void giveEmptyBranchesAState(Id fork) {
+    if (std::count_if(links_.begin(), links_.end(), [&](const Link& link) { return link.from == fork; }) < 2) return;
+    for (size_t index = 0, drawn = links_.size(); index < drawn; ++index) {
+      const Link link = links_[index];
+      if (link.from != fork || (shapeOf(link.to) != Shape::Join && chart_.state(link.to).kind != Kind::Final)) continue;
+      const Id passing = chart_.addImpliedState(chart_.name(fork).text + "_passing", link.place, chart_.parent(fork));
+      links_[index].from = passing;
+      links_.push_back({.from = fork, .to = passing, .place = link.place});
+    }
+  }
+
+  /// A composite state can be done if it has an end, or each of its regions has.
+  void findCompletions() {
+    completes_.resize(chart_.size());
+    for (Id state = 0; state < chart_.size(); ++state) {
+      completes_[state] = ends_.contains(state) || chart_.state(state).kind == Kind::Parallel;
+    }
+    for (Id state = 0; state < chart_.size(); ++state) {
+      const Id parent = chart_.parent(state);
+      if (parent != Chart::kTop && chart_.state(parent).kind == Kind::Parallel && !ends_.contains(state))
+        completes_[parent] = false;
+    }
+    if (const Id first = layout_.containers[0]; first != Chart::kTop && completes_[chart_.parent(first)]) {
+      chart_.addTerminal(chart_.parent(first));
+    }
+    // A flat machine needs no Final state.
+    if (const auto end = ends_.find(Chart::kTop); end != ends_.end()) {
+      chart_.state(end->second).kind = Kind::Plain;
+      chart_.addTerminal(end->second);
+    }
+  }
+
+  void addTransition(const Link& link) {
+    syntax::Transition& transition = chart_.connect(link.from, link.to, link.place);
+    for (const Id target : link.alsoTo) transition.targets.push_back({chart_.name(target).text, link.place});
+    if (link.label.event.empty() && completes_[link.from]) {
+      transition.triggers.push_back({.name = {"done", link.place}, .kind = syntax::Trigger::Kind::Done});
+    } else {
+      chart_.addEvent(transition, link.label.event.empty() ? link.defaultEvent : link.label.event);
+    }
+    transition.guard = guardOf(link.label, link.place);
+    for (const std::string_view action : link.label.actions) chart_.addOutput(transition, action);
+  }
+
+  const Diagram& diagram_;
+  const LoadOptions& options_;
+  Diagnostics& diagnostics_;
+  Chart chart_;
+  Layout layout_;
+  std::vector<Shape> shapes_;                       // By named state.
+  std::vector<bool> terminal_;                      // By named state.
+  std::vector<bool> completes_;                     // By state.
+  std::map<Id, std::vector<const Arrow*>> starts_;  // By container: the arrows from its `[*]`.
+  std::map<Id, Id> ends_;                           // By container: the state for the arrows to its `[*]`.
+  std::vector<Id> entries_;
+  std::vector<Link> links_;
+};
+
+}  // namespace
+
+Imported read(const Source& source, const LoadOptions& options, Diagnostics& diagnostics) {
+  const std::vector<Block> blocks = findDiagrams(source);
+  std::vector<syntax::Name> names;
+  names.reserve(blocks.size());
+  for (const Block& block : blocks) names.push_back(block.name);
+  const Block& block = blocks[chooseMachine(names, options.machine)];
+  const Diagram diagram = parseDiagram(block, diagnostics);
+  if (diagram.mentions.empty())
+    fail(block.name.place, "this diagram has no states", "add a line such as `[*] --> Idle`");
+  const syntax::Name name{nameFromPath(source.path()), block.name.place};
+  return {Translator(diagram, name, options, diagnostics).translate(), "Mermaid"};
+}
+
+}  // namespace fsmcheck::mermaid
