@@ -12,6 +12,8 @@ namespace fsmcheck {
 
 /// The value of a term over `state` and, if it is given, the signals and arguments of a step from there.
 Number evaluate(Term term, const State& state, const Step* step = nullptr);
+/// The same for one leaf.
+Number valueOf(Term leaf, const State& state, const Step* step);
 
 /// Carries out a path. Nothing if its start is not initial, a firing is not enabled, it stops unsettled, it goes on
 /// after a fault, or its loop does not close.
@@ -23,7 +25,7 @@ enum class Wide : uint8_t {
   Sample,  // Take a few of them.
 };
 
-/// Every settled start.
+/// Every settled start. Throws InputError if settling one faults.
 std::vector<State> initialStates(const System& system, Wide wide = Wide::Refuse);
 
 /// Every step from `state` that fires `action` with these arguments, which must lie in their ranges.

@@ -1,0 +1,109 @@
+#include "certify/witness.hpp"
+
+#include <algorithm>
+
+#include "system/stepper.hpp"
+#include "term/walk.hpp"
+
+namespace fsmcheck {
+namespace {
+
+/// For each promise, whether the trace keeps it from some position on.
+using Kept = std::vector<bool>;
+
+Kept keptBefore(const TraceGoal& goal, const Observed& observed, size_t position, const Kept& next) {
+  Kept kept;
+  for (const Promise& promise : goal.promises) kept.push_back(observed.holds(promise.step, position, next));
+  return kept;
+}
+
+/// What going round the loop for ever keeps. A promise that must be fulfilled is a least fixed point and any other a
+/// greatest. Each depends only on itself and on those nested in it, so each round settles at least one more.
+Kept keptByLoop(const TraceGoal& goal, const Observed& observed, size_t loop, size_t length) {
+  std::vector<Kept> kept(length - loop, Kept(goal.promises.size()));
+  for (size_t round = 0; round <= goal.promises.size(); ++round) {
+    const std::vector<Kept> before = kept;
+    for (size_t i = 0; i < goal.promises.size(); ++i) {
+      kept[0][i] = goal.promises[i].fulfils.isNull();
+      for (size_t back = 2 * kept.size(); back-- > 0;) {
+        const size_t at = back % kept.size();
+        kept[at][i] = observed.holds(goal.promises[i].step, loop + at, kept[(at + 1) % kept.size()]);
+      }
+    }
+    if (kept == before) break;
+  }
+  return kept[0];
+}
+
+bool isFair(const FairnessCondition& item, const Observed& observed, size_t loop, size_t length) {
+  size_t enabled = 0;
+  for (size_t position = loop; position < length; ++position) {
+    if (observed.holds(item.taken, position)) return true;
+    enabled += observed.holds(item.enabled, position);
+  }
+  return item.strong ? enabled == 0 : enabled < length - loop;
+}
+
+bool meets(const TraceGoal& goal, const Observed& observed, const Execution& execution) {
+  size_t position = execution.steps.size();
+  Kept kept;
+  if (execution.loop) {
+    const size_t loop = *execution.loop;
+    const auto fair = [&](const FairnessCondition& item) { return isFair(item, observed, loop, position); };
+    if (!goal.lassos || !observed.sameLatches(loop, position)) return false;
+    if (!std::all_of(goal.fairness.begin(), goal.fairness.end(), fair)) return false;
+    kept = keptByLoop(goal, observed, loop, position);
+    position = loop;
+  } else {
+    if (!observed.holds(goal.finish, position)) return false;
+    for (const Promise& promise : goal.promises) kept.push_back(observed.holds(promise.last, position));
+  }
+  while (position-- > 0) kept = keptBefore(goal, observed, position, kept);
+  return kept[0];
+}
+
+bool meets(const Goal& goal, const Execution& execution) {
+  const size_t length = execution.steps.size();
+  if (length > goal.bound.value_or(length)) return false;
+  if (execution.faults()) return goal.faults;
+  const Observed observed(goal, execution);
+  if (const auto* trace = std::get_if<TraceGoal>(&goal.what)) {
+    return (!trace->exactLength || length == goal.bound) && meets(*trace, observed, execution);
+  }
+  if (execution.loop) return false;
+  if (const auto* reach = std::get_if<ReachGoal>(&goal.what)) {
+    return observed.holds(reach->state, length) || (length > 0 && observed.holds(reach->step, length - 1));
+  }
+  const auto& stranded = std::get<StrandedGoal>(goal.what);
+  return observed.holds(stranded.premise, length) && !observed.holds(stranded.target, length);
+}
+
+}  // namespace
+
+Observed::Observed(const Goal& goal, const Execution& execution) : execution_(execution) {
+  if (goal.latches.empty()) return;
+  for (size_t position = 0; position <= execution.steps.size(); ++position) {
+    std::vector<bool> values;
+    values.reserve(goal.latches.size());
+    for (const Latch& latch : goal.latches)
+      values.push_back(position == 0 ? latch.initial : holds(latch.next, position - 1));
+    latches_.push_back(std::move(values));
+  }
+}
+
+Number Observed::value(Term term, size_t position, const std::vector<bool>& owed) const {
+  const Step* step = position < execution_.steps.size() ? &execution_.steps[position] : nullptr;
+  return evaluate(term, [&](Term leaf) -> Number {
+    if (leaf.is(Role::Latch)) return latches_[position][leaf.index()];
+    if (leaf.is(Role::Promise)) return owed[leaf.index()];
+    return valueOf(leaf, execution_.state(position), step);
+  });
+}
+
+std::optional<Execution> certify(const System& system, const Goal& goal, const Path& path) {
+  std::optional<Execution> execution = execute(system, path);
+  if (execution && !meets(goal, *execution)) execution.reset();
+  return execution;
+}
+
+}  // namespace fsmcheck

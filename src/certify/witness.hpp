@@ -1,0 +1,34 @@
+// Checks an engine's witness on the whole system, with the exact stepper.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "system/execution.hpp"
+#include "system/goal.hpp"
+#include "system/system.hpp"
+
+namespace fsmcheck {
+
+/// The path carried out, if it is legal, lies within the goal's bound and meets the goal. For a StrandedGoal that means
+/// its premise; that the target is out of reach is a proof's business.
+std::optional<Execution> certify(const System& system, const Goal& goal, const Path& path);
+
+/// An execution with the values of a goal's latches along it. It must not outlive the execution.
+class Observed {
+ public:
+  Observed(const Goal& goal, const Execution& execution);
+
+  /// A term at a position; it may read the step that leaves it, if there is one. Promise leaves take `owed`.
+  Number value(Term term, size_t position, const std::vector<bool>& owed = {}) const;
+  bool holds(Term term, size_t position, const std::vector<bool>& owed = {}) const {
+    return value(term, position, owed).isTrue();
+  }
+  bool sameLatches(size_t a, size_t b) const { return latches_.empty() || latches_[a] == latches_[b]; }
+
+ private:
+  const Execution& execution_;
+  std::vector<std::vector<bool>> latches_;  // By position.
+};
+
+}  // namespace fsmcheck

@@ -1,0 +1,88 @@
+#include "system/enabledness.hpp"
+
+#include <algorithm>
+
+#include "term/eliminate.hpp"
+
+namespace fsmcheck {
+namespace {
+
+Term someGuard(Terms& store, std::span<const Move> moves) {
+  if (moves.size() == 1) return moves[0].guard;
+  std::vector<Term> guards;
+  for (const Move& move : moves) guards.push_back(move.guard);
+  return store.any(guards);
+}
+
+}  // namespace
+
+Term hasMove(const System& system, const Part& part) {
+  Terms& store = *system.terms;
+  const std::span<const Move> anywhere = part.movesFrom(kNone);
+  std::vector<Term> ways = {someGuard(store, anywhere)};
+  if (anywhere.size() == part.moves.size()) return ways[0];
+
+  // A few sources read best as a disjunction. A table takes one term however large it is.
+  constexpr size_t kFewSources = 16;
+  const Term control = system.variables[part.control].term;
+  std::vector<Term> bySource(control.range().high.value_or(0).small() + 1, store.boolean(false));
+  std::vector<uint32_t> sources;
+  for (size_t at = 0; at < part.moves.size() - anywhere.size();) {
+    const uint32_t source = sources.emplace_back(part.moves[at].source);
+    const std::span<const Move> moves = part.movesFrom(source);
+    bySource[source] = someGuard(store, moves);
+    at += moves.size();
+  }
+  if (sources.size() > kFewSources ||
+      std::count(bySource.begin(), bySource.end(), bySource[0]) == std::ssize(bySource)) {
+    return ways[0] || select(control, bySource);
+  }
+  for (const uint32_t source : sources) ways.push_back(equal(control, source) && bySource[source]);
+  return store.any(ways);
+}
+
+Term Enabledness::resolve(Term term) {
+  const auto replace = [&](Term inner) {
+    if (!inner.mentionsEnabled()) return inner;
+    return inner.op() == Op::Enabled ? someStep(inner[0]) : Term();
+  };
+  return rewrite(term, *system_.terms, replace, resolved_);
+}
+
+Term Enabledness::someStep(Term condition) {
+  Terms& store = *system_.terms;
+  std::vector<Term> signals = leaves(condition, Role::Event);
+  for (const Term moves : leaves(condition, Role::Moves)) signals.push_back(moves);
+  TermMap<Term> silence;
+  for (const Term signal : signals) silence[signal] = store.boolean(false);
+  const Term ofOtherActions = substitute(condition, silence);
+
+  std::vector<Term> ways;
+  for (const Action& action : system_.actions) {
+    if (action.internal) continue;
+    TermMap<Term> heard;
+    for (const Term signal : signals) {
+      if (signal.is(Role::Event) && signal.index() == action.event) heard[signal] = store.boolean(true);
+      for (const Part& part : action.parts) {
+        if (!signal.is(Role::Moves) || signal.index() != part.machine) continue;
+        Term& moves = heard.try_emplace(signal, store.boolean(false)).first->second;
+        moves = moves || hasMove(system_, part);
+      }
+    }
+    Term wanted = ofOtherActions;
+    if (!heard.empty()) {
+      heard.insert(silence.begin(), silence.end());
+      wanted = substitute(condition, heard);
+    }
+    if (wanted.isFalse()) continue;
+
+    std::vector<Term> required;
+    std::vector<Term> listening;
+    for (const Part& part : action.parts) (part.listens ? listening : required).push_back(hasMove(system_, part));
+    const Term fires = required.empty() ? store.any(listening) : store.all(required);
+    ways.push_back(exists(action.arguments, fires && wanted));
+  }
+  return store.any(ways);
+}
+
+}  // namespace fsmcheck

@@ -1,0 +1,36 @@
+// Formulas as goals. What each temporal operator means is stated here and nowhere else.
+//
+// Every function throws Undecided where `enabled`, `deadlock` or the end of a trace cannot be stated exactly.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "system/enabledness.hpp"
+#include "system/goal.hpp"
+#include "system/system.hpp"
+
+namespace fsmcheck {
+
+/// A counterexample to `claim`: a prefix that refutes it, a trace that ends or a fair lasso. It is a ReachGoal wherever
+/// that is enough.
+Goal counterexampleGoal(const System& system, Enabledness& enabledness, const Formula& claim,
+                        std::optional<uint64_t> bound);
+
+/// A trace of exactly `steps` steps on which `formula` holds.
+Goal instanceGoal(const System& system, Enabledness& enabledness, const Formula& formula, uint64_t steps);
+
+/// The ways in which evaluating a formula can fault.
+struct FormulaHazards {
+  Goal goal;                    // A trace to any of them.
+  std::vector<Hazard> hazards;  // Each `when` reads the goal's latches, and holds only where the formula gets that far.
+};
+FormulaHazards hazardsOf(const System& system, Enabledness& enabledness, const Formula& formula);
+
+/// `always not condition`
+Formula never(Formula condition);
+
+bool looksForward(const Formula& formula);
+
+}  // namespace fsmcheck

@@ -1,0 +1,112 @@
+#include "system/system.hpp"
+
+#include <algorithm>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+
+namespace fsmcheck {
+namespace {
+
+/// Marks the variables that terms read, visiting each subterm once over all calls.
+class Readers {
+ public:
+  explicit Readers(size_t variables) : read(variables) {}
+
+  void add(Term root) {
+    for (pending_ = {root}; !pending_.empty();) {
+      const Term term = pending_.back();
+      pending_.pop_back();
+      if (term.isConstant() || !seen_.insert(term).second) continue;
+      if (term.is(Role::State) || term.is(Role::After)) mark(term.index());
+      pending_.insert(pending_.end(), term.operands().begin(), term.operands().end());
+    }
+  }
+
+  void mark(uint32_t variable) {
+    if (!read[variable]) fresh.push_back(variable);
+    read[variable] = true;
+  }
+
+  std::vector<bool> read;
+  std::vector<uint32_t> fresh;
+
+ private:
+  std::vector<Term> pending_;
+  absl::flat_hash_set<Term> seen_;
+};
+
+}  // namespace
+
+std::span<const Move> Part::movesFrom(uint32_t source) const {
+  const auto first = std::partition_point(moves.begin(), moves.end(), [&](const Move& m) { return m.source < source; });
+  return {first, std::partition_point(first, moves.end(), [&](const Move& m) { return m.source == source; })};
+}
+
+bool mayFault(const System& system) {
+  const auto hasHazard = [](const Effect& effect) { return !effect.hazards.empty(); };
+  const auto isContested = [&](const Action& action) { return !contestedVariables(system, action).empty(); };
+  return (!system.unsettled.isFalse() && system.settlesWithin > System::kMaxSettling) ||
+         std::any_of(system.effects.begin(), system.effects.end(), hasHazard) ||
+         std::any_of(system.actions.begin(), system.actions.end(), isContested);
+}
+
+std::vector<uint32_t> contestedVariables(const System& system, const Action& action) {
+  std::vector<uint32_t> contested;
+  if (action.parts.size() < 2) return contested;
+  absl::flat_hash_map<uint32_t, const Part*> writers;
+  for (const Part& part : action.parts) {
+    for (const Move& move : part.moves) {
+      for (const Assignment& assignment : system.effects[move.effect].assignments) {
+        const Part* first = writers.try_emplace(assignment.variable, &part).first->second;
+        if (first != &part) contested.push_back(assignment.variable);
+      }
+    }
+  }
+  std::sort(contested.begin(), contested.end());
+  contested.erase(std::unique(contested.begin(), contested.end()), contested.end());
+  return contested;
+}
+
+std::vector<bool> relevantVariables(const System& system, std::span<const Term> observed) {
+  Readers readers(system.variables.size());
+  for (const Term term : observed) readers.add(term);
+  readers.add(system.unsettled);
+  for (const Action& action : system.actions) {
+    for (const uint32_t variable : contestedVariables(system, action)) readers.mark(variable);
+    for (const Part& part : action.parts) {
+      if (part.control != kNone) readers.mark(part.control);
+      for (const Move& move : part.moves) {
+        if (!move.guard.isConstant()) readers.add(move.guard);
+      }
+    }
+  }
+
+  const auto observes = [&](Role role) {
+    return std::any_of(observed.begin(), observed.end(), [&](Term term) { return term.mentions(role); });
+  };
+  const bool outputs = observes(Role::Output);
+  const bool transitions = observes(Role::Takes);
+  std::vector<std::vector<const Assignment*>> writes(system.variables.size());
+  for (const Effect& effect : system.effects) {
+    for (const Hazard& hazard : effect.hazards) readers.add(hazard.when);
+    for (const Assignment& assignment : effect.assignments) writes[assignment.variable].push_back(&assignment);
+    for (const Mark& mark : effect.outputs) {
+      if (outputs) readers.add(mark.when);
+    }
+    for (const Mark& mark : effect.transitions) {
+      if (transitions) readers.add(mark.when);
+    }
+  }
+  while (!readers.fresh.empty()) {
+    const uint32_t variable = readers.fresh.back();
+    readers.fresh.pop_back();
+    for (const Assignment* assignment : writes[variable]) {
+      readers.add(assignment->value);
+      readers.add(assignment->when);
+    }
+  }
+  return readers.read;
+}
+
+}  // namespace fsmcheck
