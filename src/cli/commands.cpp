@@ -6,7 +6,8 @@
   COMMAND(runCommand)              \
   COMMAND(assertCommand)           \
   COMMAND(reachCommand)            \
-  COMMAND(checkCommand)
+  COMMAND(checkCommand)            \
+  COMMAND(simCommand)
 // clang-format on
 
 namespace fsmcheck::cli {

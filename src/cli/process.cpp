@@ -27,7 +27,6 @@ void interrupt(int signal) {
 void handle(int signal, void (*handler)(int)) {
   struct sigaction action {};
   action.sa_handler = handler;
-  action.sa_flags = SA_RESTART;
   sigaction(signal, &action, nullptr);
 }
 

@@ -158,6 +158,7 @@ class TraceTable {
 
   std::string linesText(const TraceStep& step) const {
     constexpr size_t kMostLines = 4;
+    if (step.by.empty() && !(trace_.fault && &step == &trace_.steps.back())) return "ignored";
     std::vector<std::string> lines;
     for (const TakenTransition& taken : step.by) {
       const Location& at = taken.location;
@@ -212,8 +213,8 @@ std::string eventText(const TraceStep& step) {
   return fmt::format("{}({})", printable(*step.event), joined(arguments));
 }
 
-std::vector<std::string> stateItems(const Trace& trace, size_t position, bool onlyChanged) {
-  return itemsFrom(trace, 0, position, onlyChanged);
+std::vector<std::string> stateItems(const Trace& trace, size_t position) {
+  return itemsFrom(trace, 0, position, false);
 }
 
 std::string traceText(const Trace& trace, const std::string& file, const Style& style) {

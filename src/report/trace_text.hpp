@@ -15,8 +15,8 @@ std::string valueText(const Value& value);
 /// `PAY(amount = 3)`, or `(silent)`.
 std::string eventText(const TraceStep& step);
 
-/// `name = value` for each value of state `position`, or only for those that the step before it changed.
-std::vector<std::string> stateItems(const Trace& trace, size_t position, bool onlyChanged);
+/// `name = value` for each value of state `position`.
+std::vector<std::string> stateItems(const Trace& trace, size_t position);
 
 /// A row for each step, then how the trace goes on and what it assumes. Lines of other files than `file` are named.
 std::string traceText(const Trace& trace, const std::string& file, const Style& style);

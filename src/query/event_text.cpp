@@ -1,0 +1,158 @@
+#include "query/event_text.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/diagnostics.hpp"
+
+namespace fsmcheck {
+namespace {
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kBlank = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlank), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlank) + 1);
+}
+
+std::string_view unquoted(std::string_view text) {
+  const bool isQuoted = text.size() >= 2 && text.front() == '"' && text.back() == '"';
+  return isQuoted ? text.substr(1, text.size() - 2) : text;
+}
+
+std::optional<Number> valueOf(std::string_view text, const model::Parameter& parameter) {
+  if (parameter.labels) {
+    const auto member = std::find(parameter.labels->begin(), parameter.labels->end(), unquoted(text));
+    if (member == parameter.labels->end()) return std::nullopt;
+    return Number(member - parameter.labels->begin());
+  }
+  if (parameter.term.sort() == Sort::Bool) {
+    return text == "true" || text == "false" ? std::optional(Number(text == "true" ? 1 : 0)) : std::nullopt;
+  }
+  std::optional<Number> number = Number::parse(text);
+  if (!number || !parameter.term.range().contains(*number)) return std::nullopt;
+  return parameter.term.sort() == Sort::Real || number->isInteger() ? number : std::nullopt;
+}
+
+std::string typeText(const model::Parameter& parameter) {
+  if (parameter.labels) return fmt::format("one of {}", fmt::join(*parameter.labels, ", "));
+  if (parameter.term.sort() == Sort::Bool) return "true or false";
+  const Interval& range = parameter.term.range();
+  return (parameter.term.sort() == Sort::Real ? "a number" : "a whole number") +
+         (range.isBounded() ? fmt::format(" in {}..{}", range.low->toString(), range.high->toString()) : "");
+}
+
+std::vector<Number> readArguments(const model::Event& event, std::string_view list) {
+  const std::vector<model::Parameter>& parameters = event.parameters;
+  const std::vector<std::string> given = splitAtCommas(list);
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(fmt::format("{} {}", event.name, cause), "write " + signatureOf(event));
+  };
+  if (given.size() != parameters.size()) {
+    refuse(
+        fmt::format("takes {} argument{}, not {}", parameters.size(), parameters.size() == 1 ? "" : "s", given.size()));
+  }
+  std::vector<Number> values(parameters.size());
+  std::vector<bool> isGiven(parameters.size());
+  for (size_t position = 0; position < given.size(); ++position) {
+    std::string_view text = given[position];
+    size_t index = position;
+    if (const size_t equals = text.find_first_of("=:\""); equals != std::string_view::npos && text[equals] != '"') {
+      const std::string_view name = trimmed(text.substr(0, equals));
+      const auto named = std::find_if(parameters.begin(), parameters.end(), [&](auto& p) { return p.name == name; });
+      if (named == parameters.end()) refuse(fmt::format("has no argument '{}'", name));
+      index = named - parameters.begin();
+      text = trimmed(text.substr(equals + 1));
+    }
+    const model::Parameter& parameter = parameters[index];
+    if (isGiven[index]) refuse(fmt::format("is given '{}' twice", parameter.name));
+    const std::optional<Number> value = valueOf(text, parameter);
+    if (!value) {
+      throw InputError(
+          fmt::format("'{}' of {} is {}, not '{}'", parameter.name, event.name, typeText(parameter), text));
+    }
+    values[index] = *value;
+    isGiven[index] = true;
+  }
+  return values;
+}
+
+}  // namespace
+
+EventReader::EventReader(const model::Model& model) : model_(model) {
+  for (uint32_t i = 0; i < model.events.size(); ++i) {
+    const model::Event& event = model.events[i];
+    if (event.internal) continue;
+    byName_[event.name] = i;
+    if (event.machine != model::kNone) byName_.try_emplace(model.machines[event.machine].name + '.' + event.name, i);
+  }
+}
+
+std::optional<uint32_t> EventReader::find(std::string_view name) const {
+  for (const std::string_view spelling : {name, unquoted(name)}) {
+    if (const auto found = byName_.find(std::string(spelling)); found != byName_.end()) return found->second;
+  }
+  return std::nullopt;
+}
+
+std::optional<EventCall> EventReader::read(std::string_view text) const {
+  text = trimmed(text);
+  // A foreign event's own name may hold parentheses, so the whole text is tried first.
+  if (const auto event = find(text)) return EventCall{*event, readArguments(model_.events[*event], {})};
+  const size_t open = text.rfind('(');
+  if (open == std::string_view::npos || !text.ends_with(')')) return std::nullopt;
+  const auto event = find(trimmed(text.substr(0, open)));
+  if (!event) return std::nullopt;
+  return EventCall{*event, readArguments(model_.events[*event], text.substr(open + 1, text.size() - open - 2))};
+}
+
+void EventReader::refuse(std::string_view text) const {
+  constexpr size_t kMostListed = 20;
+  const std::string name(trimmed(text.substr(0, text.find('('))));
+  std::vector<std::string> names, namesakes;
+  for (const model::Event& event : model_.events) {
+    if (event.internal) continue;
+    names.push_back(event.name);
+    if (event.name.ends_with('.' + name) || event.name.starts_with(name + '[')) namesakes.push_back(event.name);
+  }
+  std::string hint = namesakes.empty() ? suggest(name, names) : "";
+  if (hint.empty() && !names.empty()) {
+    std::vector<std::string>& listed = namesakes.empty() ? names : namesakes;
+    if (listed.size() > kMostListed) {
+      listed.resize(kMostListed);
+      listed.emplace_back("…");
+    }
+    hint = fmt::format("write one of {}", fmt::join(listed, ", "));
+  }
+  throw InputError(fmt::format("there is no event '{}'", trimmed(text)), hint);
+}
+
+std::string signatureOf(const model::Event& event) {
+  if (event.parameters.empty()) return event.name;
+  std::vector<std::string_view> names;
+  names.reserve(event.parameters.size());
+  for (const model::Parameter& parameter : event.parameters) names.push_back(parameter.name);
+  return fmt::format("{}({})", event.name, fmt::join(names, ", "));
+}
+
+std::vector<std::string> splitAtCommas(std::string_view list) {
+  std::vector<std::string> parts;
+  size_t start = 0, depth = 0;
+  bool inQuotes = false;
+  for (size_t at = 0; at <= list.size(); ++at) {
+    if (at == list.size() || (list[at] == ',' && depth == 0 && !inQuotes)) {
+      if (const std::string_view part = trimmed(list.substr(start, at - start)); !part.empty())
+        parts.emplace_back(part);
+      start = at + 1;
+    } else if (list[at] == '"') {
+      inQuotes = !inQuotes;
+    } else if (!inQuotes && (list[at] == '(' || list[at] == '[')) {
+      ++depth;
+    } else if (!inQuotes && depth > 0 && (list[at] == ')' || list[at] == ']')) {
+      --depth;
+    }
+  }
+  return parts;
+}
+
+}  // namespace fsmcheck

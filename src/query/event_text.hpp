@@ -1,0 +1,42 @@
+// Reads an event with its arguments as a person or a log writes it: `PAY(3, true)` or `PAY(amount = 3, urgent = true)`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "model/model.hpp"
+
+namespace fsmcheck {
+
+struct EventCall {
+  uint32_t event = 0;
+  std::vector<Number> arguments;  // Each within its parameter's type.
+};
+
+class EventReader {
+ public:
+  explicit EventReader(const model::Model& model);
+
+  /// Nothing if there is no such event. Throws InputError if the arguments do not fit it.
+  std::optional<EventCall> read(std::string_view text) const;
+  /// Throws the InputError for text that names no event.
+  [[noreturn]] void refuse(std::string_view text) const;
+
+ private:
+  std::optional<uint32_t> find(std::string_view name) const;
+
+  const model::Model& model_;
+  absl::flat_hash_map<std::string, uint32_t> byName_;
+};
+
+/// `PAY(amount, urgent)`.
+std::string signatureOf(const model::Event& event);
+
+/// The parts between the commas that are outside brackets and quotes, trimmed. Blank ones are left out.
+std::vector<std::string> splitAtCommas(std::string_view list);
+
+}  // namespace fsmcheck
