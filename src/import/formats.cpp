@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cctype>
 #include <filesystem>
+#include <variant>
 
 #include <fmt/core.h>
 
 #include "import/dot/dot.hpp"
+#include "import/jade/jade.hpp"
 #include "import/mermaid/mermaid.hpp"
 #include "syntax/parser.hpp"
 
@@ -14,10 +16,11 @@ namespace fsmcheck {
 namespace {
 
 using Reader = Imported (*)(const Source&, const LoadOptions&, Diagnostics&);
+using ReaderOfSeveralFiles = Imported (*)(const Source&, const LoadOptions&, Sources&, Diagnostics&);
 
 struct Format {
   std::string_view extension;
-  Reader read;
+  std::variant<Reader, ReaderOfSeveralFiles> reader;
 };
 
 Imported readNative(const Source& source, const LoadOptions& /*options*/, Diagnostics& diagnostics) {
@@ -29,6 +32,7 @@ constexpr Format kFormats[] = {
     {".fsm", readNative},
     {".dot", dot::read},
     {".gv", dot::read},
+    {".java", jade::read},
     {".mmd", mermaid::read},
     {".mermaid", mermaid::read},
     {".md", mermaid::read},
@@ -46,12 +50,14 @@ std::string extensionOf(const Source& source) {
 
 }  // namespace
 
-Imported readFormat(const Source& source, const LoadOptions& options, Diagnostics& diagnostics) {
+Imported readFormat(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
   const std::string extension = extensionOf(source);
   std::string known;
   for (const Format& format : kFormats) {
     if (format.extension == extension) {
-      Imported imported = format.read(source, options, diagnostics);
+      const Reader* read = std::get_if<Reader>(&format.reader);
+      Imported imported = read ? (*read)(source, options, diagnostics)
+                               : std::get<ReaderOfSeveralFiles>(format.reader)(source, options, sources, diagnostics);
       diagnostics.throwIfErrors();
       return imported;
     }

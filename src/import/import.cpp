@@ -119,7 +119,7 @@ class Linker {
     if (!import.initial.empty()) options.initial = textsOf(import.initial);
     const Source& source = sources_.read(path, import.path.place);
     const bool native = isNative(source);
-    File file = readFormat(source, options, diagnostics_).tree;
+    File file = readFormat(source, options, sources_, diagnostics_).tree;
     readImports(source, file.imports);
 
     // A swapped-in machine takes the import's name, by which the formulas know it.
@@ -158,7 +158,7 @@ class Linker {
 }  // namespace
 
 Imported readSpec(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  Imported imported = readFormat(source, options, diagnostics);
+  Imported imported = readFormat(source, options, sources, diagnostics);
   File& file = imported.tree;
   Linker(file, options, sources, diagnostics).link(source);
 
