@@ -6,24 +6,10 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/container/inlined_vector.h>
 
+#include "term/post_order.hpp"
+
 namespace fsmcheck {
 namespace {
-
-/// Calls `leave` on each subterm after its operands, except where `enter` says not to go in.
-template <class Enter, class Leave>
-void postOrder(Term root, Enter enter, Leave leave) {
-  absl::InlinedVector<std::pair<Term, size_t>, 16> stack;
-  if (enter(root)) stack.emplace_back(root, 0);
-  while (!stack.empty()) {
-    const Term term = stack.back().first;
-    if (const size_t next = stack.back().second++; next == term.operands().size()) {
-      stack.pop_back();
-      leave(term);
-    } else if (enter(term[next])) {
-      stack.emplace_back(term[next], 0);
-    }
-  }
-}
 
 size_t selectedOption(const Number& index, size_t count) {
   return index.isSmall() && static_cast<uint64_t>(index.small()) < count ? index.small() : 0;

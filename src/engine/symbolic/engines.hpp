@@ -1,0 +1,27 @@
+// The engines that reason with a solver. None suits a StrandedGoal.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "engine/engine.hpp"
+#include "solver/encode/layout.hpp"  // For preferredSolver.
+#include "solver/solver.hpp"
+
+namespace fsmcheck {
+
+/// Bounded model checking, one depth at a time, so its witnesses are the shortest. It proves only where every trace
+/// ends. With SolverKind::Smt it suits every bounded goal.
+std::unique_ptr<Engine> makeUnrolling(const System& system, SolverKind kind);
+
+/// k-induction, strengthened by invariants that it infers and keeps from goal to goal. With SolverKind::Sat it gives up
+/// at a modest k; with SolverKind::Smt it goes on to IC3 over Z3, and so decides every goal of a finite system.
+std::unique_ptr<Engine> makeInduction(const System& system, SolverKind kind);
+
+/// IC3 on CaDiCaL. It decides every goal of a finite system, unless that asks for an exact length.
+std::unique_ptr<Engine> makeIc3(const System& system);
+
+/// The constraints of a bounded ReachGoal or TraceGoal, which have a model exactly if a witness exists.
+std::string toSmtLib(const System& system, const Goal& goal);
+
+}  // namespace fsmcheck

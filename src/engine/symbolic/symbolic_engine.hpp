@@ -1,0 +1,65 @@
+// What the symbolic engines share: they work on a relation, and take a finer one when a run of it shows nothing.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <absl/functional/function_ref.h>
+
+#include "engine/engine.hpp"
+#include "solver/certificate.hpp"
+#include "solver/encode/encoding.hpp"
+
+namespace fsmcheck {
+
+/// A run to something bad, or word that there is none.
+using Finding = std::variant<Run, Outcome>;
+
+/// One goal, encoded.
+struct Task {
+  const Goal& goal;
+  Encoding& encoding;
+  const Budget& budget;
+  Headway& headway;
+
+  const Relation& relation() const { return encoding.relation(); }
+  /// Reports that no run of up to `steps` steps is bad.
+  void clear(uint64_t steps) const;
+  Outcome boundedPass() const;
+  Outcome proof(std::string method, std::vector<Lemma> lemmas, uint32_t depth, SolverKind solver) const;
+};
+
+enum class Aim {
+  Witnesses,  // Every run must be one of the system, at the cost of a larger relation.
+  Proofs,     // The smallest relation in which an infinite trace cannot hide.
+};
+
+class SymbolicEngine : public Engine {
+ public:
+  const char* name() const final { return kind_ == SolverKind::Smt ? "smt" : "sat"; }
+  bool suits(const Goal& goal) const final;
+  Outcome solve(const Goal& goal, const Budget& budget, Headway& headway) final;
+
+ protected:
+  SymbolicEngine(const System& system, SolverKind kind, Aim aim) : system_(system), kind_(kind), aim_(aim) {}
+
+  virtual Finding examine(const Task& task) = 0;
+
+  const System& system_;
+  const SolverKind kind_;
+
+ private:
+  Layout firstLayout(const Goal& goal) const;
+
+  const Aim aim_;
+};
+
+bool wantsLassos(const Goal& goal);
+bool wantsExactLength(const Goal& goal);
+
+/// Whether `work` ends within the time. It throws Undecided only if `budget` itself has stopped.
+bool finishesWithin(double seconds, const Budget& budget, absl::FunctionRef<void(const Budget&)> work);
+
+}  // namespace fsmcheck
