@@ -20,6 +20,7 @@ struct Hazard {
 
 /// A part that speaks of one state alone is a single StateAtom. Connectives above a step atom or a temporal operator
 /// stay as they were written, unfolded, because the rules for the last position of a trace depend on that shape.
+/// So does an Implies directly under Always, whose premise decides whether a check is vacuous.
 struct Formula {
   enum class Kind : uint8_t {
     StateAtom,  // `atom` has no signal or input outside Enabled.

@@ -34,6 +34,13 @@ struct Variable {
   std::vector<uint32_t> dimensions;
   uint32_t machine = kNone;
   Place place;
+
+  /// How many slots its dimensions from `first` on span.
+  uint32_t size(size_t first = 0) const {
+    uint32_t product = 1;
+    for (size_t i = first; i < dimensions.size(); ++i) product *= dimensions[i];
+    return product;
+  }
 };
 
 struct Parameter {
@@ -52,8 +59,9 @@ struct Event {
 };
 
 struct Output {
-  std::string name;
+  std::string name;  // Bare where that is unambiguous.
   Place place;
+  uint32_t machine = kNone;
 };
 
 /// An expression's value, and what may go wrong on the way to it.
@@ -148,8 +156,11 @@ struct Query {
   Place place;
 };
 
+class Symbols;
+
 struct Model {
   std::shared_ptr<Terms> terms;
+  std::shared_ptr<const Symbols> symbols;
   std::vector<Slot> slots;
   std::vector<Variable> variables;
   std::vector<Event> events;

@@ -27,4 +27,7 @@ struct LoadedSpec {
   model::Query compile(const std::string& formula, QueryKind kind) const;
 };
 
+/// A spec from a tree that has no imports left. `sources` holds what the tree's places point into. Throws InputError.
+Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> sources = std::make_shared<Sources>());
+
 }  // namespace fsmcheck

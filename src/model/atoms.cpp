@@ -1,0 +1,36 @@
+#include "model/atoms.hpp"
+
+#include <vector>
+
+namespace fsmcheck::model {
+namespace {
+
+Term isInStateWith(const Model& model, uint32_t machine, bool State::*mark) {
+  const std::vector<State>& states = model.machines[machine].states;
+  std::vector<Term> cases;
+  for (uint32_t i = 0; i < states.size(); ++i) {
+    if (states[i].*mark) cases.push_back(isIn(model, machine, i));
+  }
+  return cases.size() == states.size() ? model.terms->boolean(true) : model.terms->any(cases);
+}
+
+}  // namespace
+
+Term isIn(const Model& model, uint32_t machine, uint32_t state) {
+  return equal(model.slots[model.machines[machine].control].term, state);
+}
+
+Term isTerminal(const Model& model, uint32_t machine) { return isInStateWith(model, machine, &State::terminal); }
+
+Term isAccepting(const Model& model, uint32_t machine) { return isInStateWith(model, machine, &State::accepting); }
+
+Term stoppingAllowed(const Model& model) {
+  std::vector<Term> machines;
+  for (uint32_t i = 0; i < model.machines.size(); ++i)
+    machines.push_back(isTerminal(model, i) || isAccepting(model, i));
+  return model.terms->all(machines);
+}
+
+std::string describe(const Interval& range) { return range.low->toString() + ".." + range.high->toString(); }
+
+}  // namespace fsmcheck::model

@@ -1,0 +1,20 @@
+// Conditions on machines' states, as terms, and ranges in messages.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "model/model.hpp"
+
+namespace fsmcheck::model {
+
+Term isIn(const Model& model, uint32_t machine, uint32_t state);
+Term isTerminal(const Model& model, uint32_t machine);
+Term isAccepting(const Model& model, uint32_t machine);
+/// Whether every machine is in a state that is terminal or accepting, so that stopping here is no deadlock.
+Term stoppingAllowed(const Model& model);
+
+/// `0..3`. The range is bounded.
+std::string describe(const Interval& range);
+
+}  // namespace fsmcheck::model

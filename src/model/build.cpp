@@ -1,0 +1,190 @@
+#include "model/build.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/budget.hpp"
+#include "model/builder.hpp"
+#include "model/limits.hpp"
+
+namespace fsmcheck::model {
+namespace {
+
+Model emptyModel() {
+  Model model;
+  model.terms = std::make_shared<Terms>();
+  return model;
+}
+
+/// Puts its machine's name before each name that is not the only one of its kind. `taken` counts other uses of names.
+template <class Item>
+void qualify(std::vector<Item>& items, const std::vector<Machine>& machines,
+             absl::flat_hash_map<std::string, int> taken = {}) {
+  for (const Item& item : items) ++taken[item.name];
+  for (Item& item : items) {
+    if (item.machine != kNone && taken[item.name] > 1) item.name = machines[item.machine].name + "." + item.name;
+  }
+}
+
+}  // namespace
+
+Model build(const syntax::File& file, Place whole, Diagnostics& diagnostics) {
+  return Builder(file, diagnostics).build(whole);
+}
+
+Query buildQuery(const Model& model, const syntax::Query& query) {
+  try {
+    return Elaborator(model, *model.symbols).query(query);
+  } catch (const Undecided& tooLarge) {
+    fail(query.name.place, tooLarge.what());
+  }
+}
+
+bool namesAtom(const Model& model, const std::string& name) {
+  return model.symbols->has(name, Symbol::kState | Symbol::kEvent | Symbol::kOutput);
+}
+
+Builder::Builder(const syntax::File& file, Diagnostics& diagnostics)
+    : file_(file),
+      diagnostics_(diagnostics),
+      model_(emptyModel()),
+      elaborator_(model_, *symbols_),
+      owners_{{&file.body}} {}
+
+Model Builder::build(Place whole) {
+  if (file_.machines.empty())
+    fail(whole, "the spec has no machine", "declare one with 'machine Name { ... }', or import one");
+  declareConstants();
+  for (const syntax::Machine& machine : file_.machines) declaring(machine.name, [&] { declareFamily(machine); });
+  const auto machines = std::span(owners_).subspan(1);
+  for (const Owner& owner : machines) declareStates(owner);
+  visitAll([&](const syntax::Body& body, const Context& context) {
+    for (const auto& each : body.events) declaring(each.name, [&] { declareEvent(each, context); });
+    for (const auto& each : body.outputs) declaring(each, [&] { declareOutput(each, context); });
+    for (const auto& each : body.variables) declaring(each.name, [&] { declareVariable(each, context); });
+  });
+  qualifyNames();
+
+  std::vector<Term> terminal;
+  std::vector<Term> accepting;
+  size_t rows = 0;
+  for (const Owner& owner : machines) {
+    markStates(owner);
+    terminal.push_back(isTerminal(model_, owner.context.machine));
+    accepting.push_back(isAccepting(model_, owner.context.machine));
+    rows += owner.body->transitions.size();
+  }
+  model_.terminal = model_.terms->all(terminal);
+  model_.accepting = model_.terms->all(accepting);
+
+  model_.transitions.reserve(std::min<size_t>(rows, kMaxTransitions));
+  visitAll([&](const syntax::Body& body, const Context& context) {
+    for (const auto& each : body.listens) attempt(each.name.place, [&] { addListens(each, context); });
+    for (const auto& each : body.transitions) attempt(each.place, [&] { addTransition(each, context); });
+    for (const auto& each : body.fairness) {
+      attempt(each.item->place, [&] {
+        for (const Fairness& item : elaborator_.fairness(each, context)) model_.fairness.push_back(item);
+      });
+    }
+  });
+  for (const auto& each : unparameterised_)
+    attempt(each.second.place, [&] { elaborator_.validate(each.first, each.second); });
+  addQueries();
+
+  diagnostics_.throwIfErrors();
+  model_.symbols = symbols_;
+  return std::move(model_);
+}
+
+bool Builder::attempt(Place place, absl::FunctionRef<void()> work) {
+  try {
+    work();
+    return true;
+  } catch (const LimitError& error) {
+    diagnostics_.add(error.diagnostics().front());
+    stopped_ = true;
+    diagnostics_.throwIfErrors();
+  } catch (const InputError& error) {
+    if (stopped_ || error.diagnostics().size() > 1) throw;
+    diagnostics_.add(error.diagnostics().front());
+  } catch (const Undecided& tooLarge) {
+    diagnostics_.error(place, tooLarge.what());
+  } catch (const Symbols::AlreadyReported&) {
+  }
+  ++failures_;
+  return false;
+}
+
+void Builder::declaring(const syntax::Name& name, absl::FunctionRef<void()> work) {
+  if (!attempt(name.place, work)) symbols_->markBroken(name.text);
+}
+
+void Builder::visitAll(Visit visitor) {
+  for (const Owner& owner : owners_) visit(*owner.body, owner.context, visitor);
+}
+
+void Builder::visit(const syntax::Body& body, const Context& context, Visit visitor) {
+  visitor(body, context);
+  for (const syntax::Repetition& loop : body.repetitions) {
+    attempt(loop.variable.place, [&] {
+      const Elaborator::Span span = elaborator_.constantSpan(*loop.range.low, *loop.range.high, context);
+      const size_t before = failures_;
+      elaborator_.repeat(loop.variable.text, span, loop.variable.place, context, [&](const Context& inner) {
+        visitTurn(loop.body, inner, visitor);
+        return failures_ == before;
+      });
+    });
+  }
+}
+
+/// A `def` inside a `for` is local to each turn.
+void Builder::visitTurn(const syntax::Body& body, const Context& context, Visit visitor) {
+  std::vector<Binding> bindings(body.definitions.size());
+  const Context inner = bindings.empty() ? context : context.with(bindings.back());
+  for (size_t i = 0; i < bindings.size(); ++i) {
+    const syntax::Definition& each = body.definitions[i];
+    bindings[i] = {each.name.text,
+                   i == 0 ? context.bindings : &bindings[i - 1],
+                   {},
+                   {},
+                   {each.body.get(), each.parameters, inner}};
+  }
+  visit(body, inner, visitor);
+}
+
+void Builder::addQueries() {
+  absl::flat_hash_map<std::string, Place> names;
+  for (const syntax::Query& query : file_.queries) {
+    attempt(query.name.place, [&] {
+      const auto [earlier, isNew] = names.try_emplace(query.name.text, query.name.place);
+      if (!isNew) {
+        const Location at = earlier->second.location();
+        fail(query.name.place, fmt::format("'{}' is declared twice", query.name.text),
+             fmt::format("it is a query at {}:{}", at.file, at.line));
+      }
+      model_.queries.push_back(elaborator_.query(query));
+    });
+  }
+}
+
+void Builder::qualifyNames() {
+  absl::flat_hash_map<std::string, int> machineNames;
+  for (const Machine& machine : model_.machines) ++machineNames[machine.name];
+  qualify(model_.events, model_.machines);
+  qualify(model_.outputs, model_.machines);
+  qualify(model_.variables, model_.machines, std::move(machineNames));
+  for (const Variable& variable : model_.variables) {
+    for (uint32_t offset = 0; offset < variable.size(); ++offset) {
+      std::string subscripts;
+      uint32_t rest = offset;
+      for (auto size = variable.dimensions.rbegin(); size != variable.dimensions.rend(); rest /= *size++) {
+        subscripts.insert(0, fmt::format("[{}]", rest % *size));
+      }
+      model_.slots[variable.firstSlot + offset].name = variable.name + subscripts;
+    }
+  }
+}
+
+}  // namespace fsmcheck::model

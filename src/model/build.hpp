@@ -1,0 +1,20 @@
+// From a syntax tree to a model.
+#pragma once
+
+#include "base/diagnostics.hpp"
+#include "model/model.hpp"
+#include "syntax/tree.hpp"
+
+namespace fsmcheck::model {
+
+/// `file` has no imports left. Every error is recorded in `diagnostics`, then thrown as an InputError. `whole` is where
+/// to report what is wrong with the file as a whole.
+Model build(const syntax::File& file, Place whole, Diagnostics& diagnostics);
+
+/// One more query about a model. It may be called from any thread. Throws InputError.
+Query buildQuery(const Model& model, const syntax::Query& query);
+
+/// Whether some state, event or output has exactly this name.
+bool namesAtom(const Model& model, const std::string& name);
+
+}  // namespace fsmcheck::model

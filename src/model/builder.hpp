@@ -1,0 +1,89 @@
+// Builds a model in passes, since declarations may come in any order.
+//
+// build.cpp has the passes, declarations.cpp what they declare, and transitions.cpp the machines' transitions.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+#include <absl/functional/function_ref.h>
+
+#include "base/diagnostics.hpp"
+#include "model/elaborator.hpp"
+
+namespace fsmcheck::model {
+
+class Builder {
+ public:
+  Builder(const syntax::File& file, Diagnostics& diagnostics);
+
+  Model build(Place whole);
+
+ private:
+  /// The top level, or one machine, with the text that declares it.
+  struct Owner {
+    const syntax::Body* body = nullptr;
+    Context context;
+    const syntax::Machine* written = nullptr;
+  };
+  /// What a variable or an argument holds.
+  struct Domain {
+    Sort sort = Sort::Bool;
+    Interval range;
+    Labels labels;
+  };
+  using Visit = absl::FunctionRef<void(const syntax::Body&, const Context&)>;
+
+  // build.cpp
+  /// Records the error that `work` throws, if any, and says whether there was none.
+  bool attempt(Place place, absl::FunctionRef<void()> work);
+  /// As `attempt`. After an error, uses of the name give no further ones.
+  void declaring(const syntax::Name& name, absl::FunctionRef<void()> work);
+  /// Visits an owner's body, and each turn of each `for` in it.
+  void visit(const syntax::Body& body, const Context& context, Visit visitor);
+  void visitAll(Visit visitor);
+  void visitTurn(const syntax::Body& body, const Context& context, Visit visitor);
+  void addQueries();
+  void qualifyNames();
+
+  // declarations.cpp
+  void declareConstants();
+  void declareEnumeration(const syntax::Enumeration& enumeration);
+  void declareDefinitions(const syntax::Body& body, uint32_t machine);
+  void declareValue(const syntax::Name& name, Symbol::Kind kind, uint32_t machine, Symbols::Definition definition);
+  void declareFamily(const syntax::Machine& machine);
+  void declareStates(const Owner& owner);
+  void markStates(const Owner& owner);
+  void declareEvent(const syntax::Event& event, const Context& context);
+  void declareOutput(const syntax::Name& name, const Context& context);
+  void declareVariable(const syntax::Variable& variable, const Context& context);
+  void initialise(const syntax::Expr& expr, const Variable& variable, size_t dimension, uint32_t first,
+                  const Context& context);
+  Domain domainOf(const syntax::Type& type, const Context& context);
+  uint32_t stateOf(const syntax::Name& name, uint32_t machine) const;
+
+  // transitions.cpp
+  void addListens(const syntax::Trigger& trigger, const Context& context);
+  void addTransition(const syntax::Transition& written, const Context& context);
+  const Symbol& eventOf(const syntax::Name& name, uint32_t machine) const;
+  /// The events that a trigger names, given its event's symbol.
+  Elaborator::Span membersOf(const Symbol& event, const syntax::Trigger& trigger, const Context& context);
+  const syntax::Expr* guardOf(const syntax::Transition& written, const Context& context) const;
+  uint32_t addBehaviour(const syntax::Transition& written, const syntax::Expr* guard, const Context& context);
+
+  const syntax::File& file_;
+  Diagnostics& diagnostics_;
+  std::shared_ptr<Symbols> symbols_ = std::make_shared<Symbols>();
+  Model model_;
+  Elaborator elaborator_;
+  std::vector<Owner> owners_;                                     // The top level, then the machines.
+  std::vector<std::pair<Symbol, syntax::Name>> unparameterised_;  // Each `def` that can be checked without a use.
+  absl::flat_hash_map<syntax::Few<uint32_t>, uint32_t> plainBehaviours_;  // By outputs: no guard and no action.
+  size_t failures_ = 0;
+  bool stopped_ = false;  // A limit has been passed.
+};
+
+}  // namespace fsmcheck::model

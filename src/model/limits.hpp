@@ -1,0 +1,28 @@
+// How far a spec may expand. docs/language.md lists these.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "base/diagnostics.hpp"
+
+namespace fsmcheck::model {
+
+constexpr uint64_t kMaxMachines = 10'000;
+constexpr uint64_t kMaxSlots = 100'000;
+constexpr uint64_t kMaxEvents = 1'000'000;
+constexpr uint64_t kMaxTransitions = 10'000'000;
+/// The operators, statements and declarations that families, loops, quantifiers and `def` make.
+constexpr uint64_t kMaxExpansion = 5'000'000;
+/// Of an expression with every `def` in it expanded.
+constexpr int kMaxExpandedNesting = 600;
+
+/// An error after which nothing more is tried, since it would only come again.
+class LimitError : public InputError {
+ public:
+  LimitError(Place place, std::string message, std::string hint = {})
+      : InputError(std::vector{diagnose(Diagnostic::Severity::Error, place, std::move(message), std::move(hint))}) {}
+};
+
+}  // namespace fsmcheck::model

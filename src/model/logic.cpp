@@ -1,0 +1,217 @@
+// Connectives, temporal operators and queries.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "model/elaborator.hpp"
+#include "model/limits.hpp"
+#include "syntax/operators.hpp"
+#include "syntax/printer.hpp"
+
+namespace fsmcheck::model {
+namespace {
+
+using syntax::ExprKind;
+using Kind = Formula::Kind;
+
+Kind formulaKind(ExprKind kind) {
+  switch (kind) {
+    case ExprKind::Not: return Kind::Not;
+    case ExprKind::Or:
+    case ExprKind::Some: return Kind::Or;
+    case ExprKind::Implies: return Kind::Implies;
+    case ExprKind::Iff: return Kind::Iff;
+    case ExprKind::Always: return Kind::Always;
+    case ExprKind::Eventually: return Kind::Eventually;
+    case ExprKind::Next: return Kind::Next;
+    case ExprKind::Until: return Kind::Until;
+    case ExprKind::Previously: return Kind::Previously;
+    case ExprKind::Once: return Kind::Once;
+    case ExprKind::Since: return Kind::Since;
+    case ExprKind::Initially: return Kind::Initially;
+    case ExprKind::Possibly: return Kind::Possibly;
+    default: return Kind::And;
+  }
+}
+
+bool isPast(Kind kind) { return kind == Kind::Previously || kind == Kind::Once || kind == Kind::Since; }
+bool isFuture(Kind kind) {
+  return kind == Kind::Always || kind == Kind::Eventually || kind == Kind::Next || kind == Kind::Until ||
+         kind == Kind::Possibly;
+}
+
+/// The first part that `matches`, or null.
+template <class Matches>
+const Formula* findPart(const Formula& formula, Matches matches) {
+  if (matches(formula.kind)) return &formula;
+  for (const Formula& operand : formula.operands) {
+    if (const Formula* found = findPart(operand, matches)) return found;
+  }
+  return nullptr;
+}
+
+size_t sizeOf(const Formula& formula) {
+  size_t size = 1;
+  for (const Formula& operand : formula.operands) size += sizeOf(operand);
+  return size;
+}
+
+/// Whether it depends on the step that leaves the position where it is asked.
+bool needsStep(const Formula& formula) {
+  return formula.kind == Kind::StepAtom ||
+         (formula.kind != Kind::Previously && std::any_of(formula.operands.begin(), formula.operands.end(), needsStep));
+}
+
+/// `noFuture` names the operator above whose operand cannot look forward, if there is one.
+void checkDirections(const Formula& formula, bool atStart, const char* noFuture) {
+  if (noFuture && isFuture(formula.kind)) {
+    fail(formula.place, fmt::format("this looks forward, which it cannot do under {}", noFuture));
+  }
+  if (isPast(formula.kind)) noFuture = "'previously', 'once' or 'since'";
+  if (formula.kind == Kind::Initially && !atStart) noFuture = "an 'initially' within another temporal operator";
+  atStart = atStart && !isPast(formula.kind) && !isFuture(formula.kind);
+  for (const Formula& operand : formula.operands) checkDirections(operand, atStart, noFuture);
+}
+
+void checkPossibly(const Query& query) {
+  const Formula& whole = query.formula;
+  const Formula* possibly = findPart(whole, [](Kind kind) { return kind == Kind::Possibly; });
+  if (!possibly) return;
+  const Formula* body = whole.kind == Kind::Always ? &whole.operands[0] : &whole;
+  const bool hasPremise = body->kind == Kind::Implies && &body->operands[1] == possibly;
+  if (query.kind != QueryKind::Check || body == &whole || (body != possibly && !hasPremise)) {
+    fail(possibly->place, "'possibly' cannot stand here",
+         "it must be a whole 'check': 'always possibly q' or 'always (p implies possibly q)'");
+  }
+  if (possibly->operands[0].kind != Kind::StateAtom) {
+    fail(possibly->place, "'possibly' takes a condition on one state",
+         "it cannot hold a step atom or a temporal operator");
+  }
+  if (hasPremise && (needsStep(body->operands[0]) || findPart(body->operands[0], isFuture))) {
+    fail(body->place, "the condition before 'implies possibly' cannot look forward",
+         "for an event E, write 'previously E'");
+  }
+}
+
+}  // namespace
+
+Value Elaborator::connective(Kind kind, std::vector<Value> operands, Place place) {
+  Value result;
+  const bool isTemporal = std::any_of(operands.begin(), operands.end(), [](const Value& v) { return v.isTemporal(); });
+  std::vector<Term> terms;
+  for (size_t i = 0; !isTemporal && i < operands.size(); ++i) {
+    // An operand is evaluated only where those before it leave the answer open.
+    if (operands[i].hazards.empty() || i == 0 || kind == Kind::Iff) {
+      result.absorb(operands[i]);
+    } else {
+      spend(i / 8, place);
+      result.absorb(operands[i], kind == Kind::Or ? !terms_.any(terms) : terms_.all(terms));
+    }
+    terms.push_back(operands[i].term);
+  }
+  if (!isTemporal) {
+    switch (kind) {
+      case Kind::Not: result.term = !terms[0]; break;
+      case Kind::Implies: result.term = implies(terms[0], terms[1]); break;
+      case Kind::Iff: result.term = equal(terms[0], terms[1]); break;
+      default: result.term = kind == Kind::Or ? terms_.any(terms) : terms_.all(terms);
+    }
+  }
+  if (isTemporal || result.isAboutStep || (kind == Kind::Implies && use_ == Use::Formula)) {
+    result.shape = Formula{.kind = kind, .place = place};
+    for (Value& operand : operands) result.shape->operands.push_back(toFormula(std::move(operand), place));
+  }
+  return result;
+}
+
+Value Elaborator::junction(const Expr& expr, const Context& context) {
+  const Kind kind = formulaKind(expr.kind);
+  std::vector<Value> operands;
+  bool open = true;
+  const auto add = [&](const Expr& operand, const Context& inner, bool counts) {
+    Value next = condition(operand, inner, open);
+    if (kind != Kind::Iff && !next.isTemporal() && next.term == terms_.boolean(kind == Kind::Or)) open = false;
+    if (counts) operands.push_back(std::move(next));
+  };
+  if (expr.kind == ExprKind::All || expr.kind == ExprKind::Some) {
+    forEachCase(expr, context, [&](const Context& inner, bool counts) { add(*expr.operands[2], inner, counts); });
+    if (operands.size() == 1) return std::move(operands.front());
+  } else {
+    for (const syntax::ExprPtr& operand : expr.operands) add(*operand, context, true);
+  }
+  return connective(kind, std::move(operands), expr.place);
+}
+
+/// `if` between formulas: (c implies a) and (c or b).
+Value Elaborator::branches(Value test, Value then, Value otherwise, Place place) {
+  if (test.shape) spend(sizeOf(*test.shape), place);
+  const auto pair = [&](Kind kind, Value a, Value b) {
+    std::vector<Value> operands;
+    operands.push_back(std::move(a));
+    operands.push_back(std::move(b));
+    return connective(kind, std::move(operands), place);
+  };
+  Value first = pair(Kind::Implies, test, std::move(then));
+  return pair(Kind::And, std::move(first), pair(Kind::Or, std::move(test), std::move(otherwise)));
+}
+
+Value Elaborator::temporal(ExprKind kind, std::span<const syntax::ExprPtr> operands, const Expr& whole,
+                           const Context& context) {
+  requireUse(Use::Formula, whole, fmt::format("'{}'", syntax::operatorOf(kind)->spelling));
+  sawTemporal_ = true;
+  Value result;
+  result.shape = Formula{.kind = formulaKind(kind), .place = whole.place};
+  for (const syntax::ExprPtr& operand : operands) {
+    Value part = condition(*operand, context);
+    const bool keepsPremise = kind == ExprKind::Always && part.shape && part.shape->kind == Kind::Implies;
+    result.shape->operands.push_back(keepsPremise ? std::move(*part.shape)
+                                                  : toFormula(std::move(part), operand->place));
+  }
+  return result;
+}
+
+void Elaborator::requirePlainStep(const Value& step, const Expr& expr) {
+  if (step.isTemporal() || !step.isAboutStep || step.sort != Sort::Bool || step.term.mentions(Role::Output) ||
+      step.term.mentions(Role::After) || step.term.mentionsEnabled()) {
+    fail(expr.place, "expected an event or a machine",
+         "a condition on it may read its arguments and the state before it");
+  }
+}
+
+Value Elaborator::enabledness(const Expr& step, const Expr& whole, const Context& context) {
+  requireUse(Use::Formula, whole, "'enabled'");
+  Value inner = value(step, context, {Symbol::kEvent | Symbol::kMachine | Symbol::kDefinition});
+  requirePlainStep(inner, step);
+  Value result = Value::of(enabled(inner.term));
+  for (Hazard& hazard : inner.hazards) {
+    if (hazard.when.mentionsStep()) {
+      hazard = {enabled(hazard.when), hazard.place, "for some arguments, this condition faults"};
+    }
+    result.addHazard(std::move(hazard));
+  }
+  return result;
+}
+
+Query Elaborator::query(const syntax::Query& query) {
+  sawTemporal_ = false;
+  std::vector<Value> lines;
+  for (const syntax::ExprPtr& line : query.formulas) lines.push_back(condition(*line, {}));
+  const Place place = lines.empty() ? query.name.place : query.formulas.front()->place;
+  if (query.kind == QueryKind::Check && !lines.empty() && !sawTemporal_) {
+    const std::string text = syntax::print(*query.formulas.front());
+    fail(place, "this check has no temporal operator, so it would test the first state alone",
+         fmt::format("write 'always ({0})' or 'initially ({0})'", text));
+  }
+  Value whole = lines.size() == 1 ? std::move(lines.front()) : connective(Kind::And, std::move(lines), place);
+  Query result{query.name.text, query.kind, toFormula(std::move(whole), place), {}, query.expect, query.name.place};
+  checkPossibly(result);
+  checkDirections(result.formula, true, nullptr);
+  if (query.steps) {
+    const int64_t steps = constantInteger(*query.steps, {});
+    if (steps < 0) fail(query.steps->place, "the number of steps cannot be negative");
+    result.steps = steps;
+  }
+  return result;
+}
+
+}  // namespace fsmcheck::model

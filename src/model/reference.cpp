@@ -1,0 +1,233 @@
+// What a name means, with its members and indices.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "model/elaborator.hpp"
+#include "model/limits.hpp"
+#include "syntax/printer.hpp"
+
+namespace fsmcheck::model {
+namespace {
+
+using syntax::ExprKind;
+
+/// The kind that `state X`, `event X` or `output X` insists on, or 0.
+Symbol::Kinds statedKind(ExprKind kind) {
+  if (kind == ExprKind::StateName) return Symbol::kState;
+  if (kind == ExprKind::EventName) return Symbol::kEvent;
+  return kind == ExprKind::OutputName ? Symbol::kOutput : 0;
+}
+
+/// The place of the last name in `M.x`.
+Place lastName(const syntax::Expr& expr) {
+  const bool ends = expr.place.source && expr.place.text().ends_with(expr.text);
+  return ends ? expr.place.source->place(expr.place.offset + expr.place.length - expr.text.size(), expr.text.size())
+              : expr.place;
+}
+
+}  // namespace
+
+const Binding* Elaborator::bound(const Expr& expr, const Context& context) {
+  if (expr.kind != ExprKind::Name) return nullptr;
+  const Binding* binding = context.bindings;
+  while (binding && binding->name != expr.text) binding = binding->outer;
+  return binding;
+}
+
+void Elaborator::withArguments(const Event& event, const Context& context,
+                               absl::FunctionRef<void(const Context&)> inside) {
+  std::vector<Binding> bindings;
+  bindings.reserve(event.parameters.size());
+  Context inner = context;
+  for (const Parameter& each : event.parameters) {
+    inner = inner.with(bindings.emplace_back(Binding{each.name, inner.bindings, each.term, each.labels}));
+  }
+  inside(inner);
+}
+
+Closure Elaborator::closureOf(const Symbol& definition) const {
+  const Symbols::Definition& entry = symbols_.definitions[definition.index];
+  return {entry.body.get(), entry.parameters, {definition.machine}};
+}
+
+void Elaborator::expand(const Closure& closure, const Expr& use, std::span<const syntax::ExprPtr> arguments,
+                        const Context& context, absl::FunctionRef<void(const Context&)> inside) {
+  if (arguments.size() != closure.parameters.size()) {
+    const size_t count = closure.parameters.size();
+    fail(use.place, fmt::format("'{}' takes {} argument{}, not {}", syntax::print(use), count, count == 1 ? "" : "s",
+                                arguments.size()));
+  }
+  Context inner = closure.home;
+  inner.isExpansion = true;
+  const Context::Call call{closure.body, context.calls};
+  if (!closure.isArgument) {
+    for (const Context::Call* outer = context.calls; outer; outer = outer->outer) {
+      if (outer->body == closure.body)
+        fail(use.place, fmt::format("'{}' is defined in terms of itself", syntax::print(use)));
+    }
+    inner.calls = &call;
+  }
+  std::vector<Binding> bindings;
+  bindings.reserve(arguments.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const Closure argument{arguments[i].get(), {}, context, true};
+    inner = inner.with(bindings.emplace_back(Binding{closure.parameters[i].text, inner.bindings, {}, {}, argument}));
+  }
+  inside(inner);
+}
+
+/// `kinds` are those that fit here. Another kind is found only if none of them is, so that the error can name it.
+Elaborator::Reference Elaborator::resolve(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+  const auto level = deeper(expr, context);
+  switch (expr.kind) {
+    case ExprKind::Name:
+    case ExprKind::StateName:
+    case ExprKind::EventName:
+    case ExprKind::OutputName:
+    case ExprKind::Member:
+      return expr.operands.empty() ? resolveName(expr, context, kinds) : resolveMember(expr, context, kinds);
+    case ExprKind::Index: return resolveIndex(expr, context, kinds);
+    case ExprKind::Primed: {
+      Reference reference = throughAlias(*expr.operands[0], context, kinds);
+      reference.isPrimed = true;
+      return reference;
+    }
+    default: fail(expr.place, "expected a name");
+  }
+}
+
+/// As `resolve`, but a `def` that only names something else, such as `def left = Phil[i - 1]`, stands for that.
+Elaborator::Reference Elaborator::throughAlias(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+  Reference reference = resolve(expr, context, kinds | Symbol::kDefinition);
+  if (reference.symbol().kind != Symbol::kDefinition || reference.targets.size() > 1) return reference;
+  const Closure alias = closureOf(reference.symbol());
+  const Value evaluation = std::move(reference.evaluation);
+  expand(alias, expr, {}, context, [&](const Context& inner) { reference = throughAlias(*alias.body, inner, kinds); });
+  reference.evaluation.absorb(evaluation);
+  return reference;
+}
+
+Elaborator::Reference Elaborator::resolveName(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+  const Binding* binding = bound(expr, context);
+  if (binding && binding->closure.body) {
+    Reference reference;
+    expand(binding->closure, expr, {}, context,
+           [&](const Context& inner) { reference = resolve(*binding->closure.body, inner, kinds); });
+    return reference;
+  }
+  const syntax::Name name{expr.text, expr.place};
+  const Symbol::Kinds stated = statedKind(expr.kind);
+  const Symbol* symbol = symbols_.find(name, context.machine, stated != 0 ? stated : kinds);
+  if (!symbol && binding) {
+    fail(expr.place, fmt::format("'{}' is a fixed value", expr.text), "it cannot be assigned or indexed");
+  }
+  if (!symbol && stated == 0) symbol = symbols_.find(name, context.machine, Symbol::kEveryKind);
+  if (!symbol) unknownName(name, stated != 0 ? stated : Symbol::kEveryKind);
+  return {{{*symbol, terms_.boolean(true)}}};
+}
+
+void Elaborator::unknownName(const syntax::Name& name, Symbol::Kinds kinds) const {
+  for (const Event& event : model_.events) {
+    const auto matches = [&](const Parameter& each) { return each.name == name.text; };
+    if (std::none_of(event.parameters.begin(), event.parameters.end(), matches)) continue;
+    fail(name.place, fmt::format("'{}' is an argument of {}, which is not the event here", name.text, event.name),
+         use_ == Use::Formula ? fmt::format("write '{}(condition)'", event.name)
+                              : "only a transition on that event can read it");
+  }
+  symbols_.unknown(name, kinds, std::nullopt, use_ == Use::Constant ? "only a constant can stand here" : "");
+}
+
+Elaborator::Reference Elaborator::resolveMember(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+  const Expr& base = *expr.operands[0];
+  const syntax::Name name{expr.text, lastName(expr)};
+  Reference reference = throughAlias(base, context, Symbol::kMachine | Symbol::kEnum);
+  if (reference.symbol().kind == Symbol::kEnum) {
+    const Symbols::Enumeration& enumeration = symbols_.enumerations[reference.symbol().index];
+    const std::optional<Symbol> member = symbols_.member(enumeration.labels, name.text);
+    if (!member) {
+      fail(name.place, fmt::format("enum {} has no member '{}'", enumeration.name, name.text),
+           suggest(name.text, *enumeration.labels));
+    }
+    reference.targets.front().symbol = *member;
+    return reference;
+  }
+  if (reference.symbol().kind != Symbol::kMachine) {
+    const std::string whole = syntax::printName(syntax::print(base) + "." + name.text);
+    fail(base.place, fmt::format("expected a machine before '.', found {}", describe(reference.symbol().kind)),
+         fmt::format("if the dot is part of a name, write {}", whole));
+  }
+  requireUse(Use::Action, base, "a machine");
+  spreadMembers(reference, base.place);
+  const Symbol::Kinds stated = statedKind(expr.kind);
+  for (Reference::Target& target : reference.targets) {
+    const uint32_t machine = target.symbol.index;
+    const Symbol* symbol = symbols_.own(name, machine, stated != 0 ? stated : kinds);
+    if (!symbol && stated == 0) symbol = symbols_.own(name, machine, Symbol::kEveryKind);
+    // An imported machine's events are shared, and `Door.OPEN` is still the natural way to name one.
+    if (!symbol)
+      symbol = symbols_.own(name, kNone, (stated != 0 ? stated : kinds) & (Symbol::kEvent | Symbol::kOutput));
+    if (!symbol) symbols_.unknown(name, stated != 0 ? stated : Symbol::kEveryKind, machine);
+    target.symbol = *symbol;
+  }
+  return reference;
+}
+
+Elaborator::Reference Elaborator::resolveIndex(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+  const Expr& base = *expr.operands[0];
+  Reference reference = throughAlias(base, context, kinds & (Symbol::kVariable | Symbol::kEvent | Symbol::kMachine));
+  const Symbol& symbol = reference.symbol();
+  if (symbol.isIndexed()) {
+    pickMember(reference, expr, context);
+  } else if (symbol.kind == Symbol::kVariable &&
+             reference.subscripts.size() < model_.variables[symbol.index].dimensions.size()) {
+    reference.subscripts.push_back(integer(*expr.operands[1], context));
+  } else {
+    fail(expr.place, fmt::format("'{}' takes no index", syntax::print(base)));
+  }
+  return reference;
+}
+
+void Elaborator::pickMember(Reference& reference, const Expr& expr, const Context& context) {
+  const Value index = integer(*expr.operands[1], context);
+  reference.evaluation.absorb(index);
+  std::vector<Reference::Target> picked;
+  for (const Reference::Target& target : reference.targets) {
+    const Symbol& group = target.symbol;
+    const std::string name = syntax::print(*expr.operands[0]);
+    if (group.members == 0) fail(expr.place, fmt::format("'{}' has no members", name));
+    const Interval range{Number(group.firstMember), Number(group.firstMember + group.members - 1)};
+    const Term outside = target.when && !within(index.term, range);
+    if (outside.isTrue() && index.term.isConstant() && reached_) {
+      fail(expr.place, fmt::format("'{}' has no member {}", name, index.term.value().toString()),
+           fmt::format("its indices are {}", describe(range)));
+    }
+    reference.evaluation.addHazard(
+        {outside, expr.place, fmt::format("index {{}} is outside {} of '{}'", describe(range), name), index.term});
+
+    const auto clamped = [&](const std::optional<Number>& end, const Number& otherwise) {
+      return std::clamp(end.value_or(otherwise), *range.low, *range.high).small();
+    };
+    const int64_t last = clamped(index.term.range().high, *range.high);
+    for (int64_t i = clamped(index.term.range().low, *range.low); i <= last; ++i) {
+      if (!index.term.isConstant()) spend(1, expr.place);
+      picked.push_back({group.member(i - group.firstMember), target.when && equal(index.term, i)});
+    }
+  }
+  reference.targets = std::move(picked);
+}
+
+/// Makes a family or an indexed event that has no index stand for each of its members.
+void Elaborator::spreadMembers(Reference& reference, Place place) {
+  if (!reference.symbol().isIndexed()) return;
+  std::vector<Reference::Target> members;
+  for (const Reference::Target& target : reference.targets) {
+    spend(target.symbol.members, place);
+    for (uint32_t i = 0; i < target.symbol.members; ++i) members.push_back({target.symbol.member(i), target.when});
+  }
+  if (members.empty()) fail(place, "this has no members");
+  reference.targets = std::move(members);
+  reference.isAnyMember = true;
+}
+
+}  // namespace fsmcheck::model

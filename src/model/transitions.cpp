@@ -1,0 +1,127 @@
+// A machine's transitions, one for each source and event, and what it listens to.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "model/builder.hpp"
+#include "model/limits.hpp"
+#include "syntax/printer.hpp"
+
+namespace fsmcheck::model {
+
+using syntax::Trigger;
+
+const Symbol& Builder::eventOf(const syntax::Name& name, uint32_t machine) const {
+  if (const Symbol* own = symbols_->own(name, machine, Symbol::kEvent)) return *own;
+  if (const Symbol* shared = symbols_->own(name, kNone, Symbol::kEvent)) return *shared;
+  if (const auto others = symbols_->inMachines(name.text, Symbol::kEvent); !others.empty()) {
+    fail(name.place,
+         fmt::format("the event '{}' belongs to machine {}", name.text, model_.machines[others.front()->machine].name),
+         "to share it, declare it at the top level");
+  }
+  symbols_->unknown(name, Symbol::kEvent, std::nullopt,
+                    fmt::format("declare it: 'events {}'", syntax::printName(name.text)));
+}
+
+Elaborator::Span Builder::membersOf(const Symbol& event, const Trigger& trigger, const Context& context) {
+  if (!event.isIndexed()) return {event.index, 1};
+  if (!trigger.index) return {event.index, event.members};
+  const int64_t index = elaborator_.constantInteger(*trigger.index, context);
+  const int64_t last = event.firstMember + event.members - 1;
+  if (index < event.firstMember || index > last) {
+    fail(trigger.index->place, fmt::format("'{}' has no member {}", trigger.name.text, index),
+         fmt::format("its indices are {}..{}", event.firstMember, last));
+  }
+  return {event.index + (index - event.firstMember), 1};
+}
+
+void Builder::addListens(const Trigger& trigger, const Context& context) {
+  const Symbol& event = eventOf(trigger.name, context.machine);
+  if (event.machine != kNone) {
+    fail(trigger.name.place, fmt::format("'{}' is this machine's own event", trigger.name.text),
+         "only a shared event can be listened to; declare it at the top level");
+  }
+  if (trigger.index && !event.isIndexed())
+    fail(trigger.index->place, fmt::format("'{}' takes no index", trigger.name.text));
+  const Elaborator::Span members = membersOf(event, trigger, context);
+  elaborator_.spend(members.count, trigger.name.place);
+  for (uint32_t i = 0; i < members.count; ++i) model_.machines[context.machine].listens.push_back(members.first + i);
+}
+
+/// Brackets after an event that takes no index are the guard.
+const syntax::Expr* Builder::guardOf(const syntax::Transition& written, const Context& context) const {
+  const syntax::Expr* guard = written.guard.get();
+  for (const Trigger& trigger : written.triggers) {
+    if (!trigger.index || eventOf(trigger.name, context.machine).isIndexed()) continue;
+    if (guard || &trigger != &written.triggers.back()) {
+      fail(trigger.index->place, fmt::format("'{}' takes no index", trigger.name.text),
+           "a transition has one guard, after its last event");
+    }
+    guard = trigger.index.get();
+  }
+  return guard;
+}
+
+uint32_t Builder::addBehaviour(const syntax::Transition& written, const syntax::Expr* guard, const Context& context) {
+  const auto index = static_cast<uint32_t>(model_.behaviours.size());
+  syntax::Few<uint32_t> outputs;
+  for (const syntax::Name& name : written.outputs) outputs.push_back(elaborator_.output(name, context));
+  if (!guard && written.action.empty()) {
+    const auto [entry, isNew] = plainBehaviours_.try_emplace(outputs, index);
+    if (!isNew) return entry->second;
+  }
+  Behaviour behaviour{.guard = {model_.terms->boolean(true)}, .outputs = {outputs.begin(), outputs.end()}};
+  if (guard) {
+    behaviour.isElse = guard->kind == syntax::ExprKind::Else;
+    if (!behaviour.isElse) behaviour.guard = elaborator_.guard(*guard, context);
+    behaviour.guardText = syntax::print(*guard);
+    behaviour.guardPlace = guard->place;
+  }
+  behaviour.action = elaborator_.action(written.action, context, !behaviour.guard.term.isFalse());
+  behaviour.actionText = syntax::print(written.action);
+  model_.behaviours.push_back(std::move(behaviour));
+  return index;
+}
+
+void Builder::addTransition(const syntax::Transition& written, const Context& context) {
+  const Machine& machine = model_.machines[context.machine];
+  syntax::Few<uint32_t> sources;
+  for (const syntax::Name& name : written.sources) {
+    sources.push_back(stateOf(name, context.machine));
+    if (machine.states[sources.back()].terminal) {
+      fail(name.place, fmt::format("'{}' is terminal, so no transition can leave it", name.text),
+           "if the machine may stop there or go on, make it 'accepting'");
+    }
+  }
+  if (sources.empty()) sources.push_back(Transition::kEverySource);
+  const syntax::Expr* guard = guardOf(written, context);
+  const uint32_t target =
+      written.targets.empty() ? Transition::kStay : stateOf(written.targets.front(), context.machine);
+
+  uint32_t withoutArguments = kNone;
+  const auto add = [&](uint32_t event) {
+    uint32_t behaviour = withoutArguments;
+    if (event < model_.events.size() && !model_.events[event].parameters.empty()) {
+      elaborator_.withArguments(model_.events[event], context,
+                                [&](const Context& inner) { behaviour = addBehaviour(written, guard, inner); });
+    } else if (behaviour == kNone) {
+      behaviour = withoutArguments = addBehaviour(written, guard, context);
+    }
+    if (model_.transitions.size() + sources.size() > kMaxTransitions) {
+      throw LimitError(written.place, fmt::format("a spec can have at most {} transitions", kMaxTransitions));
+    }
+    for (const uint32_t source : sources)
+      model_.transitions.push_back({context.machine, source, event, target, behaviour, written.place});
+  };
+  if (written.triggers.empty()) add(Transition::kSilent);
+  for (const Trigger& trigger : written.triggers) {
+    if (trigger.kind == Trigger::Kind::Else) {
+      add(Transition::kElse);
+      continue;
+    }
+    const Elaborator::Span members = membersOf(eventOf(trigger.name, context.machine), trigger, context);
+    for (uint32_t i = 0; i < members.count; ++i) add(members.first + i);
+  }
+}
+
+}  // namespace fsmcheck::model

@@ -1,0 +1,66 @@
+// Runs statements on terms rather than values, which turns their sequence into one simultaneous effect.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <vector>
+
+#include <absl/functional/function_ref.h>
+
+#include "model/model.hpp"
+#include "system/system.hpp"
+
+namespace fsmcheck {
+
+class EffectBuilder {
+ public:
+  /// The effect is only ever used where `context` holds, so a hazard that this rules out is dropped. Each `any` takes
+  /// its Input leaf from `inputCount`.
+  EffectBuilder(const model::Model& model, uint32_t& inputCount, Term context);
+
+  void run(std::span<const model::Statement> statements);
+  /// Whatever `then` does to this builder happens where `condition` holds, and `otherwise` where it does not.
+  void branch(Term condition, absl::FunctionRef<void()> then, absl::FunctionRef<void()> otherwise);
+
+  /// `term` over the variables as the statements so far have left them.
+  Term read(Term term) const;
+  /// The same, and it adds the hazards of evaluating it.
+  Term evaluate(const model::Checked& checked);
+
+  // These take terms that have been read already.
+  /// `variable` is a State leaf. No range is checked.
+  void assign(Term variable, Term value);
+  void addHazard(Hazard hazard);
+  void output(uint32_t index);
+  /// A new choice of the effect.
+  Term choose(Sort sort, const Interval& range);
+  /// The conditions of the branches that lead here.
+  Term path() const { return path_; }
+
+  Effect finish() &&;
+
+ private:
+  struct Written {
+    Term variable;
+    Term value;  // What it holds now, whether or not `when` does.
+    Term when;
+  };
+  using Writes = std::map<uint32_t, Written>;
+
+  Written current(Term variable) const;
+  Writes writesOf(Term condition, absl::FunctionRef<void()> work);
+  void store(const model::Statement& statement);
+  Term chosen(const model::Statement& statement, const model::Variable& variable);
+  void checkRange(Term value, Term outside, const model::Statement& statement, const model::Variable& variable);
+
+  const model::Model& model_;
+  Terms& terms_;
+  uint32_t& inputCount_;
+  Term context_;
+  Term path_;
+  std::vector<Writes> layers_{1};  // What each open branch has written, the outermost first.
+  Effect effect_;
+};
+
+}  // namespace fsmcheck

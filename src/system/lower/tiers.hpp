@@ -1,0 +1,47 @@
+// A flat machine's transitions as moves: the four tiers, `[else]`, and guards that fault.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "model/model.hpp"
+#include "system/system.hpp"
+
+namespace fsmcheck {
+
+class Tiers {
+ public:
+  static constexpr uint64_t kMaxMoves = 20'000'000;
+
+  /// Effects and their inputs are added to `system`.
+  Tiers(const model::Model& model, System& system);
+
+  /// The machine's moves for one event. `named` are its transitions with that event, and `fallback` those with `else`;
+  /// each holds indices of the model's transitions, in order of source.
+  std::vector<Move> movesOf(const model::Machine& machine, std::span<const uint32_t> named,
+                            std::span<const uint32_t> fallback);
+
+ private:
+  Term addTier(uint32_t source, std::span<const uint32_t> tier, Term open, bool isLast);
+  Term addGuardFaults(uint32_t source, std::span<const uint32_t> tier, Term open);
+  void addMove(uint32_t source, uint32_t transition, Term guard);
+  void push(const Move& move);
+  uint32_t effectOf(uint32_t behaviour, Term guard);
+  uint32_t addEffect(Effect effect);
+  const model::Behaviour& behaviourOf(uint32_t transition) const;
+
+  const model::Model& model_;
+  System& system_;
+  Term true_;
+  Term false_;
+  std::vector<Move> moves_;
+  uint64_t moveCount_ = 0;
+  std::vector<uint32_t> plainEffects_;                                // By behaviour, for those with no action.
+  absl::flat_hash_map<std::pair<uint32_t, Term>, uint32_t> effects_;  // By behaviour and the move's guard.
+};
+
+}  // namespace fsmcheck
