@@ -33,6 +33,11 @@ bool Chart::contains(Id outer, Id inner) const {
   return inner == outer;
 }
 
+Chart::Id Chart::childHolding(Id outer, Id inner) const {
+  while (inner != kTop && parents_[inner] != outer) inner = parents_[inner];
+  return inner;
+}
+
 void Chart::addInitial(Id parent, Id id) {
   std::vector<Name>& initial = parent == kTop ? machine_.body.initial : states_[parent].initial;
   const auto same = [&](const Name& other) { return other.text == name(id).text; };

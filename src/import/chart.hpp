@@ -35,6 +35,8 @@ class Chart {
   void setParent(Id id, Id parent) { parents_[id] = parent; }
   /// Whether `inner` is `outer` or lies within it.
   bool contains(Id outer, Id inner) const;
+  /// The child of `outer` that is or holds `inner`, or kTop if there is none.
+  Id childHolding(Id outer, Id inner) const;
 
   /// Makes `id` one of the states that `parent`, or the machine for kTop, starts in.
   void addInitial(Id parent, Id id);

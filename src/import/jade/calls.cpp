@@ -41,17 +41,16 @@ const Signature* signatureOf(Node call) {
 
 bool isCallable(Node node) { return node.is("method_declaration") || node.is("constructor_declaration"); }
 
-/// The branches, loops and closures between `node` and the method or class body that holds it, outermost first.
-std::vector<Node> branchesAround(Node node) {
+/// The branches, loops and closures between `node` and `outer`, outermost first.
+std::vector<Node> branchesAround(Node node, Node outer) {
+  constexpr std::string_view kBranching[] = {"if_statement",     "for_statement", "enhanced_for_statement",
+                                             "while_statement",  "switch_block",  "catch_clause",
+                                             "lambda_expression"};
   std::vector<Node> branches;
-  for (Node parent = node.parent(); parent && !isCallable(parent) && !parent.is("class_body");
-       parent = parent.parent()) {
-    const std::string_view kind = parent.kind();
-    if (kind == "if_statement" || kind.ends_with("for_statement") || kind == "while_statement" ||
-        kind == "switch_block" || kind == "catch_clause" || kind == "lambda_expression") {
-      branches.insert(branches.begin(), node);
-    }
-    node = parent;
+  for (; !(node == outer); node = node.parent()) {
+    const bool branching =
+        std::find(std::begin(kBranching), std::end(kBranching), node.parent().kind()) != std::end(kBranching);
+    if (branching) branches.insert(branches.begin(), node);
   }
   return branches;
 }
@@ -131,23 +130,53 @@ class Collector {
     return known->second = found;
   }
 
-  void read(Node method, const Frame* frame, const std::vector<Node>& context) {
-    method.walk([&](Node node) {
-      if (node.is("method_invocation")) readCall(node, frame, context);
-      return !node.is("class_body");
+  static std::vector<Node> contextOf(Node node, Node code, std::vector<Node> context) {
+    for (const Node branch : branchesAround(node, code)) context.push_back(branch);
+    return context;
+  }
+
+  void count(Node node) {
+    if (++calls_ > kMaxCalls)
+      fail(node.place(), fmt::format("building the machine takes more than {} calls", kMaxCalls));
+  }
+
+  void read(Node code, const Frame* frame, std::vector<Node> context) {
+    code.walk([&](Node node) {
+      if (node.is("return_statement") && !branchesAround(node, code).empty())
+        context.push_back(node);  // What follows may not run.
+      if (node.is("method_invocation")) readCall(node, code, frame, context);
+      const auto values = node.is("enhanced_for_statement") && !mayCutShort(node)
+                              ? listedValues(program_, node.field("value"))
+                              : std::nullopt;
+      if (!values) return !node.is("class_body");
+      for (const Node value : *values) {
+        count(node);
+        const Frame turn{node, value, frame};
+        read(node.field("body"), &turn, contextOf(node, code, context));
+      }
+      return false;
     });
   }
 
-  void readCall(Node call, const Frame* frame, std::vector<Node> context) {
+  static bool mayCutShort(Node loop) {
+    bool jumps = false;
+    loop.walk([&](Node node) {
+      jumps = jumps || node.is("break_statement") || node.is("continue_statement") || node.is("return_statement");
+      return !node.is("class_body");
+    });
+    return jumps;
+  }
+
+  void readCall(Node call, Node code, const Frame* frame, const std::vector<Node>& around) {
     const Signature* signature = signatureOf(call);
     const Node helper = signature ? Node() : helperOf(call);
     if (!signature && !helper) return;
-    if (++calls_ > kMaxCalls)
-      fail(call.place(), fmt::format("building the machine takes more than {} calls", kMaxCalls));
-    for (const Node branch : branchesAround(call)) context.push_back(branch);
+    count(call);
+    std::vector<Node> context = contextOf(call, code, around);
     if (helper) {
       for (const Frame* outer = frame; outer; outer = outer->caller) {
-        if (outer->method == helper) return;  // Going round again makes the same calls, or some with other arguments.
+        if (outer->method == helper)
+          fail(call.place(), "a recursive method builds this machine, which is not supported");
       }
       const Frame inner{helper, call, frame};
       return read(helper, &inner, context);
@@ -157,7 +186,8 @@ class Collector {
     for (size_t index = 0; index < signature->count; ++index) {
       const Bound argument = unwrap(program_, {call.field("arguments").child(signature->first + index), frame});
       found.arguments.push_back({evaluate(program_, argument), argument.expression});
-      if (frame && !(argument.frame == frame)) found.place = frame->call.field("name").place();
+      if (frame && isCallable(frame->method) && argument.frame != frame)
+        found.place = frame->call.field("name").place();
     }
     const Node owner = ownerOf(call, frame);
     auto group = std::find_if(groups_.begin(), groups_.end(), [&](const Group& each) {
@@ -177,7 +207,9 @@ class Collector {
     }
     // An inherited helper works on the object that calls it.
     Node site = target ? target : call;
-    for (frame = object.frame; frame; frame = frame->caller) site = frame->call;
+    for (frame = object.frame; frame; frame = frame->caller) {
+      if (isCallable(frame->method)) site = frame->call;
+    }
     Node type = classAround(site);
     while (classAround(type) && !mayBeMachine(type)) type = classAround(type);
     const Node holder = type.parent();

@@ -171,14 +171,32 @@ Bound unwrap(Program& program, Bound bound) {
       node = node.children().back();
       continue;
     }
-    const Node parameter = frame && node.is("identifier") ? program.declarationOf(node) : Node();
-    if (!parameter.is("formal_parameter") || !(parameter.parent().parent() == frame->method)) return bound;
-    if (!program.changesOf(parameter).empty()) return bound;
-    const std::vector<Node> parameters = parameter.parent().children();
-    node = frame->call.field("arguments")
-               .child(std::find(parameters.begin(), parameters.end(), parameter) - parameters.begin());
-    frame = frame->caller;
+    const Node variable = frame && node.is("identifier") ? program.declarationOf(node) : Node();
+    const Node binder = variable.is("formal_parameter") ? variable.parent().parent() : variable;
+    const Frame* binding = frame;
+    while (binding && !(binding->method == binder)) binding = binding->caller;
+    if (!binding || !program.changesOf(variable).empty()) return bound;
+    node = binding->call;
+    if (variable.is("formal_parameter")) {
+      const std::vector<Node> parameters = variable.parent().children();
+      node =
+          node.field("arguments").child(std::find(parameters.begin(), parameters.end(), variable) - parameters.begin());
+    }
+    frame = binding->caller;
   }
+}
+
+std::optional<std::vector<Node>> listedValues(Program& program, Node collection) {
+  if (const Node variable = program.declarationOf(collection)) {
+    if (!variable.is("variable_declarator") || !program.changesOf(variable).empty()) return {};
+    collection = variable.field("value");
+  }
+  if (collection.is("array_creation_expression")) collection = collection.field("value");
+  if (collection.is("array_initializer")) return collection.children();
+  const std::string_view type = simpleName(collection.field("object")), method = collection.field("name").text();
+  const bool lists = (type == "List" && method == "of") || (type == "Arrays" && method == "asList");
+  if (lists) return collection.field("arguments").children();
+  return {};
 }
 
 std::optional<Constant> evaluate(Program& program, Bound bound) { return Evaluator(program).evaluate(bound); }

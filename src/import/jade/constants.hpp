@@ -9,7 +9,8 @@
 
 namespace fsmcheck::jade {
 
-/// A call of a helper method, whose parameters stand for the call's arguments.
+/// A call of a helper method, whose parameters stand for the call's arguments. Or one turn of a loop over listed
+/// values: then `method` is the loop and `call` the value.
 struct Frame {
   Node method;
   Node call;
@@ -24,6 +25,9 @@ struct Bound {
 
 /// Looks through parentheses, casts and the parameters of helper methods.
 Bound unwrap(Program& program, Bound bound);
+
+/// The elements of an array or list that is written out and never changed, such as `List.of(A, B)`.
+std::optional<std::vector<Node>> listedValues(Program& program, Node collection);
 
 struct Constant {
   enum class Kind : uint8_t {

@@ -19,6 +19,8 @@ using Kind = Constant::Kind;
 
 /// Stands for every integer that no transition names.
 constexpr std::string_view kOtherEvent = "other";
+/// In the table, for an event that is known only at run time.
+constexpr std::string_view kAnyEvent = "?";
 
 struct Registration {
   Id from = 0;
@@ -30,6 +32,7 @@ struct Registration {
 
 struct Standing {
   bool registered = false;
+  bool goesOn = false;
   const Call* last = nullptr;  // The call that makes it a last state.
 };
 
@@ -52,10 +55,8 @@ class Translator {
     for (const Call& call : behaviour_.calls) play(call);
     checkComplete();
     for (const Id first : firsts_) chart_.addInitial(Chart::kTop, first);
-    for (Id id = 0; id < standings_.size(); ++id) {
-      if (standings_[id].last) chart_.addTerminal(id);
-    }
     addTransitions();
+    addEnds();
     return std::move(chart_).finish();
   }
 
@@ -67,6 +68,8 @@ class Translator {
       if (argument.value && argument.value->kind != (isEvent ? Kind::String : Kind::Integer)) {
         if (isEvent && argument.value->kind == Kind::Integer && argument.value->text.empty())
           numbered_.insert(argument.value->number);
+      } else if (isEvent && call.operation == Operation::AddTransition) {
+        diagnostics_.note(argument.node.place(), "this event is known only at run time, so it may be any");
       } else if (call.operation == Operation::AddState) {
         hasUnnamedStates_ = true;
         diagnostics_.note(argument.node.place(),
@@ -101,6 +104,7 @@ class Translator {
 
   /// Its number, unless it is only ever written as a performative, or its number is not to be had.
   std::string event(const Argument& argument) {
+    if (!argument.value || argument.value->kind == Kind::String) return std::string(kAnyEvent);
     const Constant& value = *argument.value;
     if (value.kind == Kind::External) sayExternal(argument);
     return value.kind == Kind::Integer && numbered_.contains(value.number) ? std::to_string(value.number) : value.text;
@@ -122,7 +126,7 @@ class Translator {
     const Id from = state(call.arguments[0]);
     const Id to = state(call.arguments[1]);
     std::vector<size_t>& slot = slots_[{from, event}];
-    if (call.certain && !slot.empty()) {
+    if (call.certain && !slot.empty() && event != kAnyEvent) {
       const Registration& earlier = table_[slot.back()];
       if (earlier.to != to && earlier.call->place.source == call.place.source) {
         diagnostics_.warning(earlier.call->place,
@@ -193,35 +197,64 @@ class Translator {
                         call.place);
   }
 
-  void addTransitions() {
-    Place firstDefault;
+  /// `other` is among them only if a transition can take it.
+  std::vector<std::string> declareEvents() {
+    std::set<std::string> events;
+    const Call* takesOther = nullptr;
     for (const Registration& each : table_) {
       if (each.replaced) continue;
+      if (!each.event.empty() && each.event != kAnyEvent) {
+        events.insert(each.event);
+        chart_.declareEvent(each.event, each.call->place);
+      } else if (!takesOther) {
+        takesOther = each.call;
+      }
+    }
+    if (takesOther) chart_.declareEvent(*events.emplace(kOtherEvent).first, takesOther->place);
+    return {events.begin(), events.end()};
+  }
+
+  void addTransitions() {
+    const std::vector<std::string> events = declareEvents();
+    for (const Registration& each : table_) {
+      Standing& source = standings_[each.from];
+      if (each.replaced || !source.registered) continue;
       const Place place = each.call->place;
-      if (!each.event.empty()) chart_.declareEvent(each.event, place);
-      if (const Call* last = standings_[each.from].last) {
-        if (!last->certain)
-          fail(last->place, "registerLastState may or may not run here, and the state has transitions");
+      if (source.last && source.last->certain) {
         diagnostics_.warning(place,
                              fmt::format("this transition is dead: '{}' is a last state", chart_.name(each.from).text));
         continue;
       }
-      if (!standings_[each.from].registered) continue;
+      source.goesOn = true;
       syntax::Transition& transition = chart_.connect(each.from, each.to, place);
+      if (!each.call->certain) transition.guard = whether("has run", *each.call);
       if (each.event.empty()) {
         transition.triggers.push_back({.name = {"else", place}, .kind = syntax::Trigger::Kind::Else});
-        if (!firstDefault.source) firstDefault = place;
+      } else if (each.event == kAnyEvent) {
+        for (const std::string& event : events) chart_.addEvent(transition, event);
+        transition.guard = whether("names this event", *each.call);
       } else {
         chart_.addEvent(transition, each.event);
       }
-      if (!each.call->certain) transition.guard = whether("has run", *each.call);
     }
-    if (firstDefault.source) chart_.declareEvent(kOtherEvent, firstDefault);
-
     for (const Registration& jump : jumps_) {
       syntax::Transition& transition = chart_.connect(jump.to, jump.to, jump.call->place);
       transition.sources.clear();
       transition.guard = whether("forces a transition", *jump.call);
+    }
+  }
+
+  /// A state that is last only if some call has run may end the machine or go on.
+  void addEnds() {
+    for (Id id = 0; id < standings_.size(); ++id) {
+      const Call* last = standings_[id].last;
+      if (!last) continue;
+      Id end = id;
+      if (standings_[id].goesOn) {
+        end = chart_.addImpliedState(chart_.name(id).text + "_end", last->place, Chart::kTop);
+        chart_.connect(id, end, last->place).guard = whether("has run", *last);
+      }
+      chart_.addTerminal(end);
     }
   }
 

@@ -42,6 +42,12 @@ Node pathOf(Node declaration) {
   return {};
 }
 
+/// The variable that an assignment or increment changes, or changes an element of.
+Node changedBy(Node change) {
+  const Node target = change.child(0);
+  return target.is("array_access") ? target.field("array") : target;
+}
+
 bool importsAll(Node import) { return import.text().find('*') != std::string_view::npos; }
 
 }  // namespace
@@ -77,8 +83,8 @@ Program::Unit::Unit(const Source& source) : source(source), tree(tree_sitter::Gr
     if (node.is("package_declaration")) package = partsOf(pathOf(node));
     if (node.is("import_declaration")) imports.push_back(node);
     if (node.is("method_declaration")) methods.emplace(node.field("name").text(), node);
-    if (node.is("assignment_expression")) changes.emplace(simpleName(node.field("left")), node);
-    if (node.is("update_expression")) changes.emplace(simpleName(node.child(0)), node);
+    if (node.is("assignment_expression") || node.is("update_expression"))
+      changes.emplace(simpleName(changedBy(node)), node);
     const bool isLambdaParameter = node.is("identifier") && node.parent().is("inferred_parameters");
     if (node.is("variable_declarator") || node.is("formal_parameter") || node.is("enum_constant") ||
         node.is("enhanced_for_statement") || node.is("lambda_expression") || isLambdaParameter) {
@@ -224,7 +230,7 @@ Node Program::method(Node type, std::string_view name, size_t arguments) {
 
 std::vector<Node> Program::changesOf(Node declaration) {
   std::vector<Node> changes = allNamed(unitOf(declaration).changes, declaration.field("name").text());
-  std::erase_if(changes, [&](Node change) { return !(declarationOf(change.child(0)) == declaration); });
+  std::erase_if(changes, [&](Node change) { return !(declarationOf(changedBy(change)) == declaration); });
   return changes;
 }
 

@@ -203,14 +203,24 @@ class Parser {
     diagram_.arrows.push_back({from, to, scope_, labelText(label), start.through(placeOf(rest_.substr(0, 0)))});
   }
 
+  /// The `"text" as` before a state's name. The text may run over several lines.
+  void skipQuotedDescription() {
+    if (!rest_.starts_with('"')) return;
+    const std::string_view start = rest_;
+    const size_t firstLine = line_;
+    for (take(1); rest_.find('"') == kNowhere; rest_ = block_.lines[line_].text()) {
+      if (++line_ == block_.lines.size()) fail(placeOf(start), "this text is never closed", "add \"");
+    }
+    take(rest_.find('"') + 1);
+    if (keyword("as")) return;
+    line_ = firstLine;  // It was the name itself.
+    rest_ = start;
+  }
+
   /// `state A`, `state "text" as A`, `state A <<choice>>` and `state A {`.
   void declaration() {
     atEnd();
-    if (rest_.starts_with('"') &&
-        trim(rest_.substr(std::min(rest_.find('"', 1), rest_.size() - 1) + 1)).starts_with("as ")) {
-      quoted();
-      keyword("as");
-    }
+    skipQuotedDescription();
     const Place start = placeOf(rest_);
     const uint32_t state = mention();
     if (state == kNoMention) fail(start, "`[*]` cannot be declared");

@@ -13,12 +13,6 @@ namespace {
 using Id = Chart::Id;
 using namespace syntax;
 
-/// The child of `parent` that is or holds `state`, or kTop.
-Id childHolding(const Chart& chart, Id parent, Id state) {
-  while (state != Chart::kTop && chart.parent(state) != parent) state = chart.parent(state);
-  return state;
-}
-
 bool isParallel(Chart& chart, Id state) {
   return state != Chart::kTop && chart.state(state).kind == State::Kind::Parallel;
 }
@@ -32,7 +26,7 @@ bool inDifferentRegions(Chart& chart, Id a, Id b) {
 /// The siblings of `fork` that cannot be entered except by way of its arrow to `head`.
 std::set<Id> branchOf(Id fork, Id head, const std::vector<Id>& entries, const Chart& chart,
                       const std::vector<Link>& links) {
-  const auto sibling = [&](Id state) { return childHolding(chart, chart.parent(fork), state); };
+  const auto sibling = [&](Id state) { return chart.childHolding(chart.parent(fork), state); };
   std::multimap<Id, Id> successors;
   for (const Link& link : links) successors.emplace(sibling(link.from), sibling(link.to));
   const auto spread = [&](std::vector<Id> open) {
@@ -77,8 +71,7 @@ bool entersDrawnRegions(Id fork, const std::vector<Link>& branches, Chart& chart
 
 }  // namespace
 
-void expandFork(Id fork, const std::vector<Id>& entries, Chart& chart, std::vector<Link>& links,
-                Diagnostics& diagnostics) {
+void expandFork(Id fork, std::vector<Id>& entries, Chart& chart, std::vector<Link>& links, Diagnostics& diagnostics) {
   std::vector<Link> branches;
   std::copy_if(links.begin(), links.end(), std::back_inserter(branches),
                [&](const Link& link) { return link.from == fork; });
@@ -108,6 +101,7 @@ void expandFork(Id fork, const std::vector<Id>& entries, Chart& chart, std::vect
            "give each branch states of its own up to the join, or draw the branches as regions with `--`");
     }
     chart.addInitial(region, branch.to);
+    entries.push_back(chart.childHolding(region, branch.to));
   }
 }
 

@@ -20,8 +20,8 @@ struct Link {
 };
 
 /// Makes `fork` a parallel state with a region for each arrow out of it, holding the states that only that branch leads
-/// to. `entries` are the states that a `[*]` points at. Throws InputError if the branches do not stay apart.
-void expandFork(Chart::Id fork, const std::vector<Chart::Id>& entries, Chart& chart, std::vector<Link>& links,
+/// to. `entries` are the states that each level starts in. Throws InputError if the branches do not stay apart.
+void expandFork(Chart::Id fork, std::vector<Chart::Id>& entries, Chart& chart, std::vector<Link>& links,
                 Diagnostics& diagnostics);
 
 /// Makes the regions that have arrows to `join` wait for each other. Says whether any did.

@@ -102,7 +102,7 @@ class Translator {
 
   void start(Id container, Id state) {
     chart_.addInitial(container, state);
-    entries_.push_back(state);
+    entries_.push_back(chart_.childHolding(container, state));
   }
 
   void addStart(Id container, const std::vector<const Arrow*>& arrows) {
