@@ -17,11 +17,13 @@ namespace {
 
 class Feeder {
  public:
-  Feeder(const Source& source, const std::vector<uint32_t>& arrows) : source_(source), arrows_(arrows) {}
+  Feeder(const Source& source, const Survey& survey)
+      : source_(source), arrows_(survey.arrows), lifted_(survey.lifted) {}
 
   size_t read(char* buffer, size_t room) {
     placeEdges();
     const std::string_view text = source_.text();
+    if (skipped_ < lifted_.size() && lifted_[skipped_].offset == at_) at_ += lifted_[skipped_++].length;
     if (at_ == text.size() || room == 0) return 0;
     if (fedArrows_ < arrows_.size() && arrows_[fedArrows_] == at_) {
       // The scanner looks one byte past a name, and must not get the next arrow for that.
@@ -33,7 +35,8 @@ class Feeder {
       ++fedArrows_;
     }
     const size_t nextArrow = fedArrows_ < arrows_.size() ? arrows_[fedArrows_] : text.size();
-    std::string_view piece = text.substr(at_, std::min(room, nextArrow - at_));
+    const size_t nextGap = skipped_ < lifted_.size() ? lifted_[skipped_].offset : text.size();
+    std::string_view piece = text.substr(at_, std::min({room, nextArrow - at_, nextGap - at_}));
     if (const size_t newline = piece.find('\n'); newline != std::string_view::npos)
       piece = piece.substr(0, newline + 1);
     std::memcpy(buffer, piece.data(), piece.size());
@@ -102,6 +105,8 @@ class Feeder {
 
   const Source& source_;
   const std::vector<uint32_t>& arrows_;
+  const std::vector<Place>& lifted_;
+  size_t skipped_ = 0;
   size_t at_ = 0;
   Place lastPiece_;
   bool padded_ = false;
@@ -135,7 +140,7 @@ Agdisc_t* discipline() {
 
 ParsedFile parseGraphs(const Source& source, const Survey& survey, Diagnostics& diagnostics) {
   ParsedFile file{std::unique_lock(libraryMutex)};
-  Feeder reading(source, survey.arrows);
+  Feeder reading(source, survey);
   feeder = &reading;
   agattr(nullptr, AGNODE, cString("label"), cString("\\N"));
   const agerrlevel_t oldLevel = agseterr(AGWARN);

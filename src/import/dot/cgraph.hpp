@@ -9,7 +9,7 @@
 #include <cgraph.h>
 
 #include "base/diagnostics.hpp"
-#include "import/dot/landmarks.hpp"
+#include "import/dot/survey.hpp"
 
 namespace fsmcheck::dot {
 

@@ -25,11 +25,10 @@ class Attribute {
 };
 
 /// `self` is what `\N` stands for.
-Text textOf(char* label, std::string_view self = {}) {
-  if (!label || *label == '\0') return {};
-  if (aghtmlstr(label)) return {textOfHtml(label), true};
-  const std::string_view written = label;
-  if (written.find_first_of("\\&\r") == std::string_view::npos) return {std::string(written)};
+Text plainText(std::string_view written, std::string_view self = {}) {
+  if (std::none_of(written.begin(), written.end(),
+                   [](char byte) { return byte == '\\' || byte == '&' || byte == '\r'; }))
+    return {std::string(written)};
   std::string shown;
   for (size_t at = 0; at < written.size(); ++at) {
     if (written[at] == '\r') continue;
@@ -54,6 +53,11 @@ Text textOf(char* label, std::string_view self = {}) {
     }
   }
   return {decodeEntities(shown)};
+}
+
+Text textOf(char* label, std::string_view self = {}) {
+  if (!label || *label == '\0') return {};
+  return aghtmlstr(label) ? Text{textOfHtml(label), true} : plainText(label, self);
 }
 
 std::string nameOf(Agraph_t* graph) {
@@ -84,6 +88,7 @@ class Copier {
     const Attribute label(root_, AGNODE, "label"), shape(root_, AGNODE, "shape"), style(root_, AGNODE, "style"),
         borders(root_, AGNODE, "peripheries");
     graph_.nodes.reserve(agnnodes(root_));
+    rowNodes_.resize(landmarks_.rowNodes);
     for (Agnode_t* node = agfstnode(root_); node; node = agnxtnode(root_, node)) {
       indices_.resize(AGSEQ(node) + 1);
       indices_.back() = graph_.nodes.size();
@@ -93,8 +98,10 @@ class Copier {
       copy.shape = shape.of(node);
       copy.invisible = isInvisible(style.of(node));
       copy.doubleBorder = copy.shape == "doublecircle" || borders.of(node) == "2";
-      const auto mention = landmarks_.firstMentions.find(copy.id);
-      if (mention != landmarks_.firstMentions.end()) copy.place = source_.place(mention->second, copy.id.size());
+      const auto mention = landmarks_.mentions.find(copy.id);
+      if (mention == landmarks_.mentions.end()) continue;
+      copy.place = source_.place(mention->second.offset, copy.id.size());
+      if (mention->second.rowNode != kNoRow) rowNodes_[mention->second.rowNode] = indices_.back();
     }
   }
 
@@ -128,8 +135,9 @@ class Copier {
   void copyEdges() {
     const Attribute label(root_, AGEDGE, "label"), outerLabel(root_, AGEDGE, "xlabel"), style(root_, AGEDGE, "style"),
         direction(root_, AGEDGE, "dir"), tailCluster(root_, AGEDGE, "ltail"), headCluster(root_, AGEDGE, "lhead");
-    graph_.edges.reserve(parsed_.edges.size());
+    graph_.edges.reserve(parsed_.edges.size() + landmarks_.rows.size());
     for (const auto& [edge, arrow] : parsed_.edges) {
+      copyRowsBefore(arrow);
       const Place place = source_.place(arrow, 2);
       const auto add = [&, edge = edge](Agnode_t* from, Agnode_t* to, const Attribute& cluster) {
         graph_.edges.push_back({indexOf(from), indexOf(to),
@@ -141,7 +149,18 @@ class Copier {
       if (heads == "back" || (heads == "both" && agtail(edge) != aghead(edge)))
         add(aghead(edge), agtail(edge), headCluster);
     }
+    copyRowsBefore(UINT32_MAX);
     placeRemainingNodes();
+  }
+
+  void copyRowsBefore(uint32_t offset) {
+    for (; copiedRows_ < landmarks_.rows.size() && landmarks_.rows[copiedRows_].arrow < offset; ++copiedRows_) {
+      const Row& row = landmarks_.rows[copiedRows_];
+      graph_.edges.push_back({.from = rowNodes_[row.from],
+                              .to = rowNodes_[row.to],
+                              .label = plainText(row.label),
+                              .place = source_.place(row.arrow, 2)});
+    }
   }
 
   /// An id with an escape, or in several strings, differs from the text that spells it.
@@ -163,7 +182,9 @@ class Copier {
   Agraph_t* root_;
   const Landmarks& landmarks_;
   Graph graph_;
-  std::vector<uint32_t> indices_;  // By the library's sequence number.
+  std::vector<uint32_t> indices_;   // By the library's sequence number.
+  std::vector<uint32_t> rowNodes_;  // By Mention::rowNode.
+  size_t copiedRows_ = 0;
   absl::flat_hash_map<std::string, uint32_t> clusterIndices_;
 };
 
