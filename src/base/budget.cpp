@@ -39,9 +39,19 @@ Budget::Budget(const SolveOptions& options)
 }
 
 Budget::Budget(const Budget* parent, std::optional<double> seconds)
-    : parent_(parent), seconds_(seconds), memoryBytes_(parent->memoryBytes_), jobs_(parent->jobs_) {}
+    : parent_(parent), seconds_(seconds), memoryBytes_(parent->memoryBytes_) {}
+
+void Budget::cancel() {
+  cancelled_ = true;
+  allow(1);
+}
+
+void Budget::allow(unsigned jobs) {
+  if (jobs_.exchange(jobs) == 0) jobs_.notify_all();
+}
 
 const char* Budget::stopReason() const {
+  if (jobs_.load(std::memory_order_relaxed) == 0) jobs_.wait(0);
   if (const char* reason = parent_ ? parent_->stopReason() : nullptr) return reason;
   if (interrupt_ && interrupt_->load(std::memory_order_relaxed)) return "interrupted";
   if (seconds_ && secondsSpent() >= *seconds_) return "out of time";

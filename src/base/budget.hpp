@@ -1,6 +1,7 @@
 // Limits on time and memory, and cancellation.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdint>
@@ -27,7 +28,10 @@ class Budget {
   /// A part of `parent`, which must outlive it: it stops when that does, when cancelled, or after `seconds`.
   explicit Budget(const Budget* parent, std::optional<double> seconds = {});
 
-  void cancel() { cancelled_ = true; }
+  void cancel();
+  /// Sets how many threads the work may keep busy. With none, it waits in `stopReason` until it gets some or is
+  /// cancelled.
+  void allow(unsigned jobs);
   /// Why the work must stop, or null. It reads the clock: call it every few microseconds, not in the innermost loop.
   const char* stopReason() const;
   bool stopped() const { return stopReason() != nullptr; }
@@ -39,7 +43,7 @@ class Budget {
   /// Throws Undecided unless `affords(bytes)`.
   void require(uint64_t bytes) const;
 
-  unsigned jobs() const { return jobs_; }
+  unsigned jobs() const { return std::max(1U, parent_ ? std::min<unsigned>(parent_->jobs(), jobs_) : jobs_.load()); }
   double secondsSpent() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
  private:
@@ -49,7 +53,7 @@ class Budget {
   Clock::time_point start_ = Clock::now();
   std::optional<double> seconds_;
   std::optional<uint64_t> memoryBytes_;
-  unsigned jobs_ = 1;
+  std::atomic<unsigned> jobs_ = UINT32_MAX;
 };
 
 }  // namespace fsmcheck

@@ -2,28 +2,15 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 
 #include "base/budget.hpp"
-#include "fsmcheck/spec.hpp"
-#include "system/execution.hpp"
+#include "portfolio/answer.hpp"
 #include "system/goal.hpp"
 #include "system/system.hpp"
 
 namespace fsmcheck {
-
-struct Answer {
-  Verdict verdict = Verdict::Unknown;  // Fault only for a goal that asks for faults.
-  std::optional<Execution> witness;    // Replayed by the exact stepper.
-  bool shortest = false;
-  bool proved = false;
-  std::string engine;
-  std::string method;  // How a None was shown, or why it is Unknown.
-  std::optional<uint64_t> clearedSteps;
-  std::string certificate;  // SMT-LIB, if the options ask for it and the proof is by induction.
-};
 
 /// Answers goals over one system, which must outlive it, and shares work between them.
 class Portfolio {
@@ -37,10 +24,12 @@ class Portfolio {
   Answer solve(const Goal& goal, const Budget& budget, const std::string& question = {});
   /// The same with only a few milliseconds of search and no solver, and the same answer on every run.
   Answer glance(const Goal& goal, const Budget& budget);
+  /// Whether engines may still be stopping on other threads. The destructor waits for them.
+  bool hasRaced() const;
 
  private:
-  class Race;
-  std::unique_ptr<Race> race_;
+  class Engines;
+  std::unique_ptr<Engines> engines_;
 };
 
 }  // namespace fsmcheck

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/reaper.hpp"
 #include "base/source.hpp"
 #include "fsmcheck/spec.hpp"
 #include "model/model.hpp"
@@ -22,6 +23,7 @@ struct LoadedSpec {
   syntax::File tree;  // With its imports merged in.
   model::Model model;
   System system;
+  std::unique_ptr<Reaper> reaper = std::make_unique<Reaper>();  // Last, since what it holds may still read the rest.
 
   /// A formula given as text, as a query of that kind. Throws InputError.
   model::Query compile(const std::string& formula, QueryKind kind) const;

@@ -1,0 +1,88 @@
+#include "engine/explicit/space/dispatch.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace fsmcheck::search {
+namespace {
+
+uint32_t keyOf(const Field& field) { return field.word * 64 + field.shift; }
+
+}  // namespace
+
+void Dispatch::Builder::add(uint32_t item, Term guard, std::span<const Pin> pins) {
+  if (guard.isFalse()) return;
+  const auto first = static_cast<uint32_t>(pins_.size());
+  pins_.insert(pins_.end(), pins.begin(), pins.end());
+  if (!guard.isTrue()) {
+    std::vector<Term> rest;
+    for (const Term conjunct : split(Op::And, guard)) {
+      if (const auto pin = compiler_.pinOf(conjunct)) {
+        pins_.push_back(*pin);
+      } else {
+        rest.push_back(conjunct);
+      }
+    }
+    guard = guard.store().all(rest);
+  }
+  guards_.push_back({item, first, static_cast<uint32_t>(pins_.size() - first), guard});
+}
+
+Dispatch Dispatch::Builder::build() {
+  Dispatch dispatch;
+  dispatch.checks_.reserve(guards_.size());
+  fill(dispatch, 0, guards_);
+  return dispatch;
+}
+
+void Dispatch::Builder::fill(Dispatch& dispatch, uint32_t branch, std::span<Guard> guards) {
+  // Each guard goes under the look-up, among its pins, that serves the most guards. That pin is moved to its end.
+  absl::flat_hash_map<uint32_t, uint32_t> served;
+  for (const Guard& guard : guards) {
+    for (const Pin& pin : pinsOf(guard)) ++served[keyOf(pin.field)];
+  }
+  const auto worth = [&](const Pin& pin) {
+    constexpr uint32_t kFewest = 3;
+    constexpr uint32_t kSparsest = 16;
+    const uint64_t count = served.at(keyOf(pin.field));
+    return std::pair(count >= kFewest && pin.field.mask < kSparsest * count ? count : 0, ~keyOf(pin.field));
+  };
+  std::vector<Guard> looked;
+  dispatch.branches_[branch].firstCheck = dispatch.checks_.size();
+  for (const Guard& guard : guards) {
+    const std::span<Pin> pins = pinsOf(guard);
+    const auto best =
+        std::max_element(pins.begin(), pins.end(), [&](const Pin& a, const Pin& b) { return worth(a) < worth(b); });
+    if (best == pins.end() || worth(*best).first == 0) {
+      dispatch.checks_.push_back({compiler_.condition(guard.rest, pins), guard.item});
+    } else {
+      std::swap(*best, pins.back());
+      looked.push_back({guard.item, guard.firstPin, guard.pinCount - 1, guard.rest});
+    }
+  }
+  dispatch.branches_[branch].endCheck = dispatch.checks_.size();
+
+  const auto chosen = [&](const Guard& guard) -> const Pin& { return pins_[guard.firstPin + guard.pinCount]; };
+  // Last first, since each look-up must know the one that follows it.
+  while (!looked.empty()) {
+    const Field field = chosen(looked.back()).field;
+    const auto group = std::stable_partition(
+        looked.begin(), looked.end(), [&](const Guard& guard) { return keyOf(chosen(guard).field) != keyOf(field); });
+    std::vector<uint32_t> ends(field.mask + 2);
+    std::for_each(group, looked.end(), [&](const Guard& guard) { ++ends[chosen(guard).bits + 1]; });
+    std::partial_sum(ends.begin(), ends.end(), ends.begin());
+    const std::span<Guard> sorted = guards.first(looked.end() - group);
+    std::for_each(group, looked.end(), [&](const Guard& guard) { sorted[ends[chosen(guard).bits]++] = guard; });
+    looked.erase(group, looked.end());
+
+    const auto first = static_cast<uint32_t>(dispatch.branches_.size());
+    const uint32_t following = std::exchange(dispatch.branches_[branch].next, dispatch.switches_.size());
+    dispatch.switches_.push_back({field.word, field.shift, static_cast<uint32_t>(field.mask), first});
+    dispatch.branches_.resize(first + field.mask + 1, {.next = following});
+    for (uint32_t bits = 0, begin = 0; bits <= field.mask; begin = ends[bits++]) {
+      if (ends[bits] > begin) fill(dispatch, first + bits, sorted.subspan(begin, ends[bits] - begin));
+    }
+  }
+}
+
+}  // namespace fsmcheck::search

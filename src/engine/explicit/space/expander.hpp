@@ -1,0 +1,106 @@
+// Lists the steps from a packed state. Each thread needs its own.
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <vector>
+
+#include <absl/functional/function_ref.h>
+
+#include "base/budget.hpp"
+#include "engine/explicit/space/space.hpp"
+
+namespace fsmcheck::search {
+
+/// What a search may spend: a budget, and perhaps a number of steps to look at, which unlike time is the same each run.
+struct Effort {
+  const Budget* budget = nullptr;
+  uint64_t steps = UINT64_MAX;
+
+  /// Throws Undecided once it is used up.
+  void spend(uint64_t count);
+  bool isUnlimited() const { return steps > UINT64_MAX / 2; }
+
+  uint64_t unchecked = 0;  // Steps since the budget was last looked at.
+  uint64_t unweighed = 0;  // And since the memory was.
+};
+
+class Expander {
+ public:
+  /// Takes the state after a step, or null for a step that faults.
+  using Sink = absl::FunctionRef<void(const Word*)>;
+
+  explicit Expander(const Space& space);
+
+  /// Gives `sink` each settled start.
+  void starts(Effort& effort, Sink sink);
+
+  /// Gives `sink` each step from `state`. It charges `effort` only for inputs, of which one state may have very many.
+  /// `kWords` is the size of a state, or 0 if that is not known at compile time.
+  template <size_t kWords = 0, class Take>
+  [[gnu::always_inline]] void expand(const Word* state, Effort& effort, Take&& sink) {
+    const size_t words = kWords ? kWords : space_.words;
+    Word* const before = first_;
+    Word* const after = before + words;
+    std::copy_n(state, words, before);
+    const Rule* const rules = space_.rules.data();
+    const bool isPlain = space_.isPlain;
+    space_.visible.forEach(space_.programs, before, [&](uint32_t index) {
+      const Rule& rule = rules[index];
+      if (!isPlain || rule.compound != kNone) [[unlikely]] {
+        effort_ = &effort;
+        return fire(0, rule, sink);
+      }
+      plainRule_ = &rule;
+      for (size_t i = 0; i < words; ++i) after[i] = before[i];
+      Word& word = after[kWords == 1 ? 0 : rule.word];
+      word = (word & rule.keep) | rule.set;
+      sink(space_.programs.run(rule.effect, before) ? after : nullptr);
+    });
+  }
+
+  /// Within a sink, whether a step term holds.
+  bool holds(Entry condition) { return space_.programs.run(condition, first_); }
+  /// Adds to `path` the first step from `state` that is wanted, or with no state the first such start, if there is one.
+  /// `isWanted` is called as a sink would be.
+  bool follow(const Word* state, const Budget& budget, Path& path, absl::FunctionRef<bool(const Word*)> isWanted);
+  /// Outside a sink, makes `state` the one that `holds` reads, and gives its frame.
+  Word* load(const Word* state) {
+    std::copy_n(state, space_.words, first_);
+    return first_;
+  }
+
+  /// Whether some value of an input, or some start, has been left out.
+  bool sampled = false;
+
+ private:
+  /// One firing: the visible one at depth 0, and those that settle it below.
+  struct Frame {
+    std::vector<Word> memory;
+    const Rule* rule = nullptr;
+    std::vector<const Rule*> shares;  // For a compound, each part's; null for a listener that has no move.
+  };
+
+  void fire(size_t depth, const Rule& rule, Sink sink);
+  void pickShares(size_t depth, Sink sink);
+  void chooseValues(Word* memory, std::span<const Domain> domains, absl::FunctionRef<void()> then);
+  void apply(size_t depth, std::span<const Rule* const> rules, Sink sink);
+  void settle(size_t depth, Sink sink);
+  /// Adds the firings of the step that the sink has been given, or those that settled the start, to `path`.
+  void record(Path& path) const;
+  Firing firingOf(const Frame& frame, const Rule& rule) const;
+
+  const Space& space_;
+  std::deque<Frame> frames_;
+  Word* first_ = nullptr;
+  Effort* effort_ = nullptr;
+
+  // The step that the sink has been given.
+  const Rule* plainRule_ = nullptr;  // If it was fired the quick way.
+  size_t depth_ = 0;                 // Of its last firing.
+  size_t repeatsFrom_ = 0;           // If it never settles, the depth that its last firing leads back to.
+  bool starting_ = false;
+  std::vector<Word> start_;
+};
+
+}  // namespace fsmcheck::search

@@ -1,0 +1,67 @@
+// How values sit in machine words.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "term/term.hpp"
+
+namespace fsmcheck::search {
+
+using Word = uint64_t;
+
+/// Any exact number in one word: a modest integer as itself, and every other as an index into a table. Equal numbers
+/// get equal words, so states can be compared and hashed without looking inside.
+class Numbers {
+ public:
+  static constexpr int64_t kFirstIndexed = int64_t{1} << 62;
+  static bool isPlain(int64_t value) { return value < kFirstIndexed && value > -kFirstIndexed; }
+
+  int64_t encode(const Number& number);
+  Number decode(int64_t value) const;
+
+ private:
+  mutable std::mutex mutex_;
+  std::deque<Number> table_;
+  absl::flat_hash_map<Number, int64_t> indices_;
+};
+
+/// A value read from memory: some bits of one word, plus an offset. With no bits it is a constant.
+struct Field {
+  uint32_t word = 0;
+  uint32_t shift = 0;
+  Word mask = 0;
+  int64_t offset = 0;
+
+  static Field whole(uint32_t word) { return {word, 0, ~Word{0}, 0}; }
+  bool isWhole() const { return mask == ~Word{0}; }
+  Word bits(const Word* memory) const { return memory[word] >> shift & mask; }
+  int64_t read(const Word* memory) const { return static_cast<int64_t>(bits(memory) + offset); }
+  /// The bits that stand for `value`, in their place.
+  Word place(int64_t value) const { return (static_cast<Word>(value) - offset & mask) << shift; }
+  void write(Word* memory, int64_t value) const { memory[word] = (memory[word] & ~(mask << shift)) | place(value); }
+};
+
+/// Hands out fields, each in the first word that has room.
+class Packer {
+ public:
+  /// As few bits as the leaf's range needs, or a whole word for a real or a very wide integer.
+  Field add(Term leaf);
+  Field addFlag() { return add(1, 0); }
+  /// Leaves the words used so far as they are; later fields go in new ones.
+  uint32_t seal();
+  uint32_t bitsIn(uint32_t word) const { return used_[word]; }
+
+ private:
+  Field add(uint32_t width, int64_t offset);
+
+  std::vector<uint32_t> used_ = {0};
+  uint32_t firstOpen_ = 0;
+};
+
+}  // namespace fsmcheck::search

@@ -1,0 +1,197 @@
+#include "query/asker.hpp"
+
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "certify/witness.hpp"
+#include "query/describe.hpp"
+#include "system/firing.hpp"
+#include "system/stepper.hpp"
+
+namespace fsmcheck {
+
+struct Asker::Inquiry {
+  const model::Query& query;
+  Budget budget;
+  Goal goal;
+  FormulaHazards hazards;
+};
+
+namespace {
+
+uint64_t lengthOf(const Answer& answer) { return answer.witness->steps.size(); }
+
+/// Which condition of a query faults at the end of a trace that `hazards.goal` led to.
+Diagnostic conditionFault(const FormulaHazards& hazards, const Execution& execution) {
+  const Observed observed(hazards.goal, execution);
+  for (const Hazard& hazard : hazards.hazards) {
+    if (hazard.when.mentionsStep() && execution.steps.empty()) continue;
+    const size_t position = execution.steps.size() - (hazard.when.mentionsStep() ? 1 : 0);
+    if (!observed.holds(hazard.when, position)) continue;
+    const bool hasValue = !hazard.value.isNull() && !hazard.value.mentionsEnabled() &&
+                          (position < execution.steps.size() || !hazard.value.mentionsStep());
+    const Fault fault = faultOf(hazard, hasValue ? observed.value(hazard.value, position) : 0);
+    return diagnose(Diagnostic::Severity::Error, fault.place, fault.message);
+  }
+  throw std::logic_error("a trace to a fault has none");
+}
+
+}  // namespace
+
+Asker::Asker(const LoadedSpec& spec, const SolveOptions& options)
+    : spec_(spec), options_(options), enabledness_(spec.system), portfolio_(spec.system, options) {}
+
+void Asker::expect(std::span<const model::Query> queries) {
+  std::vector<Goal> goals;
+  for (const model::Query& query : queries) {
+    try {
+      if (query.kind != QueryKind::Run) goals.push_back(witnessGoal(spec_.system, enabledness_, query));
+      if (auto premise = premiseGoal(spec_.system, enabledness_, query)) goals.push_back(std::move(*premise));
+    } catch (const Undecided&) {
+      continue;  // Asking it will say so.
+    }
+  }
+  portfolio_.expect(goals);
+}
+
+Result Asker::ask(const model::Query& query, const Question& question) {
+  Result result{query.name, question.formula ? Location() : query.place.location(), query.kind, query.steps,
+                query.expect.value()};
+  if (result.location.file.empty()) result.location.file = spec_.path;
+  Inquiry inquiry{query, Budget(options_)};
+  Answer answer;
+  try {
+    inquiry.goal = witnessGoal(spec_.system, enabledness_, query);
+    inquiry.hazards = hazardsOf(spec_.system, enabledness_, claimOf(query));
+    answer = query.kind == QueryKind::Run ? answerRun(inquiry) : answerSearch(inquiry);
+  } catch (const Undecided& undecided) {
+    answer.method = undecided.what();
+  }
+
+  result.verdict = answer.verdict;
+  result.proved = answer.proved && query.kind != QueryKind::Run;
+  result.shortest = answer.shortest && (query.kind != QueryKind::Run || answer.verdict == Verdict::Fault);
+  result.engine = std::move(answer.engine);
+  result.method = std::move(answer.method);
+  result.clearedSteps = answer.clearedSteps;
+  result.certificate = std::move(answer.certificate);
+  if (const auto& witness = answer.witness) {
+    result.trace = describe(spec_, *witness);
+    if (answer.verdict == Verdict::Fault && !witness->faults())
+      result.trace->fault = conditionFault(inquiry.hazards, *witness);
+    if (answer.verdict == Verdict::Found && !witness->loop)
+      result.trace->ends = endsAt(witness->state(witness->steps.size()));
+  }
+  if (result.verdict == Verdict::None && !result.expect) judgePass(inquiry, question, result);
+  result.ok =
+      result.verdict == (result.expect ? Verdict::Found : Verdict::None) && (!result.vacuous || question.allowVacuous);
+  result.seconds = inquiry.budget.secondsSpent();
+  return result;
+}
+
+Answer Asker::findFault(Inquiry& inquiry, std::optional<uint64_t> bound) {
+  Goal goal = inquiry.hazards.goal;
+  goal.bound = bound;
+  goal.faults = true;
+  Answer answer = portfolio_.solve(goal, inquiry.budget, inquiry.query.name);
+  if (answer.witness) answer.verdict = Verdict::Fault;
+  return answer;
+}
+
+Answer Asker::answerRun(Inquiry& inquiry) {
+  if (Answer fault = findFault(inquiry, inquiry.goal.bound); fault.verdict != Verdict::None) return fault;
+  Answer answer = portfolio_.solve(inquiry.goal, inquiry.budget, inquiry.query.name);
+  if (answer.verdict == Verdict::None && inquiry.goal.bound > 0 && !enabledness_.ended().isFalse()) {
+    answer = portfolio_.solve(endingEarly(inquiry.goal, enabledness_), inquiry.budget, inquiry.query.name);
+  }
+  answer.clearedSteps.reset();
+  return answer;
+}
+
+Answer Asker::answerSearch(Inquiry& inquiry) {
+  const bool isReach = inquiry.query.kind == QueryKind::Reach;
+  const bool conditionMayFault = !inquiry.hazards.hazards.empty();
+  const auto solve = [&](const Goal& goal) { return portfolio_.solve(goal, inquiry.budget, inquiry.query.name); };
+  Answer answer = solve(inquiry.goal);
+  if (answer.verdict == Verdict::None && conditionMayFault) {
+    Answer fault = findFault(inquiry, inquiry.goal.bound);
+    if (fault.verdict != Verdict::None) return fault;
+    answer.proved &= fault.proved;
+  }
+
+  // For a reach the shorter of a witness and a fault wins, and a tie goes to the fault. A check may give either, but
+  // not a witness that leans on a condition that faulted.
+  while (answer.witness && (isReach || conditionMayFault)) {
+    Answer other;
+    if (answer.verdict == Verdict::Found) {
+      other = findFault(inquiry, lengthOf(answer));
+    } else if (isReach && lengthOf(answer) > 0) {
+      Goal nearer = inquiry.goal;
+      nearer.faults = false;
+      nearer.bound = lengthOf(answer) - 1;
+      other = solve(nearer);
+    } else {
+      break;
+    }
+    if (other.verdict == Verdict::Unknown && answer.verdict == Verdict::Found) {
+      return {.engine = other.engine,
+              .method = fmt::format("a witness of {} steps exists, but a fault may come sooner: {}", lengthOf(answer),
+                                    other.method)};
+    }
+    if (!other.witness) break;
+    answer = std::move(other);
+  }
+
+  // With no bound, lassos are left out where a prefix must also exist, though one of them may be shorter.
+  const auto* trace = std::get_if<TraceGoal>(&inquiry.goal.what);
+  if (trace && !trace->lassos && answer.verdict == Verdict::Found && lengthOf(answer) > 0) {
+    answer.shortest = false;
+    if (!options_.shortest) return answer;
+    model::Query bounded = inquiry.query;
+    bounded.steps = lengthOf(answer);
+    if (Answer shortest = solve(witnessGoal(spec_.system, enabledness_, bounded)); shortest.witness) return shortest;
+  }
+  return answer;
+}
+
+void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result) {
+  const model::Query& query = inquiry.query;
+  const auto undecided = [&](std::string why) {
+    result.verdict = Verdict::Unknown;
+    result.proved = false;
+    result.clearedSteps = query.steps;
+    result.method = std::move(why);
+  };
+  try {
+    if (question.requireProof && !result.proved && query.kind != QueryKind::Run) {
+      model::Query unbounded = query;
+      unbounded.steps.reset();
+      inquiry.goal = witnessGoal(spec_.system, enabledness_, unbounded);
+      Answer answer = answerSearch(inquiry);
+      if (answer.witness)
+        return undecided(fmt::format("there is no proof, for it fails in {} steps", lengthOf(answer)));
+      if (!answer.proved) return undecided(answer.method);
+      result.proved = true;
+      result.engine = std::move(answer.engine);
+      result.method = std::move(answer.method);
+      result.certificate = std::move(answer.certificate);
+    }
+    if (const auto premise = premiseGoal(spec_.system, enabledness_, query)) {
+      const Answer answer = portfolio_.solve(*premise, inquiry.budget, query.name);
+      if (answer.verdict == Verdict::Unknown) throw Undecided("it holds, but may be vacuous: " + answer.method);
+      result.vacuous = answer.verdict == Verdict::None;
+    }
+  } catch (const Undecided& stop) {
+    if (!question.allowVacuous || (question.requireProof && !result.proved)) undecided(stop.what());
+  }
+}
+
+bool Asker::endsAt(const State& state) {
+  try {
+    return evaluate(enabledness_.ended(), state).isTrue();
+  } catch (const Undecided&) {
+    return false;
+  }
+}
+
+}  // namespace fsmcheck

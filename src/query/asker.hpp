@@ -1,0 +1,39 @@
+// Answers run, reach and check queries by the language's rules for faults, traces that end early and vacuity.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "portfolio/portfolio.hpp"
+#include "query/goals.hpp"
+
+namespace fsmcheck {
+
+/// One spec, which must outlive it, and whatever its questions have taught the engines so far.
+class Asker {
+ public:
+  Asker(const LoadedSpec& spec, const SolveOptions& options);
+
+  /// Names queries that will be asked, so that they can share a search.
+  void expect(std::span<const model::Query> queries);
+  /// `query` comes from `queryOf(spec, question)`.
+  Result ask(const model::Query& query, const Question& question);
+  /// Whether the engines have run on other threads, which may take a moment to stop.
+  bool hasRaced() const { return portfolio_.hasRaced(); }
+
+ private:
+  struct Inquiry;
+
+  Answer answerRun(Inquiry& inquiry);
+  Answer answerSearch(Inquiry& inquiry);
+  Answer findFault(Inquiry& inquiry, std::optional<uint64_t> bound);
+  void judgePass(Inquiry& inquiry, const Question& question, Result& result);
+  bool endsAt(const State& state);
+
+  const LoadedSpec& spec_;
+  const SolveOptions options_;
+  Enabledness enabledness_;
+  Portfolio portfolio_;
+};
+
+}  // namespace fsmcheck

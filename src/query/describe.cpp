@@ -1,0 +1,80 @@
+#include "query/describe.hpp"
+
+#include "base/diagnostics.hpp"
+
+namespace fsmcheck {
+namespace {
+
+Value describeVariable(const model::Model& model, const model::Variable& variable, const State& state, uint32_t slot,
+                       size_t dimension) {
+  if (dimension == variable.dimensions.size())
+    return describe(state[slot], model.slots[slot].term.sort(), model.slots[slot].labels);
+  Value list{Value::Kind::List};
+  for (uint32_t i = 0; i < variable.dimensions[dimension]; ++i) {
+    list.items.push_back(
+        describeVariable(model, variable, state, slot + i * variable.size(dimension + 1), dimension + 1));
+  }
+  return list;
+}
+
+std::vector<Value> describeState(const model::Model& model, const State& state) {
+  std::vector<Value> values;
+  values.reserve(model.machines.size() + model.variables.size());
+  for (const model::Machine& machine : model.machines) {
+    values.push_back({Value::Kind::Name, machine.states[state[machine.control].small()].name});
+  }
+  for (const model::Variable& variable : model.variables)
+    values.push_back(describeVariable(model, variable, state, variable.firstSlot, 0));
+  return values;
+}
+
+}  // namespace
+
+Value describe(const Number& value, Sort sort, const model::Labels& labels) {
+  if (labels) return {Value::Kind::Name, (*labels)[value.small()]};
+  if (sort == Sort::Bool) return {Value::Kind::Bool, value.isTrue() ? "true" : "false"};
+  return {sort == Sort::Int ? Value::Kind::Int : Value::Kind::Real, value.toString()};
+}
+
+TraceStep describe(const LoadedSpec& spec, const Step& step) {
+  const model::Model& model = spec.model;
+  TraceStep described;
+  if (step.event != kNone) {
+    const model::Event& event = model.events[step.event];
+    described.event = event.name;
+    for (const model::Parameter& parameter : event.parameters) {
+      const Number value = step.firings.front().valueOf(parameter.term);
+      described.arguments.push_back({parameter.name, describe(value, parameter.term.sort(), parameter.labels)});
+    }
+  }
+  for (const uint32_t output : step.outputs) described.outputs.push_back(model.outputs[output].name);
+  for (const uint32_t index : step.transitions) {
+    const model::Transition& transition = model.transitions[index];
+    described.by.push_back({index, model.machines[transition.machine].name, transition.place.location()});
+  }
+  return described;
+}
+
+Trace describe(const LoadedSpec& spec, const Execution& execution) {
+  const model::Model& model = spec.model;
+  Trace trace{.loop = execution.loop};
+  for (const model::Machine& machine : model.machines) trace.columns.push_back({machine.name, true});
+  for (const model::Variable& variable : model.variables) trace.columns.push_back({variable.name, false});
+  trace.states.reserve(execution.steps.size() + 1);
+  trace.steps.reserve(execution.steps.size());
+  trace.states.push_back(describeState(model, execution.start));
+  for (const Step& step : execution.steps) {
+    trace.steps.push_back(describe(spec, step));
+    if (!step.fault) {
+      trace.states.push_back(describeState(model, step.after));
+      continue;
+    }
+    // A clash between two machines has no one place of its own.
+    const bool isPlaced = step.fault->place.source || step.transitions.empty();
+    const Place place = isPlaced ? step.fault->place : model.transitions[step.transitions.back()].place;
+    trace.fault = diagnose(Diagnostic::Severity::Error, place, step.fault->message);
+  }
+  return trace;
+}
+
+}  // namespace fsmcheck
