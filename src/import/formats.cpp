@@ -41,8 +41,8 @@ constexpr Format kFormats[] = {
 // clang-format on
 
 /// In lower case. A path with none, such as a pipe's, is taken for .fsm.
-std::string extensionOf(const Source& source) {
-  std::string extension = std::filesystem::path(source.path()).extension().string();
+std::string extensionOf(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension().string();
   std::transform(extension.begin(), extension.end(), extension.begin(),
                  [](unsigned char byte) { return std::tolower(byte); });
   return extension.empty() ? ".fsm" : extension;
@@ -51,7 +51,7 @@ std::string extensionOf(const Source& source) {
 }  // namespace
 
 Imported readFormat(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  const std::string extension = extensionOf(source);
+  const std::string extension = extensionOf(source.path());
   std::string known;
   for (const Format& format : kFormats) {
     if (format.extension == extension) {
@@ -67,6 +67,6 @@ Imported readFormat(const Source& source, const LoadOptions& options, Sources& s
                    "the known extensions are" + known);
 }
 
-bool isNative(const Source& source) { return extensionOf(source) == ".fsm"; }
+bool isNative(const std::string& path) { return extensionOf(path) == ".fsm"; }
 
 }  // namespace fsmcheck

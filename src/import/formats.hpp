@@ -10,6 +10,6 @@ namespace fsmcheck {
 Imported readFormat(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics);
 
 /// Whether the file is in the .fsm language.
-bool isNative(const Source& source);
+bool isNative(const std::string& path);
 
 }  // namespace fsmcheck

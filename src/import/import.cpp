@@ -118,12 +118,15 @@ class Linker {
     options.machine = wanted;
     if (!import.initial.empty()) options.initial = textsOf(import.initial);
     const Source& source = sources_.read(path, import.path.place);
-    const bool native = isNative(source);
+    const bool native = isNative(path);
     File file = readFormat(source, options, sources_, diagnostics_).tree;
     readImports(source, file.imports);
 
-    // A swapped-in machine takes the import's name, by which the formulas know it.
-    const bool renames = (import.alias || (swapped && !native)) && (file.machines.size() == 1 || !wanted.empty());
+    // The importing file knows a foreign machine by the import's name and listens to its events, so a machine that is
+    // swapped in for one, or is one, has both.
+    const bool asForeign =
+        !native || (!isNative(import.path.text) && file.machines.size() == 1 && !file.machines[0].index);
+    const bool renames = (import.alias || (swapped && asForeign)) && (file.machines.size() == 1 || !wanted.empty());
     if (setsStates || renames || !wanted.empty()) {
       Machine& machine = chosenMachine(file, native ? wanted : "", import.path.place);
       if (!import.initial.empty()) machine.body.initial = import.initial;
@@ -134,7 +137,7 @@ class Linker {
     if (declared_.insert(id).second || !native) mergeDeclarations(file, root_);
     for (Machine& machine : file.machines) {
       if (!machines_.insert({id, machine.name.text}).second) continue;
-      if (!native) foreign_.insert(machine.name.text);
+      if (asForeign) foreign_.insert(machine.name.text);
       root_.machines.push_back(std::move(machine));
     }
   }

@@ -55,6 +55,23 @@ std::vector<Node> branchesAround(Node node, Node outer) {
   return branches;
 }
 
+/// A state's behaviour is often a class within the machine's, and may call the machine's methods.
+bool mayBeMachine(Node type) {
+  const std::string_view base = simpleName(superclassOf(type));
+  constexpr std::string_view kOthers[] = {"",
+                                          "Behaviour",
+                                          "OneShotBehaviour",
+                                          "SimpleBehaviour",
+                                          "CyclicBehaviour",
+                                          "TickerBehaviour",
+                                          "WakerBehaviour",
+                                          "SequentialBehaviour",
+                                          "ParallelBehaviour",
+                                          "MsgReceiver",
+                                          "Runnable"};
+  return std::find(std::begin(kOthers), std::end(kOthers), base) == std::end(kOthers);
+}
+
 /// The calls on one object: a class's `this`, or a variable.
 struct Group {
   Node owner;
@@ -219,23 +236,6 @@ class Collector {
     return holder.is("variable_declarator") ? holder : type;
   }
 
-  /// A state's behaviour is often a class within the machine's, and may call the machine's methods.
-  static bool mayBeMachine(Node type) {
-    const std::string_view base = simpleName(superclassOf(type));
-    constexpr std::string_view kOthers[] = {"",
-                                            "Behaviour",
-                                            "OneShotBehaviour",
-                                            "SimpleBehaviour",
-                                            "CyclicBehaviour",
-                                            "TickerBehaviour",
-                                            "WakerBehaviour",
-                                            "SequentialBehaviour",
-                                            "ParallelBehaviour",
-                                            "MsgReceiver",
-                                            "Runnable"};
-    return std::find(std::begin(kOthers), std::end(kOthers), base) == std::end(kOthers);
-  }
-
   static constexpr size_t kMaxCalls = 1'000'000;
   static constexpr size_t kMaxCallDepth = 200;
 
@@ -263,7 +263,7 @@ void markCertain(std::vector<Call>& calls) {
                                 ? constructors.size() == 1
                                 : root.is("block") || name == "onStart" || name == "setup";
     call.certain =
-        (alwaysRuns && call.context.size() == 1) ||
+        (alwaysRuns && call.context.size() == 1 && mayBeMachine(classAround(root))) ||
         std::mismatch(call.context.begin(), call.context.end(), main.begin(), main.end()).first == call.context.end();
   }
   // Where the first state depends on a branch, so does everything in that branch.
@@ -281,8 +281,13 @@ void markCertain(std::vector<Call>& calls) {
 Node baseOf(Program& program, Node owner) {
   if (!owner.is("variable_declarator")) return superclassOf(owner);
   const std::vector<Node> changes = program.changesOf(owner);
-  const Node value = changes.empty() ? owner.field("value") : changes[0].field("right");
-  return value.is("object_creation_expression") ? value.field("type") : owner.parent().field("type");
+  Node made = owner.field("value").is("object_creation_expression") ? owner.field("value") : Node();
+  for (const Node change : changes) {
+    if (!change.field("right").is("object_creation_expression")) continue;
+    if (made) fail(change.place(), "this variable holds a second FSMBehaviour", "give each its own variable");
+    made = change.field("right");
+  }
+  return (made ? made : owner.parent()).field("type");
 }
 
 void inherit(Program& program, Node base, Behaviour& behaviour) {

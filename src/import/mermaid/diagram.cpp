@@ -180,7 +180,9 @@ class Parser {
 
   std::string_view textAfterColon() {
     if (!accept(":")) return {};
-    std::string_view text = trim(take(kNowhere));
+    // A `;` is part of the text, unless another arrow follows it.
+    const size_t arrow = rest_.substr(0, rest_.find("%%")).find("-->");
+    std::string_view text = trim(take(arrow == kNowhere ? kNowhere : rest_.rfind(';', arrow)));
     text = trim(text.substr(0, text.find(" %%")));
     const size_t entity = text.find_last_of("&# ");
     if (text.ends_with(';') && (entity == kNowhere || text[entity] == ' ')) text.remove_suffix(1);

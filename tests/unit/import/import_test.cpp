@@ -48,6 +48,10 @@ TEST_CASE("a swapped import keeps its name") {
   const Reading read(folder / "m.fsm", text, {.imports = {{"door", folder / "other.dot"}}});
   CHECK(machinesOf(read) == Lines{"door"});
   CHECK(read.states() == "x y");
+  folder.write("other.fsm", "machine M { states s; events push; initial s; s + push -> s }");
+  const Reading native(folder / "m.fsm", text, {.imports = {{"door", folder / "other.fsm"}}});
+  CHECK(machinesOf(native) == Lines{"door"});
+  CHECK(eventsOf(native.file().body) == Lines{"push"});
   folder.write("door.dot", "digraph { a -> b }");
   CHECK(refusal(folder / "m.fsm", text, {.imports = {{"dor", "x"}}}).starts_with("0: --import names 'dor', which"));
 }

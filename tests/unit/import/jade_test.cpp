@@ -68,6 +68,9 @@ TEST_CASE("what depends on the run is unknown") {
         Lines{R"(A + 1 [unknown "line 3 has run"] -> Z)"});
   CHECK(transitionsOf(R"(registerTransition("A", "B", 1); registerTransition("B", "Z", n);)") ==
         Lines{"A + 1 -> B", R"(B + 1, other [unknown "line 2 names this event"] -> Z)"});
+  CHECK(transitionsOf("",
+                      R"(class S extends OneShotBehaviour { void onStart() { registerTransition("A", "Z", 1); } })") ==
+        Lines{R"(A + 1 [unknown "line 4 has run"] -> Z)"});
   CHECK(transitionsOf("", R"(void stop() { forceTransitionTo("Z"); })") ==
         Lines{R"(* [unknown "line 4 forces a transition"] -> Z)"});
   CHECK(transitionsOf(R"(registerTransition("B", "A", 1); if (n > 0) registerLastState(b, "B");)") ==
@@ -120,6 +123,8 @@ TEST_CASE("what cannot be known is refused at its line") {
   CHECK(refusalOf(R"(if (n > 0) deregisterState("B");)") ==
         "2: deregisterState changes the machine at run time, which is not supported");
   CHECK(refusalOf(R"(registerTransition("A", "B", 1;)") == "2: syntax error: expected ')'");
+  CHECK(refusalOf("FSMBehaviour f = new FSMBehaviour(); f.registerFirstState(b, \"A\");\nf = new FSMBehaviour();") ==
+        "3: this variable holds a second FSMBehaviour");
   CHECK(refusal("M.java", "class M {}") == "1: this file builds no FSMBehaviour");
 }
 

@@ -53,6 +53,11 @@ TEST_CASE("an arrow to the end is a step unless it is the state's one bare way o
   CHECK(diagram("[*] --> end\nend --> [*] : quit").states() == "end end_");
 }
 
+TEST_CASE("a semicolon separates arrows, and actions") {
+  CHECK(diagram("[*] --> a; a --> b : go / x; y; b --> a : back;").transitions() ==
+        Lines{"a + go -> b / x, y", "b + back -> a"});
+}
+
 TEST_CASE("a diagram with no start says which state it takes") {
   const Reading read = diagram("b --> b\na --> b");
   CHECK(read.initial() == "a");
