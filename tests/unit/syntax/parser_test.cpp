@@ -36,6 +36,7 @@ var grid: (0..N)[2][3] = [[0, 1, 2], 3]
 var free: int
 def near(a, b) = abs(a - b) <= 1
 strong fair SET(p > 0)
+
 for j in 0..1 {
   fair P[j]
 }
