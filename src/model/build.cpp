@@ -80,7 +80,11 @@ Model Builder::build(Place whole) {
   model_.accepting = model_.terms->all(accepting);
 
   model_.transitions.reserve(std::min<size_t>(rows, kMaxTransitions));
+  uint32_t failedFamily = kNone;  // Its other members would only give the same errors.
   visitAll([&](const syntax::Body& body, const Context& context) {
+    const uint32_t family = symbols_->familyOf(context.machine);
+    if (family != context.machine && family == failedFamily) return;
+    const size_t before = failures_;
     for (const auto& each : body.listens) attempt(each.name.place, [&] { addListens(each, context); });
     for (const auto& each : body.transitions) attempt(each.place, [&] { addTransition(each, context); });
     for (const auto& each : body.fairness) {
@@ -88,6 +92,7 @@ Model Builder::build(Place whole) {
         for (const Fairness& item : elaborator_.fairness(each, context)) model_.fairness.push_back(item);
       });
     }
+    if (failures_ > before) failedFamily = family;
   });
   for (const auto& each : unparameterised_)
     attempt(each.second.place, [&] { elaborator_.validate(each.first, each.second); });

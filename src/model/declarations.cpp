@@ -38,6 +38,7 @@ void Builder::declareValue(const syntax::Name& name, Symbol::Kind kind, uint32_t
   if (kind == Symbol::kDefinition && definition.parameters.empty() && symbols_->familyOf(machine) == machine) {
     unparameterised_.emplace_back(symbol, name);
   }
+  if (!definition.parameters.empty()) symbols_->callable.insert(name.text);
   symbols_->definitions.push_back(std::move(definition));
 }
 
@@ -133,6 +134,8 @@ void Builder::declareStates(const Owner& owner) {
 
 uint32_t Builder::stateOf(const syntax::Name& name, uint32_t machine) const {
   if (const Symbol* state = symbols_->own(name, machine, Symbol::kState)) return state->index;
+  if (const Symbol* state = symbols_->qualified(name, Symbol::kState); state && state->machine == machine)
+    return state->index;
   symbols_->unknown(name, Symbol::kState, machine, "add it to 'states'");
 }
 
@@ -181,6 +184,7 @@ void Builder::declareEvent(const syntax::Event& event, const Context& context) {
   }
   elaborator_.spend(span.count * domains.size(), event.name.place);
   symbols_->declare(event.name.text, symbol);
+  if (!domains.empty()) symbols_->callable.insert(event.name.text);
 
   for (uint32_t i = 0; i < span.count; ++i) {
     Event member{event.indices ? fmt::format("{}[{}]", event.name.text, span.first + i) : event.name.text,

@@ -182,7 +182,8 @@ Value Elaborator::call(const Expr& expr, const Context& context, const Expected&
   const Binding* binding = bound(callee, context);
   if (binding && !binding->closure.parameters.empty())
     return apply(binding->closure, callee, arguments, context, expected);
-  if (callee.kind == ExprKind::Name && !(binding && binding->closure.body) && !symbols_.has(callee.text, kCallable)) {
+  if (callee.kind == ExprKind::Name && !(binding && binding->closure.body) &&
+      !symbols_.callable.contains(callee.text)) {
     if (callee.text == "min" || callee.text == "max" || callee.text == "abs")
       return builtin(callee.text, expr, context);
     const syntax::Operator* op = syntax::operatorOf({syntax::TokenKind::Word, false, callee.text}, false);

@@ -26,6 +26,10 @@ Place lastName(const syntax::Expr& expr) {
               : expr.place;
 }
 
+const syntax::Expr& rootOf(const syntax::Expr& expr) {
+  return expr.operands.empty() ? expr : rootOf(*expr.operands[0]);
+}
+
 }  // namespace
 
 const Binding* Elaborator::bound(const Expr& expr, const Context& context) {
@@ -141,6 +145,12 @@ void Elaborator::unknownName(const syntax::Name& name, Symbol::Kinds kinds) cons
 Elaborator::Reference Elaborator::resolveMember(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
   const Expr& base = *expr.operands[0];
   const syntax::Name name{expr.text, lastName(expr)};
+  if (const Expr& root = rootOf(expr);
+      !bound(root, context) && !symbols_.own({root.text, root.place}, kNone, Symbol::kMachine | Symbol::kEnum)) {
+    if (const std::string whole = syntax::print(expr); symbols_.has(whole, Symbol::kEveryKind)) {
+      fail(expr.place, "a name with a dot in it needs quotes here", fmt::format("write {}", syntax::printName(whole)));
+    }
+  }
   Reference reference = throughAlias(base, context, Symbol::kMachine | Symbol::kEnum);
   if (reference.symbol().kind == Symbol::kEnum) {
     const Symbols::Enumeration& enumeration = symbols_.enumerations[reference.symbol().index];
@@ -153,9 +163,7 @@ Elaborator::Reference Elaborator::resolveMember(const Expr& expr, const Context&
     return reference;
   }
   if (reference.symbol().kind != Symbol::kMachine) {
-    const std::string whole = syntax::printName(syntax::print(base) + "." + name.text);
-    fail(base.place, fmt::format("expected a machine before '.', found {}", describe(reference.symbol().kind)),
-         fmt::format("if the dot is part of a name, write {}", whole));
+    fail(base.place, fmt::format("expected a machine before '.', found {}", describe(reference.symbol().kind)));
   }
   requireUse(Use::Action, base, "a machine");
   spreadMembers(reference, base.place);

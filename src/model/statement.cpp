@@ -22,6 +22,7 @@ std::vector<Statement> Elaborator::action(const syntax::Block& block, const Cont
 
 uint32_t Elaborator::output(const syntax::Name& name, const Context& context) const {
   const Symbol* symbol = symbols_.find(name, context.machine, Symbol::kOutput);
+  if (!symbol) symbol = symbols_.qualified(name, Symbol::kOutput);
   if (symbol) return symbol->index;
   symbols_.unknown(name, Symbol::kOutput, std::nullopt,
                    fmt::format("declare it: 'outputs {}'", syntax::printName(name.text)));

@@ -74,6 +74,16 @@ const Symbol* Symbols::find(const syntax::Name& name, uint32_t machine, Symbol::
   return candidates.empty() ? nullptr : candidates.front();
 }
 
+const Symbol* Symbols::qualified(const syntax::Name& label, Symbol::Kinds kinds) const {
+  const size_t dot = label.text.find('.');
+  if (dot == std::string::npos) return nullptr;
+  const Symbol* machine = own({label.text.substr(0, dot), label.place}, kNone, Symbol::kMachine);
+  if (!machine || machine->isIndexed()) return nullptr;
+  const syntax::Name name{label.text.substr(dot + 1), label.place};
+  const Symbol* found = own(name, machine->index, kinds);
+  return found ? found : own(name, kNone, kinds);
+}
+
 std::optional<Symbol> Symbols::member(const Labels& labels, const std::string& name) const {
   const auto entry = scopeOf(kNone).symbols.find(name);
   if (entry == scopeOf(kNone).symbols.end()) return std::nullopt;

@@ -72,6 +72,8 @@ class Symbols {
   /// The member of this name in the enum with these labels.
   std::optional<Symbol> member(const Labels& labels, const std::string& name) const;
   bool isMember(const std::string& name) const { return scopeOf(kNone).has(name, Symbol::kMember); }
+  /// What the label `Machine.name` means: that machine's symbol, or a shared one. Null if it is no such label.
+  const Symbol* qualified(const syntax::Name& label, Symbol::Kinds kinds) const;
   /// Whether any scope has such a name.
   bool has(const std::string& name, Symbol::Kinds kinds) const;
   /// Every machine's symbols of this name.
@@ -87,6 +89,7 @@ class Symbols {
 
   std::vector<Definition> definitions;
   std::vector<Enumeration> enumerations;
+  absl::flat_hash_set<std::string> callable;  // The names of each `def` and event that takes arguments.
 
  private:
   struct Scope {

@@ -14,7 +14,12 @@ using syntax::Trigger;
 const Symbol& Builder::eventOf(const syntax::Name& name, uint32_t machine) const {
   if (const Symbol* own = symbols_->own(name, machine, Symbol::kEvent)) return *own;
   if (const Symbol* shared = symbols_->own(name, kNone, Symbol::kEvent)) return *shared;
-  if (const auto others = symbols_->inMachines(name.text, Symbol::kEvent); !others.empty()) {
+  std::vector<const Symbol*> others = symbols_->inMachines(name.text, Symbol::kEvent);
+  if (const Symbol* event = symbols_->qualified(name, Symbol::kEvent)) {
+    if (event->machine == machine || event->machine == kNone) return *event;
+    others = {event};
+  }
+  if (!others.empty()) {
     fail(name.place,
          fmt::format("the event '{}' belongs to machine {}", name.text, model_.machines[others.front()->machine].name),
          "to share it, declare it at the top level");

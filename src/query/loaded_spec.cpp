@@ -1,6 +1,7 @@
 #include "query/loaded_spec.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include <fmt/core.h>
@@ -48,6 +49,8 @@ Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> 
 }
 
 model::Query LoadedSpec::compile(const std::string& formula, QueryKind kind) const {
+  static std::mutex adding;  // Copies of a spec share their sources, and may be asked from several threads.
+  const std::lock_guard lock(adding);
   const Source& source = sources->add("formula", formula);
   const Place whole = source.place(0, source.text().size());
   Diagnostics diagnostics;

@@ -108,6 +108,15 @@ Name Cursor::label(std::string_view expected) {
   return {std::move(text), since(start)};
 }
 
+Name Cursor::qualifiedLabel(std::string_view expected) {
+  Name whole = label(expected);
+  while (accept(Kind::Dot)) {
+    whole.text += "." + label("a name after '.'").text;
+    whole.place = since(whole.place);
+  }
+  return whole;
+}
+
 void Cursor::report(Place place, std::string message, std::string hint) {
   diagnostics_.error(place, std::move(message), std::move(hint));
 }

@@ -41,6 +41,8 @@ class Cursor {
   Name name(std::string_view expected);
   /// The name of a state, an event or an output, which may be an integer.
   Name label(std::string_view expected);
+  /// A label that may have its machine's name before it, as in `Door.OPEN`. The dot is part of the result.
+  Name qualifiedLabel(std::string_view expected);
 
   /// Records an error and goes on.
   void report(Place place, std::string message, std::string hint = {});

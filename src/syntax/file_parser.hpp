@@ -30,6 +30,7 @@ class FileParser {
   /// Reads a declaration that may stand both in a machine and at the top, if one starts here.
   bool commonItem(Body& body, bool inMachine);
   [[noreturn]] void unknownItem(bool inMachine);
+  ExprPtr fairItem();
   Variable variable();
   Event event();
   Definition definition();

@@ -159,7 +159,7 @@ void FileParser::machineItem(Body& body) {
     labels(body.accepting, "a state");
   } else if (in_.acceptWord("listens")) {
     list([&] {
-      Trigger& event = body.listens.emplace_back(Trigger{in_.label("an event")});
+      Trigger& event = body.listens.emplace_back(Trigger{in_.qualifiedLabel("an event")});
       if (in_.atOnLine(Kind::LeftBracket)) event.index = expressions_.bracketed();
     });
   } else if (!commonItem(body, true)) {
@@ -179,7 +179,7 @@ bool FileParser::commonItem(Body& body, bool inMachine) {
   } else if (in_.acceptWord("for")) {
     body.repetitions.push_back(repetition(inMachine));
   } else if (const bool strong = in_.acceptWord("strong"); in_.acceptWord("fair")) {
-    list([&] { body.fairness.push_back({expressions_.postfix(), strong}); });
+    list([&] { body.fairness.push_back({fairItem(), strong}); });
   } else if (strong) {
     in_.unexpected("'fair'");
   } else {
@@ -211,6 +211,12 @@ void FileParser::unknownItem(bool inMachine) {
   if (word == "assert") hint = "write 'check'";
   if (hint.empty() && inMachine) hint = "a transition is written 'source + EVENT -> target'";
   in_.unexpected(inMachine ? "a declaration or a transition" : "a declaration", std::move(hint));
+}
+
+ExprPtr FileParser::fairItem() {
+  if (in_.token().isName()) return expressions_.postfix();
+  Name event = in_.label("an event or a machine");
+  return leaf(ExprKind::Name, std::move(event.text), event.place);
 }
 
 Variable FileParser::variable() {

@@ -14,12 +14,13 @@ bool FileParser::atTransition() const {
   if (in_.at(Kind::Star) || in_.at(Kind::Quoted) || in_.at(Kind::Number) || in_.at(Kind::Minus)) return true;
   if (!in_.at(Kind::Word) && !in_.token().isReserved()) return false;
   const Kind next = in_.peek().kind;
-  return next == Kind::Plus || next == Kind::Arrow || next == Kind::Comma || next == Kind::LeftBracket;
+  return next == Kind::Plus || next == Kind::Arrow || next == Kind::Comma || next == Kind::LeftBracket ||
+         next == Kind::Dot;
 }
 
 void FileParser::transition(Transition& transition) {
   const Place start = transition.place = in_.place();
-  if (!in_.accept(Kind::Star)) list([&] { transition.sources.push_back(in_.label("a source state")); });
+  if (!in_.accept(Kind::Star)) list([&] { transition.sources.push_back(in_.qualifiedLabel("a source state")); });
   if (in_.accept(Kind::Plus)) {
     transition.eventless = in_.accept(Kind::Always);
     if (!transition.eventless) list([&] { transition.triggers.push_back(trigger()); });
@@ -27,7 +28,7 @@ void FileParser::transition(Transition& transition) {
   if (in_.at(Kind::LeftBracket)) transition.guard = expressions_.bracketed();
   if (in_.accept(Kind::Arrow)) {
     if (acceptBeforeLabel("within")) transition.scope = Scope::Internal;
-    list([&] { transition.targets.push_back(in_.label("a target state")); });
+    list([&] { transition.targets.push_back(in_.qualifiedLabel("a target state")); });
     if (in_.atOnLine(Kind::LeftBracket)) {
       in_.abandon(in_.place(), "the guard must stand before '->'", "write 'source + EVENT [guard] -> target'");
     }
@@ -37,7 +38,7 @@ void FileParser::transition(Transition& transition) {
   } else if (transition.triggers.empty() && !transition.eventless) {
     in_.unexpected("'+' or '->'", "a transition with no event needs a target");
   }
-  if (in_.accept(Kind::Slash)) list([&] { transition.outputs.push_back(in_.label("an output")); });
+  if (in_.accept(Kind::Slash)) list([&] { transition.outputs.push_back(in_.qualifiedLabel("an output")); });
   if (in_.at(Kind::LeftBrace)) transition.action = block();
   transition.place = in_.since(start);
 }
@@ -47,7 +48,7 @@ Trigger FileParser::trigger() {
   if (in_.at(Kind::Star)) in_.unexpected("an event", "every event is written 'else'");
   if (acceptBeforeLabel("after")) return {in_.label("a delay"), nullptr, Trigger::Kind::After};
   if (acceptBeforeLabel("done")) return {in_.label("a state"), nullptr, Trigger::Kind::DoneOf};
-  Trigger trigger{in_.label("an event")};
+  Trigger trigger{in_.qualifiedLabel("an event")};
   if (in_.at(Kind::LeftBracket) && in_.peek().kind != Kind::Else) trigger.index = expressions_.bracketed();
   if (in_.atOnLine(Kind::LeftParen)) {
     in_.abandon(in_.place(), "a transition does not list its event's arguments",

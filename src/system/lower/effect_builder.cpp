@@ -85,9 +85,8 @@ void EffectBuilder::assign(Term variable, Term value) {
 void EffectBuilder::addHazard(Hazard hazard) {
   if (hazard.when.isFalse()) return;
   hazard.when = path_ && simplifyGiven(hazard.when, context_ && path_);
-  const auto same = [&](const Hazard& earlier) { return earlier.when == hazard.when; };
-  if (hazard.when.isFalse() || std::any_of(effect_.hazards.begin(), effect_.hazards.end(), same)) return;
-  effect_.hazards.push_back(std::move(hazard));
+  if (!hazard.when.isFalse() && hazardConditions_.insert(hazard.when).second)
+    effect_.hazards.push_back(std::move(hazard));
 }
 
 void EffectBuilder::output(uint32_t index) { effect_.outputs.push_back({index, path_}); }
@@ -133,14 +132,14 @@ Term EffectBuilder::chosen(const Statement& statement, const model::Variable& va
   const Term low = evaluate(statement.low);
   const Term high = evaluate(statement.high);
   addHazard({less(high, low), statement.place, "the range of 'any' is empty"});
-  if (less(high, low).isTrue()) return low;
+  const Term width = high - low;
+  if (width.range().high && *width.range().high < 0) return low;
 
   Term value;
   if (low.isConstant() && high.isConstant()) {
     value = choose(held.sort(), {low.value(), high.value()});
   } else {
     // A distance from the low end has few values even where the ends themselves have many.
-    const Term width = high - low;
     const Term distance = choose(held.sort(), {Number(0), width.range().high});
     value = ite(lessEqual(distance, width), low + distance, high);
   }

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include <absl/container/flat_hash_set.h>
 #include <absl/functional/function_ref.h>
 
 #include "model/model.hpp"
@@ -61,6 +62,7 @@ class EffectBuilder {
   Term path_;
   std::vector<Writes> layers_{1};  // What each open branch has written, the outermost first.
   Effect effect_;
+  absl::flat_hash_set<Term> hazardConditions_;
 };
 
 }  // namespace fsmcheck

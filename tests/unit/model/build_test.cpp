@@ -133,6 +133,23 @@ TEST_CASE("fairness on a family is for each member") {
   CHECK(count("for j in 1..2 { def mine = P[j]; fair mine }") == 2);
 }
 
+TEST_CASE("an event or a value named like an operator does not hide it") {
+  const Model model =
+      modelOf("machine M { states s; initial s; events next; def max = 1 }\nrun R { next(max(max, 2) == 2) }");
+  CHECK(model.queries[0].formula.kind == Kind::Next);
+  CHECK(model.queries[0].formula.operands[0].atom.isTrue());
+}
+
+TEST_CASE("a transition may qualify its names") {
+  const Model model = modelOf(R"(events E, "a.b"
+    machine A { states s; initial s }
+    machine B { states s, t; initial s; outputs OK; listens A.E; B.t + A.E, a.b -> B.s / B.OK })");
+  CHECK(model.machines[1].listens == std::vector<uint32_t>{0});
+  CHECK(model.transitions[1].source == 1);
+  CHECK(model.transitions[1].event == 1);
+  CHECK(model.transitions[1].target == 0);
+}
+
 TEST_CASE("plain rows share one behaviour") {
   const Model model = modelOf("machine M { states a, b; events E, F; initial a\n a, b + E, F -> a\n a -> b }");
   CHECK(model.transitions.size() == 5);

@@ -34,6 +34,7 @@ TEST_CASE("unknown names get a suggestion") {
   CHECK(atTop("reach R { P[0].idel }") == "16: machine P has no name 'idel' | did you mean 'idle'?");
   CHECK(atTop("reach R { light == Light.gren }") == "26: enum Light has no member 'gren' | did you mean 'green'?");
   CHECK(atTop("var b: boolean") == "8: unknown type 'boolean' | did you mean 'bool'?");
+  CHECK(atTop("events \"a.b\"; reach R { a.b }") == "25: a name with a dot in it needs quotes here | write \"a.b\"");
   CHECK(atTop("def unused = nothing") == "14: unknown name 'nothing'");
 }
 
