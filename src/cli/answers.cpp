@@ -15,20 +15,17 @@
 namespace fsmcheck::cli {
 namespace {
 
-/// The ways to understand `text`, the likeliest first. A shell eats the quotes that an odd name needs in a formula.
+/// The ways to understand `text`, the likeliest first. `reach` is after a condition, the others after a query.
 std::vector<Question> readings(const Spec& spec, const std::string& text, QueryKind kind) {
   const Question usual = questionFor(spec, text, kind);
-  if (!usual.formula && kind != QueryKind::Reach) return {usual};
-  std::vector<Question> all = {{text, kind, text}};
-  if (!usual.formula) all.push_back(usual);
-  if (text.find_first_of("\"\\") == std::string::npos) all.push_back({text, kind, '"' + text + '"'});
-  return all;
+  if (kind == QueryKind::Reach && !usual.formula) return {{text, kind, text}, usual};
+  return {usual};
 }
 
 /// Asks the first reading that makes sense. If none does, the text may be a misspelled name of a query.
 void askAnyReading(Answers& answers, const Spec& spec, const Variant& variant, const std::string& text,
                    QueryKind kind) {
-  const std::string suffix = variant.sweep.empty() ? "" : fmt::format(" [{}]", report::sweepText(variant.sweep));
+  const std::string suffix = report::sweepSuffix(variant.sweep);
   std::vector<Diagnostic> errors;
   for (const Question& question : readings(spec, text, kind)) {
     try {
@@ -37,8 +34,8 @@ void askAnyReading(Answers& answers, const Spec& spec, const Variant& variant, c
       if (errors.empty()) errors = error.diagnostics();
     }
   }
-  std::vector<std::string> names = {"trace"};
-  for (const Question& question : spec.questions()) names.push_back(question.name);
+  std::vector<std::string> names = queryNames(spec);
+  names.emplace_back("trace");
   if (const std::string nearest = suggest(text, names); !nearest.empty() && !spec.hasQuery(text)) {
     throw InputError(fmt::format("{} has no query '{}'", spec.path(), text), nearest);
   }

@@ -7,7 +7,9 @@
   COMMAND(assertCommand)           \
   COMMAND(reachCommand)            \
   COMMAND(checkCommand)            \
-  COMMAND(simCommand)
+  COMMAND(infoCommand)             \
+  COMMAND(simCommand)              \
+  COMMAND(convertCommand)
 // clang-format on
 
 namespace fsmcheck::cli {

@@ -59,10 +59,8 @@ std::vector<std::string> declaring(const std::vector<std::string>& paths, const 
       Sources sources;
       const std::string& text = sources.read(path).text();
       if (text.find(query) == std::string::npos) continue;
-      const std::vector<Question> questions = Spec::parse(text, path, options).questions();
-      if (std::any_of(questions.begin(), questions.end(), [&](const Question& q) { return q.name == query; })) {
-        found.push_back(path);
-      }
+      const std::vector<std::string> names = queryNames(Spec::parse(text, path, options));
+      if (std::find(names.begin(), names.end(), query) != names.end()) found.push_back(path);
     } catch (const InputError& error) {
       if (errors.empty()) errors = error.diagnostics();
     }
@@ -121,6 +119,12 @@ std::vector<std::string> findSpecsUnder(const std::vector<std::string>& paths) {
     }
   }
   return found;
+}
+
+std::vector<std::string> queryNames(const Spec& spec) {
+  std::vector<std::string> names;
+  for (const Question& question : spec.questions()) names.push_back(question.name);
+  return names;
 }
 
 Question questionFor(const Spec& spec, const std::string& text, QueryKind kind) {

@@ -24,6 +24,9 @@ std::string findSpecWith(const std::string& query, const LoadOptions& options);
 /// The files among `paths`, and the .fsm files under its folders, each once. Hidden folders are left out.
 std::vector<std::string> findSpecsUnder(const std::vector<std::string>& paths);
 
+/// Those that the spec declares, in order.
+std::vector<std::string> queryNames(const Spec& spec);
+
 /// The spec's query called `text`, or else `text` as a formula of that kind.
 Question questionFor(const Spec& spec, const std::string& text, QueryKind kind);
 

@@ -1,5 +1,6 @@
 #include "cli/options.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <map>
@@ -97,6 +98,22 @@ uint64_t bytes(const std::string& text) {
   return static_cast<uint64_t>(value);
 }
 
+std::vector<Variant> variantsWith(const Arguments& arguments, std::map<std::string, std::string> constants) {
+  const LoadOptions given{.constants = std::move(constants),
+                          .imports = pairs(arguments, kImport),
+                          .machine = arguments.text(kMachine),
+                          .initial = arguments.list(kInitial),
+                          .accepting = arguments.list(kAccepting),
+                          .dialect = arguments.text(kDialect),
+                          .stopState = arguments.text(kStopState)};
+  std::vector<Variant> all = {{given}};
+  for (const auto& [name, value] : given.constants) {
+    const bool isRange = value.find("..") != std::string::npos && value.find(" in ") == std::string::npos;
+    if (isRange) all = swept(all, name, value);
+  }
+  return all;
+}
+
 EngineChoice engineNamed(const std::string& name) {
   if (name == "explicit") return EngineChoice::Explicit;
   if (name == "smt") return EngineChoice::Smt;
@@ -115,20 +132,13 @@ OptionGroup questionGroup() {
   return {"The question", {kSteps, kExpect, kRequireProof, kAllowVacuous, kShortest, kCertificate}};
 }
 
-std::vector<Variant> variants(const Arguments& arguments) {
-  const LoadOptions given{.constants = pairs(arguments, kDefine),
-                          .imports = pairs(arguments, kImport),
-                          .machine = arguments.text(kMachine),
-                          .initial = arguments.list(kInitial),
-                          .accepting = arguments.list(kAccepting),
-                          .dialect = arguments.text(kDialect),
-                          .stopState = arguments.text(kStopState)};
-  std::vector<Variant> all = {{given}};
-  for (const auto& [name, value] : given.constants) {
-    const bool isRange = value.find("..") != std::string::npos && value.find(" in ") == std::string::npos;
-    if (isRange) all = swept(all, name, value);
-  }
-  return all;
+std::vector<Variant> variants(const Arguments& arguments) { return variantsWith(arguments, pairs(arguments, kDefine)); }
+
+std::vector<Variant> variants(const Arguments& arguments, const std::vector<std::string>& constants) {
+  std::map<std::string, std::string> defined = pairs(arguments, kDefine);
+  std::erase_if(defined,
+                [&](const auto& pair) { return std::count(constants.begin(), constants.end(), pair.first) == 0; });
+  return variantsWith(arguments, std::move(defined));
 }
 
 LoadOptions loadOptions(const Arguments& arguments) {

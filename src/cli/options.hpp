@@ -29,6 +29,8 @@ struct Variant {
 
 /// Each of these throws InputError for a value that makes no sense.
 std::vector<Variant> variants(const Arguments& arguments);
+/// As if -D named no constants but these.
+std::vector<Variant> variants(const Arguments& arguments, const std::vector<std::string>& constants);
 /// For a command that cannot sweep.
 LoadOptions loadOptions(const Arguments& arguments);
 /// With progress and Ctrl-C wired in.

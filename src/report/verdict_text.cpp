@@ -52,10 +52,10 @@ const char* expectationText(const Result& result) {
 
 }  // namespace
 
-std::string sweepText(const Sweep& sweep) {
+std::string sweepSuffix(const Sweep& sweep) {
   std::vector<std::string> items;
   for (const auto& [name, value] : sweep) items.push_back(fmt::format("{}={}", printable(name), value));
-  return joined(items);
+  return items.empty() ? "" : " [" + joined(items) + ']';
 }
 
 std::string verdictText(const Result& result) {

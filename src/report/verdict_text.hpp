@@ -9,8 +9,8 @@
 
 namespace fsmcheck::report {
 
-/// `N=3, K=2`.
-std::string sweepText(const Sweep& sweep);
+/// ` [K=2, N=3]`, or nothing.
+std::string sweepSuffix(const Sweep& sweep);
 
 /// What was found and how sure that is, as in "UNSAT, holds to 10 steps: no counterexample that short".
 std::string verdictText(const Result& result);

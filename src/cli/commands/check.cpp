@@ -1,13 +1,16 @@
 // fsmcheck check: every query of every spec.
+#include <algorithm>
 #include <filesystem>
 
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
+#include "base/diagnostics.hpp"
 #include "cli/answers.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
+#include "fsmcheck/info.hpp"
 #include "report/verdict_text.hpp"
 
 namespace fsmcheck::cli {
@@ -32,7 +35,7 @@ class Shard {
   }
 
   bool holds(const std::string& path, const report::Sweep& sweep, const std::string& query) const {
-    const std::string key = std::filesystem::path(path).filename().string() + '/' + report::sweepText(sweep) + query;
+    const std::string key = std::filesystem::path(path).filename().string() + '/' + report::sweepSuffix(sweep) + query;
     uint64_t hash = 0xcbf29ce484222325;  // FNV-1a, since the standard and Abseil hashes may change.
     for (const unsigned char byte : key) hash = (hash ^ byte) * 0x100000001b3;
     return (hash ^ (hash >> 32)) % count_ == index_ - 1;
@@ -46,22 +49,75 @@ class Shard {
 class Check {
  public:
   explicit Check(const Arguments& arguments)
-      : arguments_(arguments), shard_(arguments), answers_(arguments, Answers::Traces::OfFailures) {}
+      : arguments_(arguments),
+        shard_(arguments),
+        answers_(arguments, Answers::Traces::OfFailures),
+        variants_(variants(arguments)) {}
 
   Exit run() {
-    const std::vector<Variant> all = variants(arguments_);
     const auto paths = arguments_.has(kPaths) ? arguments_.all(kPaths) : std::vector<std::string>{"."};
     const std::vector<std::string> files = findSpecsUnder(paths);
-    for (const std::string& file : files) {
-      for (const Variant& variant : all) checkSpec(file, variant);
+    const std::vector<std::vector<Variant>> variantsByFile = variantsOfEach(files);
+    for (size_t i = 0; i < files.size(); ++i) {
+      for (const Variant& variant : variantsByFile[i]) checkSpec(files[i], variant);
     }
     if (declared_ == 0 && unread_ == 0 && skipped_ == 0) {
       throw InputError(
           fmt::format("there is no {} in {}", files.empty() ? ".fsm file" : "query", report::joined(paths)),
           "a spec declares queries with 'run', 'reach' and 'check'");
     }
-    if (answers_.all().empty() && unread_ > 0) return Exit::BadInput;
+    return answers_.all().empty() && unread_ > 0 ? Exit::BadInput : finish();
+  }
 
+ private:
+  /// Among several specs, -D applies to those that have the constant, and some must.
+  std::vector<std::vector<Variant>> variantsOfEach(const std::vector<std::string>& files) const {
+    const LoadOptions& given = variants_.front().options;
+    std::vector<std::vector<Variant>> all(files.size(), variants_);
+    if (files.size() < 2 || given.constants.empty()) return all;
+    std::vector<std::string> known;
+    bool isEachRead = true;
+    for (size_t i = 0; i < files.size(); ++i) {
+      try {
+        const std::vector<std::string> constants = constantsOf(files[i], given);
+        all[i] = variants(arguments_, constants);
+        known.insert(known.end(), constants.begin(), constants.end());
+      } catch (const InputError&) {
+        all[i].resize(1);  // Loading it will say what is wrong.
+        isEachRead = false;
+      }
+    }
+    for (const auto& [name, value] : given.constants) {
+      if (isEachRead && std::find(known.begin(), known.end(), name) == known.end()) {
+        throw InputError(fmt::format("no spec has a constant '{}'", name), suggest(name, known));
+      }
+    }
+    return all;
+  }
+
+  /// A bad spec does not hide the answers of the others.
+  void checkSpec(const std::string& file, const Variant& variant) {
+    if (interrupted()) {
+      ++skipped_;
+      return;
+    }
+    try {
+      const Spec spec = loadSpec(file, variant.options);
+      std::vector<Question> questions = spec.questions();
+      declared_ += questions.size();
+      std::erase_if(questions, [&](const Question& q) { return !shard_.holds(file, variant.sweep, q.name); });
+      if (questions.empty()) return;
+      answers_.say(report::printable(spec.path()) + report::sweepSuffix(variant.sweep) + '\n');
+      answers_.ask(spec, variant.sweep, std::move(questions));
+      show(warnOfUnusedEvents(spec, answers_.options()));
+      answers_.say("\n");
+    } catch (const InputError& error) {
+      show(error.diagnostics());
+      ++unread_;
+    }
+  }
+
+  Exit finish() const {
     answers_.say(report::summaryLine(answers_.all(), outputStyle()));
     Exit exit = answers_.finish();
     if (skipped_ > 0) {
@@ -75,32 +131,10 @@ class Check {
     return exit;
   }
 
- private:
-  /// A bad spec does not hide the answers of the others.
-  void checkSpec(const std::string& file, const Variant& variant) {
-    if (interrupted()) {
-      ++skipped_;
-      return;
-    }
-    try {
-      const Spec spec = loadSpec(file, variant.options);
-      std::vector<Question> questions = spec.questions();
-      declared_ += questions.size();
-      std::erase_if(questions, [&](const Question& q) { return !shard_.holds(file, variant.sweep, q.name); });
-      if (questions.empty()) return;
-      const std::string sweep = variant.sweep.empty() ? "" : fmt::format(" [{}]", report::sweepText(variant.sweep));
-      answers_.say(report::printable(spec.path()) + sweep + '\n');
-      answers_.ask(spec, variant.sweep, std::move(questions));
-      answers_.say("\n");
-    } catch (const InputError& error) {
-      show(error.diagnostics());
-      ++unread_;
-    }
-  }
-
   const Arguments& arguments_;
   Shard shard_;
   Answers answers_;
+  std::vector<Variant> variants_;
   size_t declared_ = 0;  // Queries, those of other shards too.
   size_t unread_ = 0;    // Specs with errors.
   size_t skipped_ = 0;   // Specs that Ctrl-C came before.

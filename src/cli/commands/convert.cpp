@@ -1,0 +1,55 @@
+// fsmcheck convert: a spec as .fsm, or a query's constraints as SMT-LIB.
+#include "fsmcheck/convert.hpp"
+
+#include <filesystem>
+
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+
+#include "cli/lookup.hpp"
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+
+namespace fsmcheck::cli {
+namespace {
+
+constexpr Option kOutput{"-o,--output", "F.fsm", "The file to write: .fsm, .smt2, or - to print .fsm",
+                         Option::Times::Once};
+constexpr Option kQueryToWrite{"--query", "QUERY", "For .smt2: a query's name, or a formula to find an instance of"};
+
+Question questionToWrite(const Spec& spec, const Arguments& arguments) {
+  if (arguments.has(kQueryToWrite)) return questionFor(spec, arguments.text(kQueryToWrite), QueryKind::Run);
+  const std::vector<Question> declared = spec.questions();
+  if (declared.size() <= 1) return declared.empty() ? Question{"trace"} : declared.front();
+  throw InputError(fmt::format("{} has several queries: {}", spec.path(), report::joined(queryNames(spec))),
+                   "name one with --query");
+}
+
+Exit convert(const Arguments& arguments) {
+  const std::string path = arguments.text(kOutput);
+  const bool isSmtLib = absl::EndsWithIgnoreCase(path, ".smt2");
+  if (!isSmtLib && !absl::EndsWithIgnoreCase(path, ".fsm") && path != "-") {
+    refuse(kOutput, "a file that ends in .fsm or .smt2", path);
+  }
+  if (!isSmtLib && (arguments.has(kQueryToWrite) || arguments.has(kSteps))) {
+    throw InputError("--query and --steps are for .smt2 output only");
+  }
+  const Spec spec = loadSpec(arguments);
+  if (std::error_code isNew; std::filesystem::equivalent(spec.path(), path, isNew)) {
+    throw InputError(fmt::format("{} is the spec itself, and would lose its comments", path), "name another file");
+  }
+  replaceFile(path, isSmtLib ? toSmtLib(spec, adjusted(questionToWrite(spec, arguments), arguments)) : toFsm(spec));
+  return Exit::Ok;
+}
+
+}  // namespace
+
+Command convertCommand() {
+  return {"convert",
+          "Write any format as .fsm, or a query's constraints as .smt2",
+          {{"Arguments", {kFile, kOutput, kQueryToWrite, kSteps}}, loadGroup()},
+          {"convert agent.dot -o lifecycle.fsm", "convert flipflop.fsm -o off.smt2 --query AlwaysOff"},
+          convert};
+}
+
+}  // namespace fsmcheck::cli
