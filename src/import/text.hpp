@@ -28,9 +28,29 @@ inline bool startsWithAnyCase(std::string_view text, std::string_view prefix) {
   return text.size() >= prefix.size() && std::equal(prefix.begin(), prefix.end(), text.begin(), same);
 }
 
+/// The no-break space and the ideographic space, which come with pasted text.
+constexpr std::string_view kWideSpaces[] = {"\u00A0", "\u3000"};
+
+/// The bytes of the space that `text` starts with, or 0.
+inline size_t leadingSpace(std::string_view text) {
+  if (text.empty() || (text[0] & 0x80) == 0) return !text.empty() && isBlank(text[0]) ? 1 : 0;
+  for (const std::string_view space : kWideSpaces) {
+    if (text.starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
+inline size_t trailingSpace(std::string_view text) {
+  if (text.empty() || (text.back() & 0x80) == 0) return !text.empty() && isBlank(text.back()) ? 1 : 0;
+  for (const std::string_view space : kWideSpaces) {
+    if (text.ends_with(space)) return space.size();
+  }
+  return 0;
+}
+
 inline std::string_view trim(std::string_view text) {
-  while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
+  while (const size_t length = leadingSpace(text)) text.remove_prefix(length);
+  while (const size_t length = trailingSpace(text)) text.remove_suffix(length);
   return text;
 }
 

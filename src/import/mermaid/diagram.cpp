@@ -76,8 +76,6 @@ class Parser {
   /// Skips blanks, and a comment up to the end of the line.
   bool atEnd() {
     rest_ = trim(rest_);
-    while (rest_.starts_with("\u00A0") || rest_.starts_with("\u3000"))
-      rest_ = trim(rest_.substr(rest_[0] == '\xC2' ? 2 : 3));
     if (rest_.starts_with("%%{") && rest_.find("}%%") == kNowhere) skipThrough("}%%", "directive");
     if (rest_.starts_with("%%") || rest_.starts_with('#')) take(kNowhere);
     return rest_.empty();
@@ -87,8 +85,7 @@ class Parser {
 
   /// Takes a keyword, in any case, unless it is a state's name here.
   bool keyword(std::string_view word) {
-    if (atEnd() || !startsWithAnyCase(rest_, word) || rest_.size() == word.size() || !isBlank(rest_[word.size()]))
-      return false;
+    if (atEnd() || !startsWithAnyCase(rest_, word) || leadingSpace(rest_.substr(word.size())) == 0) return false;
     const std::string_view after = trim(rest_.substr(word.size()));
     return !after.starts_with("-->") && !after.starts_with(':') && !take(word.size()).empty();
   }
@@ -160,7 +157,7 @@ class Parser {
     size_t length = 0;
     for (; length < rest_.size(); ++length) {
       const std::string_view here = rest_.substr(length);
-      if (isBlank(here[0]) || std::string_view(":;{}").find(here[0]) != kNowhere || here.starts_with("--") ||
+      if (leadingSpace(here) > 0 || std::string_view(":;{}").find(here[0]) != kNowhere || here.starts_with("--") ||
           here.starts_with("->") || here.starts_with("-.") || here.starts_with("<<") || here.starts_with("%%")) {
         break;
       }

@@ -58,6 +58,11 @@ TEST_CASE("a semicolon separates arrows, and actions") {
         Lines{"a + go -> b / x, y", "b + back -> a"});
 }
 
+TEST_CASE("every kind of space and line ending separates") {
+  CHECK(diagram("[*] --> a\ra\u00A0-->\u3000b : go\u00A0\rstate\u00A0c").states() == "a b c");
+  CHECK(diagram("a --> b :\u00A0go\u00A0").transitions() == Lines{"a + go -> b"});
+}
+
 TEST_CASE("a diagram with no start says which state it takes") {
   const Reading read = diagram("b --> b\na --> b");
   CHECK(read.initial() == "a");
