@@ -52,7 +52,13 @@ void Substates::read(const Graph& graph, const Roles& roles, const std::vector<I
     const uint32_t ownersCluster = owner == nodeNamed.end() ? kNoCluster : graph.nodes[owner->second].cluster;
     const bool nests = owner != nodeNamed.end() && (ownersCluster == kNoCluster || ownersCluster == cluster.parent);
     owners.push_back(nests ? states[owner->second] : around);
-    if (!nests || chart_.contains(owners.back(), around)) continue;
+    // Stateless for .NET, whose nodes are records, has no node for a superstate that no transition names.
+    const auto member = std::find_if(graph.nodes.begin(), graph.nodes.end(),
+                                     [&](const Node& node) { return node.cluster == owners.size() - 1; });
+    const bool implied =
+        !name.empty() && owner == nodeNamed.end() && member != graph.nodes.end() && member->shape == "Mrecord";
+    if (implied) owners.back() = chart_.addImpliedState(std::string(name), member->place, around);
+    if ((!nests && !implied) || chart_.contains(owners.back(), around)) continue;
     chart_.setParent(owners.back(), around);
     addDescription(chart_, owners.back(), cluster.label, diagnostics);
   }

@@ -122,6 +122,20 @@ TEST_CASE("a Stateless chart keeps its substates, actions and special triggers")
   CHECK(syntax::print(on.exit) == "output stop");
 }
 
+TEST_CASE("Stateless for .NET labels a cluster with its superstate") {
+  const Reading chart("m.dot", R"(digraph { node [shape=Mrecord]
+    subgraph "clusterOn" { label = "On\n----------\nentry / start" "Held" [label="Held|entry / a\nexit / b"]; }
+    subgraph "clusterOff" { label = "Off" "Dark" [label="Dark"]; }
+    "Dark" -> "Held" [label="Dial"]; "Off" -> "Dark" [label="Dim"];
+    init [label="", shape=point]; init -> "Off"
+  })");
+  CHECK(chart.states() == "Off(Dark Off_itself) On(Held On_itself)");
+  const syntax::State& on = chart.body().states[1];
+  CHECK(syntax::print(on.entry) == "output start");
+  CHECK(syntax::print(on.children[0].entry) == "output a");
+  CHECK(syntax::print(on.children[0].exit) == "output b");
+}
+
 TEST_CASE("nodes and edges have their true lines") {
   const Reading graph("m.dot",
                       "digraph {\r\n"
