@@ -1,0 +1,75 @@
+#!/usr/bin/env python3
+"""Asks fsmcheck random questions and judges each verdict and trace by brute force. Failing specs are kept."""
+from __future__ import annotations
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from generate import case
+from judge import objection
+from printing import text
+from semantics import Spec
+from traces import Query
+
+ENGINES = ["auto", "explicit", "smt", "sat"]
+
+
+def ask(program: str, path: Path, spec: Spec, queries: list[Query], engine: str, tally: Counter[str]) -> list[str]:
+    """Counts the verdicts, and gives what is wrong with them."""
+    path.write_text(text(spec, queries))
+    command = [program, "check", str(path), "--json", "--engine", engine, "--timeout", "10"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode not in (0, 1, 3) or not done.stdout:
+        return [f"exit {done.returncode}: {done.stderr}"]
+    results = json.loads(done.stdout)["results"]
+    if [r["name"] for r in results] != [q.name for q in queries]:
+        return ["the answers are not those of the queries"]
+    tally.update(r["verdict"] for r in results)
+    complaints = [f"{q.name}: {why}" for q, r in zip(queries, results) if (why := objection(spec, q, r, engine))]
+    failed = {r["verdict"] for r in results if not r["ok"]}
+    if done.returncode != (0 if not failed else 3 if failed == {"unknown"} else 1):
+        complaints.append(f"exit {done.returncode} does not follow from the answers")
+    return complaints
+
+
+def compare(program: str, engines: list[str], seeds: range, bounded: bool = False) -> Counter[str]:
+    """Prints each complaint. Gives the number of each verdict, and of complaints under "wrong"."""
+    folder, tally = Path(tempfile.mkdtemp(prefix="fsmcheck-differential-")), Counter[str]()
+    for seed in seeds:
+        spec, queries = case(seed)
+        queries = [q for q in queries if q.bound is not None or not bounded]
+        for engine in engines if queries else []:
+            path = folder / f"{seed}-{engine}.fsm"
+            complaints = ask(program, path, spec, queries, engine, tally)
+            tally["wrong"] += len(complaints)
+            for complaint in complaints:
+                print(f"{path} {complaint}", flush=True)
+            if not complaints:
+                path.unlink()
+    if not tally["wrong"]:
+        folder.rmdir()
+    return tally
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("fsmcheck", help="the program")
+    parser.add_argument("--engine", choices=ENGINES, action="append", help="by default auto; it may be repeated")
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--specs", type=int, default=100, help="how many seeds")
+    parser.add_argument("--bounded", action="store_true", help="leave out the queries that have no bound")
+    options = parser.parse_args()
+    seeds = range(options.first, options.first + options.specs)
+    tally = compare(options.fsmcheck, options.engine or ["auto"], seeds, options.bounded)
+    wrong = tally.pop("wrong", 0)
+    print(f"{wrong} wrong of {tally.total()} answers ({', '.join(f'{n} {verdict}' for verdict, n in tally.items())})")
+    return 1 if wrong else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

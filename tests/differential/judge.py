@@ -1,0 +1,103 @@
+"""Holds one of the checker's answers against brute force."""
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from expressions import mentions
+from semantics import Spec, State, representative
+from traces import FUTURE, PAST, Query, Trace, plain, shortest_witness, traces
+
+Json = dict[str, Any]
+
+
+def state_of(spec: Spec, shown: Json) -> State:
+    flat = {f"{name}[{i}]": item for name, v in shown.items() if isinstance(v, list) for i, item in enumerate(v)}
+    flat |= shown
+    return tuple(Fraction(flat[name]) if name in spec.slots and spec.slots[name].is_real else flat[name]
+                 for name in spec.names)
+
+
+def readings(spec: Spec, shown: Json) -> list[Trace]:
+    """Every legal trace that prints as `shown`, less a last step that faults."""
+    states = [state_of(spec, state) for state in shown["states"]]
+    found = [Trace(spec, states[:1], [])] if states[0] in spec.initial() else []
+    for i, said in enumerate(shown["steps"]):
+        after = states[i + 1] if i + 1 < len(states) else None
+        arguments = tuple((name, representative(Fraction(v))) for name, v in said["args"].items())
+        key = (said["event"], arguments, after)
+        steps = [s for s in spec.steps(states[i]) if (s.event, s.arguments, s.after) == key]
+        if after is None:
+            return found if steps else []
+        movers = {taken["machine"] for taken in said["by"]}
+        steps = [s for s in steps if s.outputs == set(said["outputs"]) and set(s.movers) == movers]
+        found = [Trace(spec, t.states + [after], t.steps + [s]) for t in found for s in steps]
+    return found
+
+
+def is_vacuous(spec: Spec, query: Query) -> bool | None:
+    """None where the language leaves it open, or brute force cannot tell."""
+    if query.kind != "check":
+        return False
+    op, *operands = query.formula
+    if op != "always" or operands[0][0] != "implies" or mentions(premise := operands[0][1], *FUTURE):
+        return None
+    is_met = shortest_witness(spec, Query("", "reach", premise, query.bound), query.bound) is not None
+    return None if not is_met and query.bound is None and mentions(premise, *PAST) else not is_met
+
+
+def objection_to_none(spec: Spec, query: Query, result: Json) -> str | None:
+    bound = None if result["proved"] and query.kind != "run" else query.bound
+    if query.bound is None and not result["proved"]:
+        return "none, with no bound and no proof"
+    if (length := shortest_witness(spec, query, bound)) is not None:
+        return f"none, but a witness of {length} steps exists"
+    if spec.nearest_fault(bound):
+        return "none, but a fault is within reach"
+    return None if is_vacuous(spec, query) in (None, result["vacuous"]) else "`vacuous` is wrong"
+
+
+def objection_to_trace(spec: Spec, query: Query, result: Json) -> str | None:
+    verdict, shown = result["verdict"], result["trace"]
+    length = len(shown["steps"])
+    if query.bound is not None and length > query.bound:
+        return "the trace is longer than the bound"
+    legal = readings(spec, shown)
+    if not legal or (verdict == "fault") != (len(shown["states"]) == length):
+        return "the spec has no such trace"
+    if (fault := spec.nearest_fault(query.bound)) and query.kind != "check":
+        witness = shortest_witness(spec, query, fault - 1) if query.kind == "reach" else None
+        if verdict != (due := "fault" if witness is None else "found"):
+            return f"{verdict}, but the answer is {due}"
+    if verdict == "fault":
+        return None
+    loops = [] if shown["loop"] is None else [shown["loop"]]
+    if any(loop not in range(length) or shown["states"][loop] != shown["states"][-1] for loop in loops):
+        return "the loop does not close"
+    if shown["ends"] and not legal[0].ends:
+        return "the trace is said to end where a step is enabled"
+    if not any(t.is_witness(query, loops) for t in legal):
+        return "the trace is no witness"
+    if query.kind == "run":
+        full = (t for t in traces(spec, query.bound or 0) if length < len(t.steps) == query.bound)
+        return "a trace of the full length exists" if any(t.finite(plain(query.formula)) for t in full) else None
+    least = shortest_witness(spec, query, query.bound) if result["shortest"] else None
+    return f"called shortest, but {least} steps suffice" if least is not None and least < length else None
+
+
+def may_be_unknown(spec: Spec, query: Query, engine: str) -> bool:
+    """What an engine on its own need not decide."""
+    if mentions(query.formula, "possibly"):
+        return engine in ("smt", "sat") or spec.has_reals
+    if engine == "explicit":  # Search need not decide whether some fair lasso fits within a bound.
+        return spec.has_reals or (query.kind == "check" and query.bound is not None)
+    return engine == "sat" and spec.has_reals
+
+
+def objection(spec: Spec, query: Query, result: Json, engine: str) -> str | None:
+    verdict = result["verdict"]
+    if result["ok"] != (verdict == ("none" if query.kind == "check" else "found") and not result["vacuous"]):
+        return "`ok` does not follow from the verdict"
+    if verdict == "unknown":
+        return None if may_be_unknown(spec, query, engine) else f"unknown: {result['method']}"
+    return (objection_to_none if verdict == "none" else objection_to_trace)(spec, query, result)
