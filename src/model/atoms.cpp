@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "model/chart.hpp"
+
 namespace fsmcheck::model {
 namespace {
 
@@ -17,12 +19,21 @@ Term isInStateWith(const Model& model, uint32_t machine, bool State::*mark) {
 }  // namespace
 
 Term isIn(const Model& model, uint32_t machine, uint32_t state) {
+  if (model.machines[machine].chart) return isActive(model, model.machines[machine], state);
   return equal(model.slots[model.machines[machine].control].term, state);
 }
 
-Term isTerminal(const Model& model, uint32_t machine) { return isInStateWith(model, machine, &State::terminal); }
+Term isTerminal(const Model& model, uint32_t machine) {
+  const auto& chart = model.machines[machine].chart;
+  if (!chart) return isInStateWith(model, machine, &State::terminal);
+  return isFinished(*chart, *model.terms, [&](uint32_t state) { return isIn(model, machine, state); });
+}
 
-Term isAccepting(const Model& model, uint32_t machine) { return isInStateWith(model, machine, &State::accepting); }
+Term isAccepting(const Model& model, uint32_t machine) {
+  const auto& chart = model.machines[machine].chart;
+  if (chart && chart->acceptsWhenFinished) return isTerminal(model, machine);
+  return isInStateWith(model, machine, &State::accepting);
+}
 
 Term stoppingAllowed(const Model& model) {
   std::vector<Term> machines;

@@ -50,7 +50,7 @@ Builder::Builder(const syntax::File& file, Diagnostics& diagnostics)
     : file_(file),
       diagnostics_(diagnostics),
       model_(emptyModel()),
-      elaborator_(model_, *symbols_),
+      elaborator_(model_, *symbols_, &model_),
       owners_{{&file.body}} {}
 
 Model Builder::build(Place whole) {
@@ -65,6 +65,9 @@ Model Builder::build(Place whole) {
     for (const auto& each : body.outputs) declaring(each, [&] { declareOutput(each, context); });
     for (const auto& each : body.variables) declaring(each.name, [&] { declareVariable(each, context); });
   });
+  for (const Owner& owner : machines) {
+    if (charts_.contains(owner.context.machine)) declareChartEvents(owner);
+  }
   qualifyNames();
 
   std::vector<Term> terminal;
@@ -94,6 +97,9 @@ Model Builder::build(Place whole) {
     }
     if (failures_ > before) failedFamily = family;
   });
+  for (const Owner& owner : machines) {
+    if (charts_.contains(owner.context.machine)) finishChart(owner);
+  }
   for (const auto& each : unparameterised_)
     attempt(each.second.place, [&] { elaborator_.validate(each.first, each.second); });
   addQueries();

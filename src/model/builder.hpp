@@ -1,6 +1,7 @@
 // Builds a model in passes, since declarations may come in any order.
 //
-// build.cpp has the passes, declarations.cpp what they declare, and transitions.cpp the machines' transitions.
+// build.cpp has the passes, declarations.cpp what they declare, transitions.cpp the machines' transitions, and
+// chart_builder.cpp what statecharts add to each.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +13,7 @@
 #include <absl/functional/function_ref.h>
 
 #include "base/diagnostics.hpp"
+#include "model/chart_layout.hpp"
 #include "model/elaborator.hpp"
 
 namespace fsmcheck::model {
@@ -34,6 +36,10 @@ class Builder {
     Sort sort = Sort::Bool;
     Interval range;
     Labels labels;
+  };
+  struct GrowingChart {
+    std::shared_ptr<Chart> chart;
+    std::vector<const syntax::State*> declarations;  // By state.
   };
   using Visit = absl::FunctionRef<void(const syntax::Body&, const Context&)>;
 
@@ -74,6 +80,18 @@ class Builder {
   const syntax::Expr* guardOf(const syntax::Transition& written, const Context& context) const;
   uint32_t addBehaviour(const syntax::Transition& written, const syntax::Expr* guard, const Context& context);
 
+  // chart_builder.cpp
+  void declareChartStates(const Owner& owner);
+  void markChartStates(const Owner& owner, bool namesAccepting);
+  void addDefault(uint32_t state, uint32_t machine);
+  std::vector<uint32_t> targetsOf(std::span<const syntax::Name> names, uint32_t machine) const;
+  void declareChartEvents(const Owner& owner);
+  bool isImplicit(const syntax::Trigger& trigger, uint32_t machine) const;
+  uint32_t implicitEvent(const syntax::Trigger& trigger, uint32_t source, uint32_t machine);
+  uint32_t declareImplicit(const syntax::Name& name, bool internal, uint32_t machine);
+  void addRoutes(const syntax::Transition& written, size_t firstRow, uint32_t machine);
+  void finishChart(const Owner& owner);
+
   const syntax::File& file_;
   Diagnostics& diagnostics_;
   std::shared_ptr<Symbols> symbols_ = std::make_shared<Symbols>();
@@ -82,6 +100,7 @@ class Builder {
   std::vector<Owner> owners_;                                     // The top level, then the machines.
   std::vector<std::pair<Symbol, syntax::Name>> unparameterised_;  // Each `def` that can be checked without a use.
   absl::flat_hash_map<syntax::Few<uint32_t>, uint32_t> plainBehaviours_;  // By outputs: no guard and no action.
+  absl::flat_hash_map<uint32_t, GrowingChart> charts_;                    // By machine.
   size_t failures_ = 0;
   bool stopped_ = false;  // A limit has been passed.
 };

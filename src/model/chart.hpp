@@ -2,13 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
+
+#include <absl/functional/function_ref.h>
 
 #include "model/model.hpp"
 
 namespace fsmcheck::model {
 
+/// Under Rules::Scxml an action sees states change as they are exited and entered, so in its terms the machine's own
+/// state i is the Scratch leaf i.
+///
 /// Nodes are numbered as the machine's states, with the root last. The leaves of the root's region come first, so the
 /// machine's control slot holds the index of a state, as a flat machine's does.
 struct Chart {
@@ -34,6 +40,8 @@ struct Chart {
     uint32_t endValue = 0;
 
     bool isHistory() const { return kind == Kind::ShallowHistory || kind == Kind::DeepHistory; }
+    /// Whether it is active, if its region is and has this value.
+    Term isActiveAt(Term value) const;
   };
 
   /// The root or a child of a parallel state, with its descendants down to the atomic and parallel ones: its leaves.
@@ -51,18 +59,14 @@ struct Chart {
     bool internal = false;   // If every target is the source or lies within it, the source is not exited.
   };
 
-  struct Timeout {
-    uint32_t event = 0;
-    uint32_t state = 0;
-  };
-
   Rules rules = Rules::Tiers;
   std::vector<Node> nodes;
   std::vector<Region> regions;                // In document order, the root's first.
   std::vector<std::vector<uint32_t>> starts;  // The machine starts by entering the states of any one of these.
   std::vector<uint32_t> finishing;            // The machine stops once one of these is done, or a leaf and active.
-  std::vector<Timeout> timeouts;
-  std::vector<uint32_t> alphabet;  // The events that an `else` transition stands for.
+  bool acceptsWhenFinished = true;            // It names no accepting state.
+  std::map<uint32_t, uint32_t> timeouts;      // The state of each event that is a timeout.
+  std::vector<uint32_t> alphabet;             // The events that an `else` transition stands for.
   uint32_t firstTransition = 0;
   std::vector<Route> routes;  // For the model's transitions from `firstTransition` on.
 
@@ -78,12 +82,14 @@ struct Chart {
   bool areOrthogonal(uint32_t a, uint32_t b) const;
 };
 
-/// Whether the machine, which may be flat, is in that state.
+/// Whether a statechart is in that state. For any machine, see model/atoms.hpp.
 Term isActive(const Model& model, const Machine& machine, uint32_t state);
 
-/// Whether a state of a chart is active and done: it is final or has no children, it has a final child that is active,
-/// or it is parallel and each of its regions is done.
-Term isDone(const Model& model, const Machine& machine, uint32_t state);
+/// Whether a state is done: it is final and active, or has such a child, or is parallel with each of its regions done.
+Term isDone(const Chart& chart, uint32_t state, absl::FunctionRef<Term(uint32_t)> isActive);
+
+/// Whether a statechart has stopped.
+Term isFinished(const Chart& chart, Terms& terms, absl::FunctionRef<Term(uint32_t)> isActive);
 
 /// The active states that have no children, in document order, given a value for each slot.
 std::vector<uint32_t> activeLeaves(const Machine& machine, std::span<const Number> slots);

@@ -111,6 +111,7 @@ void Builder::declareFamily(const syntax::Machine& machine) {
 }
 
 void Builder::declareStates(const Owner& owner) {
+  if (!owner.body->states.empty() && isStatechart(*owner.written)) return declareChartStates(owner);
   Machine& machine = model_.machines[owner.context.machine];
   visit(*owner.body, owner.context, [&](const syntax::Body& body, const Context& context) {
     for (const syntax::State& state : body.states) {
@@ -156,8 +157,9 @@ void Builder::markStates(const Owner& owner) {
   });
   absl::flat_hash_set<Number> seen;
   std::erase_if(initial, [&](const Number& state) { return !seen.insert(state).second; });
+  if (machine.chart) markChartStates(owner, namesAccepting);
   for (State& state : machine.states) state.accepting = namesAccepting ? state.accepting : state.terminal;
-  if (!namesInitial) {
+  if (!namesInitial && !machine.chart) {
     diagnostics_.error(machine.place, fmt::format("machine {} has no initial state", owner.written->name.text),
                        fmt::format("add 'initial {}'", syntax::printName(machine.states.front().name)));
   }
@@ -267,6 +269,12 @@ void Builder::initialise(const syntax::Expr& expr, const Variable& variable, siz
     for (const syntax::ExprPtr& item : expr.operands) {
       initialise(*item, variable, dimension + 1, first, context);
       first += variable.size(dimension + 1);
+    }
+    return;
+  }
+  if (expr.kind == syntax::ExprKind::Unknown) {
+    for (const Slot& each : std::span(model_.slots).subspan(first, variable.size(dimension))) {
+      model_.freeChoices.push_back({expr.text, each.term, context.machine, false, expr.place});
     }
     return;
   }

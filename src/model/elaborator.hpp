@@ -1,7 +1,8 @@
 // Turns expressions, formulas and statements into terms, resolving names and checking types on the way.
 //
 // expression.cpp has the one switch over the kinds of expression, and arithmetic; reference.cpp finds what names mean,
-// and reading.cpp their values; logic.cpp has formulas; statement.cpp has actions. Errors are thrown.
+// and reading.cpp their values; logic.cpp has formulas; statement.cpp has actions, and chart_expression.cpp what
+// statecharts add. Errors are thrown.
 #pragma once
 
 #include <cstdint>
@@ -76,8 +77,9 @@ class Elaborator {
     uint64_t count = 0;
   };
 
-  /// The model may still be growing.
-  Elaborator(const Model& model, const Symbols& symbols) : model_(model), symbols_(symbols), terms_(*model.terms) {}
+  /// Guards and actions need `growing`, the same model, to add their free choices to.
+  Elaborator(const Model& model, const Symbols& symbols, Model* growing = nullptr)
+      : model_(model), growing_(growing), symbols_(symbols), terms_(*model.terms) {}
 
   /// `labels` is the enum that is expected, if one is, whose members then go before other names.
   Value constant(const syntax::Expr& expr, const Context& context, const Labels& labels = {});
@@ -106,7 +108,7 @@ class Elaborator {
 
  private:
   using Expr = syntax::Expr;
-  enum class Use : uint8_t { Constant, Action, Formula };
+  enum class Use : uint8_t { Constant, Action, Guard, Formula };
 
   /// What the place of an expression says of it, which settles some clashes of names.
   struct Expected {
@@ -190,10 +192,21 @@ class Elaborator {
   void assignment(const syntax::Statement& statement, const Context& context, std::vector<Statement>& into);
   Statement oneOf(std::span<Statement> statements, std::span<const Reference::Target> targets);
 
+  // chart_expression.cpp
+  Statement raise(const syntax::Statement& statement, const Context& context) const;
+  /// A condition, or the whole value that is assigned to a slot like `assigned`.
+  Value freeChoice(const Expr& expr, const Context& context, const Slot* assigned = nullptr);
+  /// Whether this is an action in which the machine's own states change as they are exited and entered.
+  bool seesStatesChange() const;
+  Term stateAtom(const Symbol& state) const;
+  Term eventAtom(uint32_t event) const;
+
   const Model& model_;
+  Model* growing_;
   const Symbols& symbols_;
   Terms& terms_;
   Use use_ = Use::Formula;
+  uint32_t actor_ = kNone;  // The machine whose action this is.
   bool reached_ = true;
   bool sawTemporal_ = false;  // Even in a branch that is never reached.
   int depth_ = 0;

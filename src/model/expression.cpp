@@ -114,7 +114,7 @@ Value Elaborator::dispatch(const Expr& expr, const Context& context, const Expec
     case ExprKind::Primed: return primed(value(*expr.operands[0], context, expected), expr);
     case ExprKind::Else: fail(expr.place, "'else' must be a whole guard");
     case ExprKind::List: fail(expr.place, "a list can only be the initial value of an array");
-    case ExprKind::Unknown: fail(expr.place, "'unknown' cannot stand here");
+    case ExprKind::Unknown: return freeChoice(expr, context);
     case ExprKind::Always:
     case ExprKind::Eventually:
     case ExprKind::Next:

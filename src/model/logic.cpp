@@ -172,7 +172,7 @@ Value Elaborator::temporal(ExprKind kind, std::span<const syntax::ExprPtr> opera
 
 void Elaborator::requirePlainStep(const Value& step, const Expr& expr) {
   if (step.isTemporal() || !step.isAboutStep || step.sort != Sort::Bool || step.term.mentions(Role::Output) ||
-      step.term.mentions(Role::After) || step.term.mentionsEnabled()) {
+      step.term.mentions(Role::Takes) || step.term.mentions(Role::After) || step.term.mentionsEnabled()) {
     fail(expr.place, "expected an event or a machine",
          "a condition on it may read its arguments and the state before it");
   }

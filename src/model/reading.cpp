@@ -84,12 +84,8 @@ Value Elaborator::read(const Symbol& symbol, const Reference& reference, const E
     case Symbol::kMember:
     case Symbol::kDefinition: return readDefinition(symbol, expr, context);
     case Symbol::kVariable: return readVariable(model_.variables[symbol.index], reference, expr);
-    case Symbol::kState:
-      requireUse(Use::Action, expr, "a state");
-      return Value::of(isIn(model_, symbol.machine, symbol.index));
-    case Symbol::kEvent:
-      requireUse(Use::Formula, expr, "an event");
-      return stepAtom(terms_.leaf(Role::Event, symbol.index));
+    case Symbol::kState: requireUse(Use::Action, expr, "a state"); return Value::of(stateAtom(symbol));
+    case Symbol::kEvent: requireUse(Use::Formula, expr, "an event"); return stepAtom(eventAtom(symbol.index));
     case Symbol::kOutput:
       requireUse(Use::Formula, expr, "an output");
       return stepAtom(terms_.leaf(Role::Output, symbol.index));
@@ -143,10 +139,11 @@ Value Elaborator::offsetOf(const Variable& variable, const Reference& reference,
 Value Elaborator::readDefinition(const Symbol& symbol, const Expr& expr, const Context& context) {
   if (const auto& known = symbols_.definitions[symbol.index].known) return *known;
   if (symbols_.definitions[symbol.index].isBroken) throw Symbols::AlreadyReported{};
+  if (seesStatesChange()) return apply(closureOf(symbol), expr, {}, context, {});
   const auto key = std::pair(symbol.index, use_);
   if (const auto cached = definitions_.find(key); cached != definitions_.end()) return cached->second;
   Value result = apply(closureOf(symbol), expr, {}, context, {});
-  if (!reached_ || result.isTemporal() || result.isAboutStep) return result;
+  if (!reached_ || result.isTemporal() || result.isAboutStep || result.term.mentions(Role::Input)) return result;
   // A `def` that uses another twice would otherwise double the hazards at each level.
   absl::flat_hash_set<Term> seen;
   std::erase_if(result.hazards, [&](const Hazard& hazard) { return !seen.insert(hazard.when).second; });

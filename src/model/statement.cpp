@@ -8,12 +8,13 @@
 namespace fsmcheck::model {
 
 Checked Elaborator::guard(const Expr& expr, const Context& context) {
-  const Override use(use_, Use::Action);
+  const Override use(use_, Use::Guard);
   return condition(expr, context).checked();
 }
 
 std::vector<Statement> Elaborator::action(const syntax::Block& block, const Context& context, bool reached) {
   const Override use(use_, Use::Action);
+  const Override actor(actor_, context.machine);
   const Override reach(reached_, reached_ && reached);
   std::vector<Statement> result;
   statements(block, context, result);
@@ -36,7 +37,8 @@ void Elaborator::statements(const syntax::Block& block, const Context& context, 
       case Kind::Assign:
       case Kind::Choose: assignment(each, context, into); break;
       case Kind::If: {
-        Statement branch{.kind = Statement::Kind::If, .value = guard(*each.value, context), .place = each.place};
+        Statement branch{
+            .kind = Statement::Kind::If, .value = condition(*each.value, context).checked(), .place = each.place};
         branch.body = action(each.body, context, !branch.value.term.isFalse());
         branch.otherwise = action(each.otherwise, context, !branch.value.term.isTrue());
         into.push_back(std::move(branch));
@@ -52,7 +54,7 @@ void Elaborator::statements(const syntax::Block& block, const Context& context, 
       case Kind::Output:
         into.push_back({.kind = Statement::Kind::Output, .index = output(each.name, context), .place = each.place});
         break;
-      case Kind::Raise: fail(each.place, "only a statechart can raise an event");
+      case Kind::Raise: into.push_back(raise(each, context)); break;
     }
   }
 }
@@ -96,7 +98,8 @@ void Elaborator::assignment(const syntax::Statement& statement, const Context& c
                    .place = statement.place};
     if (!step.offset.term.isConstant()) spend(variable.size(), statement.place);
     if (statement.kind == syntax::Statement::Kind::Assign) {
-      step.value = operand(*statement.value);
+      const bool isFree = statement.value->kind == syntax::ExprKind::Unknown;
+      step.value = isFree ? freeChoice(*statement.value, context, &slot).checked() : operand(*statement.value);
     } else {
       step.kind = Statement::Kind::Choose;
       if (statement.range && slot.term.sort() == Sort::Bool)

@@ -57,7 +57,8 @@ void Builder::addListens(const Trigger& trigger, const Context& context) {
 const syntax::Expr* Builder::guardOf(const syntax::Transition& written, const Context& context) const {
   const syntax::Expr* guard = written.guard.get();
   for (const Trigger& trigger : written.triggers) {
-    if (!trigger.index || eventOf(trigger.name, context.machine).isIndexed()) continue;
+    if (!trigger.index) continue;
+    if (!isImplicit(trigger, context.machine) && eventOf(trigger.name, context.machine).isIndexed()) continue;
     if (guard || &trigger != &written.triggers.back()) {
       fail(trigger.index->place, fmt::format("'{}' takes no index", trigger.name.text),
            "a transition has one guard, after its last event");
@@ -93,7 +94,8 @@ void Builder::addTransition(const syntax::Transition& written, const Context& co
   syntax::Few<uint32_t> sources;
   for (const syntax::Name& name : written.sources) {
     sources.push_back(stateOf(name, context.machine));
-    if (machine.states[sources.back()].terminal) {
+    const bool isForeign = machine.chart && machine.chart->rules != Chart::Rules::Tiers;
+    if (machine.states[sources.back()].terminal && !isForeign) {
       fail(name.place, fmt::format("'{}' is terminal, so no transition can leave it", name.text),
            "if the machine may stop there or go on, make it 'accepting'");
     }
@@ -104,7 +106,8 @@ void Builder::addTransition(const syntax::Transition& written, const Context& co
       written.targets.empty() ? Transition::kStay : stateOf(written.targets.front(), context.machine);
 
   uint32_t withoutArguments = kNone;
-  const auto add = [&](uint32_t event) {
+  const size_t firstRow = model_.transitions.size();
+  const auto add = [&](uint32_t event, std::span<const uint32_t> from) {
     uint32_t behaviour = withoutArguments;
     if (event < model_.events.size() && !model_.events[event].parameters.empty()) {
       elaborator_.withArguments(model_.events[event], context,
@@ -112,21 +115,26 @@ void Builder::addTransition(const syntax::Transition& written, const Context& co
     } else if (behaviour == kNone) {
       behaviour = withoutArguments = addBehaviour(written, guard, context);
     }
-    if (model_.transitions.size() + sources.size() > kMaxTransitions) {
+    if (model_.transitions.size() + from.size() > kMaxTransitions) {
       throw LimitError(written.place, fmt::format("a spec can have at most {} transitions", kMaxTransitions));
     }
-    for (const uint32_t source : sources)
+    for (const uint32_t source : from)
       model_.transitions.push_back({context.machine, source, event, target, behaviour, written.place});
   };
-  if (written.triggers.empty()) add(Transition::kSilent);
+  if (written.triggers.empty()) add(Transition::kSilent, sources);
   for (const Trigger& trigger : written.triggers) {
     if (trigger.kind == Trigger::Kind::Else) {
-      add(Transition::kElse);
+      add(Transition::kElse, sources);
+      continue;
+    }
+    if (isImplicit(trigger, context.machine)) {
+      for (const uint32_t& source : sources) add(implicitEvent(trigger, source, context.machine), {&source, 1});
       continue;
     }
     const Elaborator::Span members = membersOf(eventOf(trigger.name, context.machine), trigger, context);
-    for (uint32_t i = 0; i < members.count; ++i) add(members.first + i);
+    for (uint32_t i = 0; i < members.count; ++i) add(members.first + i, sources);
   }
+  if (machine.chart) addRoutes(written, firstRow, context.machine);
 }
 
 }  // namespace fsmcheck::model

@@ -5,6 +5,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "system/chart/charts.hpp"
 #include "system/lower/tiers.hpp"
 
 namespace fsmcheck {
@@ -32,9 +33,10 @@ class Lowering {
     for (uint32_t machine = 0; machine < model_.machines.size(); ++machine) {
       const uint32_t first = next;
       while (next < model_.transitions.size() && model_.transitions[next].machine == machine) ++next;
-      addFlatMachine(machine, first, next);
+      if (!model_.machines[machine].chart) addFlatMachine(machine, first, next);
     }
     addActions();
+    chart::addCharts(model_, system_);
     return std::move(system_);
   }
 

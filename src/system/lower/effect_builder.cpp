@@ -1,7 +1,6 @@
 #include "system/lower/effect_builder.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 #include <fmt/core.h>
@@ -27,7 +26,7 @@ void EffectBuilder::run(std::span<const Statement> statements) {
             evaluate(each.value), [&] { run(each.body); }, [&] { run(each.otherwise); });
         break;
       case Statement::Kind::Output: output(each.index); break;
-      case Statement::Kind::Raise: throw std::logic_error("a flat machine raises an event");
+      case Statement::Kind::Raise: raised_.push_back({each.index, path_}); break;
     }
   }
 }
@@ -62,10 +61,12 @@ void EffectBuilder::branch(Term condition, absl::FunctionRef<void()> then, absl:
 }
 
 Term EffectBuilder::read(Term term) const {
-  if (std::all_of(layers_.begin(), layers_.end(), [](const Writes& layer) { return layer.empty(); })) return term;
+  const auto isEmpty = [](const Writes& layer) { return layer.empty(); };
+  if (!term.mentions(Role::Scratch) && std::all_of(layers_.begin(), layers_.end(), isEmpty)) return term;
   TermMap<Term> done;
   const auto replace = [&](Term part) {
-    if (!part.mentions(Role::State)) return part;
+    if (part.is(Role::Scratch)) return isActiveNow_(part.index());
+    if (!part.mentions(Role::State) && !part.mentions(Role::Scratch)) return part;
     return part.is(Role::State) ? current(part).value : Term();
   };
   return rewrite(term, terms_, replace, done);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <absl/container/flat_hash_set.h>
@@ -39,6 +41,11 @@ class EffectBuilder {
   /// The conditions of the branches that lead here.
   Term path() const { return path_; }
 
+  /// Gives the meaning of the Scratch leaves that stand for a statechart's states, over the state before the effect.
+  void readStatesWith(std::function<Term(uint32_t)> isActiveNow) { isActiveNow_ = std::move(isActiveNow); }
+  /// The events that a statechart's statements have raised, in order.
+  std::vector<Mark>& raised() { return raised_; }
+
   Effect finish() &&;
 
  private:
@@ -63,6 +70,8 @@ class EffectBuilder {
   std::vector<Writes> layers_{1};  // What each open branch has written, the outermost first.
   Effect effect_;
   absl::flat_hash_set<Term> hazardConditions_;
+  std::vector<Mark> raised_;
+  std::function<Term(uint32_t)> isActiveNow_;
 };
 
 }  // namespace fsmcheck

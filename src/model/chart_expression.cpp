@@ -1,0 +1,67 @@
+// What statecharts and imported code add to expressions and actions: `raise`, `unknown`, and atoms of their own.
+#include <fmt/core.h>
+
+#include "model/chart.hpp"
+#include "model/elaborator.hpp"
+#include "model/limits.hpp"
+#include "syntax/printer.hpp"
+
+namespace fsmcheck::model {
+
+Statement Elaborator::raise(const syntax::Statement& statement, const Context& context) const {
+  const syntax::Name& name = statement.name;
+  const Symbol* event = symbols_.own(name, context.machine, Symbol::kEvent);
+  if (!event) event = symbols_.own(name, kNone, Symbol::kEvent);
+  if (!event) {
+    symbols_.unknown(name, Symbol::kEvent, context.machine,
+                     fmt::format("declare it: 'internal events {}'", syntax::printName(name.text)));
+  }
+  if (event->isIndexed() || !model_.events[event->index].parameters.empty()) {
+    fail(name.place, fmt::format("'{}' has an index or arguments, so it cannot be raised", name.text),
+         "raise a plain event, and pass the values in variables");
+  }
+  return {.kind = Statement::Kind::Raise, .index = event->index, .place = statement.place};
+}
+
+Value Elaborator::freeChoice(const Expr& expr, const Context& context, const Slot* assigned) {
+  // A `def` is checked once with no use, as if it stood in a formula.
+  if (!reached_ && !assigned) return Value::of(terms_.boolean(true));
+  if (use_ != Use::Guard && use_ != Use::Action) {
+    fail(expr.place, "'unknown' can stand only in a guard or an action, or as a whole initial value");
+  }
+  Term term;
+  if (use_ == Use::Guard) {
+    if (growing_->slots.size() >= kMaxSlots) {
+      throw LimitError(expr.place, fmt::format("a spec can have at most {} variables and unknown guards", kMaxSlots));
+    }
+    term = terms_.leaf(Role::State, growing_->slots.size());
+    growing_->slots.push_back({"unknown " + expr.text, term, {Number(0)}});
+  } else {
+    term = assigned ? terms_.leaf(Role::Input, growing_->inputCount++, assigned->term.sort(), assigned->term.range())
+                    : terms_.leaf(Role::Input, growing_->inputCount++);
+  }
+  growing_->freeChoices.push_back({expr.text, term, context.machine, use_ == Use::Guard, expr.place});
+  return Value::of(term, assigned ? assigned->labels : Labels());
+}
+
+bool Elaborator::seesStatesChange() const {
+  if (use_ != Use::Action || actor_ == kNone) return false;
+  const auto& chart = model_.machines[actor_].chart;
+  return chart && chart->rules == Chart::Rules::Scxml;
+}
+
+Term Elaborator::stateAtom(const Symbol& state) const {
+  if (state.machine == actor_ && seesStatesChange()) return terms_.leaf(Role::Scratch, state.index);
+  return isIn(model_, state.machine, state.index);
+}
+
+Term Elaborator::eventAtom(uint32_t event) const {
+  if (!model_.events[event].internal) return terms_.leaf(Role::Event, event);
+  std::vector<Term> takes;
+  for (uint32_t i = 0; i < model_.transitions.size(); ++i) {
+    if (model_.transitions[i].event == event) takes.push_back(terms_.leaf(Role::Takes, i));
+  }
+  return terms_.any(takes);
+}
+
+}  // namespace fsmcheck::model
