@@ -1,6 +1,9 @@
 #include "query/describe.hpp"
 
+#include <algorithm>
+
 #include "base/diagnostics.hpp"
+#include "model/chart.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -17,12 +20,19 @@ Value describeVariable(const model::Model& model, const model::Variable& variabl
   return list;
 }
 
+Value describeMachine(const model::Machine& machine, const State& state) {
+  Value list{Value::Kind::List};
+  for (const uint32_t leaf : model::activeLeaves(machine, state)) {
+    list.items.push_back({Value::Kind::Name, machine.states[leaf].name});
+  }
+  std::sort(list.items.begin(), list.items.end(), [](const Value& a, const Value& b) { return a.text < b.text; });
+  return list.items.size() == 1 ? std::move(list.items.front()) : std::move(list);
+}
+
 std::vector<Value> describeState(const model::Model& model, const State& state) {
   std::vector<Value> values;
   values.reserve(model.machines.size() + model.variables.size());
-  for (const model::Machine& machine : model.machines) {
-    values.push_back({Value::Kind::Name, machine.states[state[machine.control].small()].name});
-  }
+  for (const model::Machine& machine : model.machines) values.push_back(describeMachine(machine, state));
   for (const model::Variable& variable : model.variables)
     values.push_back(describeVariable(model, variable, state, variable.firstSlot, 0));
   return values;

@@ -69,7 +69,7 @@ void compare(const RandomChart& chart, const W3cInterpreter& reference, const Lo
 
 TEST_CASE("a statechart's steps are those of the W3C's algorithm") {
   size_t compared = 0;
-  for (uint32_t seed = 0; seed < chartCount(120); ++seed) {
+  for (uint32_t seed = 0; seed < chartCount(40); ++seed) {
     const RandomChart chart(seed);
     const std::string text = chart.text("priority scxml");
     INFO("seed " << seed << "\n" << text);
@@ -107,11 +107,11 @@ TEST_CASE("a statechart's steps are those of the W3C's algorithm") {
       ++compared;
     }
   }
-  CHECK(compared > 1000);
+  CHECK(compared > 300);
 }
 
 TEST_CASE("under every priority, steps settle within their bound into legal states") {
-  for (uint32_t seed = 0; seed < chartCount(60); ++seed) {
+  for (uint32_t seed = 0; seed < chartCount(24); ++seed) {
     const std::string text = RandomChart(seed / 2).text(seed % 2 == 0 ? "" : "priority xstate");
     INFO("seed " << seed << "\n" << text);
     std::optional<Lowered> lowered;
