@@ -163,7 +163,7 @@ class TraceTable {
     for (const TakenTransition& taken : step.by) {
       const Location& at = taken.location;
       std::string line = std::to_string(at.line);
-      if (at.file != file_) line = printable(at.file.substr(at.file.rfind('/') + 1)) + ':' + line;
+      if (at.file != file_) line.insert(0, printable(at.file.substr(at.file.rfind('/') + 1)) + ':');
       if (std::find(lines.begin(), lines.end(), line) == lines.end()) lines.push_back(std::move(line));
       if (lines.size() > kMostLines) {
         lines.back() = "…";
