@@ -10,6 +10,8 @@
 #include "import/dot/dot.hpp"
 #include "import/jade/jade.hpp"
 #include "import/mermaid/mermaid.hpp"
+#include "import/scxml/scxml.hpp"
+#include "import/xstate/xstate.hpp"
 #include "syntax/parser.hpp"
 
 namespace fsmcheck {
@@ -32,6 +34,16 @@ constexpr Format kFormats[] = {
     {".fsm", readNative},
     {".dot", dot::read},
     {".gv", dot::read},
+    {".ts", xstate::read},
+    {".tsx", xstate::read},
+    {".mts", xstate::read},
+    {".cts", xstate::read},
+    {".js", xstate::read},
+    {".jsx", xstate::read},
+    {".mjs", xstate::read},
+    {".cjs", xstate::read},
+    {".json", xstate::read},
+    {".scxml", scxml::read},
     {".java", jade::read},
     {".mmd", mermaid::read},
     {".mermaid", mermaid::read},

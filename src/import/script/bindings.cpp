@@ -1,0 +1,104 @@
+// The evaluator's names: locals, constants, enums, imports and the patterns that bind them.
+#include <algorithm>
+
+#include "import/script/evaluator.hpp"
+#include "import/script/operators.hpp"
+
+namespace fsmcheck::script {
+
+ValuePtr Evaluator::lookUp(Node identifier, Frame& frame) {
+  const Binding* binding = program_.binding(identifier);
+  if (!binding) {
+    ValuePtr global = host_.global(identifier);
+    if (!global) global = standardGlobal(identifier.text(), *this, identifier);
+    return global ? global : opaque(identifier);
+  }
+  const auto local = frame.locals.find(binding);
+  const bool isBound = local != frame.locals.end();
+  // A closure may run before or after any reassignment.
+  if (binding->unstable || (binding->reassigned && !(isBound && binding->function == frame.function))) {
+    return giveUp(identifier, frame);
+  }
+  if (isBound) return local->second;
+  if (binding->function) return define(*binding, identifier, frame);
+  const auto [constant, isNew] = constants_.try_emplace(binding);
+  if (isNew) constant->second = define(*binding, identifier, {});
+  return constant->second && !constant->second->is(Kind::Opaque) ? constant->second : opaque(identifier);
+}
+
+/// The value of a binding whose declaration evaluation has not passed through.
+ValuePtr Evaluator::define(const Binding& binding, Node use, const Frame& frame) {
+  const Node declaration = binding.declaration;
+  if (declaration.is("import_statement")) return evaluateImport(binding, binding.imported, use);
+  if (declaration.is("enum_declaration")) return evaluateEnum(declaration);
+  Frame inner{{}, frame.locals};
+  if (isFunction(declaration)) return evaluate(declaration, inner);
+  if (!declaration.field("value") || (binding.function && fuel_ == 0)) return opaque(use);
+  if (binding.function) --fuel_;
+  bind(declaration.field("name"), evaluate(declaration.field("value"), inner), inner);
+  return inner.locals.contains(&binding) ? inner.locals.at(&binding) : opaque(use);
+}
+
+ValuePtr Evaluator::evaluateEnum(Node declaration) {
+  Frame frame;
+  Value members{.node = declaration};
+  ValuePtr value = number(-1, declaration);
+  for (const Node member : declaration.field("body").children()) {
+    const bool isGiven = member.is("enum_assignment");
+    const Node name = isGiven ? member.field("name") : member;
+    value = isGiven ? evaluate(member.field("value"), frame) : applyBinary("+", value, number(1, member), member);
+    members.fields.push_back({keyOf(name, frame).value_or(""), value, name});
+  }
+  members.rest = opaque(declaration);  // Numbers map back to names.
+  return finishObject(std::move(members));
+}
+
+ValuePtr Evaluator::evaluateImport(const Binding& binding, const std::string& name, Node use) {
+  if (const ValuePtr package = host_.package(decodeString(binding.declaration.field("source")), use)) {
+    return name == "*" || name == "default" ? package : memberOf(package, name, use);
+  }
+  if (name != "*") {
+    const Node exported = program_.follow(binding, name).node;
+    return exported ? evaluate(exported) : opaque(use);
+  }
+  // Of a whole module, take the exports that the importer names.
+  Value module{.node = use, .rest = opaque(use)};
+  binding.module->root.walk([&](Node node) {
+    if (!node.is("member_expression") || program_.binding(node.field("object")) != &binding) return true;
+    const std::string key(node.field("property").text());
+    module.fields.push_back({key, evaluateImport(binding, key, node), node});
+    return false;
+  });
+  return finishObject(std::move(module));
+}
+
+void Evaluator::bind(Node pattern, const ValuePtr& value, Frame& frame) {
+  const std::string_view kind = pattern.kind();
+  const bool isParameter = kind.ends_with("_parameter");
+  if (isParameter || kind.ends_with("assignment_pattern")) {
+    const Node target = pattern.field(isParameter ? "pattern" : "left");
+    const Node fallback = pattern.field(isParameter ? "value" : "right");
+    if (!fallback) return bind(target, value, frame);
+    const ExprPtr missing = strictlyEqual(value, undefined(pattern), pattern);
+    bind(target, choose(missing, evaluateUnder(missing, fallback, frame), value, pattern), frame);
+  } else if (kind == "object_pattern") {
+    for (const Node part : pattern.children()) {
+      const bool isPair = part.is("pair_pattern");
+      const Node name = isPair ? part.field("key") : part.field("left") ? part.field("left") : part;
+      const auto key = part.is("rest_pattern") ? std::nullopt : keyOf(name, frame);
+      bind(isPair ? part.field("value") : part, key ? memberOf(value, *key, part) : opaque(part), frame);
+    }
+  } else if (const Binding* binding = program_.binding(pattern)) {
+    frame.locals[binding] = value;
+  } else {
+    // A hole in an array pattern leaves no node, only a comma more.
+    const std::vector<Node> parts = pattern.children();
+    const size_t commas = std::count(pattern.text().begin(), pattern.text().end(), ',');
+    const bool isPlain = kind == "array_pattern" && value->is(Kind::Array) && commas < parts.size();
+    for (size_t i = 0; i < parts.size(); ++i) {
+      bind(parts[i], isPlain && !parts[i].is("rest_pattern") ? argument(value->items, i) : opaque(parts[i]), frame);
+    }
+  }
+}
+
+}  // namespace fsmcheck::script

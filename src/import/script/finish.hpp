@@ -1,0 +1,15 @@
+// The last steps of importing a statechart that has code, which are the same for every format.
+#pragma once
+
+#include "base/diagnostics.hpp"
+#include "import/script/data.hpp"
+
+namespace fsmcheck::script {
+
+/// The event that stands for every event which a chart does not name.
+inline const std::string kAnyOtherEvent = "*";
+
+/// Makes a file of the machine: declares its data, and adds a note for each free choice.
+syntax::File finishChart(syntax::Machine machine, Data& data, Diagnostics& diagnostics);
+
+}  // namespace fsmcheck::script

@@ -1,0 +1,28 @@
+// JavaScript's operators, on what is known of their operands. Each result is exact, or else opaque or a free choice.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "import/script/value.hpp"
+
+namespace fsmcheck::script {
+
+/// Reads the cells in a value.
+ValuePtr force(const ValuePtr& value);
+/// As `force`, with each Symbol spelt out as a Choice between its literals.
+ValuePtr enumerate(const ValuePtr& value);
+
+ValuePtr memberOf(const ValuePtr& object, const std::string& key, Node node);
+ExprPtr truthOf(const ValuePtr& value);
+ExprPtr strictlyEqual(const ValuePtr& left, const ValuePtr& right, Node node);
+/// `value == null`
+ExprPtr isNullish(const ValuePtr& value, Node node);
+/// Numbers, in a Choice if need be; opaque where the result is NaN or not known.
+ValuePtr toNumber(const ValuePtr& value, Node node);
+
+ValuePtr applyUnary(std::string_view name, const ValuePtr& operand, Node node);
+/// Any but `&&`, `||` and `??`, which decide whether to evaluate their right side.
+ValuePtr applyBinary(std::string_view name, const ValuePtr& left, const ValuePtr& right, Node node);
+
+}  // namespace fsmcheck::script

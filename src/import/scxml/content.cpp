@@ -1,0 +1,244 @@
+#include "import/scxml/content.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "import/script/operators.hpp"
+#include "import/script/snapshot.hpp"
+
+namespace fsmcheck::scxml {
+namespace {
+
+using script::append;
+using script::Kind;
+using script::Node;
+using script::opaque;
+
+constexpr size_t kMaxUnrolled = 10'000;
+
+}  // namespace
+
+Content::Content(const Document& document, Sources& sources, script::Data& data, std::set<std::string> states,
+                 bool handlesErrors)
+    : document_(document),
+      program_(sources),
+      evaluator_(program_, {[this](Node identifier) { return global(identifier); },
+                            [](const std::string&, Node) { return nullptr; }}),
+      data_(data),
+      states_(std::move(states)),
+      handlesErrors_(handlesErrors) {
+  for (const Element element : document.elements()) {
+    const std::string_view name = document.nameOf(element);
+    if (name == "data") {
+      if (!declared_.insert(element.attribute("id").value()).second)
+        fail(document.place(element, "id"), "this id is already declared");
+      if (element.attribute("src"))
+        fail(document.place(element, "src"), "<data> with 'src' is not supported", "give the value in 'expr'");
+      if (element.parent().parent() != document.root() &&
+          document.root().attribute("binding").value() == std::string_view("late")) {
+        fail(document.place(element), "<data> within a state is not supported with binding=\"late\"");
+      }
+    }
+    if (name == "assign") assigned_.insert(location(element, "location")[0]);
+    for (const char* attribute : {"item", "index"}) {
+      if (name == "foreach" && element.attribute(attribute)) assigned_.insert(location(element, attribute)[0]);
+    }
+  }
+  for (const Element element : document.elements()) {
+    for (const char* attribute : {"item", "index"}) {
+      if (document.nameOf(element) == "foreach" && element.attribute(attribute))
+        declared_.insert(location(element, attribute)[0]);
+    }
+  }
+}
+
+ValuePtr Content::global(Node identifier) {
+  const std::string name(identifier.text());
+  if (declared_.contains(name)) {
+    const ValuePtr first = first_.contains(name) ? first_.at(name) : script::undefined(identifier);
+    if (starting_ || (first->is(Kind::Array) && !assigned_.contains(name))) return first;
+    return data_.root().member(name, snapshot_, identifier);
+  }
+  if (name == "_event") {
+    hasReadEvent_ = true;
+    return event_;
+  }
+  if (name == "_name" || name == "_sessionid" || name == "_ioprocessors") {
+    fail(identifier.place(), fmt::format("the system variable {} is not supported", name));
+  }
+  if (name != "In") return nullptr;
+  return script::native([this](const script::Values& arguments, Node call) {
+    const ValuePtr state = script::argument(arguments, 0);
+    if (!state->is(Kind::String)) return opaque(call);
+    const bool isKnown = !starting_ && states_.contains(state->text);
+    return script::boolean(isKnown ? script::inState(state->text, call.place()) : script::truthValue(false), call);
+  });
+}
+
+Node Content::parse(Element element, const char* attribute, const std::string& text) {
+  Node& node = parsed_[{element.internal_object(), attribute}];
+  if (node) return node;
+  const Place place = document_.place(element, attribute);
+  node = program_.addExpression(text, place);
+  if (!node) fail(place, fmt::format("expected an ECMAScript expression in <{}>", element.name()));
+  node.walk([&](Node inner) {
+    if (script::changedBy(inner)) fail(place, "an expression that changes data is not supported", "use <assign>");
+    if (script::isFunction(inner)) fail(place, "a function in an expression is not supported");
+    return true;
+  });
+  return node;
+}
+
+ValuePtr Content::evaluate(Element element, const char* attribute) {
+  return evaluator_.evaluate(parse(element, attribute, element.attribute(attribute).value()));
+}
+
+/// Of `<data>` or `<assign>`: its `expr`, else the JSON or the words within it.
+ValuePtr Content::valueOf(Element element) {
+  if (element.attribute("expr")) return evaluate(element, "expr");
+  for (const Element child : element.children()) {
+    if (child.type() == pugi::node_element) fail(document_.place(child), "XML as a value is not supported");
+  }
+  const std::string text = element.text().get();
+  const size_t start = text.find_first_not_of(" \t\r\n");
+  const ValuePtr value = evaluator_.evaluate(parse(element, "", start == std::string::npos ? "undefined" : text));
+  if (value->is(Kind::Opaque))
+    fail(document_.place(element), "text as a value is not supported", "give a string in 'expr'");
+  return value;
+}
+
+std::vector<std::string> Content::location(Element element, const char* attribute) {
+  std::vector<std::string> path;
+  Node node = parse(element, attribute, element.attribute(attribute).value());
+  for (; node.is("member_expression"); node = node.field("object"))
+    path.emplace(path.begin(), node.field("property").text());
+  if (!node.is("identifier")) fail(node.place(), fmt::format("'{}' must be a name, or a path such as a.b", attribute));
+  path.emplace(path.begin(), node.text());
+  return path;
+}
+
+/// Code that is not translated may throw, and then a chart that waits for the error would take another way.
+Block Content::checked(Block block) const {
+  script::forEachNode(block, [&](const syntax::Expr& expr) {
+    if (!handlesErrors_ || expr.kind != syntax::ExprKind::Unknown) return;
+    fail(expr.place, fmt::format("cannot tell whether {} raises error.execution, which this chart handles", expr.text));
+  });
+  return block;
+}
+
+void Content::start() {
+  starting_ = true;
+  unrolled_ = 0;
+  forgetEvent();
+  first_.clear();
+  script::Value all;
+  for (const Element element : document_.elements()) {
+    if (document_.nameOf(element) != "data") continue;
+    const std::string id = element.attribute("id").value();
+    data_.root().child(id, document_.place(element, "id"));
+    all.fields.push_back({id, first_[id] = valueOf(element)});
+  }
+  data_.start(checked(data_.root().write(script::finishObject(std::move(all)), {document_.place(document_.root())})));
+  starting_ = false;
+}
+
+void Content::setEvent(const std::string& name, bool isPattern, bool hasPayload) {
+  script::Value event{.kind = Kind::Object, .rest = opaque({})};
+  if (!isPattern) event.fields.push_back({"name", script::string(name, {})});
+  if (hasPayload) event.fields.push_back({"data", data_.payload(name).reference(0, {})});
+  event_ = script::share(std::move(event));
+  hasReadEvent_ = false;
+}
+
+ExprPtr Content::condition(Element element) {
+  if (!element.attribute("cond")) return script::truthValue(true);
+  const ExprPtr truth = script::truthOf(evaluate(element, "cond"));
+  checked({{.value = truth}});
+  return truth;
+}
+
+Block Content::block(Element parent) {
+  Block all;
+  for (const Element child : parent.children()) append(all, statement(child));
+  return all;
+}
+
+Block Content::statement(Element element) {
+  const std::string_view name = document_.nameOf(element);
+  const Place place = element.type() == pugi::node_element ? document_.place(element) : Place{};
+  // Editors leave their notes in elements of their own; any other may be a platform's action.
+  if (element.type() != pugi::node_element || std::string_view(element.name()).ends_with(":editorinfo")) return {};
+  if (name == "log") {
+    if (handlesErrors_ && *element.attribute("expr").value() != '\0') {
+      const ValuePtr value = script::force(evaluate(element, "expr"));
+      if (value->is(Kind::Opaque)) checked({{.value = script::unknown(value->node)}});
+    }
+    return {};
+  }
+  if (name == "if") return branches(element);
+  if (name == "foreach") return loop(element);
+  if (name == "raise" || name == "send") return {script::raising(document_.words(element, "event").at(0).text, place)};
+  if (name != "assign") document_.refuse(element);
+  const std::vector<std::string> path = location(element, "location");
+  if (!declared_.contains(path[0]))
+    fail(document_.place(element, "location"), fmt::format("no <data> declares '{}'", path[0]));
+  snapshot_ = 1;
+  const ValuePtr value = valueOf(element);
+  snapshot_ = 0;
+  return assign(path, value, place);
+}
+
+Block Content::assign(const std::vector<std::string>& path, const ValuePtr& value, Place place) {
+  script::Cell* cell = &data_.root();
+  for (const std::string& key : path) cell = &cell->child(key, place);
+  return checked(script::resolveSnapshot(cell->write(value, {place, 1}), 1, script::Order::Free, data_));
+}
+
+Block Content::branches(Element element) {
+  struct Branch {
+    ExprPtr condition;
+    Block block;
+  };
+  std::vector<Branch> all = {{condition(element)}};
+  for (const Element child : element.children()) {
+    const std::string_view name = document_.nameOf(child);
+    if (name == "elseif" || name == "else") {
+      if (all.size() == Document::kMaxDepth)
+        fail(document_.place(child), fmt::format("more branches than the limit of {}", all.size()));
+      all.push_back({condition(child)});
+    } else {
+      append(all.back().block, statement(child));
+    }
+  }
+  Block rest;
+  for (auto branch = all.rbegin(); branch != all.rend(); ++branch) {
+    Block chosen;
+    script::appendIf(chosen, branch->condition, std::move(branch->block), std::move(rest), document_.place(element));
+    rest = std::move(chosen);
+  }
+  return rest;
+}
+
+Block Content::loop(Element element) {
+  const Place place = document_.place(element);
+  const ValuePtr list = evaluate(element, "array");
+  const auto isConstant = [](const ValuePtr& item) { return item->constant || script::textOf(*item); };
+  if (!list->is(Kind::Array) || !std::all_of(list->items.begin(), list->items.end(), isConstant)) {
+    fail(document_.place(element, "array"),
+         "<foreach> is supported only over an array of constants that is never assigned");
+  }
+  Block all;
+  for (size_t i = 0; i < list->items.size(); ++i) {
+    if (++unrolled_ > kMaxUnrolled)
+      fail(place, fmt::format("<foreach> repeats more than the limit of {} times", kMaxUnrolled));
+    append(all, assign(location(element, "item"), list->items[i], place));
+    if (element.attribute("index"))
+      append(all, assign(location(element, "index"), script::number(i, list->node), place));
+    append(all, block(element));
+  }
+  return all;
+}
+
+}  // namespace fsmcheck::scxml

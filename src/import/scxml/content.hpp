@@ -1,0 +1,66 @@
+// SCXML's data model, conditions and executable content.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "import/script/data.hpp"
+#include "import/script/evaluator.hpp"
+#include "import/scxml/document.hpp"
+
+namespace fsmcheck::scxml {
+
+using script::Block;
+using script::ExprPtr;
+using script::ValuePtr;
+
+class Content {
+ public:
+  /// `states` are those that `In()` can find active.
+  Content(const Document& document, Sources& sources, script::Data& data, std::set<std::string> states,
+          bool handlesErrors);
+
+  /// Gives the data their first values.
+  void start();
+  /// Sets the event that the code runs on, which is otherwise not known.
+  void setEvent(const std::string& name, bool isPattern, bool hasPayload);
+  void forgetEvent() { event_ = nullptr; }
+  /// Whether any code has read the event since it was set.
+  bool hasReadEvent() const { return hasReadEvent_; }
+
+  /// Of an element's `cond`; true if it has none.
+  ExprPtr condition(Element element);
+  /// The executable content among an element's children.
+  Block block(Element parent);
+
+ private:
+  ValuePtr global(script::Node identifier);
+  script::Node parse(Element element, const char* attribute, const std::string& text);
+  ValuePtr evaluate(Element element, const char* attribute);
+  ValuePtr valueOf(Element element);
+  Block checked(Block block) const;
+  Block statement(Element element);
+  Block assign(const std::vector<std::string>& path, const ValuePtr& value, Place place);
+  Block branches(Element element);
+  Block loop(Element element);
+  std::vector<std::string> location(Element element, const char* attribute);
+
+  const Document& document_;
+  script::Program program_;
+  script::Evaluator evaluator_;
+  script::Data& data_;
+  std::set<std::string> states_;
+  bool handlesErrors_;
+  std::set<std::string> declared_;
+  std::set<std::string> assigned_;
+  std::map<std::string, ValuePtr> first_;  // The value that each datum starts with.
+  std::map<std::pair<const void*, std::string>, script::Node> parsed_;
+  ValuePtr event_;
+  bool hasReadEvent_ = false;
+  bool starting_ = false;
+  unsigned snapshot_ = 0;
+  size_t unrolled_ = 0;
+};
+
+}  // namespace fsmcheck::scxml

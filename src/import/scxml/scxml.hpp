@@ -1,0 +1,10 @@
+// Reads a W3C SCXML document with the null or the ECMAScript data model.
+#pragma once
+
+#include "import/import.hpp"
+
+namespace fsmcheck::scxml {
+
+Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics);
+
+}  // namespace fsmcheck::scxml

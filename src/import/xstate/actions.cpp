@@ -1,0 +1,211 @@
+// Actions. Only those that assign or raise matter; one that cannot be seen into might do either, and is refused.
+#include <fmt/core.h>
+
+#include "import/script/operators.hpp"
+#include "import/script/snapshot.hpp"
+#include "import/xstate/behaviour.hpp"
+
+namespace fsmcheck::xstate {
+namespace {
+
+using script::append;
+using script::appendIf;
+using script::argument;
+using script::Order;
+
+/// What these send comes back, if at all, as an event from outside.
+const std::set<std::string> kOutward = {"log",       "emit",       "cancel",    "sendTo", "sendParent",
+                                        "forwardTo", "spawnChild", "stopChild", "stop",   "start",
+                                        "respond",   "escalate",   "sendUpdate"};
+
+[[noreturn]] void refuseUnseen(Node node) {
+  fail(node.place(), fmt::format("cannot see what the action {} does", script::unknown(node)->text),
+       "it may assign or raise; define it in this file or one that it imports by a relative path, or wrap it in a "
+       "function if it does neither");
+}
+
+}  // namespace
+
+Block Behaviour::actions(const ValuePtr& list) {
+  Block block;
+  for (const ValuePtr& item : listOf(list)) append(block, action(item, nullptr));
+  return block;
+}
+
+/// Whatever an action's own functions read, they read as the context is when its turn comes.
+Block Behaviour::action(const ValuePtr& action, const ValuePtr& params) {
+  step(action->node);
+  ++snapshot_;
+  Block block = dispatch(action, params);
+  return resolveSnapshot(std::move(block), snapshot_--, Order::Fixed, setting_.data);
+}
+
+Block Behaviour::dispatch(const ValuePtr& action, const ValuePtr& params) {
+  Block block;
+  switch (action->kind) {
+    case Kind::Undefined:
+    case Kind::Null: return block;
+    case Kind::Function: return mutations(action);
+    case Kind::Array: return actions(action);
+    case Kind::Library: return builtIn(action, params);
+    case Kind::String:
+    case Kind::Object: return named(action);
+    case Kind::Choice: {
+      Block then = this->action(action->items[0], params);
+      appendIf(block, action->expr, std::move(then), this->action(action->items[1], params), action->node.place());
+      return block;
+    }
+    default:
+      if (action->node.text().starts_with("console.")) return block;
+      refuseUnseen(action->node);
+  }
+}
+
+Block Behaviour::named(const ValuePtr& action) {
+  const Node node = action->node;
+  if (action->rest) refuseUnseen(node);
+  const Named named = lookUp(action, "actions");
+  if (named.implementation) return this->action(named.implementation, named.params);
+  if (const ValuePtr exec = option(action, "exec")) return this->action(exec, named.params);
+  // As built-in actions are exported to JSON.
+  if (named.name == "xstate.raise" && option(action, "event"))
+    return raise(option(action, "event"), action, nullptr, node);
+  if (named.name == "xstate.assign") {
+    const ValuePtr assignment = option(action, "assignment");
+    return assign(assignment && !assignment->fields.empty() ? assignment : script::opaque(node), nullptr, node);
+  }
+  if (named.name.starts_with("xstate.")) {
+    if (kOutward.contains(named.name.substr(named.name.find('.') + 1))) return {};
+    refuseUnseen(node);
+  }
+  setting_.diagnostics.note(
+      node.place(),
+      fmt::format("the action '{}' has no implementation here, so it is taken to assign anything and raise nothing",
+                  named.name));
+  return setting_.data.havoc(setting_.data.root(), node);
+}
+
+Block Behaviour::builtIn(const ValuePtr& action, const ValuePtr& params) {
+  const Node node = action->node;
+  const std::string& name = action->text;
+  const ValuePtr first = argument(action->items, 0);
+  const ValuePtr second = argument(action->items, 1);
+  if (!action->called) refuseUnseen(node);
+  if (kOutward.contains(name)) return {};
+  if (name == "assign") return assign(first, params, node);
+  if (name == "immerAssign") return setting_.data.havoc(setting_.data.root(), node);
+  if (name == "reset" && action->rest && action->rest->isCallOf("createModel"))
+    return assign(argument(action->rest->items, 0), params, node);
+  if (name == "raise") return raise(first, second, params, node);
+  if (name == "send")
+    return option(second, "to") && option(second, "to")->text == "#_internal" ? raise(first, second, params, node)
+                                                                              : Block{};
+  if (name == "enqueueActions") return enqueue(first, params, node);
+  if (name != "pure" && (name != "choose" || !first->is(Kind::Array))) refuseUnseen(node);
+
+  Block block;
+  if (name == "choose") {
+    block = choose(first->items, node);
+  } else {
+    block = mutations(first);
+    append(block, this->action(apply(first, params), nullptr));
+  }
+  const ValuePtr& config = setting_.definition.config;
+  const auto isOn = [&](const char* key) {
+    return option(config, key) && script::textOf(*option(config, key)) == "true";
+  };
+  if (!block.empty() && !isOn("predictableActionArguments") && !isOn("preserveActionOrder")) {
+    fail(node.place(), fmt::format("'{}' that assigns or raises needs predictableActionArguments: true", name),
+         "without it XState 4 runs a step's other assignments first");
+  }
+  return block;
+}
+
+Block Behaviour::choose(const Values& branches, Node node) {
+  Block block;
+  for (auto branch = branches.rbegin(); branch != branches.rend(); ++branch) {
+    requireObject(*branch, "a branch of 'choose'");
+    const ValuePtr condition = option(*branch, "cond");
+    Block chosen;
+    appendIf(chosen, condition ? guard(condition, nullptr) : script::truthValue(true),
+             actions(option(*branch, "actions")), std::move(block), node.place());
+    block = std::move(chosen);
+  }
+  return block;
+}
+
+Block Behaviour::assign(const ValuePtr& assigner, const ValuePtr& params, Node node) {
+  const unsigned snapshot = ++snapshot_;
+  ValuePtr update = apply(assigner, params);
+  if (assigner->is(Kind::Object)) {
+    script::Value object = *assigner;
+    for (script::Field& field : object.fields) field.value = apply(field.value, params);
+    update = script::share(std::move(object));
+  }
+  --snapshot_;
+  const Block block = setting_.data.root().write(update, {node.place(), snapshot, true});
+  // A change in place may come before or after the reads.
+  Block all = mutations(assigner);
+  const Block changes = all;
+  append(all, resolveSnapshot(block, snapshot, Order::Free, setting_.data));
+  append(all, changes);
+  return all;
+}
+
+Block Behaviour::raise(const ValuePtr& event, const ValuePtr& options, const ValuePtr& params, Node node) {
+  if (!options->isNullish()) requireObject(options, "the options of 'raise'");
+  if (option(options, "delay")) return {};  // It comes later, like an event from outside.
+  const ValuePtr object = apply(event, params);
+  const std::function<Block(const ValuePtr&)> raiseType = [&](const ValuePtr& type) {
+    Block block;
+    if (type->is(Kind::Choice)) {
+      Block then = raiseType(type->items[0]);
+      appendIf(block, type->expr, std::move(then), raiseType(type->items[1]), node.place());
+      return block;
+    }
+    const Event& raised = setting_.alphabet.add({requireText(type, "which event is raised"), node.place()});
+    if (!raised.owners.empty() || raised.type.empty())
+      fail(node.place(), fmt::format("the event '{}' is XState's own to send", raised.type));
+    if (setting_.raised.insert(&raised).second) setting_.data.usesChanged();
+    return Block{script::raising(raised.name.text, node.place())};
+  };
+  Block block = mutations(event);
+  append(block,
+         raiseType(script::enumerate(object->is(Kind::String) ? object : script::memberOf(object, "type", node))));
+  return block;
+}
+
+/// The collector runs first, on the context as it is, and then the actions that it has queued.
+Block Behaviour::enqueue(const ValuePtr& collector, const ValuePtr& params, Node node) {
+  if (!collector->is(Kind::Function)) refuseUnseen(node);
+  std::vector<std::pair<ExprPtr, ValuePtr>> queue;
+  const auto adder = [&](const std::string& builtIn) {
+    script::Value add = *script::native([&, builtIn](const Values& arguments, Node call) {
+      const ValuePtr queued = builtIn.empty()
+                                  ? argument(arguments, 0)
+                                  : setting_.evaluator.call(script::library(builtIn, call), arguments, call);
+      queue.emplace_back(setting_.evaluator.pathCondition(), queued);
+      return script::undefined(call);
+    });
+    add.hasEffect = !kOutward.contains(builtIn);
+    return add;
+  };
+  script::Value enqueue = adder({});
+  for (const std::string& name : kOutward) enqueue.fields.push_back({name, script::share(adder(name))});
+  for (const char* name : {"assign", "raise"}) enqueue.fields.push_back({name, script::share(adder(name))});
+  const ValuePtr check = script::native([&](const Values& arguments, Node call) {
+    return script::boolean(guard(argument(arguments, 0), nullptr), call);
+  });
+
+  if (const Block changes = mutations(collector); !changes.empty()) {
+    fail(changes[0].place, "'enqueueActions' that may change the context in place is not supported",
+         "use enqueue.assign");
+  }
+  apply(collector, params, {{"enqueue", script::share(std::move(enqueue))}, {"check", check}});
+  Block block;
+  for (const auto& [condition, queued] : std::vector(queue))
+    appendIf(block, condition, action(queued, nullptr), {}, node.place());
+  return block;
+}
+
+}  // namespace fsmcheck::xstate

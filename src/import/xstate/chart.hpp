@@ -1,0 +1,93 @@
+// The states and transitions of a machine's configuration, with their guards and actions still as JavaScript values.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "import/xstate/definition.hpp"
+
+namespace fsmcheck::xstate {
+
+enum class Version : uint8_t { V4, V5 };
+
+struct StateNode;
+using States = std::vector<const StateNode*>;
+
+struct Edge {
+  enum class Cause : uint8_t { Event, Always, Done, After, InvokeDone, InvokeError, InvokeSnapshot };
+  Cause cause = Cause::Event;
+  std::string key;    // The event descriptor or the delay.
+  size_t invoke = 0;  // Which of its state's.
+  Place place;
+  ValuePtr config;  // Null where only a target is given.
+  const StateNode* source = nullptr;
+  States targets;
+  bool namesChild = false;  // A target starts with a dot.
+};
+
+struct StateNode {
+  using Kind = syntax::State::Kind;
+
+  std::string key;
+  std::string id;
+  std::string name;  // In the spec: its key if no other state has that, else its path.
+  Place place;
+  ValuePtr config;
+  Kind kind = Kind::Plain;
+  const StateNode* parent = nullptr;
+  States children;
+  States initial;  // For a history state, what it enters when it remembers nothing.
+  Values invokes;
+  std::vector<Edge> edges;  // In the order in which version 4 tries them.
+
+  bool isHistory() const { return kind == Kind::ShallowHistory || kind == Kind::DeepHistory; }
+  bool isParallel() const { return kind == Kind::Parallel; }
+  bool isRegion() const { return parent && parent->isParallel(); }
+  /// Whether `inner` is this state or lies within it.
+  bool contains(const StateNode* inner) const;
+  /// Its child that contains `inner`, or null.
+  const StateNode* towards(const StateNode* inner) const;
+};
+
+class Chart {
+ public:
+  explicit Chart(const ValuePtr& config);
+  Chart(const Chart&) = delete;
+  Chart& operator=(const Chart&) = delete;
+
+  const StateNode& root() const { return states_.front(); }
+  /// In document order.
+  const std::deque<StateNode>& states() const { return states_; }
+  /// Follows `a.b` from a state, or `#id.a.b`. Null if there is no such state.
+  const StateNode* find(const StateNode& start, const std::string& path) const;
+
+ private:
+  StateNode& add(const script::Field& field, const StateNode* parent, size_t depth);
+  void name();
+  void readInitial(StateNode& state) const;
+  void readEdges(StateNode& state) const;
+  void addEdges(StateNode& state, Edge edge, const ValuePtr& value) const;
+  const StateNode* resolve(const StateNode& start, const std::string& path, const ValuePtr& written) const;
+
+  std::deque<StateNode> states_;
+  std::map<std::string, const StateNode*> byId_;
+  std::map<std::pair<const StateNode*, std::string>, const StateNode*> byKey_;
+};
+
+/// Whether it has the final states that it takes.
+bool canBeDone(const StateNode& state);
+const StateNode* commonAncestor(const StateNode* a, const StateNode* b);
+/// The states that may be entered within `domain` on the way to `targets`.
+States enteredWithin(const StateNode& domain, const States& targets);
+/// The innermost state that a transition to these targets neither exits nor enters. Null if it re-enters the root.
+const StateNode* domainOf(const StateNode& source, const States& targets, syntax::Scope scope);
+syntax::Scope scopeOf(const Edge& edge, Version version);
+
+/// Throws an InputError unless the value is an object whose keys are all known. `what` names it in the message.
+void requireObject(const ValuePtr& value, std::string_view what);
+const std::string& requireText(const ValuePtr& value, std::string_view what);
+
+}  // namespace fsmcheck::xstate

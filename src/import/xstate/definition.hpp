@@ -1,0 +1,37 @@
+// Finds the machines in a file, each with its configuration and the implementations that go with it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "import/script/evaluator.hpp"
+
+namespace fsmcheck::xstate {
+
+using script::Kind;
+using script::Node;
+using script::ValuePtr;
+using script::Values;
+
+struct Definition {
+  Node node;
+  std::string variable;  // That holds it, or empty.
+  ValuePtr config;
+  ValuePtr context;        // Null if it has none.
+  Values implementations;  // Objects with `actions` and `guards`. The first that has a name wins.
+  ValuePtr types;          // Its `types` or `schema`, or null.
+  bool usesSetup = false;
+  bool usesVersion4Factory = false;
+};
+
+/// XState's exports, however they are imported or used as globals.
+script::Evaluator::Host host();
+
+std::vector<Definition> findDefinitions(const script::Module& module, script::Evaluator& evaluator);
+
+/// An object's field; null if it lacks it, or it is `undefined`.
+ValuePtr option(const ValuePtr& object, std::string_view key);
+/// The items of an array, or the one value that stands for such a list. Null and `undefined` give none.
+Values listOf(const ValuePtr& value);
+
+}  // namespace fsmcheck::xstate

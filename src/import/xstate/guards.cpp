@@ -1,0 +1,78 @@
+// Guards: functions, names, `and`, `or`, `not` and `stateIn`.
+#include <fmt/core.h>
+
+#include "import/script/operators.hpp"
+#include "import/xstate/behaviour.hpp"
+
+namespace fsmcheck::xstate {
+
+using script::argument;
+using script::both;
+using script::truthValue;
+using script::unknown;
+
+ExprPtr Behaviour::guardOf(const Edge& edge) {
+  const bool isNew = setting_.version == Version::V5;
+  if (const ValuePtr stray = option(edge.config, isNew ? "cond" : "guard")) {
+    fail(stray->node.place(), isNew ? "XState 5 has no 'cond'" : "XState 4 has no 'guard'",
+         "version 4 says 'cond' where version 5 says 'guard'; use one throughout, or give --dialect");
+  }
+  if (isNew && edge.cause == Edge::Cause::Event && edge.key.empty())
+    fail(edge.place, "XState 5 has no '' event", "use 'always'");
+  const ValuePtr written = option(edge.config, isNew ? "guard" : "cond");
+  ExprPtr condition = written ? guard(written, nullptr) : truthValue(true);
+  if (const ValuePtr in = isNew ? nullptr : option(edge.config, "in")) {
+    const StateNode* grandparent = edge.source;
+    for (int i = 0; i < 2 && grandparent->parent; ++i) grandparent = grandparent->parent;
+    condition = both(matches(*grandparent, in), condition);
+  }
+  return condition;
+}
+
+ExprPtr Behaviour::guard(const ValuePtr& guard, const ValuePtr& params) {
+  const Node node = guard->node;
+  step(node);
+  if (guard->is(Kind::Function)) {
+    if (const Block changes = mutations(guard); !changes.empty()) {
+      fail(changes[0].place, "a guard that may change the context is not supported", "make the change in an 'assign'");
+    }
+    return script::truthOf(apply(guard, params));
+  }
+  if (guard->is(Kind::String) || (guard->is(Kind::Object) && !guard->rest)) {
+    const Named named = lookUp(guard, "guards");
+    if (const ValuePtr predicate = option(guard, "predicate")) return this->guard(predicate, named.params);
+    return named.implementation ? this->guard(named.implementation, named.params) : unknown(named.name, node.place());
+  }
+  const ValuePtr operand = argument(guard->items, 0);
+  if (guard->isCallOf("not")) return script::negation(this->guard(operand, nullptr));
+  if (guard->isCallOf("stateIn")) return matches(setting_.chart.root(), operand);
+  const bool isAnd = guard->isCallOf("and");
+  if ((!isAnd && !guard->isCallOf("or")) || !operand->is(Kind::Array)) return unknown(node);
+  ExprPtr result = truthValue(isAnd);
+  for (const ValuePtr& item : operand->items)
+    result = (isAnd ? both : script::either)(result, this->guard(item, nullptr));
+  return result;
+}
+
+ExprPtr Behaviour::matches(const StateNode& start, const ValuePtr& stateValue) {
+  const Node node = stateValue->node;
+  // Within an action, XState still sees the states from before the transition.
+  if (snapshot_ > 0) return unknown(node);
+  if (stateValue->is(Kind::String)) return active(setting_.chart.find(start, stateValue->text), node);
+  if (!stateValue->is(Kind::Object) || stateValue->rest) return unknown(node);
+  ExprPtr all = stateValue->fields.empty() ? active(&start, node) : truthValue(true);
+  for (const script::Field& field : stateValue->fields) {
+    const StateNode* child = setting_.chart.find(start, field.key);
+    all = both(all, child ? matches(*child, field.value) : active(child, field.node));
+  }
+  return all;
+}
+
+ExprPtr Behaviour::active(const StateNode* state, Node node) const {
+  if (!state)
+    setting_.diagnostics.warning(node.place(), fmt::format("there is no state {}, so this never holds", node.text()));
+  if (!state || state->isHistory()) return truthValue(false);
+  return state->parent ? script::inState(state->name, node.place()) : truthValue(true);
+}
+
+}  // namespace fsmcheck::xstate

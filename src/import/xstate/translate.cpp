@@ -1,0 +1,137 @@
+#include "import/xstate/translate.hpp"
+
+#include <algorithm>
+
+#include "import/script/operators.hpp"
+
+namespace fsmcheck::xstate {
+namespace {
+
+using script::append;
+using script::opaque;
+using TriggerKind = syntax::Trigger::Kind;
+
+class Translator {
+ public:
+  explicit Translator(Setting& setting) : setting_(setting), data_(setting.data) {}
+
+  Draft run() {
+    const StateNode& root = setting_.chart.root();
+    const Node start = root.config->node;
+    const ValuePtr context = setting_.definition.context;
+    data_.start(data_.root().write(!context ? opaque(start)
+                                   : context->is(Kind::Function)
+                                       ? setting_.evaluator.call(context, {opaque(context->node)}, context->node)
+                                       : context,
+                                   {start.place()}));
+    for (const StateNode& state : setting_.chart.states()) translateActions(state);
+    data_.start(remember(nullptr, root.initial, eventObject("xstate.init", opaque(start), start), start.place()));
+    for (const StateNode& state : setting_.chart.states()) {
+      // Reaching it stops the machine.
+      if (state.kind == StateNode::Kind::Final && state.parent == &root && !root.isParallel()) continue;
+      if (!state.isHistory()) translateEdges(state);
+    }
+    return std::move(draft_);
+  }
+
+ private:
+  static ValuePtr eventObject(const std::string& type, ValuePtr payload, Node node) {
+    return script::share({.kind = Kind::Object,
+                          .node = node,
+                          .fields = {{"type", script::string(type, node)}},
+                          .rest = std::move(payload)});
+  }
+
+  ValuePtr valueOf(const Event* event, Node node) {
+    if (!event) return nullptr;
+    // Only an event from outside brings arguments.
+    const bool hasPayload = event->kind == TriggerKind::Event && !setting_.raised.contains(event);
+    const ValuePtr payload = hasPayload ? data_.payload(event->name.text).reference(0, node) : opaque(node);
+    if (!event->isPattern) return eventObject(event->type, payload, node);
+    return script::share({.kind = Kind::Object, .node = node, .fields = {{"type", opaque(node)}}, .rest = payload});
+  }
+
+  void translateActions(const StateNode& state) {
+    const auto listed = [&](const char* key, const char* older) {
+      return option(state.config, key) || setting_.version == Version::V5 ? option(state.config, key)
+                                                                          : option(state.config, older);
+    };
+    StateActions& actions = draft_.actions[&state];
+    if (state.isHistory()) return;
+    if (const ValuePtr entry = listed("entry", "onEntry")) {
+      // An entry action cannot read arguments, so the transitions that lead to it leave it those that it needs.
+      script::Cell& event = data_.scratch(state.name + ".event");
+      actions.entry = Behaviour(setting_, event.reference(0, entry->node)).actions(entry);
+      append(actions.entry, data_.rest(event, state.place));
+      if (!event.children().empty()) readsEvent_.emplace(&state, &event);
+    }
+    actions.exit = Behaviour(setting_, nullptr).actions(listed("exit", "onExit"));
+    actions.initial = Behaviour(setting_, nullptr).actions(option(option(state.config, "initial"), "actions"));
+  }
+
+  Block remember(const StateNode* domain, const States& targets, const ValuePtr& event, Place place) {
+    Block block;
+    if (readsEvent_.empty()) return block;
+    const StateNode& root = setting_.chart.root();
+    States entered = enteredWithin(domain ? *domain : root, targets);
+    if (!domain) entered.push_back(&root);
+    for (const StateNode* state : entered) {
+      if (readsEvent_.contains(state)) append(block, readsEvent_.at(state)->write(event, {place}));
+    }
+    return block;
+  }
+
+  /// A timeout or an invocation sends its event only while its state is active.
+  static ExprPtr whileOwned(const Event* event, const StateNode& source, Place place) {
+    if (!event || event->owners.empty() || event->kind == TriggerKind::Done) return script::truthValue(true);
+    ExprPtr active = script::truthValue(false);
+    for (const StateNode* owner : event->owners) {
+      if (owner->contains(&source)) return script::truthValue(true);
+      const StateNode* common = commonAncestor(owner, &source);
+      if (common == &source || common->isParallel())
+        active = script::either(active, script::inState(owner->name, place));
+    }
+    return active;
+  }
+
+  void translateEdges(const StateNode& state) {
+    const Alphabet& alphabet = setting_.alphabet;
+    std::set<const Event*> alwaysTaken;
+    for (const Edge* edge : alphabet.candidates(state)) {
+      const bool isWildcard = alphabet.isWildcard(*edge);
+      const Node node = edge->config ? edge->config->node : state.config->node;
+      for (const Event* event :
+           alphabet.isEventless(*edge) ? std::vector<const Event*>{nullptr} : alphabet.eventsOf(*edge)) {
+        if (isWildcard && alwaysTaken.contains(event)) continue;
+        const ValuePtr value = valueOf(event, node);
+        Behaviour behaviour(setting_, value);
+        Move move{&state, event,      behaviour.guardOf(*edge), edge->targets, scopeOf(*edge, setting_.version),
+                  {},     edge->place};
+        if (script::isTrue(move.guard)) alwaysTaken.insert(event);
+        move.guard = script::both(whileOwned(event, state, edge->place), move.guard);
+        if (isWildcard && script::isFalse(move.guard)) continue;
+        move.action = behaviour.actions(option(edge->config, "actions"));
+        if (!move.targets.empty()) {
+          append(move.action, remember(domainOf(state, move.targets, move.scope), move.targets,
+                                       value ? value : opaque(node), edge->place));
+        }
+        draft_.moves.push_back(std::move(move));
+      }
+    }
+  }
+
+  Setting& setting_;
+  script::Data& data_;
+  Draft draft_;
+  std::map<const StateNode*, script::Cell*> readsEvent_;
+};
+
+}  // namespace
+
+Draft translate(Setting& setting) {
+  Draft draft;
+  setting.data.settle([&] { draft = Translator(setting).run(); });
+  return draft;
+}
+
+}  // namespace fsmcheck::xstate

@@ -1,0 +1,74 @@
+#include "import/xstate/xstate.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "import/choose.hpp"
+#include "import/script/finish.hpp"
+#include "import/xstate/event_types.hpp"
+#include "import/xstate/translate.hpp"
+#include "import/xstate/version.hpp"
+
+namespace fsmcheck::xstate {
+namespace {
+
+syntax::Name nameOf(const Definition& definition, const Source& source) {
+  const ValuePtr id = option(definition.config, "id");
+  if (id && !id->text.empty()) return {id->text, id->node.place()};
+  return {definition.variable.empty() ? nameFromPath(source.path()) : definition.variable, definition.node.place()};
+}
+
+/// A machine goes by its id, or by the variable that holds it.
+const Definition& choose(const std::vector<Definition>& definitions, const Source& source, const std::string& wanted) {
+  if (definitions.empty()) {
+    fail(source.place(0), "there is no XState machine in this file",
+         "expected a call of XState's createMachine, or a configuration with 'initial' and 'states'");
+  }
+  std::vector<syntax::Name> names;
+  for (const Definition& definition : definitions) {
+    names.push_back(nameOf(definition, source));
+    if (!wanted.empty() && definition.variable == wanted) names.back().text = wanted;
+  }
+  return definitions[chooseMachine(names, wanted)];
+}
+
+void noteUnhandledFailures(const Setting& setting) {
+  for (const StateNode& state : setting.chart.states()) {
+    for (const ValuePtr& invoke : state.invokes) {
+      if (!option(invoke, "onDone") || option(invoke, "onError")) continue;
+      setting.diagnostics.note(invoke->node.place(), "this invocation has no onError, so it is taken never to fail");
+    }
+  }
+}
+
+}  // namespace
+
+Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
+  script::Program program(sources);
+  script::Evaluator evaluator(program, host());
+  const std::vector<Definition> definitions = findDefinitions(program.addFile(source), evaluator);
+  const Definition& definition = choose(definitions, source, options.machine);
+  if (definition.config->is(Kind::Undefined)) fail(definition.node.place(), "the machine has no configuration");
+  const syntax::Name name = nameOf(definition, source);
+
+  const Chart chart(definition.config);
+  const Version version = versionOf(definition, chart, options.dialect);
+  Alphabet alphabet(chart, version);
+  script::Data data("context", definition.node.place());
+  for (const syntax::Name& declared : declareEvents(definition, evaluator, data)) alphabet.add(declared);
+  data.take(name.text);
+  for (const StateNode& state : chart.states()) data.take(state.name);
+  for (const Event& event : alphabet.events()) data.take(event.name.text);
+
+  Setting setting{definition, chart, version, evaluator, data, alphabet, diagnostics};
+  Draft draft = translate(setting);
+  if (version == Version::V4) adaptVersion4(setting, draft);
+  syntax::Machine machine = assemble(setting, std::move(draft));
+  machine.name = name;
+  noteUnhandledFailures(setting);
+  return {script::finishChart(std::move(machine), data, diagnostics),
+          version == Version::V4 ? "XState v4" : "XState v5"};
+}
+
+}  // namespace fsmcheck::xstate

@@ -1,0 +1,10 @@
+// Reads an XState machine, of version 5 or 4, from TypeScript, JavaScript or JSON. The code is never run.
+#pragma once
+
+#include "import/import.hpp"
+
+namespace fsmcheck::xstate {
+
+Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics);
+
+}  // namespace fsmcheck::xstate
