@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/diagnostics.hpp"
+#include "model/chart.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -99,11 +100,28 @@ std::optional<EventCall> EventReader::read(std::string_view text) const {
   text = trimmed(text);
   // A foreign event's own name may hold parentheses, so the whole text is tried first.
   if (const auto event = find(text)) return EventCall{*event, readArguments(model_.events[*event], {})};
-  const size_t open = text.rfind('(');
-  if (open == std::string_view::npos || !text.ends_with(')')) return std::nullopt;
-  const auto event = find(trimmed(text.substr(0, open)));
+  const size_t open = text.ends_with(')') ? text.rfind('(') : std::string_view::npos;
+  const std::string_view name = trimmed(text.substr(0, open));
+  std::optional<uint32_t> event = find(name);
+  if (!event) event = findPattern(unquoted(name));
   if (!event) return std::nullopt;
-  return EventCall{*event, readArguments(model_.events[*event], text.substr(open + 1, text.size() - open - 2))};
+  const std::string_view list = open == std::string_view::npos ? "" : text.substr(open + 1, text.size() - open - 2);
+  return EventCall{*event, readArguments(model_.events[*event], list)};
+}
+
+std::optional<uint32_t> EventReader::findPattern(std::string_view name) const {
+  const auto ruledBy = [&](model::Chart::Rules rules) {
+    return std::any_of(model_.machines.begin(), model_.machines.end(),
+                       [&](const model::Machine& machine) { return machine.chart && machine.chart->rules == rules; });
+  };
+  const bool matchesPrefixes = ruledBy(model::Chart::Rules::Scxml);
+  if (!matchesPrefixes && !ruledBy(model::Chart::Rules::Xstate)) return std::nullopt;
+  for (size_t end = name.size(); end != std::string_view::npos && end > 0; end = name.rfind('.', end - 1)) {
+    const std::string prefix(name.substr(0, end));
+    if (const auto event = find(prefix + ".*")) return event;
+    if (const auto event = matchesPrefixes ? find(prefix) : std::nullopt) return event;
+  }
+  return find("*");
 }
 
 void EventReader::refuse(std::string_view text) const {

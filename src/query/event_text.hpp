@@ -28,6 +28,9 @@ class EventReader {
 
  private:
   std::optional<uint32_t> find(std::string_view name) const;
+  /// The event that stands for a name which an XState or SCXML chart does not mention: for `a.b` that is `a.b.*`, then
+  /// `a.*`, then in SCXML `a`, then `*`.
+  std::optional<uint32_t> findPattern(std::string_view name) const;
 
   const model::Model& model_;
   absl::flat_hash_map<std::string, uint32_t> byName_;

@@ -18,10 +18,11 @@ void forEachCell(Cell& cell, const std::function<void(Cell&)>& visit) {
 
 }  // namespace
 
-Data::Data(std::string prefix, Place place)
-    : prefix_(std::move(prefix)),
-      taken_{"", "min", "max", "abs"},
-      root_(*this, Cell::Role::State, nullptr, {}, place) {}
+Data::Data(const syntax::Name& machine, std::string prefix)
+    : machine_(machine.text),
+      prefix_(std::move(prefix)),
+      taken_{"", "min", "max", "abs", machine.text},
+      root_(*this, Cell::Role::State, nullptr, {}, machine.place) {}
 
 Cell& Data::payload(const std::string& event) {
   return payloads_.try_emplace(event, *this, Cell::Role::Payload, nullptr, event, root_.place()).first->second;
@@ -83,7 +84,7 @@ std::string Data::distinctName(const std::string& path, Cell::Role role) {
 const std::string& Data::enumName(const Cell& cell) {
   const auto [entry, isNew] = enums_.try_emplace(cell.shape().members);
   if (isNew) {
-    std::string name = cell.key() + "_values";
+    std::string name = machine_ + "_" + cell.key();
     const auto clashes = [&](const auto& other) { return other.second == name; };
     while (taken_.contains(name) || std::any_of(enums_.begin(), enums_.end(), clashes)) name += '_';
     entry->second = std::move(name);

@@ -12,9 +12,9 @@ namespace fsmcheck::script {
 
 class Data {
  public:
-  /// A variable whose name is `taken`, as by a state, is called `prefix.name`.
-  Data(std::string prefix, Place place);
+  Data(const syntax::Name& machine, std::string prefix);
 
+  /// A variable that would have this name, which a state or an event has, is called `prefix.name`.
   void take(const std::string& name) { taken_.insert(name); }
 
   /// XState's context, or SCXML's data model.
@@ -54,6 +54,7 @@ class Data {
   std::vector<Part> allVariables();
   const std::string& enumName(const Cell& cell);
 
+  std::string machine_;
   std::string prefix_;
   std::set<std::string> taken_;
   Cell root_;

@@ -41,16 +41,18 @@ struct Event {
 
 class Reader {
  public:
-  Reader(const Source& source, Sources& sources) : document_(source), data_("data", document_.place(document_.root())) {
+  Reader(const Source& source, Sources& sources)
+      : document_(source),
+        name_{*document_.root().attribute("name").value() != '\0' ? document_.root().attribute("name").value()
+                                                                  : nameFromPath(source.path()),
+              document_.place(document_.root())},
+        data_(name_, "data") {
     const Element root = document_.root();
     const std::string_view model = root.attribute("datamodel").as_string("ecmascript");
     if (model != "ecmascript" && model != "null") {
       fail(document_.place(root, "datamodel"), fmt::format("the data model '{}' is not supported", model),
            "use ecmascript or null");
     }
-    name_ = {*root.attribute("name").value() != '\0' ? root.attribute("name").value() : nameFromPath(source.path()),
-             document_.place(root)};
-    data_.take(name_.text);
     for (const Element element : document_.elements()) checkSupported(element);
     nameStates();
     collectEvents();
@@ -256,8 +258,8 @@ class Reader {
   }
 
   Document document_;
-  script::Data data_;
   Name name_;
+  script::Data data_;
   std::map<Element, std::string> names_;
   std::vector<Event> events_;
   std::map<std::string, size_t> positions_;  // In `events_`.

@@ -55,9 +55,8 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   const Chart chart(definition.config);
   const Version version = versionOf(definition, chart, options.dialect);
   Alphabet alphabet(chart, version);
-  script::Data data("context", definition.node.place());
+  script::Data data(name, "context");
   for (const syntax::Name& declared : declareEvents(definition, evaluator, data)) alphabet.add(declared);
-  data.take(name.text);
   for (const StateNode& state : chart.states()) data.take(state.name);
   for (const Event& event : alphabet.events()) data.take(event.name.text);
 
