@@ -9,6 +9,7 @@
   COMMAND(checkCommand)            \
   COMMAND(infoCommand)             \
   COMMAND(simCommand)              \
+  COMMAND(coverCommand)            \
   COMMAND(convertCommand)
 // clang-format on
 

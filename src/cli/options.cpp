@@ -160,6 +160,13 @@ SolveOptions solveOptions(const Arguments& arguments) {
   return options;
 }
 
+SolveOptions surveyOptions(const Arguments& arguments) {
+  constexpr double kDefaultSeconds = 60;
+  SolveOptions options = solveOptions(arguments);
+  options.timeoutSeconds = options.timeoutSeconds.value_or(kDefaultSeconds);
+  return options;
+}
+
 Question adjusted(Question question, const Arguments& arguments) {
   if (arguments.has(kSteps)) question.steps = arguments.count(kSteps);
   if (arguments.has(kExpect)) question.expect = arguments.text(kExpect) == "1";

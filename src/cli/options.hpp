@@ -35,6 +35,8 @@ std::vector<Variant> variants(const Arguments& arguments, const std::vector<std:
 LoadOptions loadOptions(const Arguments& arguments);
 /// With progress and Ctrl-C wired in.
 SolveOptions solveOptions(const Arguments& arguments);
+/// The same for a command that asks many questions of its own. The timeout is for them all, and has a default.
+SolveOptions surveyOptions(const Arguments& arguments);
 /// `question` with the call's bound, expectation and strictness.
 Question adjusted(Question question, const Arguments& arguments);
 

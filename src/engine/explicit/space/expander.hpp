@@ -61,6 +61,8 @@ class Expander {
 
   /// Within a sink, whether a step term holds.
   bool holds(Entry condition) { return space_.programs.run(condition, first_); }
+  /// Within a sink, adds the firings of its step, or the start and those that settled it, to `path`.
+  void record(Path& path) const;
   /// Adds to `path` the first step from `state` that is wanted, or with no state the first such start, if there is one.
   /// `isWanted` is called as a sink would be.
   bool follow(const Word* state, const Budget& budget, Path& path, absl::FunctionRef<bool(const Word*)> isWanted);
@@ -86,8 +88,6 @@ class Expander {
   void chooseValues(Word* memory, std::span<const Domain> domains, absl::FunctionRef<void()> then);
   void apply(size_t depth, std::span<const Rule* const> rules, Sink sink);
   void settle(size_t depth, Sink sink);
-  /// Adds the firings of the step that the sink has been given, or those that settled the start, to `path`.
-  void record(Path& path) const;
   Firing firingOf(const Frame& frame, const Rule& rule) const;
 
   const Space& space_;
