@@ -83,11 +83,7 @@ Model Builder::build(Place whole) {
   model_.accepting = model_.terms->all(accepting);
 
   model_.transitions.reserve(std::min<size_t>(rows, kMaxTransitions));
-  uint32_t failedFamily = kNone;  // Its other members would only give the same errors.
   visitAll([&](const syntax::Body& body, const Context& context) {
-    const uint32_t family = symbols_->familyOf(context.machine);
-    if (family != context.machine && family == failedFamily) return;
-    const size_t before = failures_;
     for (const auto& each : body.listens) attempt(each.name.place, [&] { addListens(each, context); });
     for (const auto& each : body.transitions) attempt(each.place, [&] { addTransition(each, context); });
     for (const auto& each : body.fairness) {
@@ -95,7 +91,6 @@ Model Builder::build(Place whole) {
         for (const Fairness& item : elaborator_.fairness(each, context)) model_.fairness.push_back(item);
       });
     }
-    if (failures_ > before) failedFamily = family;
   });
   for (const Owner& owner : machines) {
     if (charts_.contains(owner.context.machine)) finishChart(owner);
@@ -109,7 +104,8 @@ Model Builder::build(Place whole) {
   return std::move(model_);
 }
 
-bool Builder::attempt(Place place, absl::FunctionRef<void()> work) {
+bool Builder::attempt(const Place& place, absl::FunctionRef<void()> work) {
+  if (!failed_.empty() && failed_.contains(&place)) return false;
   try {
     work();
     return true;
@@ -124,7 +120,7 @@ bool Builder::attempt(Place place, absl::FunctionRef<void()> work) {
     diagnostics_.error(place, tooLarge.what());
   } catch (const Symbols::AlreadyReported&) {
   }
-  ++failures_;
+  failed_.insert(&place);
   return false;
 }
 
@@ -141,11 +137,8 @@ void Builder::visit(const syntax::Body& body, const Context& context, Visit visi
   for (const syntax::Repetition& loop : body.repetitions) {
     attempt(loop.variable.place, [&] {
       const Elaborator::Span span = elaborator_.constantSpan(*loop.range.low, *loop.range.high, context);
-      const size_t before = failures_;
-      elaborator_.repeat(loop.variable.text, span, loop.variable.place, context, [&](const Context& inner) {
-        visitTurn(loop.body, inner, visitor);
-        return failures_ == before;
-      });
+      elaborator_.repeat(loop.variable.text, span, loop.variable.place, context,
+                         [&](const Context& inner) { visitTurn(loop.body, inner, visitor); });
     });
   }
 }

@@ -44,8 +44,9 @@ class Builder {
   using Visit = absl::FunctionRef<void(const syntax::Body&, const Context&)>;
 
   // build.cpp
-  /// Records the error that `work` throws, if any, and says whether there was none.
-  bool attempt(Place place, absl::FunctionRef<void()> work);
+  /// Records the error that `work` throws, if any, and says whether there was none. `place` lies in the tree:
+  /// what has failed in one member of a family, or one turn of a `for`, is not tried in the others.
+  bool attempt(const Place& place, absl::FunctionRef<void()> work);
   /// As `attempt`. After an error, uses of the name give no further ones.
   void declaring(const syntax::Name& name, absl::FunctionRef<void()> work);
   /// Visits an owner's body, and each turn of each `for` in it.
@@ -101,7 +102,7 @@ class Builder {
   std::vector<std::pair<Symbol, syntax::Name>> unparameterised_;  // Each `def` that can be checked without a use.
   absl::flat_hash_map<syntax::Few<uint32_t>, uint32_t> plainBehaviours_;  // By outputs: no guard and no action.
   absl::flat_hash_map<uint32_t, GrowingChart> charts_;                    // By machine.
-  size_t failures_ = 0;
+  absl::flat_hash_set<const Place*> failed_;
   bool stopped_ = false;  // A limit has been passed.
 };
 

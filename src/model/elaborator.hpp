@@ -85,9 +85,9 @@ class Elaborator {
   Value constant(const syntax::Expr& expr, const Context& context, const Labels& labels = {});
   int64_t constantInteger(const syntax::Expr& expr, const Context& context);
   Span constantSpan(const syntax::Expr& low, const syntax::Expr& high, const Context& context);
-  /// Calls `turn` with `variable` bound to each integer of the span, for as long as it returns true.
+  /// Calls `turn` with `variable` bound to each integer of the span.
   void repeat(const std::string& variable, Span span, Place place, const Context& context,
-              absl::FunctionRef<bool(const Context&)> turn);
+              absl::FunctionRef<void(const Context&)> turn);
   /// Calls `inside` with the event's arguments bound.
   void withArguments(const Event& event, const Context& context, absl::FunctionRef<void(const Context&)> inside);
 

@@ -38,14 +38,14 @@ Elaborator::Span Elaborator::constantSpan(const Expr& low, const Expr& high, con
 }
 
 void Elaborator::repeat(const std::string& variable, Span span, Place place, const Context& context,
-                        absl::FunctionRef<bool(const Context&)> turn) {
+                        absl::FunctionRef<void(const Context&)> turn) {
   spend(span.count, place);
   Binding binding{variable, context.bindings};
   Context inner = context.with(binding);
   inner.isExpansion = true;
   for (uint64_t i = 0; i < span.count; ++i) {
     binding.term = terms_.integer(span.first + static_cast<int64_t>(i));
-    if (!turn(inner)) return;
+    turn(inner);
   }
 }
 
@@ -284,10 +284,7 @@ void Elaborator::forEachCase(const Expr& quantifier, const Context& context,
   const Span span = constantSpan(*quantifier.operands[0], *quantifier.operands[1], context);
   const Override reach(reached_, reached_ && span.count > 0);
   repeat(quantifier.text, {span.first, std::max<uint64_t>(span.count, 1)}, quantifier.place, context,
-         [&](const Context& inner) {
-           visit(inner, span.count > 0);
-           return true;
-         });
+         [&](const Context& inner) { visit(inner, span.count > 0); });
 }
 
 Value Elaborator::total(const Expr& expr, const Context& context) {

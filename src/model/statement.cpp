@@ -46,10 +46,7 @@ void Elaborator::statements(const syntax::Block& block, const Context& context, 
       }
       case Kind::For:
         repeat(each.name.text, constantSpan(*each.range->low, *each.range->high, context), each.name.place, context,
-               [&](const Context& inner) {
-                 statements(each.body, inner, into);
-                 return true;
-               });
+               [&](const Context& inner) { statements(each.body, inner, into); });
         break;
       case Kind::Output:
         into.push_back({.kind = Statement::Kind::Output, .index = output(each.name, context), .place = each.place});
