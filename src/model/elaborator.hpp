@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -211,7 +212,8 @@ class Elaborator {
   bool sawTemporal_ = false;  // Even in a branch that is never reached.
   int depth_ = 0;
   uint64_t spent_ = 0;
-  absl::flat_hash_map<std::pair<uint32_t, Use>, Value> definitions_;  // Those with no parameters.
+  absl::flat_hash_map<std::tuple<uint32_t, Use, bool>, Value>
+      definitions_;  // With no parameters; by use, and `reached_`.
 };
 
 }  // namespace fsmcheck::model

@@ -140,10 +140,10 @@ Value Elaborator::readDefinition(const Symbol& symbol, const Expr& expr, const C
   if (const auto& known = symbols_.definitions[symbol.index].known) return *known;
   if (symbols_.definitions[symbol.index].isBroken) throw Symbols::AlreadyReported{};
   if (seesStatesChange()) return apply(closureOf(symbol), expr, {}, context, {});
-  const auto key = std::pair(symbol.index, use_);
+  const auto key = std::tuple(symbol.index, use_, reached_);
   if (const auto cached = definitions_.find(key); cached != definitions_.end()) return cached->second;
   Value result = apply(closureOf(symbol), expr, {}, context, {});
-  if (!reached_ || result.isTemporal() || result.isAboutStep || result.term.mentions(Role::Input)) return result;
+  if (result.isTemporal() || result.isAboutStep || result.term.mentions(Role::Input)) return result;
   // A `def` that uses another twice would otherwise double the hazards at each level.
   absl::flat_hash_set<Term> seen;
   std::erase_if(result.hazards, [&](const Hazard& hazard) { return !seen.insert(hazard.when).second; });

@@ -1,6 +1,8 @@
 // What names, constants, families and formulas come to in a model.
 #include <string>
 
+#include <fmt/core.h>
+
 #include "support/catch.hpp"
 #include "support/text_model.hpp"
 
@@ -62,6 +64,13 @@ TEST_CASE("constants are exact") {
   std::string chain = "0";
   for (int i = 1; i <= 5000; ++i) chain += (i % 3 == 0 ? " - " : " + ") + std::to_string(i);
   CHECK(constant(chain) == std::to_string(5000 * 5001 / 2 - 3 * 1666 * 1667));
+}
+
+TEST_CASE("a def that is used twice is expanded once") {
+  std::string text = "def d0 = 1";
+  for (int i = 1; i <= 60; ++i) text += fmt::format("\ndef d{0} = d{1} + d{1}", i, i - 1);
+  const Model model = modelOf(text + "\nmachine M { states s; initial s; var n: int = d60 }");
+  CHECK(model.slots[1].initial[0] == int64_t{1} << 60);
 }
 
 TEST_CASE("declarations come in any order") {
