@@ -1,6 +1,7 @@
 #include "import/chart.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -9,6 +10,31 @@
 namespace fsmcheck {
 
 using namespace syntax;
+
+namespace {
+
+/// Each unknown is a choice of its own, so `[x]` and `[!x]` could both fail. Where they are a state's only two ways to
+/// take an event, the second becomes `[else]`.
+void pairOppositeGuards(std::vector<Transition>& transitions) {
+  const auto isNegated = [](const Transition& each) { return each.guard && each.guard->kind == ExprKind::Not; };
+  if (std::none_of(transitions.begin(), transitions.end(), isNegated)) return;
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<Transition*>> rivals;
+  for (Transition& each : transitions) {
+    if (each.triggers.size() == 1) rivals[{each.sources[0].text, each.triggers[0].name.text}].push_back(&each);
+  }
+  for (auto& entry : rivals) {
+    std::vector<Transition*>& pair = entry.second;
+    if (pair.size() != 2) continue;
+    if (isNegated(*pair[0])) std::swap(pair[0], pair[1]);
+    const ExprPtr& plain = pair[0]->guard;
+    if (plain && plain->kind == ExprKind::Unknown && isNegated(*pair[1]) &&
+        pair[1]->guard->operands[0]->text == plain->text) {
+      pair[1]->guard = leaf(ExprKind::Else, {}, pair[1]->place);
+    }
+  }
+}
+
+}  // namespace
 
 Chart::Id Chart::addState(std::string name, Place place, Id parent) {
   if (!stateNames_.empty()) stateNames_.insert(name);
@@ -117,6 +143,7 @@ File Chart::finish() && {
     (parents_[id] == kTop ? top : children[parents_[id]]).push_back(id);
   }
   machine_.body.states = nest(top, children);
+  pairOppositeGuards(machine_.body.transitions);
   File file;
   file.machines.push_back(std::move(machine_));
   return file;
