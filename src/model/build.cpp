@@ -21,7 +21,7 @@ Model emptyModel() {
 /// Puts its machine's name before each name that is not the only one of its kind. `taken` counts other uses of names.
 template <class Item>
 void qualify(std::vector<Item>& items, const std::vector<Machine>& machines,
-             absl::flat_hash_map<std::string, int> taken = {}) {
+             absl::flat_hash_map<std::string, int>&& taken = {}) {
   for (const Item& item : items) ++taken[item.name];
   for (Item& item : items) {
     if (item.machine != kNone && taken[item.name] > 1) item.name = machines[item.machine].name + "." + item.name;

@@ -61,7 +61,7 @@ Value Elaborator::combine(const Reference& reference, const Expr& expr,
   Value result = evaluation;
   std::vector<Term> cases;
   for (const Reference::Target& target : reference.targets) {
-    const Value part = valueOf(target.symbol);
+    Value part = valueOf(target.symbol);
     if (part.isTemporal() || (reference.isAnyMember && part.sort != Sort::Bool)) {
       if (part.isTemporal() && !reached_) return part;
       fail(expr.place, fmt::format("'{}' needs {} index", syntax::print(expr), part.isTemporal() ? "a constant" : "an"),
