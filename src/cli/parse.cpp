@@ -2,6 +2,7 @@
 #include "cli/parse.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -11,6 +12,8 @@
 
 namespace fsmcheck::cli {
 namespace {
+
+std::string seeHelp(const Command& command) { return fmt::format("see 'fsmcheck {} --help'", command.name); }
 
 const Command& commandNamed(const std::string& name) {
   std::vector<std::string> names;
@@ -27,24 +30,46 @@ const Command& commandNamed(const std::string& name) {
 const CLI::Option* declare(CLI::App& app, const Option& option) {
   const std::string names(option.names);
   if (!option.isPositional() && option.value.empty()) return app.add_flag(names)->disable_flag_override();
-  CLI::Option* declared = app.add_option(names)->required(option.isRequired());
-  if (option.repeats()) declared->expected(1, -1)->take_all()->allow_extra_args(option.isPositional());
-  return declared;
+  return app.add_option(names)->required(option.isRequired())->take_all();
 }
 
-/// Refuses the first word that no option took.
-void refuseStrays(const CLI::App& app, const Command& command, const std::string& seeHelp) {
+[[noreturn]] void refuseOption(const Command& command, const std::string& word) {
+  std::vector<std::string> names;
+  for (const OptionGroup& group : command.groups) {
+    for (const Option& option : group.options) names.emplace_back(option.longName());
+  }
+  const std::string nearest = suggest(word.substr(0, word.find('=')), names);
+  throw InputError(fmt::format("{} has no option {}", command.name, word),
+                   nearest.empty() ? seeHelp(command) : nearest);
+}
+
+/// Gives the words that nothing else took to `list`, the positional argument that repeats, if the command has one.
+void takeTheRest(const CLI::App& app, const Option* list, Call& call) {
+  std::vector<std::string> rest;
+  bool optionsAreOver = false;
   for (const std::string& word : app.remaining()) {
-    if (word == "--") continue;
-    if (!word.starts_with('-')) {
-      throw InputError(fmt::format("'{}' is one argument too many", word), "put a formula in quotes; " + seeHelp);
-    }
-    std::vector<std::string> names;
-    for (const OptionGroup& group : command.groups) {
-      for (const Option& option : group.options) names.emplace_back(option.longName());
-    }
-    const std::string nearest = suggest(word.substr(0, word.find('=')), names);
-    throw InputError(fmt::format("{} has no option {}", command.name, word), nearest.empty() ? seeHelp : nearest);
+    if (word == "--" && !std::exchange(optionsAreOver, true)) continue;
+    if (word.starts_with('-') && !optionsAreOver) refuseOption(*call.command, word);
+    rest.push_back(word);
+  }
+  if (!rest.empty() && !list) {
+    throw InputError(fmt::format("'{}' is one argument too many", rest.front()),
+                     "put a formula in quotes; " + seeHelp(*call.command));
+  }
+  if (!rest.empty()) {
+    call.arguments.set(*list, std::move(rest));
+  } else if (list && list->isRequired()) {
+    throw InputError(fmt::format("{} is required", list->names), seeHelp(*call.command));
+  }
+}
+
+void checkValues(const Option& option, const std::vector<std::string>& values) {
+  if (values.size() > 1 && !option.repeats() && !option.value.empty()) {
+    throw InputError(fmt::format("{} is given more than once", option.longName()));
+  }
+  const std::vector<std::string> choices = option.choices();
+  for (const std::string& value : values) {
+    if (!choices.empty() && std::count(choices.begin(), choices.end(), value) == 0) refuse(option, option.value, value);
   }
 }
 
@@ -52,35 +77,34 @@ Call parseOptions(const Command& command, std::vector<std::string> words) {
   CLI::App app;
   app.allow_extras();
   std::vector<std::pair<const Option*, const CLI::Option*>> declared;
+  const Option* list = nullptr;  // Kept from CLI11, which would read a folder called [id] as a list of one item.
   for (const OptionGroup& group : command.groups) {
-    for (const Option& option : group.options) declared.emplace_back(&option, declare(app, option));
+    for (const Option& option : group.options) {
+      if (option.isPositional() && option.repeats()) {
+        list = &option;
+      } else {
+        declared.emplace_back(&option, declare(app, option));
+      }
+    }
   }
 
-  const std::string seeHelp = fmt::format("see 'fsmcheck {} --help'", command.name);
   std::reverse(words.begin(), words.end());
   try {
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
     return {.reply = commandHelp(command)};
   } catch (const CLI::ParseError& error) {
-    throw InputError(error.what(), seeHelp);
+    const std::string cause = error.what();
+    throw InputError(cause.ends_with("missing") ? cause.substr(0, cause.find(':')) + " needs a value" : cause,
+                     seeHelp(command));
   }
-  refuseStrays(app, command, seeHelp);
 
   Call call{&command};
+  takeTheRest(app, list, call);
   for (const auto& [option, parsed] : declared) {
     if (parsed->count() == 0) continue;
-    const std::vector<std::string>& values = parsed->results();
-    if (values.size() > 1 && !option->repeats() && !option->value.empty()) {
-      throw InputError(fmt::format("{} is given more than once", option->longName()));
-    }
-    const std::vector<std::string> choices = option->choices();
-    for (const std::string& value : values) {
-      if (!choices.empty() && std::count(choices.begin(), choices.end(), value) == 0) {
-        refuse(*option, option->value, value);
-      }
-    }
-    call.arguments.set(*option, values);
+    checkValues(*option, parsed->results());
+    call.arguments.set(*option, parsed->results());
   }
   return call;
 }

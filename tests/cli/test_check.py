@@ -32,6 +32,11 @@ class Check(ProgramTest):
         self.assertEqual([r["file"] for r in self.json("check")["results"]], ["a.fsm", "deep/er/b.fsm"])
         self.assertEqual(len(self.json("check", "deep", "deep/er/b.fsm", "./deep/")["results"]), 1)
 
+    def test_odd_paths_are_taken_as_they_are(self) -> None:
+        self.write("[id]/a.fsm", DOOR)
+        self.write("-b.fsm", DOOR)
+        self.assertIn("2 passed", self.call("check", "[id]", "--steps", "5", "--", "-b.fsm").stdout)
+
     def test_finding_no_query_is_an_error(self) -> None:
         self.assertIn("there is no .fsm file in .", self.refusal("check"))
         self.write("a.fsm", DOOR.replace("reach", "// reach"))

@@ -131,7 +131,9 @@ class BadCalls(ProgramTest):
             ("run trace --step 3", "did you mean '--steps'?"),
             ("run trace --steps -1", "--steps takes a whole number"),
             ("run trace --steps 99999999999999999999", "--steps takes a whole number"),
-            ("run trace --steps 1 --steps 2", "--steps"),
+            ("run trace --steps 1 --steps 2", "--steps is given more than once"),
+            ("run trace --steps", "--steps needs a value"),
+            ("check a.fsm --jsno", "did you mean '--json'?"),
             ("run trace --expect 2", "--expect takes 0|1"),
             ("run trace --engine z3", "--engine takes auto|"),
             ("run trace --timeout nan", "--timeout takes"),
@@ -149,7 +151,7 @@ class BadCalls(ProgramTest):
 
     def test_limits_in_their_usual_spellings(self) -> None:
         self.write("a.fsm", COUNTER)
-        for words in ("--memory 4G", "--memory=1.5GiB", "--memory 900mb", "--timeout 30.5", "-j2", "-DLIMIT=1"):
+        for words in ("--memory 4G", "--memory=1.5GiB", "--memory 900mb", "--timeout 30.5", "-j2", "-DLIMIT=9 -D LIMIT=1"):
             self.call("assert", "Small", *words.split())
 
     def test_help_and_version(self) -> None:

@@ -82,6 +82,13 @@ class Sim(ProgramTest):
             """)
         self.assertIn("undecided", self.call("sim", "wide.fsm", "--events", "PICK,HIT", exits=3).stdout)
 
+    def test_a_machine_that_ignores_unhandled_events_lets_them_pass(self) -> None:
+        self.write("g.fsm", GUESSER.replace("initial start", "initial start; ignores unhandled"))
+        trace = self.json("sim", "g.fsm", "--events", "LEFT,GO,UNHEARD_OF,LEFT")["trace"]
+        self.assertEqual([state["Guesser"] for state in trace["states"]], ["start", "start", "left", "left", "done"])
+        self.assertEqual([(step["event"], len(step["by"])) for step in trace["steps"]],
+                         [("LEFT", 0), ("GO", 1), ("UNHEARD_OF", 0), ("LEFT", 1)])
+
     def test_events_come_from_a_pipe(self) -> None:
         self.assertIn("It is in an accepting state", self.call("sim", "g.fsm", stdin="GO\r\n\nLEFT\n").stdout)
 
