@@ -40,7 +40,8 @@ class Simulation {
   Trace trace() const;
   /// The events that can come next, each with the names of its arguments.
   std::vector<std::string> possibleEvents() const;
-  /// Whether the events so far are a word of the spec's language. Nothing if it has no accepting state.
+  /// Whether the events so far are a word of the spec's language. Nothing if it has no accepting state, or if
+  /// the answer may lie with the runs that are not followed.
   std::optional<bool> accepts() const;
   /// A fault that some run has met, whether or not others go on.
   std::optional<Diagnostic> fault() const;

@@ -101,7 +101,8 @@ class Simulation::Runs {
   }
 
   std::optional<bool> accepts() const {
-    return model_.accepting.isFalse() ? std::nullopt : std::optional(acceptingNode() != nullptr);
+    if (acceptingNode()) return true;
+    return model_.accepting.isFalse() || !layers_.back().isComplete ? std::nullopt : std::optional(false);
   }
 
   std::optional<Diagnostic> fault() const {
