@@ -1,0 +1,76 @@
+"""Races fsmcheck against the installed peers. docs/performance.md has the method and the current table."""
+from __future__ import annotations
+
+import argparse
+import fnmatch
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import printers
+import race
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGE = ROOT / "docs" / "performance.md"
+
+
+def table(heading: list[str], rows: Iterable[list[str]]) -> str:
+    """Prints each row as it comes, and gives the whole as Markdown."""
+    lines = []
+    for cells in (heading, ["---"] * len(heading)), rows:
+        for row in cells:
+            lines.append(f"| {' | '.join(row)} |")
+            print(lines[-1], flush=True)
+    return "\n".join(lines)
+
+
+def publish(section: str, text: str) -> None:
+    """Replaces what stands between the page's two markers for `section`."""
+    start, end = f"<!-- {section} -->", f"<!-- /{section} -->"
+    PAGE.write_text(re.sub(f"{start}.*{end}", lambda _: f"{start}\n{text}\n{end}", PAGE.read_text(), flags=re.DOTALL))
+
+
+def run_races(cases: list[str], options: argparse.Namespace) -> bool:
+    rows: list[race.Row] = []
+
+    def each() -> Iterable[list[str]]:
+        for case in cases:
+            model = race.CASES[case]()
+            rows.append(race.race(case, model, options.program, options.flags, options.limit, not options.alone))
+            yield rows[-1].cells()
+
+    text = table(race.HEADING, each())
+    print(f"\n{race.summary(rows)}\n")
+    if options.publish and len(cases) == len(race.CASES):
+        publish("races", f"{text}\n\n{race.summary(rows)}")
+    return all(row.lead >= options.lead for row in rows)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("patterns", nargs="*", default=["*"], help="cases to run, such as 'filter-*'")
+    parser.add_argument("--program", default=ROOT / "build" / "fsmcheck", type=lambda path: str(Path(path).resolve()))
+    parser.add_argument("--flags", default="", help="more flags for fsmcheck in a race, as in --flags='--engine smt'")
+    parser.add_argument("--limit", type=float, default=20, help="seconds for one run")
+    parser.add_argument("--lead", type=float, default=2, help="exit 1 if any case leads by less")
+    parser.add_argument("--alone", action="store_true", help="time fsmcheck without the peers")
+    parser.add_argument("--publish", action="store_true", help="rewrite each table that was run whole in the docs")
+    parser.add_argument("--write", type=Path, help="write the races' models as .fsm files to this folder and stop")
+    options = parser.parse_args()
+
+    def chosen(names: Iterable[str]) -> list[str]:
+        return [name for name in names if any(fnmatch.fnmatch(name, pattern) for pattern in options.patterns)]
+
+    if not (cases := chosen(race.CASES)):
+        parser.error(f"no case matches; there are {', '.join(race.CASES)}")
+    if options.write:
+        options.write.mkdir(parents=True, exist_ok=True)
+        for case in cases:
+            (options.write / f"{case}.fsm").write_text(printers.fsm(race.CASES[case]()))
+        return 0
+    return 0 if run_races(cases, options) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
