@@ -11,7 +11,7 @@ constexpr size_t kIndent = 2;
 
 std::string spelling(const Option& option) {
   std::string text(option.names);
-  if (const size_t comma = text.find(','); comma != std::string::npos) text.insert(comma + 1, " ");
+  if (const size_t comma = text.find(','); comma != std::string::npos) text.insert(comma + 1, 1, ' ');
   return option.value.empty() ? text : fmt::format("{} {}", text, option.value);
 }
 

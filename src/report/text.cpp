@@ -77,7 +77,7 @@ std::string diagnosticText(Diagnostic diagnostic, const Style& style) {
 
 std::string counted(uint64_t count, std::string_view singular, std::string_view plural) {
   std::string digits = std::to_string(count);
-  for (size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
+  for (size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, 1, ',');
   if (count == 1) return fmt::format("1 {}", singular);
   return plural.empty() ? fmt::format("{} {}s", digits, singular) : fmt::format("{} {}", digits, plural);
 }

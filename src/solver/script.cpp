@@ -55,7 +55,7 @@ class Writer {
     std::string name = nameOf_(leaf);
     const auto isBarred = [](char c) { return c == '|' || c == '\\' || static_cast<unsigned char>(c) < ' '; };
     std::replace_if(name.begin(), name.end(), isBarred, '_');
-    if (name[0] == '@' || name[0] == '.') name.insert(0, "_");  // Such names are the solver's own.
+    if (name[0] == '@' || name[0] == '.') name.insert(0, 1, '_');  // Such names are the solver's own.
     if (!names_.insert(name).second) name += fmt::format("#{}", leaf.index());
     name = fmt::format("|{}|", name);
     out += fmt::format("(declare-const {} {})\n", name, sortName(leaf.sort()));

@@ -121,7 +121,7 @@ std::string Number::toString() const {
 
   std::string digits = mpz_class(abs(value.get_num()) * powerOfTen(places) / value.get_den()).get_str();
   if (digits.size() <= places) digits.insert(0, places + 1 - digits.size(), '0');
-  digits.insert(digits.size() - places, ".");
+  digits.insert(digits.size() - places, 1, '.');
   return sign() < 0 ? "-" + digits : digits;
 }
 
