@@ -137,10 +137,10 @@ std::vector<Blame> blame(Survey& survey, const std::vector<uint32_t>& dead) {
     if (row.source < model.machines[row.machine].states.size())
       sources.push_back(survey.targets().ofState(row.machine, row.source));
   }
-  survey.settle(sources);
-
   constexpr double kSecondsForAll = 5;
   const Budget budget(&survey.budget(), kSecondsForAll);
+  survey.settle(sources, budget);
+
   std::vector<Blame> blames;
   blames.reserve(dead.size());
   for (const uint32_t index : dead) blames.push_back(Blamer(survey, index).blame(!budget.stopped()));

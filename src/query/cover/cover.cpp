@@ -39,12 +39,12 @@ class SuiteBuilder {
     for (uint32_t i = 0; coverage_.criterion == Criterion::Pairs && i < model_.machines.size(); ++i)
       survey_.note(products.emplace_back(survey_.graph().network(), model_, i, targets_, survey_.budget()).network);
 
-    addWitnesses(survey_.settle(wanted));
+    addWitnesses(survey_.settle(wanted, survey_.budget()));
     if (coverage_.criterion == Criterion::States) addTour(targets_.withStates(survey_.graph()));
     if (coverage_.criterion == Criterion::Transitions) addTour(survey_.graph().network());
     for (const PairNetwork& product : products) addTour(product.network, product.origins);
 
-    const Answer fault = survey_.findFault();
+    const Answer fault = survey_.findFault(survey_.budget());
     if (fault.witness) coverage_.fault = describe(spec_, *fault.witness);
     if (fault.verdict == Verdict::Unknown) coverage_.faultsUnknown = fault.method;
     listTransitions();

@@ -34,7 +34,7 @@ void Survey::note(const search::Network& network) {
   for (const uint32_t target : network.marks.items()) standings_[target] = Standing::Reached;
 }
 
-std::vector<Path> Survey::settle(std::span<const uint32_t> wanted) {
+std::vector<Path> Survey::settle(std::span<const uint32_t> wanted, const Budget& budget) {
   const auto isState = [&](uint32_t target) {
     return target >= targets_.firstState() && target < targets_.firstPair();
   };
@@ -49,28 +49,23 @@ std::vector<Path> Survey::settle(std::span<const uint32_t> wanted) {
     return {};
   }
 
-  // Each goal of a shared search is tested on every step, so only so many share one.
-  constexpr size_t kMostAtOnce = 512;
+  std::vector<Goal> goals;
+  goals.reserve(open.size());
+  for (const uint32_t target : open) goals.push_back(targets_.goalOf(target));
   std::vector<Path> paths;
-  for (size_t first = 0; first < open.size(); first += kMostAtOnce) {
-    const std::span<const uint32_t> batch = std::span(open).subspan(first, std::min(kMostAtOnce, open.size() - first));
-    std::vector<Goal> goals;
-    for (const uint32_t target : batch) goals.push_back(targets_.goalOf(target));
-    const auto take = [&](size_t i, Answer answer) {
-      if (answer.witness) {
-        targets_.forEachReached(answer.path, *answer.witness,
-                                [&](uint32_t target) { standings_[target] = Standing::Reached; });
-        return paths.push_back(std::move(answer.path));
-      }
-      if (answer.proved && !graph_.hasEveryStart() && targets_.mayComeBeforeStart(batch[i])) {
-        answer = {.method = "no step gets there, but there are too many ways to start to try them all"};
-      }
-      if (answer.proved) standings_[batch[i]] = Standing::Dead;
-      methods_[batch[i]] = std::move(answer.method);
-    };
-    takeTurns(
-        goals, [&](size_t i) { return standings_[batch[i]] == Standing::Open; }, take);
-  }
+  const auto isNeeded = [&](size_t i) { return standings_[open[i]] == Standing::Open; };
+  solve(goals, budget, isNeeded, [&](size_t i, Answer answer) {
+    if (answer.witness) {
+      targets_.forEachReached(answer.path, *answer.witness,
+                              [&](uint32_t target) { standings_[target] = Standing::Reached; });
+      return paths.push_back(std::move(answer.path));
+    }
+    if (answer.proved && !graph_.hasEveryStart() && targets_.mayComeBeforeStart(open[i])) {
+      answer = {.method = "no step gets there, but there are too many ways to start to try them all"};
+    }
+    if (answer.proved) standings_[open[i]] = Standing::Dead;
+    methods_[open[i]] = std::move(answer.method);
+  });
   return paths;
 }
 
@@ -79,22 +74,24 @@ const std::string& Survey::method(uint32_t target) const {
   return found == methods_.end() ? methodOfGraph_ : found->second;
 }
 
-void Survey::takeTurns(std::span<const Goal> goals, absl::FunctionRef<bool(size_t)> isNeeded,
-                       absl::FunctionRef<void(size_t, Answer)> take) {
+void Survey::solve(std::span<const Goal> goals, const Budget& budget, absl::FunctionRef<bool(size_t)> isNeeded,
+                   absl::FunctionRef<void(size_t, Answer)> take) {
   constexpr double kFirstTurn = 1;
   constexpr double kGrowth = 4;
-  if (goals.size() > 1 && !budget_.stopped()) portfolio_.expect(goals);
+  constexpr size_t kMostSharing = 512;  // Each goal of a shared search is tested on every step.
   std::vector<size_t> waiting(goals.size());
   std::iota(waiting.begin(), waiting.end(), 0);
   for (double seconds = kFirstTurn; !waiting.empty(); seconds *= kGrowth) {
     const bool isAlone = waiting.size() == 1;
     for (const size_t i : std::exchange(waiting, {})) {
+      if (seconds == kFirstTurn && !isAlone && i % kMostSharing == 0 && !budget.stopped())
+        portfolio_.expect(goals.subspan(i, std::min(kMostSharing, goals.size() - i)));
       if (!isNeeded(i)) continue;
-      if (const char* reason = budget_.stopReason()) {
+      if (const char* reason = budget.stopReason()) {
         take(i, {.method = reason});
         continue;
       }
-      const Budget turn(&budget_, isAlone ? std::nullopt : std::optional(seconds));
+      const Budget turn(&budget, isAlone ? std::nullopt : std::optional(seconds));
       Answer answer = portfolio_.solve(goals[i], turn, spec_.path);
       if (answer.verdict == Verdict::Unknown && turn.stopped()) {
         waiting.push_back(i);
@@ -105,27 +102,19 @@ void Survey::takeTurns(std::span<const Goal> goals, absl::FunctionRef<bool(size_
   }
 }
 
-std::vector<Answer> Survey::solve(std::span<const Goal> goals) {
-  std::vector<Answer> answers(goals.size());
-  takeTurns(
-      goals, [](size_t) { return true; }, [&](size_t i, Answer answer) { answers[i] = std::move(answer); });
-  return answers;
-}
-
 Answer Survey::solve(const Goal& goal, double seconds) {
   return portfolio_.solve(goal, Budget(&budget_, seconds), spec_.path);
 }
 
-Answer Survey::findFault() {
+Answer Survey::findFault(const Budget& budget) {
   if (const std::optional<Path> path = graph_.pathToFault()) {
     if (auto execution = execute(spec_.system, *path); execution && execution->faults())
       return {Verdict::Fault, std::move(execution), *path};
-  } else if (graph_.isWhole()) {
+  } else if (graph_.isWhole() || !mayFault(spec_.system)) {
     return {.verdict = Verdict::None, .proved = true};
   }
   const Term never = spec_.system.terms->boolean(false);
-  const Goal goal{.what = ReachGoal{never, never}, .faults = true};
-  return std::move(solve({&goal, 1})[0]);
+  return portfolio_.solve({.what = ReachGoal{never, never}, .faults = true}, budget, spec_.path);
 }
 
 }  // namespace fsmcheck

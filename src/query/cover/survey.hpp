@@ -30,22 +30,21 @@ class Survey {
   /// Takes the marks as reached. The graph's own transitions and states are so from the start.
   void note(const search::Network& network);
   /// Decides the targets as far as the budget goes, and gives a path to each that the graph does not reach.
-  std::vector<Path> settle(std::span<const uint32_t> wanted);
+  std::vector<Path> settle(std::span<const uint32_t> wanted, const Budget& budget);
   Standing standing(uint32_t target) const { return standings_[target]; }
   /// How a dead target was proved so, or why one is still open.
   const std::string& method(uint32_t target) const;
 
-  /// Answers the goals in turns of growing length, so that a hard one does not keep the time from the others.
-  std::vector<Answer> solve(std::span<const Goal> goals);
+  /// Answers the goals in turns of growing length, so that a hard one does not keep the time from the others. Each that
+  /// is still needed when its turn comes goes to `take`.
+  void solve(std::span<const Goal> goals, const Budget& budget, absl::FunctionRef<bool(size_t)> isNeeded,
+             absl::FunctionRef<void(size_t, Answer)> take);
   /// One goal, for at most that long.
   Answer solve(const Goal& goal, double seconds);
   /// A trace whose last step faults.
-  Answer findFault();
+  Answer findFault(const Budget& budget);
 
  private:
-  void takeTurns(std::span<const Goal> goals, absl::FunctionRef<bool(size_t)> isNeeded,
-                 absl::FunctionRef<void(size_t, Answer)> take);
-
   const LoadedSpec& spec_;
   const Budget budget_;
   const Targets targets_;

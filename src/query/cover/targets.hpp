@@ -27,6 +27,8 @@ class Targets {
   uint32_t firstState() const { return firstStates_.front(); }
   uint32_t firstPair() const { return firstStates_.back(); }
   uint32_t ofState(uint32_t machine, uint32_t state) const { return firstStates_[machine] + state; }
+  /// Its machine and its index there.
+  std::pair<uint32_t, uint32_t> stateOf(uint32_t target) const;
   /// kNone if the second does not start where the first ends.
   uint32_t ofPair(uint32_t first, uint32_t second) const;
   std::span<const uint32_t> successorsOf(uint32_t transition) const { return successors_[transition]; }
@@ -46,7 +48,6 @@ class Targets {
   void forEachReached(const Path& path, const Execution& execution, Sink sink) const;
 
  private:
-  std::pair<uint32_t, uint32_t> stateOf(uint32_t target) const;
   void listSuccessors();
   void addSuccessorsInChart(const model::Transition& first);
   void forEachState(std::span<const uint32_t> taken, absl::FunctionRef<Number(uint32_t slot)> valueOf, Sink sink) const;
