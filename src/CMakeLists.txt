@@ -30,7 +30,7 @@ fsmcheck_layer(query USES base syntax import term model system solver engine cer
   LIBRARIES nlohmann_json::nlohmann_json)
 
 fsmcheck_layer(report USES base
-  LIBRARIES nlohmann_json::nlohmann_json)
+  LIBRARIES nlohmann_json::nlohmann_json pugixml absl::strings)
 
 fsmcheck_layer(cli USES base report
   LIBRARIES fsmcheck_query CLI11::CLI11 absl::strings)

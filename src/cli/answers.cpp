@@ -11,6 +11,7 @@
 #include "report/json.hpp"
 #include "report/trace_text.hpp"
 #include "report/verdict_text.hpp"
+#include "report/why_not.hpp"
 
 namespace fsmcheck::cli {
 namespace {
@@ -61,20 +62,43 @@ void Answers::ask(const Spec& spec, const report::Sweep& sweep, std::vector<Ques
     question = adjusted(std::move(question), arguments_);
     titleWidth = std::max(titleWidth, std::min(kWidestTitle, report::displayWidth(question.name + suffix)));
   }
-  const auto showText = [&](const Result& result) {
-    if (arguments_.has(kJson)) return;
-    std::string text = report::verdictLine(result, result.name + suffix, titleWidth, outputStyle());
-    if (result.trace && (traces_ == Traces::All || !result.ok)) {
-      text += report::traceText(*result.trace, spec.path(), outputStyle());
+  auto question = questions.begin();
+  spec.ask(questions, options_, [&](const Result& result) {
+    report::Answer& answer = all_.emplace_back(report::Answer{spec.path(), sweep, result});
+    if (!arguments_.has(kJson)) {
+      std::string text = report::verdictLine(result, result.name + suffix, titleWidth, outputStyle());
+      if (result.trace && (traces_ == Traces::All || !result.ok)) {
+        text += report::traceText(*result.trace, spec.path(), outputStyle());
+      }
+      print(text);
     }
-    print(text);
-  };
-  for (Result& result : spec.ask(questions, options_, showText))
-    all_.push_back({spec.path(), sweep, std::move(result)});
+    if (result.verdict == Verdict::None && result.expect) {
+      answer.whyNot = whyNot(spec, *question, options_);
+      say(report::whyNotText(*answer.whyNot, spec.path(), outputStyle()));
+    }
+    ++question;
+  });
+}
+
+void Answers::mutate(const Spec& spec, const report::Sweep& sweep, std::vector<Question> questions) {
+  for (Question& question : questions) question = adjusted(std::move(question), arguments_);
+  mutations_.push_back({spec.path(), sweep, fsmcheck::mutate(spec, questions, options_)});
+  say(report::mutationText(mutations_.back(), outputStyle()));
+}
+
+std::vector<report::Case> Answers::cases() const {
+  std::vector<report::Case> cases;
+  for (const report::Answer& answer : all_) cases.push_back(report::caseOf(answer));
+  for (const report::Mutation& mutation : mutations_) {
+    for (const Mutant& mutant : mutation.mutants) {
+      if (mutant.status == Mutant::Status::Unnoticed) cases.push_back(report::caseOf(mutation.file, mutant));
+    }
+  }
+  return cases;
 }
 
 Exit Answers::finish() const {
-  if (arguments_.has(kJson)) print(report::resultsJson(all_));
+  if (arguments_.has(kJson)) print(report::resultsJson(all_, mutations_));
   if (const std::string path = certificatePath(arguments_); !path.empty()) writeCertificate(path);
   Exit exit = Exit::Ok;
   for (const report::Answer& answer : all_) {

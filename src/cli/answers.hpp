@@ -6,6 +6,8 @@
 
 #include "cli/options.hpp"
 #include "report/answer.hpp"
+#include "report/ci/cases.hpp"
+#include "report/mutants.hpp"
 
 namespace fsmcheck::cli {
 
@@ -20,9 +22,13 @@ class Answers {
 
   /// Prints a line unless the output is JSON.
   void say(const std::string& line) const;
-  /// Asks with the call's bound and expectation. `suffix` follows each name in the text.
+  /// Asks with the call's bound and expectation. `suffix` follows each name in the text. Where an expected
+  /// trace does not exist, it says why.
   void ask(const Spec& spec, const report::Sweep& sweep, std::vector<Question> questions,
            const std::string& suffix = {});
+  /// Shows the changes to the spec that the questions do not notice.
+  void mutate(const Spec& spec, const report::Sweep& sweep, std::vector<Question> questions);
+  std::vector<report::Case> cases() const;
   /// Writes the JSON and the certificate, if they are asked for.
   Exit finish() const;
 
@@ -33,6 +39,7 @@ class Answers {
   Traces traces_;
   SolveOptions options_;
   std::vector<report::Answer> all_;
+  std::vector<report::Mutation> mutations_;
 };
 
 constexpr Option kQuery{"QUERY", "", "The name of one of the spec's queries, or a formula", Option::Times::Once};

@@ -10,6 +10,7 @@
   COMMAND(infoCommand)             \
   COMMAND(simCommand)              \
   COMMAND(coverCommand)            \
+  COMMAND(lintCommand)             \
   COMMAND(convertCommand)
 // clang-format on
 

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "fsmcheck/spec.hpp"
+#include "fsmcheck/why_not.hpp"
 
 namespace fsmcheck::report {
 
@@ -17,6 +19,7 @@ struct Answer {
   std::string file;  // The spec that was asked.
   Sweep sweep;
   Result result;
+  std::optional<WhyNot> whyNot;
 };
 
 enum class Status : uint8_t { Passed, Failed, Undecided };

@@ -1,5 +1,7 @@
 #include "report/json.hpp"
 
+#include "report/why_not.hpp"
+
 namespace fsmcheck::report {
 namespace {
 
@@ -75,29 +77,35 @@ void write(JsonWriter& json, const Trace& trace) {
   json.end();
 }
 
+void writeConstants(JsonWriter& json, const Sweep& sweep) {
+  if (sweep.empty()) return;
+  json.key("constants").beginObject();
+  for (const auto& [name, value] : sweep) json.field(name, value);
+  json.end();
+}
+
 void write(JsonWriter& json, const Answer& answer) {
   const Result& result = answer.result;
   json.beginObject(kLines).field("file", answer.file).field("name", result.name).field("kind", nameOf(result.kind));
   json.field("line", result.location.line > 0 ? std::optional(result.location.line) : std::nullopt);
-  if (!answer.sweep.empty()) {
-    json.key("constants").beginObject();
-    for (const auto& [name, value] : answer.sweep) json.field(name, value);
-    json.end();
-  }
+  writeConstants(json, answer.sweep);
   json.field("steps", result.steps).field("expect", result.expect ? 1 : 0);
   json.field("verdict", nameOf(result.verdict)).field("ok", result.ok);
   json.field("proved", result.proved).field("vacuous", result.vacuous).field("shortest", result.shortest);
   json.field("engine", result.engine).field("method", result.method);
   if (result.verdict == Verdict::Unknown) json.field("cleared", result.clearedSteps);
   writeOrNull(json.key("trace"), result.trace);
+  if (answer.whyNot) write(json.key("why_not"), *answer.whyNot);
   json.end();
 }
 
-std::string resultsJson(std::span<const Answer> answers) {
+std::string resultsJson(std::span<const Answer> answers, std::span<const Mutation> mutations) {
   JsonWriter json;
   json.beginObject(kLines).key("results").beginArray(kLines);
   for (const Answer& answer : answers) write(json, answer);
-  return json.end().end().take();
+  json.end();
+  if (!mutations.empty()) write(json.key("mutants"), mutations);
+  return json.end().take();
 }
 
 }  // namespace fsmcheck::report

@@ -7,6 +7,7 @@
 #include "fsmcheck/trace.hpp"
 #include "report/answer.hpp"
 #include "report/json_writer.hpp"
+#include "report/mutants.hpp"
 
 namespace fsmcheck::report {
 
@@ -17,7 +18,10 @@ void write(JsonWriter& json, const TraceStep& step);
 void write(JsonWriter& json, const Trace& trace);
 void write(JsonWriter& json, const Answer& answer);
 
+/// The member `constants`, if any is swept.
+void writeConstants(JsonWriter& json, const Sweep& sweep);
+
 /// The whole document of `run`, `assert`, `reach` and `check`.
-std::string resultsJson(std::span<const Answer> answers);
+std::string resultsJson(std::span<const Answer> answers, std::span<const Mutation> mutations = {});
 
 }  // namespace fsmcheck::report

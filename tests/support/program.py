@@ -13,6 +13,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 SPECS = ROOT / "specs"
 PROGRAM = str(Path(os.environ.get("FSMCHECK", ROOT / "build" / "fsmcheck")).resolve())
+os.environ.pop("GITHUB_ACTIONS", None)  # It would add annotations to the output.
 
 
 class ProgramTest(unittest.TestCase):

@@ -7,6 +7,7 @@
 
 #include "base/diagnostics.hpp"
 #include "cli/answers.hpp"
+#include "cli/ci.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
@@ -19,6 +20,7 @@ namespace {
 constexpr Option kPaths{"PATH", "", "A spec, or a folder to search for .fsm files; by default this folder",
                         Option::Times::Any};
 constexpr Option kShard{"--shard", "I/N", "Answer only part I of N, counted from 1; the split is the same everywhere"};
+constexpr Option kMutate{"--mutate", "", "List the changes to a guard, target or assignment that no query notices"};
 
 /// One of several parts of the queries. A query's part follows from its name and its file's, without the folder, so
 /// it stays put when others come and go and however the path is spelled.
@@ -61,12 +63,18 @@ class Check {
     for (size_t i = 0; i < files.size(); ++i) {
       for (const Variant& variant : variantsByFile[i]) checkSpec(files[i], variant);
     }
-    if (declared_ == 0 && unread_ == 0 && skipped_ == 0) {
+    if (declared_ == 0 && unread_.empty() && skipped_ == 0) {
       throw InputError(
           fmt::format("there is no {} in {}", files.empty() ? ".fsm file" : "query", report::joined(paths)),
           "a spec declares queries with 'run', 'reach' and 'check'");
     }
-    return answers_.all().empty() && unread_ > 0 ? Exit::BadInput : finish();
+    const Exit exit = answers_.all().empty() && !unread_.empty() ? Exit::BadInput : finish();
+    if (wantsCiReports(arguments_)) {
+      std::vector<report::Case> cases = answers_.cases();
+      cases.insert(cases.end(), unread_.begin(), unread_.end());
+      writeCiReports(arguments_, cases);
+    }
+    return exit;
   }
 
  private:
@@ -108,12 +116,13 @@ class Check {
       std::erase_if(questions, [&](const Question& q) { return !shard_.holds(file, variant.sweep, q.name); });
       if (questions.empty()) return;
       answers_.say(report::printable(spec.path()) + report::sweepSuffix(variant.sweep) + '\n');
-      answers_.ask(spec, variant.sweep, std::move(questions));
+      answers_.ask(spec, variant.sweep, questions);
+      if (arguments_.has(kMutate)) answers_.mutate(spec, variant.sweep, std::move(questions));
       show(warnOfUnusedEvents(spec, answers_.options()));
       answers_.say("\n");
     } catch (const InputError& error) {
       show(error.diagnostics());
-      ++unread_;
+      unread_.push_back(report::caseOf(file, error));
     }
   }
 
@@ -124,8 +133,9 @@ class Check {
       show(Diagnostic::Severity::Error, fmt::format("interrupted with {} left", report::counted(skipped_, "spec")));
       exit = worse(exit, Exit::Undecided);
     }
-    if (unread_ > 0) {
-      show(Diagnostic::Severity::Error, fmt::format("{} could not be checked", report::counted(unread_, "spec")));
+    if (!unread_.empty()) {
+      show(Diagnostic::Severity::Error,
+           fmt::format("{} could not be checked", report::counted(unread_.size(), "spec")));
       exit = Exit::BadInput;
     }
     return exit;
@@ -135,9 +145,9 @@ class Check {
   Shard shard_;
   Answers answers_;
   std::vector<Variant> variants_;
-  size_t declared_ = 0;  // Queries, those of other shards too.
-  size_t unread_ = 0;    // Specs with errors.
-  size_t skipped_ = 0;   // Specs that Ctrl-C came before.
+  std::vector<report::Case> unread_;  // Specs with errors.
+  size_t declared_ = 0;               // Queries, those of other shards too.
+  size_t skipped_ = 0;                // Specs that Ctrl-C came before.
 };
 
 }  // namespace
@@ -145,8 +155,9 @@ class Check {
 Command checkCommand() {
   return {"check",
           "Answer every query of every spec under the paths",
-          {{"Arguments", {kPaths, kShard, kJson}}, questionGroup(), loadGroup(), solveGroup()},
-          {"check specs/", "check philosophers.fsm -D N=2..5", "check specs/ --shard 2/4 --timeout 60"},
+          {{"Arguments", {kPaths, kShard, kMutate, kJson}}, ciGroup(), questionGroup(), loadGroup(), solveGroup()},
+          {"check specs/", "check philosophers.fsm -D N=2..5", "check specs/ --shard 2/4 --timeout 60",
+           "check specs/ --junit report.xml --sarif report.sarif", "check triage.fsm --mutate"},
           [](const Arguments& arguments) { return Check(arguments).run(); }};
 }
 

@@ -1,0 +1,17 @@
+// Lint's findings as text and as JSON.
+#pragma once
+
+#include <string>
+
+#include "fsmcheck/lint.hpp"
+#include "report/text.hpp"
+
+namespace fsmcheck::report {
+
+/// The finding's trace or proof. `file` is the spec's.
+std::string evidenceText(const Finding& finding, const std::string& file, const Style& style);
+/// Each finding as a compiler's warning with its evidence, then a line of totals.
+std::string lintText(const Lint& lint, const std::string& file, const Style& style);
+std::string lintJson(const Lint& lint);
+
+}  // namespace fsmcheck::report
