@@ -14,7 +14,7 @@
 
 namespace fsmcheck {
 
-enum class QueryKind : uint8_t { Run, Reach, Check };
+enum class QueryKind : uint8_t { Run, Reach, Check, Equiv };
 
 enum class Verdict : uint8_t {
   Found,   ///< A trace of the kind that the query looks for.
@@ -34,6 +34,8 @@ struct Question {
   bool requireProof = false;  ///< Makes the bounded pass of a `reach` or `check` unknown.
 };
 
+struct Comparison;
+
 struct Result {
   std::string name;
   Location location;  ///< The query's; for a formula, the spec's file with no line.
@@ -51,6 +53,7 @@ struct Result {
   std::optional<Trace> trace;
   std::string certificate;  ///< SMT-LIB text that rechecks an inductive proof, if asked for and there is one.
   double seconds = 0;
+  std::shared_ptr<const Comparison> comparison;  ///< For an `equiv`; see equiv.hpp.
 };
 
 struct LoadedSpec;

@@ -12,6 +12,10 @@
 #include "model/formula.hpp"
 #include "term/term.hpp"
 
+namespace fsmcheck::syntax {
+struct Comparison;
+}
+
 namespace fsmcheck::model {
 
 constexpr uint32_t kNone = UINT32_MAX;
@@ -154,6 +158,7 @@ struct Query {
   std::optional<uint64_t> steps;
   std::optional<bool> expect;
   Place place;
+  std::shared_ptr<const syntax::Comparison> comparison;  // For an `equiv`, whose formula is true.
 };
 
 class Symbols;

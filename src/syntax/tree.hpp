@@ -1,6 +1,7 @@
 // The syntax tree of a spec. The .fsm parser and every importer make one; names in it are not yet resolved.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -127,12 +128,26 @@ struct State {
 struct Repetition;
 struct Machine;
 
+/// One side of an `equiv` query.
+struct Compared {
+  enum class Kind : uint8_t { Machines, File, Regex };
+  Kind kind = Kind::Machines;
+  std::vector<Name> names;  // The machines, or the one path or expression.
+};
+
+struct Comparison {
+  std::array<Compared, 2> sides;
+  bool refines = false;
+  bool byLanguage = false;
+};
+
 struct Query {
   QueryKind kind = QueryKind::Run;
   Name name;
   std::vector<ExprPtr> formulas;
   ExprPtr steps;  // May be null.
   std::optional<bool> expect;
+  std::optional<Comparison> comparison;  // For an `equiv`, which has no formulas.
 };
 
 /// The declarations of the top level, a machine or a `for`.
@@ -203,6 +218,7 @@ struct File {
   Body body;
   std::vector<Machine> machines;
   std::vector<Query> queries;
+  bool isExcerpt = false;  // It has some of the machines of a checked spec, so a `def` that they do not use may not fit.
 };
 
 }  // namespace fsmcheck::syntax
