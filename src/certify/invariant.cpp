@@ -47,6 +47,39 @@ Term persists(const Relation& relation, Term lemma) {
   return relation.terms->all(conjuncts);
 }
 
+/// A step term: some inference is wrong about this step.
+Term flawsOf(const Relation& relation, std::span<const Inference> argument) {
+  Terms& store = *relation.terms;
+  TermMap<Term> done;
+  Term known = store.boolean(true);
+  std::vector<Term> otherCases;
+  std::vector<Term> flaws;
+  for (const auto& [rule, term, index] : argument) {
+    if (rule == Inference::Rule::Sinks) {
+      flaws.push_back(known && resists(term, relation.after(term, done)));
+      known = known && equal(term, relation.after(term, done));
+      continue;
+    }
+    if (rule == Inference::Rule::Suppose) {
+      flaws.push_back(known && !equal(term, relation.after(term, done)));
+      otherCases.push_back(known && !term);
+      known = known && term;
+      continue;
+    }
+    const LoopDemand demand = rule == Inference::Rule::Starves ? relation.endless->at(index) : LoopDemand{known};
+    flaws.push_back(known && demand.met);
+    if (!demand.unless.isNull()) {
+      known = known && !demand.unless;
+    } else if (otherCases.empty()) {
+      return store.any(flaws);
+    } else {
+      known = otherCases.back();
+      otherCases.pop_back();
+    }
+  }
+  return store.boolean(true);
+}
+
 void assume(std::span<const Lemma> lemmas, Unroller& unroller, Assertions& out) {
   for (const Lemma& lemma : lemmas) out.add(unroller.now(lemma.holds));
 }
@@ -83,6 +116,14 @@ std::vector<Question> questions(const Certificate& certificate) {
          }
          out.add(unroller.now(relation.bad()));
        }});
+  if (relation.endless) {
+    all.push_back({"Each inference about the late steps of a fair infinite run is right, and together they leave none.",
+                   certificate.argumentSolver, Origin::AnyState, [&, lemmas](Unroller& unroller, Assertions& out) {
+                     assume(lemmas, unroller, out);
+                     out.add(unroller.now(relation.advances));
+                     out.add(unroller.now(flawsOf(relation, certificate.argument)));
+                   }});
+  }
   return all;
 }
 

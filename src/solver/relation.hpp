@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,13 @@ struct Register {
   Term leaf;
   Term initial;  // Over the start's choices.
   Term next;     // A step term. It lies in the leaf's range wherever `advances` holds.
+};
+
+/// A fair infinite run has steps where `met` holds again and again, or, if `unless` is not null, from some point on no
+/// state where that does.
+struct LoopDemand {
+  Term met;
+  Term unless;
 };
 
 /// A state term reads registers. A step term also reads inputs, which together with the state fix the next state.
@@ -36,14 +44,16 @@ struct Relation {
   Term finalStep;  // A step term.
   Term breaks;     // A step term: it faults, or takes longer to settle than was allowed for.
 
+  /// If this is set, an infinite run that meets these demands is a witness too.
+  std::optional<std::vector<LoopDemand>> endless;
+
   /// Whether a witness ends at this state or with this step.
   Term bad() const { return target || finalStep || breaks; }
   /// A state term's value at the start or after a step. `done` carries results from call to call.
-  Term replaceRegisters(Term term, Term Register::*by, TermMap<Term>& done) const {
-    const auto replace = [&](Term inner) { return inner.is(Role::State) ? registers[inner.index()].*by : Term(); };
-    return rewrite(term, *terms, replace, done);
-  }
+  Term replaceRegisters(Term term, Term Register::*by, TermMap<Term>& done) const;
   Term after(Term term, TermMap<Term>& done) const { return replaceRegisters(term, &Register::next, done); }
+  /// The comparisons of numbers that occur in it and read no input, or the first 200.
+  std::vector<Term> comparisons() const;
 };
 
 /// Values of a relation's leaves, by index.
@@ -53,12 +63,7 @@ struct Run {
   std::vector<std::vector<Number>> inputs;  // For each step. After a step that ends the witness there is no state.
 
   /// The value of a term at a position.
-  Number valueAt(size_t position, Term term) const {
-    return evaluate(term, [&](Term leaf) {
-      if (leaf.is(Role::Scratch)) return startChoices[leaf.index()];
-      return (leaf.is(Role::State) ? states : inputs)[position][leaf.index()];
-    });
-  }
+  Number valueAt(size_t position, Term term) const;
 };
 
 }  // namespace fsmcheck

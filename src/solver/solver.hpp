@@ -48,7 +48,7 @@ class Solver : public Assertions {
   virtual bool needed(Term assumption) = 0;
 };
 
-/// Z3 or CaDiCaL. The budget must outlive it.
+/// Z3 or CaDiCaL. The budget must outlive it, and it stays on the thread that made it.
 std::unique_ptr<Solver> makeSolver(SolverKind kind, const Budget& budget);
 
 /// The same for many easy questions, as about one step. It starts Z3 only once the arithmetic proves hard.

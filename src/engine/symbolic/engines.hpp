@@ -14,8 +14,9 @@ namespace fsmcheck {
 /// ends. With SolverKind::Smt it suits every bounded goal.
 std::unique_ptr<Engine> makeUnrolling(const System& system, SolverKind kind);
 
-/// k-induction, strengthened by invariants that it infers and keeps from goal to goal. With SolverKind::Sat it gives up
-/// at a modest k; with SolverKind::Smt it goes on to IC3 over Z3, and so decides every goal of a finite system.
+/// k-induction, strengthened by invariants that it infers and keeps from goal to goal, and liveness by what must come
+/// to rest. With SolverKind::Sat it may give up at a modest k; with SolverKind::Smt it goes on to IC3 over arithmetic,
+/// and so decides every goal of a finite system.
 std::unique_ptr<Engine> makeInduction(const System& system, SolverKind kind);
 
 /// IC3 on CaDiCaL. It decides every goal of a finite system, unless that asks for an exact length.

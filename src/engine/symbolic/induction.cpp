@@ -1,16 +1,30 @@
 // k-induction (Sheeran, Singh and Stålmarck, 2000): nothing is bad in the first k steps, nor after k good ones from
 // anywhere. Most properties fail that for want of a few plain facts, and pass at k = 0 or 1 once they are given them.
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "engine/symbolic/engines.hpp"
 #include "engine/symbolic/ic3/ic3.hpp"
 #include "engine/symbolic/infer/invariants.hpp"
+#include "engine/symbolic/infer/promise_lemma.hpp"
+#include "engine/symbolic/stabilize.hpp"
 #include "solver/unroller.hpp"
 
 namespace fsmcheck {
 namespace {
 
 using MakeSolver = std::unique_ptr<Solver> (*)(SolverKind, const Budget&);
+
+/// Lets the work go once it has had its time.
+void runFor(double seconds, const Budget& budget, absl::FunctionRef<void(const Budget&)> work) {
+  const Budget slice(&budget, seconds);
+  try {
+    work(slice);
+  } catch (const Undecided&) {
+    if (budget.stopped() || !slice.stopped()) throw;
+  }
+}
 
 /// Tries each k up to `most`.
 std::optional<Finding> induct(const Task& task, const std::vector<Lemma>& lemmas, uint32_t most, MakeSolver make,
@@ -41,29 +55,67 @@ std::optional<Finding> induct(const Task& task, const std::vector<Lemma>& lemmas
 
 class Induction final : public SymbolicEngine {
  public:
-  Induction(const System& system, SolverKind kind) : SymbolicEngine(system, kind, Aim::Proofs), invariants_(system) {}
+  Induction(const System& system, SolverKind kind)
+      : SymbolicEngine(system, kind, Aim::Arguments), invariants_(system) {}
 
  private:
+  static constexpr double kSecondsEach = 2;
+
   Finding examine(const Task& task) override {
-    constexpr double kSecondsEach = 2;
-    constexpr uint32_t kDeepest = 12;
     Invariants::Set& known = invariants_.of(task.encoding.options(), task.budget);
-    std::optional<Finding> finding;
-    const auto attempt = [&](uint32_t most, MakeSolver make, SolverKind kind) {
-      finishesWithin(kSecondsEach, task.budget, [&](const Budget& slice) {
-        finding = induct(task, known.lemmas(task.encoding), most, make, kind, slice);
+    if (!task.relation().endless) return ruleOutEndings(task, known, {});
+    Task argued = task;
+    Lemma promised;
+    const auto argues = [&] {
+      runFor(kSecondsEach, task.budget, [&](const Budget& slice) {
+        std::vector<Lemma> lemmas = known.lemmas(task.encoding);
+        lemmas.push_back(promised = lemmaOfPromises(task, lemmas, known.solver(), slice));
+        argued.argument = argueAgainstEndlessRuns(task.relation(), lemmas, known.solver(), slice);
       });
+      return !argued.argument.empty();
+    };
+    if (!argues() && !(guesses(task, known, Reach::Far) && argues())) return MayBeEndless{};
+    argued.argumentSolver = known.solver();
+    return ruleOutEndings(argued, known, promised);
+  }
+
+  static bool guesses(const Task& task, Invariants::Set& known, Reach reach) {
+    bool grew = false;
+    runFor(kSecondsEach, task.budget, [&](const Budget& slice) { grew = known.guess(task, reach, slice); });
+    return grew;
+  }
+
+  Finding ruleOutEndings(const Task& task, Invariants::Set& known, std::optional<Lemma> last) const {
+    const auto lemmas = [&] {
+      std::vector<Lemma> all = known.lemmas(task.encoding);
+      if (last) all.push_back(*last);
+      return all;
+    };
+    std::optional<Finding> finding;
+    const auto attempt = [&](uint32_t most, MakeSolver make, SolverKind kind, double seconds = kSecondsEach) {
+      runFor(seconds, task.budget,
+             [&](const Budget& slice) { finding = induct(task, lemmas(), most, make, kind, slice); });
       return finding.has_value();
     };
-    if (attempt(0, makeLightSolver, known.solver())) return std::move(*finding);
-    for (const Reach reach : {Reach::Near, Reach::Far}) {
-      bool grew = false;
-      finishesWithin(kSecondsEach, task.budget, [&](const Budget& slice) { grew = known.guess(task, reach, slice); });
-      if ((grew || reach == Reach::Near) && attempt(1, makeLightSolver, known.solver())) return std::move(*finding);
+    const auto lightly = [&](uint32_t most) { return attempt(most, makeLightSolver, known.solver()); };
+    if (lightly(0)) return std::move(*finding);
+    guesses(task, known, Reach::Near);
+    if (lightly(1) || (guesses(task, known, Reach::Far) && lightly(1))) return std::move(*finding);
+
+    constexpr uint32_t kFirstDepth = 12;
+    const SolverKind ic3Kind = kind_ == SolverKind::Smt ? kind_ : known.solver();
+    if (ic3Kind == SolverKind::Sat && !last) {
+      // With no sums and no argument to build on, IC3 would only repeat the work of its own engine.
+      if (attempt(kFirstDepth, makeSolver, kind_)) return std::move(*finding);
+      throw Undecided("no proof by induction was found");
     }
-    if (attempt(kDeepest, makeSolver, kind_)) return std::move(*finding);
-    if (kind_ == SolverKind::Sat) throw Undecided("no proof by induction was found");
-    return runIc3(task, known.lemmas(task.encoding), kind_);
+    // Either may succeed where the other never does, so they take turns of growing length.
+    Ic3 ic3(task, lemmas(), ic3Kind);
+    for (double seconds = 0.25; !finding; seconds *= 2) {
+      runFor(2 * seconds, task.budget, [&](const Budget& slice) { finding = ic3.run(slice); });
+      if (!finding) attempt(kFirstDepth * std::ceil(seconds), makeSolver, kind_, seconds);
+    }
+    return std::move(*finding);
   }
 
   Invariants invariants_;

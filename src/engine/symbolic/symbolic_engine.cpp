@@ -16,19 +16,9 @@ bool wantsExactLength(const Goal& goal) {
   return trace && trace->exactLength;
 }
 
-bool finishesWithin(double seconds, const Budget& budget, absl::FunctionRef<void(const Budget&)> work) {
-  try {
-    work(Budget(&budget, seconds));
-    return true;
-  } catch (const Undecided&) {
-    budget.check();
-    return false;
-  }
-}
-
 void Task::clear(uint64_t steps) const {
   // A short lasso need not make a short run of laps.
-  if (!encoding.options().laps) headway.clear(static_cast<int64_t>(steps));
+  if (encoding.options().loops != Loops::Counted) headway.clear(static_cast<int64_t>(steps));
 }
 
 Outcome Task::boundedPass() const {
@@ -36,36 +26,43 @@ Outcome Task::boundedPass() const {
 }
 
 Outcome Task::proof(std::string method, std::vector<Lemma> lemmas, uint32_t depth, SolverKind solver) const {
-  Certificate certificate = {encoding.shared(), std::move(lemmas), depth, solver};
+  Certificate certificate = {encoding.shared(), std::move(lemmas), depth, solver, argument, argumentSolver};
+  if (!argument.empty()) method += ", and no fair run can go on for ever";
   return {.proved = true,
           .method = std::move(method),
           .certificate = std::make_shared<Certificate>(std::move(certificate))};
 }
 
 Layout SymbolicEngine::firstLayout(const Goal& goal) const {
-  return layOut(system_, goal, aim_ == Aim::Proofs || !wantsLassos(goal));
+  return layOut(system_, goal, aim_ != Aim::Witnesses || !wantsLassos(goal));
 }
 
 bool SymbolicEngine::suits(const Goal& goal) const {
-  if (std::holds_alternative<StrandedGoal>(goal.what) || (aim_ == Aim::Proofs && wantsExactLength(goal))) return false;
+  if (std::holds_alternative<StrandedGoal>(goal.what) || (aim_ != Aim::Witnesses && wantsExactLength(goal)))
+    return false;
   return kind_ == SolverKind::Smt || fitsBits(system_, firstLayout(goal));
 }
 
 Outcome SymbolicEngine::solve(const Goal& goal, const Budget& budget, Headway& headway) {
   constexpr uint32_t kMostLaps = 64;
   EncodingOptions options = {firstLayout(goal)};
-  if (aim_ == Aim::Proofs && wantsLassos(goal) && !hasFiniteStates(system_, options.layout)) options.laps = 1;
+  const Loops encoded = hasFiniteStates(system_, options.layout) ? Loops::Closed : Loops::Counted;
+  if (aim_ != Aim::Witnesses && wantsLassos(goal)) options.loops = aim_ == Aim::Arguments ? Loops::Endless : encoded;
   for (;;) {
     budget.check();
     Encoding encoding(system_, goal, options, budget);
     Finding finding = examine({goal, encoding, budget, headway});
     if (auto* outcome = std::get_if<Outcome>(&finding)) return std::move(*outcome);
+    if (std::holds_alternative<MayBeEndless>(finding)) {
+      options.loops = encoded;
+      continue;
+    }
 
     const Run& run = std::get<Run>(finding);
     if (encoding.isUnsettled(run)) {
       options.settling *= 2;
     } else if (encoding.onlyLaps(run)) {
-      if ((*options.laps *= 2) > kMostLaps) throw Undecided("an infinite trace may exist that is no lasso");
+      if ((options.laps *= 2) > kMostLaps) throw Undecided("an infinite trace may exist that is no lasso");
     } else if (Path path = encoding.decode(run); !path.loop || aim_ == Aim::Witnesses || execute(system_, path)) {
       const bool shortest = aim_ == Aim::Witnesses || std::ssize(run.inputs) <= headway.clearedSteps + 1;
       return {.witness = std::move(path), .shortest = shortest};

@@ -6,16 +6,17 @@
 #include <variant>
 #include <vector>
 
-#include <absl/functional/function_ref.h>
-
 #include "engine/engine.hpp"
 #include "solver/certificate.hpp"
 #include "solver/encode/encoding.hpp"
 
 namespace fsmcheck {
 
+/// That a relation's endless runs could not be argued away.
+struct MayBeEndless {};
+
 /// A run to something bad, or word that there is none.
-using Finding = std::variant<Run, Outcome>;
+using Finding = std::variant<Run, Outcome, MayBeEndless>;
 
 /// One goal, encoded.
 struct Task {
@@ -29,11 +30,16 @@ struct Task {
   void clear(uint64_t steps) const;
   Outcome boundedPass() const;
   Outcome proof(std::string method, std::vector<Lemma> lemmas, uint32_t depth, SolverKind solver) const;
+
+  /// What rules out the relation's endless runs, if it has any.
+  std::vector<Inference> argument;
+  SolverKind argumentSolver = SolverKind::Sat;
 };
 
 enum class Aim {
   Witnesses,  // Every run must be one of the system, at the cost of a larger relation.
   Proofs,     // The smallest relation in which an infinite trace cannot hide.
+  Arguments,  // The same, but first with infinite traces left for the engine to argue away.
 };
 
 class SymbolicEngine : public Engine {
@@ -58,8 +64,5 @@ class SymbolicEngine : public Engine {
 
 bool wantsLassos(const Goal& goal);
 bool wantsExactLength(const Goal& goal);
-
-/// Whether `work` ends within the time. It throws Undecided only if `budget` itself has stopped.
-bool finishesWithin(double seconds, const Budget& budget, absl::FunctionRef<void(const Budget&)> work);
 
 }  // namespace fsmcheck

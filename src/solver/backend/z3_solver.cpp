@@ -91,9 +91,25 @@ class Watcher {
   std::thread thread_;
 };
 
+/// The solvers that one thread has under one budget share these.
+struct Session {
+  explicit Session(const Budget& given) : budget(given) {}
+
+  static std::shared_ptr<Session> join(const Budget& budget) {
+    thread_local std::weak_ptr<Session> latest;
+    std::shared_ptr<Session> session = latest.lock();
+    if (!session || &session->budget != &budget) latest = session = std::make_shared<Session>(budget);
+    return session;
+  }
+
+  const Budget& budget;
+  Context context;
+  Watcher watcher{budget, context};
+};
+
 class Z3Solver final : public Solver {
  public:
-  explicit Z3Solver(const Budget& budget) : budget_(budget), pulse_(budget) {
+  explicit Z3Solver(const Budget& budget) : session_(Session::join(budget)), pulse_(budget) {
     solver_.set("ctrl_c", false);  // Else each check takes over the process's handler.
   }
 
@@ -102,7 +118,7 @@ class Z3Solver final : public Solver {
   }
 
   bool check(std::span<const Term> assumptions, std::span<const Term> someOf) override {
-    budget_.check();
+    session_->budget.check();
     z3::check_result result = z3::unknown;
     guarded([&] {
       model_.reset();
@@ -152,9 +168,9 @@ class Z3Solver final : public Solver {
     try {
       work();
     } catch (const z3::exception& error) {
-      if (!watcher_.reason()) throw Undecided(std::string("Z3 gave up: ") + error.msg());
+      if (!session_->watcher.reason()) throw Undecided(std::string("Z3 gave up: ") + error.msg());
     }
-    if (const char* reason = watcher_.reason()) throw Undecided(reason);
+    if (const char* reason = session_->watcher.reason()) throw Undecided(reason);
   }
 
   z3::expr fresh(const z3::sort& sort) { return z3_.constant(z3_.int_symbol(names_++), sort); }
@@ -233,10 +249,9 @@ class Z3Solver final : public Solver {
     return z3::ite(value > 0, positive, z3::ite(value == 0, value, negative));
   }
 
-  const Budget& budget_;
+  const std::shared_ptr<Session> session_;
   Pulse pulse_;
-  Context context_;
-  z3::context& z3_ = context_.get();
+  z3::context& z3_ = session_->context.get();
   z3::solver solver_{z3_, z3::solver::simple()};
   int names_ = 0;
   absl::flat_hash_map<Term, z3::expr> expressions_;
@@ -244,7 +259,6 @@ class Z3Solver final : public Solver {
   std::optional<z3::expr> temporary_;
   std::optional<z3::model> model_;
   std::optional<absl::flat_hash_set<unsigned>> core_;
-  Watcher watcher_{budget_, context_};
 };
 
 }  // namespace

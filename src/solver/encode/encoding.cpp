@@ -50,19 +50,7 @@ Encoding::Encoding(const System& system, const Goal& goal, EncodingOptions optio
     relation.target = ends_ = lift(reach->state);
     finalStep = lift(reach->step);
   } else {
-    const auto& trace = std::get<TraceGoal>(goal.what);
-    for (size_t i = 0; i < trace.promises.size(); ++i) {
-      promisedNext_.push_back(builder_.freeBool(fmt::format("promise{}.next", i)));
-    }
-    const Monitor monitor = watchPromises(builder_, trace, promisedNext_, lift_, !faults.isFalse());
-    keeps = monitor.keeps;
-    relation.target = ends_ = monitor.faithful && monitor.ends;
-    if (trace.lassos) {
-      const Loop loop = options_.laps ? countLaps(builder_, *options_.laps, monitor.demands)
-                                      : closeLoop(builder_, relation.registers.size(), monitor.demands);
-      relation.target = ends_ || (monitor.faithful && loop.done);
-      inLoop_ = loop.entered;
-    }
+    keeps = encodeTraceGoal(std::get<TraceGoal>(goal.what), !faults.isFalse());
   }
 
   // Only now has every input been made.
@@ -72,6 +60,28 @@ Encoding::Encoding(const System& system, const Goal& goal, EncodingOptions optio
   relation.breaks = possible && (mayStayUnsettled_ ? faults || step_.unsettled : faults);
   relation.starts = builder_.start.required();
   relation.wellFormed = builder_.state.required();
+}
+
+Term Encoding::encodeTraceGoal(const TraceGoal& goal, bool faults) {
+  Relation& relation = *builder_.relation();
+  for (size_t i = 0; i < goal.promises.size(); ++i) {
+    promisedNext_.push_back(builder_.freeBool(fmt::format("promise{}.next", i)));
+  }
+  const bool closes = goal.lassos && options_.loops == Loops::Closed;
+  Monitor monitor = watchPromises(builder_, goal, promisedNext_, lift_, {.outlives = faults, .owesFreely = closes});
+  owed_ = std::move(monitor.owed);
+  relation.target = ends_ = monitor.faithful && monitor.ends;
+  if (!goal.lassos) return monitor.keeps;
+  if (options_.loops == Loops::Endless) {
+    monitor.demands.push_back({monitor.faithful});
+    relation.endless = std::move(monitor.demands);
+  } else {
+    const Loop loop = closes ? closeLoop(builder_, relation.registers.size(), monitor.demands)
+                             : countLaps(builder_, options_.laps, monitor.demands);
+    relation.target = ends_ || (monitor.faithful && loop.done);
+    inLoop_ = loop.entered;
+  }
+  return monitor.keeps;
 }
 
 void Encoding::encodeStart(const Budget& budget) {
@@ -184,7 +194,7 @@ bool Encoding::isUnsettled(const Run& witness) const {
 
 bool Encoding::onlyLaps(const Run& witness) const {
   const size_t last = witness.states.size() - 1;
-  return options_.laps && last == witness.inputs.size() && !witness.valueAt(last, ends_).isTrue();
+  return options_.loops == Loops::Counted && last == witness.inputs.size() && !witness.valueAt(last, ends_).isTrue();
 }
 
 Path Encoding::decode(const Run& witness) const {

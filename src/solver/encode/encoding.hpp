@@ -12,12 +12,19 @@
 
 namespace fsmcheck {
 
+/// What stands for a goal's fair infinite traces.
+enum class Loops {
+  Closed,   // A lasso.
+  Counted,  // A run that does all that a loop must do, several times over.
+  Endless,  // They are left as they are, in `Relation::endless`.
+};
+
 struct EncodingOptions {
   Layout layout;
   /// How many internal firings a step may have, where the system knows no small bound.
   uint32_t settling = 4;
-  /// Looks, in place of a lasso, for a run that does this many times over all that a loop must do.
-  std::optional<uint32_t> laps;
+  Loops loops = Loops::Closed;
+  uint32_t laps = 1;  // How many are Counted.
 };
 
 class Encoding {
@@ -29,6 +36,8 @@ class Encoding {
   std::shared_ptr<const Relation> shared() const { return builder_.relation(); }
   const EncodingOptions& options() const { return options_; }
   const Layout& layout() const { return options_.layout; }
+  /// The register of each promise.
+  const std::vector<Term>& owed() const { return owed_; }
   /// A term over the system's variables and the goal's latches, as a state term of the relation.
   Term lift(Term term) { return lift_(term); }
 
@@ -52,6 +61,8 @@ class Encoding {
   void encodeState();
   void encodeStep();
   void closeRegisters();
+  /// Gives what each step must do to keep the promises.
+  Term encodeTraceGoal(const TraceGoal& goal, bool faults);
   Term unsettled(const SymbolicState& state);
   void settleOnce(Cascade& cascade, Choices& choices, const std::string& prefix);
   Symbolic valueOf(Term leaf);
@@ -66,6 +77,7 @@ class Encoding {
   Cascade step_;
   bool mayStayUnsettled_ = false;
   std::vector<Term> latches_;
+  std::vector<Term> owed_;
   std::vector<Term> promisedNext_;
   Lifter lift_;
   Term ends_;    // A state term: a finite witness ends here.

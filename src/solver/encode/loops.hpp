@@ -8,12 +8,6 @@
 
 namespace fsmcheck {
 
-/// A loop must have a step where `met` holds, or, if `unless` is not null, no state where that does.
-struct LoopDemand {
-  Term met;
-  Term unless;
-};
-
 struct Loop {
   Term done;     // A state term: the witness is complete.
   Term entered;  // A step term: the loop has begun with this step or before.

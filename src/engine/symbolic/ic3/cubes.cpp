@@ -5,29 +5,27 @@
 namespace fsmcheck {
 
 Vocabulary::Vocabulary(const Relation& relation) : relation_(relation) {
-  std::vector<bool> inOneHot(relation.registers.size());
+  // Naming the values that a variable does not have lets one lemma speak of several that it may.
+  constexpr size_t kMostNamed = 40;
+  std::vector<size_t> values(relation.registers.size());
   for (const std::vector<uint32_t>& oneHot : relation.oneHots) {
-    for (const uint32_t index : oneHot) inOneHot[index] = true;
+    for (const uint32_t index : oneHot) values[index] = oneHot.size();
   }
-  std::vector<Term> roots = {relation.bad(), relation.advances};
   for (const Register& slot : relation.registers) {
-    roots.push_back(slot.next);
     if (slot.leaf.sort() != Sort::Bool) {
       numbers_.push_back(slot.leaf);
-    } else {
-      atoms_.push_back({intern(slot.leaf)});
-      if (!inOneHot[slot.leaf.index()]) atoms_.back().fails = intern(!slot.leaf);
+      continue;
     }
+    const size_t count = values[slot.leaf.index()];
+    Atom& atom = atoms_.emplace_back(Atom{slot.leaf});
+    if (count == 0 || count > kMostNamed) atom.holds = intern(slot.leaf);
+    if (count <= kMostNamed) atom.fails = intern(!slot.leaf);
   }
-  if (numbers_.empty()) return;
   // A lemma about `x <= y` stands for one about each pair of values.
-  constexpr size_t kMostComparisons = 200;
-  const size_t most = atoms_.size() + kMostComparisons;
-  for (const Term term : subterms(roots)) {
-    if (!comparesNumbers(term) || term.mentions(Role::Input) || atoms_.size() == most) continue;
+  for (const Term term : relation.comparisons()) {
     if (term[0].op() == Op::Leaf && term[1].isConstant() && term[0].sort() == Sort::Int) continue;
-    atoms_.push_back({intern(term), intern(!term)});
-    literals_[atoms_.back().holds].activity = literals_[*atoms_.back().fails].activity = reward_;
+    const Atom& atom = atoms_.emplace_back(Atom{term, intern(term), intern(!term)});
+    literals_[*atom.holds].activity = literals_[*atom.fails].activity = reward_;
   }
 }
 
@@ -53,8 +51,7 @@ std::optional<uint32_t> Vocabulary::literalOf(const Bound& bound) {
 Cube Vocabulary::stateIn(Solver& solver) {
   Cube cube;
   for (const Atom& atom : atoms_) {
-    if (const auto literal = solver.holds(literals_[atom.holds].now) ? atom.holds : atom.fails)
-      cube.push_back(*literal);
+    if (const auto literal = solver.holds(atom.condition) ? atom.holds : atom.fails) cube.push_back(*literal);
   }
   for (const Term number : numbers_) {
     for (const int sign : {1, -1}) {

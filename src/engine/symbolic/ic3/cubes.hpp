@@ -52,9 +52,11 @@ class Vocabulary {
   TermMap<uint32_t> indices_;
   TermMap<Term> next_;
   TermMap<Term> atStart_;
+  /// The literals that describe a state in which it holds and one in which it fails. One may go without saying.
   struct Atom {
-    uint32_t holds;
-    std::optional<uint32_t> fails;  // A member of a one-hot set goes without saying where it is false.
+    Term condition;
+    std::optional<uint32_t> holds;
+    std::optional<uint32_t> fails;
   };
   std::vector<Atom> atoms_;
   std::vector<Term> numbers_;

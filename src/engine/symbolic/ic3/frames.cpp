@@ -11,30 +11,41 @@ bool liesWithin(const Cube& inner, const Cube& outer) {
 
 }  // namespace
 
-Frames::Frames(const Relation& relation, std::span<const Lemma> lemmas, SolverKind kind, const Budget& budget)
-    : vocabulary(relation), relation_(relation), lemmas_(lemmas), kind_(kind), budget_(budget), blocked_(1) {
-  switches_.push_back(relation.terms->leaf(Role::Latch, 0));
-  rebuild();
+Frames::Frames(const Relation& relation, std::span<const Lemma> lemmas, SolverKind kind)
+    : vocabulary(relation), relation_(relation), lemmas_(lemmas), kind_(kind) {
+  addLevel();
 }
 
-void Frames::rebuild() {
-  solver_.reset();
-  solver_ = kind_ == SolverKind::Sat ? makeLightSolver(kind_, budget_) : makeSolver(kind_, budget_);
-  questions_ = 0;
-  solver_->add(relation_.wellFormed);
-  for (const Lemma& lemma : lemmas_) solver_->add(lemma.holds);
-  solver_->add(relation_.starts);
-  for (const Register& slot : relation_.registers) solver_->add(implies(switches_[0], equal(slot.leaf, slot.initial)));
-  for (size_t level = 1; level <= top(); ++level) {
-    solver_->add(implies(switches_[level - 1], switches_[level]));
-    for (const Cube& cube : blocked_[level]) assertBlocked(cube, level);
+void Frames::spend(const Budget* budget) {
+  budget_ = budget;
+  steps_ = std::vector<Oracle>(steps_.size());
+  top_ = {};
+  anywhere_ = {};
+}
+
+Solver& Frames::ask(Oracle& oracle, std::optional<size_t> level, Term given) {
+  constexpr size_t kMostQuestions = 2000;
+  if (oracle.solver && ++oracle.questions < kMostQuestions) return *(last_ = oracle.solver.get());
+  oracle = {makeLightSolver(kind_, *budget_)};
+  Solver& solver = *(last_ = oracle.solver.get());
+  solver.add(relation_.wellFormed);
+  for (const Lemma& lemma : lemmas_) solver.add(lemma.holds);
+  solver.add(given);
+  if (level == 0U) {
+    solver.add(relation_.starts);
+    for (const Register& slot : relation_.registers) solver.add(equal(slot.leaf, slot.initial));
+  } else if (level) {
+    for (size_t above = *level; above <= top(); ++above) {
+      for (const Cube& cube : blocked_[above]) solver.add(outside(cube));
+    }
   }
+  return solver;
 }
 
 void Frames::addLevel() {
   blocked_.emplace_back();
-  switches_.push_back(relation_.terms->leaf(Role::Latch, top()));
-  solver_->add(implies(switches_[top() - 1], switches_[top()]));
+  steps_.emplace_back();
+  top_ = {};
 }
 
 Term Frames::outside(const Cube& cube) const {
@@ -43,14 +54,16 @@ Term Frames::outside(const Cube& cube) const {
   return relation_.terms->any(clause);
 }
 
-void Frames::assertBlocked(const Cube& cube, size_t level) { solver_->add(implies(switches_[level], outside(cube))); }
-
-void Frames::block(const Cube& cube, size_t level) {
+void Frames::block(const Cube& cube, size_t level, size_t from) {
   for (size_t below = 1; below <= level; ++below) {
     std::erase_if(blocked_[below], [&](const Cube& other) { return liesWithin(other, cube); });
   }
   blocked_[level].push_back(cube);
-  assertBlocked(cube, level);
+  const Term clause = outside(cube);
+  for (; from <= level; ++from) {
+    if (steps_[from].solver) steps_[from].solver->add(clause);
+  }
+  if (level == top() && top_.solver) top_.solver->add(clause);
 }
 
 bool Frames::isBlocked(const Cube& cube, size_t level) const {
@@ -69,33 +82,31 @@ bool Frames::meetsStart(const Cube& cube) {
 std::optional<std::vector<Number>> Frames::startWithin(const Cube& cube) {
   std::vector<Term> assumptions;
   for (const uint32_t literal : cube) assumptions.push_back(vocabulary[literal].atStart);
-  if (!solver_->check(assumptions, {})) return {};
+  Solver& solver = ask(anywhere_, {}, relation_.starts);
+  if (!solver.check(assumptions, {})) return {};
   std::vector<Number> choices;
-  for (const Term choice : relation_.startChoices) choices.push_back(solver_->value(choice));
+  for (const Term choice : relation_.startChoices) choices.push_back(solver.value(choice));
   return choices;
 }
 
 std::optional<Predecessor> Frames::find(Term condition) {
-  if (!solver_->check(std::array{switches_.back(), condition}, {})) return {};
+  if (!ask(top_, top(), relation_.terms->boolean(true)).allows(condition)) return {};
   return lift(std::array{!condition});
 }
 
 bool Frames::isEntered(const Cube& cube, size_t level) {
-  // Dropped cubes and the bounds of past questions slow every answer.
-  constexpr size_t kFreshEvery = 3000;
-  if (++questions_ > kFreshEvery) rebuild();
-  std::vector<Term> assumptions = {switches_[level - 1], relation_.advances};
+  std::vector<Term> assumptions;
   std::vector<Term> notInside = {relation_.terms->boolean(false)};
   for (const uint32_t literal : vocabulary.byActivity(cube)) {
     assumptions.push_back(vocabulary[literal].next);
     notInside.push_back(vocabulary[literal].notNow);
   }
-  return solver_->check(assumptions, notInside);
+  return ask(steps_[level - 1], level - 1, relation_.advances).check(assumptions, notInside);
 }
 
 Cube Frames::core(const Cube& cube) {
   Cube kept = cube;
-  std::erase_if(kept, [&](uint32_t literal) { return !solver_->needed(vocabulary[literal].next); });
+  std::erase_if(kept, [&](uint32_t literal) { return !last_->needed(vocabulary[literal].next); });
   if (kept.size() == cube.size() || !meetsStart(kept)) return kept;
   for (const uint32_t literal : vocabulary.byActivity(cube)) {
     if (!vocabulary[literal].atStart.isFalse()) continue;
@@ -107,7 +118,7 @@ Cube Frames::core(const Cube& cube) {
 
 Cube Frames::heldBefore(const Cube& cube) {
   Cube held = cube;
-  std::erase_if(held, [&](uint32_t literal) { return !solver_->holds(vocabulary[literal].now); });
+  std::erase_if(held, [&](uint32_t literal) { return !last_->holds(vocabulary[literal].now); });
   return held;
 }
 
@@ -118,16 +129,17 @@ Predecessor Frames::predecessor(const Cube& cube) {
 }
 
 Predecessor Frames::lift(std::span<const Term> failures) {
-  Predecessor found = {vocabulary.stateIn(*solver_)};
-  for (const Term input : relation_.inputs) found.inputs.push_back(solver_->value(input));
+  Predecessor found = {vocabulary.stateIn(*last_)};
+  for (const Term input : relation_.inputs) found.inputs.push_back(last_->value(input));
   std::vector<Term> assumptions;
   for (const Term input : relation_.inputs) {
     const Number& value = found.inputs[input.index()];
     assumptions.push_back(input.sort() != Sort::Bool ? equal(input, value) : value.isTrue() ? input : !input);
   }
   for (const uint32_t literal : vocabulary.byActivity(found.cube)) assumptions.push_back(vocabulary[literal].now);
-  if (solver_->check(assumptions, failures)) throw Undecided("a solver's model does not hold");
-  std::erase_if(found.cube, [&](uint32_t literal) { return !solver_->needed(vocabulary[literal].now); });
+  if (ask(anywhere_, {}, relation_.starts).check(assumptions, failures))
+    throw Undecided("a solver's model does not hold");
+  std::erase_if(found.cube, [&](uint32_t literal) { return !last_->needed(vocabulary[literal].now); });
   return found;
 }
 

@@ -20,15 +20,18 @@ struct Predecessor {
 
 class Frames {
  public:
-  Frames(const Relation& relation, std::span<const Lemma> lemmas, SolverKind kind, const Budget& budget);
+  Frames(const Relation& relation, std::span<const Lemma> lemmas, SolverKind kind);
+
+  /// Lets every solver go. Those that later questions need are made under this budget.
+  void spend(const Budget* budget);
 
   Vocabulary vocabulary;
 
   size_t top() const { return blocked_.size() - 1; }
   void addLevel();
   const std::vector<Cube>& blockedAt(size_t level) const { return blocked_[level]; }
-  /// Also drops the cubes up to that level that lie within it.
-  void block(const Cube& cube, size_t level);
+  /// Also drops the cubes up to that level that lie within it. The frames below `from` exclude it already.
+  void block(const Cube& cube, size_t level, size_t from = 1);
   /// Whether it lies within a cube that is blocked at the level or above.
   bool isBlocked(const Cube& cube, size_t level) const;
   /// Whether no state of the cube holds.
@@ -50,19 +53,26 @@ class Frames {
   Predecessor predecessor(const Cube& cube);
 
  private:
-  void rebuild();
-  void assertBlocked(const Cube& cube, size_t level);
+  /// A solver for one frame. It is made when first asked, and again once its past questions weigh on it.
+  struct Oracle {
+    std::unique_ptr<Solver> solver;
+    size_t questions = 0;
+  };
+
+  /// Also makes it the one whose answer is in hand.
+  Solver& ask(Oracle& oracle, std::optional<size_t> level, Term given);
   /// Widens the model's state to a cube in which its inputs make every one of `failures` false.
   Predecessor lift(std::span<const Term> failures);
 
   const Relation& relation_;
   std::span<const Lemma> lemmas_;
   SolverKind kind_;
-  const Budget& budget_;
+  const Budget* budget_ = nullptr;
   std::vector<std::vector<Cube>> blocked_;
-  std::vector<Term> switches_;  // Each turns on a frame, and so all those above it.
-  std::unique_ptr<Solver> solver_;
-  size_t questions_ = 0;  // Since the solver was made.
+  std::vector<Oracle> steps_;  // By level: that frame and a step from it.
+  Oracle top_;                 // The top frame alone.
+  Oracle anywhere_;            // No frame at all.
+  Solver* last_ = nullptr;
 };
 
 }  // namespace fsmcheck

@@ -9,8 +9,7 @@ bool has(const Cube& cube, uint32_t literal) { return std::binary_search(cube.be
 
 class Generalizer {
  public:
-  /// Only the outermost one blocks states that are in its way.
-  Generalizer(Frames& frames, size_t level, bool outermost) : frames_(frames), level_(level), outermost_(outermost) {}
+  Generalizer(Frames& frames, size_t level, bool thorough) : frames_(frames), level_(level), thorough_(thorough) {}
 
   size_t learn(const Cube& blocked) {
     Cube cube = frames_.core(blocked);
@@ -48,7 +47,7 @@ class Generalizer {
         cube = frames_.core(cube);
         return true;
       }
-      if (!outermost_) return false;
+      if (!thorough_) return false;
       Cube held = frames_.heldBefore(cube);
       if (level_ > 1 && obstacles++ < kMostObstacles && blocks(frames_.predecessor(cube).cube)) continue;
       const auto isLost = [&](uint32_t literal) { return has(cube, literal) && !has(held, literal); };
@@ -88,11 +87,13 @@ class Generalizer {
 
   Frames& frames_;
   size_t level_;
-  bool outermost_;
+  bool thorough_;
 };
 
 }  // namespace
 
-size_t learn(Frames& frames, const Cube& cube, size_t level) { return Generalizer(frames, level, true).learn(cube); }
+size_t learn(Frames& frames, const Cube& cube, size_t level, bool thorough) {
+  return Generalizer(frames, level, thorough).learn(cube);
+}
 
 }  // namespace fsmcheck

@@ -7,6 +7,7 @@
 namespace fsmcheck {
 
 /// Straight after `frames.isEntered(cube, level)` said no: blocks a larger cube at that level or above, which it gives.
-size_t learn(Frames& frames, const Cube& cube, size_t level);
+/// Only if `thorough` does it block the states in its way, which is dear and pays where blocking has stalled.
+size_t learn(Frames& frames, const Cube& cube, size_t level, bool thorough);
 
 }  // namespace fsmcheck
