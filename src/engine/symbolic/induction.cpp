@@ -59,7 +59,7 @@ class Induction final : public SymbolicEngine {
       : SymbolicEngine(system, kind, Aim::Arguments), invariants_(system) {}
 
  private:
-  static constexpr double kSecondsEach = 2;
+  static constexpr double kSecondsEach = 4;
 
   Finding examine(const Task& task) override {
     Invariants::Set& known = invariants_.of(task.encoding.options(), task.budget);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/symbolic/runaway.hpp"
 #include "system/stepper.hpp"
 
 namespace fsmcheck {
@@ -59,12 +60,16 @@ Outcome SymbolicEngine::solve(const Goal& goal, const Budget& budget, Headway& h
     }
 
     const Run& run = std::get<Run>(finding);
+    const bool shortest = aim_ == Aim::Witnesses || std::ssize(run.inputs) <= headway.clearedSteps + 1;
     if (encoding.isUnsettled(run)) {
+      const bool counts = goal.faults && run.inputs.size() <= goal.bound.value_or(UINT64_MAX);
+      if (std::optional<Path> path = counts ? runAway(system_, encoding.decode(run)) : std::nullopt) {
+        return {.witness = std::move(path), .shortest = shortest};
+      }
       options.settling *= 2;
     } else if (encoding.onlyLaps(run)) {
       if ((options.laps *= 2) > kMostLaps) throw Undecided("an infinite trace may exist that is no lasso");
     } else if (Path path = encoding.decode(run); !path.loop || aim_ == Aim::Witnesses || execute(system_, path)) {
-      const bool shortest = aim_ == Aim::Witnesses || std::ssize(run.inputs) <= headway.clearedSteps + 1;
       return {.witness = std::move(path), .shortest = shortest};
     } else {
       // The loop does not close on what was sliced away.
