@@ -3,6 +3,7 @@
 #include "portfolio/portfolio.hpp"
 
 #include "engine/explicit/engines.hpp"
+#include "engine/symbolic/backward/backward.hpp"
 #include "engine/symbolic/engines.hpp"
 #include "portfolio/race.hpp"
 #include "portfolio/stranded.hpp"
@@ -112,12 +113,19 @@ class Portfolio::Engines {
                                                                        : SolverKind::Smt;
       unrolling_ = makeUnrolling(system_, solver);
       induction_ = makeInduction(system_, solver);
-      if (options_.engine != EngineChoice::Smt) ic3_ = makeIc3(system_);
+      if (options_.engine != EngineChoice::Smt) {
+        ic3_ = makeIc3(system_);
+        backward_ = makeBackwardProver(system_);
+      }
       stranded_ = makeStrandedReduction(system_, options_);
     }
     std::vector<Entrant> all;
     if (withSearch) all = {{breadth_.get(), 6, 0, true}, {graph_.get(), 6}, {guided_.get(), 0.5, 0.01}};
-    all.insert(all.end(), {{induction_.get(), 2, 0.1}, {unrolling_.get(), 1}, {ic3_.get(), 1.5}, {stranded_.get(), 1}});
+    all.insert(all.end(), {{induction_.get(), 2, 0.05},
+                           {backward_.get(), 2, 0.03},
+                           {unrolling_.get(), 1},
+                           {ic3_.get(), 1.5},
+                           {stranded_.get(), 1}});
     std::erase_if(all, [&](const Entrant& entrant) { return !entrant.engine || !entrant.engine->suits(goal); });
     return all;
   }
@@ -133,6 +141,7 @@ class Portfolio::Engines {
   std::unique_ptr<Engine> unrolling_;
   std::unique_ptr<Engine> induction_;
   std::unique_ptr<Engine> ic3_;
+  std::unique_ptr<Engine> backward_;
   std::unique_ptr<Engine> stranded_;
   std::optional<Race> race_;  // The last, whose losers may still be stopping.
 };

@@ -6,10 +6,11 @@
 
 namespace fsmcheck {
 
-Term preimage(const System& system, const Firing& firing, Term after) {
+Transformer transformerOf(const System& system, const Firing& firing) {
   Terms& store = *system.terms;
   const Action& action = system.actions[firing.action];
   std::vector<Term> needs = {action.internal ? system.unsettled : !system.unsettled};
+  std::vector<Term> faults;
   TermMap<Term> values;
   TermMap<Term> assigned;
   for (size_t i = 0; i < action.parts.size(); ++i) {
@@ -22,17 +23,23 @@ Term preimage(const System& system, const Firing& firing, Term after) {
     needs.push_back(move.guard);
     if (move.source != kNone) needs.push_back(equal(system.variables[part.control].term, move.source));
     if (move.target != kNone) values[system.variables[part.control].term] = store.integer(move.target);
-    for (const Hazard& hazard : system.effects[move.effect].hazards) needs.push_back(!hazard.when);
+    for (const Hazard& hazard : system.effects[move.effect].hazards) faults.push_back(hazard.when);
     for (const auto& [variable, value, when] : system.effects[move.effect].assignments) {
       const Term leaf = system.variables[variable].term;
       Term& already = assigned.try_emplace(leaf, store.boolean(false)).first->second;
-      needs.push_back(!(already && when));
+      faults.push_back(already && when);
       already = already || when;
       Term& next = values.try_emplace(leaf, leaf).first->second;
       next = ite(when, value, next);
     }
   }
-  const Term condition = store.all(needs) && substitute(after, values);
+  return {store.all(needs), store.any(faults), std::move(values)};
+}
+
+Term preimage(const System& system, const Firing& firing, Term after) {
+  Terms& store = *system.terms;
+  const Transformer transformer = transformerOf(system, firing);
+  const Term condition = transformer.enabled && !transformer.faults && substitute(after, transformer.values);
   const std::vector<Term> inputs = leaves(condition, Role::Input);
   try {
     return exists(inputs, condition);

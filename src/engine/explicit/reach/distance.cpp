@@ -112,12 +112,15 @@ Distance::Node Distance::makeNode(Term term, bool want, int depth) {
   if (term.mentionsStep()) return {};
 
   Node node{Kind::Test, space_.compiler().condition(wanted)};
-  const bool isComparison = term.op() == Op::LessEqual || (term.op() == Op::Equal && want);
-  if (isComparison && term[0].sort() == Sort::Int && term[1].sort() == Sort::Int) {
+  const bool isComparison = term.op() == Op::LessEqual || term.op() == Op::Less || (term.op() == Op::Equal && want);
+  if (isComparison && term[0].sort() != Sort::Bool) {
     const Term always = term.store().boolean(true);
     node.kind = Kind::Gap;
     node.field = space_.after(Field::whole(0));
-    const Write write{node.field, term[0] - term[1] - term.store().integer(want ? 0 : 1), always};
+    // A real counts in parts of a unit.
+    const bool isWhole = term[0].sort() == Sort::Int && term[1].sort() == Sort::Int;
+    const Term difference = (term[0] - term[1]) * term.store().integer(isWhole ? 1 : 8);
+    const Write write{node.field, difference - term.store().integer(want ? 0 : 1), always};
     node.gap = space_.compiler().writes(!always, {&write, 1}, kTrue);
   }
   return node;
@@ -157,7 +160,8 @@ Distance::Estimate Distance::measure(Word* frame) {
         if (node.kind == Kind::Gap && space_.programs.run(node.gap, frame)) {
           // A large gap counts for less than its size, since one step may close it.
           constexpr uint64_t kLinear = 1024;
-          const auto gap = static_cast<uint64_t>(std::abs(node.field.read(frame)));
+          const double size = std::abs(space_.programs.numbers.decode(node.field.read(frame)).approximate());
+          const auto gap = static_cast<uint64_t>(std::clamp(size, 1.0, 1e18));
           value.guess = gap <= kLinear ? gap : kLinear + std::bit_width(gap);
         }
         break;

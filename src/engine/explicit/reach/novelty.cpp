@@ -10,10 +10,11 @@ namespace {
 
 constexpr unsigned kHashBits = 19;
 
-/// Large values count as the same if they are of the same order.
+/// In a wide field, large values count as the same if they are of the same order, and so do all fractions.
 Word coarse(const Field& field, Word bits) {
-  constexpr Word kFine = 4096;
-  return field.mask < kFine || bits < 4 ? bits : 4 + std::bit_width(bits);
+  constexpr Word kFineField = 4096;
+  constexpr Word kFineValue = 32;
+  return field.mask < kFineField || bits < kFineValue ? bits : kFineValue + std::bit_width(bits);
 }
 
 }  // namespace

@@ -43,7 +43,7 @@ struct Field {
   Word bits(const Word* memory) const { return memory[word] >> shift & mask; }
   int64_t read(const Word* memory) const { return static_cast<int64_t>(bits(memory) + offset); }
   /// The bits that stand for `value`, in their place.
-  Word place(int64_t value) const { return (static_cast<Word>(value) - offset & mask) << shift; }
+  Word place(int64_t value) const { return ((static_cast<Word>(value) - offset) & mask) << shift; }
   void write(Word* memory, int64_t value) const { memory[word] = (memory[word] & ~(mask << shift)) | place(value); }
 };
 

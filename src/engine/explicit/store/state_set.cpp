@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <future>
 #include <mutex>
 
 #include "engine/explicit/store/hash.hpp"
@@ -105,25 +106,45 @@ void StateSet::grow(const Budget& budget) {
   const bool toBitmap = form_ == Form::Inline && (Word{1} << bits_) / 64 <= slots * kBitmapAllowance;
   const Pages old = std::exchange(table_, Pages(toBitmap ? (Word{1} << bits_) / 64 + 1 : slots, budget));
   shift_ = 64 - std::countr_zero(slots);
-  Word* const table = table_.data();
 
-  // Both tables are in the order of the hash's top bits, so this goes through each from end to end.
-  for (size_t i = 0; i < old.size(); ++i) {
-    constexpr size_t kAhead = 32;
-    if (i > 0 && i % Pages::kHugeWords == 0) old.release(i - Pages::kHugeWords);
-    if (form_ == Form::Addresses && i + kAhead < old.size()) __builtin_prefetch(addressIn(old.data()[i + kAhead]));
-    const Word entry = old.data()[i];
-    const Word state = entry & ~kOccupied;
-    if (entry == 0) continue;
-    if (toBitmap) {
-      table[state / 64] |= Word{1} << state % 64;
-      continue;
-    }
-    size_t at = hashWords(form_ == Form::Inline ? &state : addressIn(entry), words_) >> shift_;
-    while (table[at] != 0) at = (at + 1) & (slots - 1);
-    table[at] = entry;
+  // The other threads of the search are waiting, so their cores are free.
+  const size_t threads = std::clamp<size_t>(old.size() / Pages::kHugeWords, 1, std::bit_floor(budget.jobs()));
+  const size_t share = old.size() / threads;
+  std::vector<std::future<void>> helpers;
+  for (size_t first = share; first < old.size(); first += share) {
+    helpers.push_back(std::async(std::launch::async, [&, first] { moveOver(old, first, first + share, toBitmap); }));
   }
+  moveOver(old, 0, share, toBitmap);
+  for (auto& helper : helpers) helper.get();
   if (toBitmap) form_ = Form::Bitmap;
+}
+
+/// Both tables are in the order of the hash's top bits, so this goes through each from end to end.
+void StateSet::moveOver(const Pages& old, size_t first, size_t end, bool toBitmap) {
+  Word* const table = table_.data();
+  const size_t last = table_.size() - 1;
+  std::array<Word, kLargestBatch> entries;
+  for (size_t from = first; from < end; from += kLargestBatch) {
+    size_t count = 0;
+    for (const Word entry : std::span(old.data() + from, kLargestBatch)) {
+      entries[count] = entry;
+      count += entry != 0 ? 1 : 0;
+    }
+    if ((from + kLargestBatch) % Pages::kHugeWords == 0) old.release(from + kLargestBatch - Pages::kHugeWords);
+    for (size_t i = 0; form_ == Form::Addresses && i < count; ++i) __builtin_prefetch(addressIn(entries[i]));
+    for (const Word entry : std::span(entries).first(count)) {
+      const Word state = entry & ~kOccupied;
+      if (toBitmap) {
+        std::atomic_ref(table[state / 64]).fetch_or(Word{1} << state % 64, std::memory_order_relaxed);
+        continue;
+      }
+      size_t at = hashWords(form_ == Form::Inline ? &state : addressIn(entry), words_) >> shift_;
+      for (Word empty = 0; !std::atomic_ref(table[at]).compare_exchange_strong(empty, entry, std::memory_order_relaxed);
+           empty = 0) {
+        at = (at + 1) & last;
+      }
+    }
+  }
 }
 
 }  // namespace fsmcheck::search

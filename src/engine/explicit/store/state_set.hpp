@@ -34,6 +34,7 @@ class StateSet {
   size_t addToTable(const Word* states, size_t count, Word* fresh);
   bool hasRoom() const;
   void grow(const Budget& budget);
+  void moveOver(const Pages& old, size_t first, size_t end, bool toBitmap);
 
   const size_t words_;
   const unsigned bits_;
