@@ -72,7 +72,8 @@ void Answers::ask(const Spec& spec, const report::Sweep& sweep, std::vector<Ques
       }
       print(text);
     }
-    if (result.verdict == Verdict::None && result.expect) {
+    // That can take longer than the answer did, which a program that reads only the verdict should not wait for.
+    if (result.verdict == Verdict::None && result.expect && (!arguments_.has(kJson) || arguments_.has(kWhy))) {
       answer.whyNot = whyNot(spec, *question, options_);
       say(report::whyNotText(*answer.whyNot, spec.path(), outputStyle()));
     }

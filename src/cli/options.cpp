@@ -129,7 +129,7 @@ OptionGroup loadGroup() {
 OptionGroup solveGroup() { return {"Limits", {kTimeout, kMemory, kJobs, kEngine}}; }
 
 OptionGroup questionGroup() {
-  return {"The question", {kSteps, kExpect, kRequireProof, kAllowVacuous, kShortest, kCertificate}};
+  return {"The question", {kSteps, kExpect, kRequireProof, kAllowVacuous, kShortest, kCertificate, kWhy}};
 }
 
 std::vector<Variant> variants(const Arguments& arguments) { return variantsWith(arguments, pairs(arguments, kDefine)); }

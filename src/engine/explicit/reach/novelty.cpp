@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "engine/explicit/store/hash.hpp"
 
@@ -10,16 +11,22 @@ namespace {
 
 constexpr unsigned kHashBits = 19;
 
-/// In a wide field, large values count as the same if they are of the same order, and so do all fractions.
-Word coarse(const Field& field, Word bits) {
-  constexpr Word kFineField = 4096;
-  constexpr Word kFineValue = 32;
-  return field.mask < kFineField || bits < kFineValue ? bits : kFineValue + std::bit_width(bits);
-}
-
 }  // namespace
 
-Novelty::Novelty(const Space& space) : fields_(space.variables), seen_(size_t{1} << kHashBits) {
+/// In a wide field, large values count as the same if they are of the same order, and so do the fractions between two
+/// integers.
+Word Novelty::coarse(const Field& field, Word bits) const {
+  constexpr Word kFineField = 2048;
+  constexpr Word kFineValue = 32;
+  if (field.mask < kFineField) return bits;
+  const bool isPlain = Numbers::isPlain(static_cast<int64_t>(bits));
+  if (!isPlain)
+    bits = static_cast<Word>(std::min(std::abs(numbers_.decode(static_cast<int64_t>(bits)).approximate()), 1e18));
+  return 2 * (bits < kFineValue ? bits : kFineValue + std::bit_width(bits)) + (isPlain ? 0 : 1);
+}
+
+Novelty::Novelty(const Space& space)
+    : numbers_(space.programs.numbers), fields_(space.variables), seen_(size_t{1} << kHashBits) {
   fields_.insert(fields_.end(), space.latches.begin(), space.latches.end());
   std::erase_if(fields_, [](const Field& field) { return field.mask == 0; });
   features_.resize(fields_.size());

@@ -21,8 +21,10 @@ class Novelty {
   unsigned rate(const Word* state, const Word* parent);
 
  private:
+  Word coarse(const Field& field, Word bits) const;
   bool isNew(Word feature);
 
+  const Numbers& numbers_;
   std::vector<Field> fields_;
   std::vector<Word> features_;
   std::vector<bool> seen_;  // By hash: a collision only makes a state seem less new.

@@ -84,6 +84,18 @@ class Guesser {
     }
   }
 
+  /// After `[x < 10] { x := x + n }` with n up to 3, x is below 13.
+  void compareAtInputEnds(Term difference) {
+    if (!difference.mentions(Role::Input)) return;
+    for (const auto end : {&Interval::low, &Interval::high}) {
+      TermMap<Term> ends;
+      for (const Term input : leaves(difference, Role::Input)) {
+        if (const auto& value = input.range().*end) ends[input] = system_.terms->constant(input.sort(), *value);
+      }
+      compareBothWays(substitute(difference, ends));
+    }
+  }
+
   void readMoves() {
     absl::flat_hash_set<std::tuple<Term, uint32_t, uint32_t>> seen;
     for (const Action& action : system_.actions) {
@@ -130,7 +142,9 @@ class Guesser {
     for (const Term term : subterms(conditions)) {
       if (!comparesNumbers(term)) continue;
       compareBothWays(term[0] - term[1]);
-      compareBothWays(substitute(term[0] - term[1], undo));
+      const Term moved = substitute(term[0] - term[1], undo);
+      compareBothWays(moved);
+      compareAtInputEnds(moved);
     }
     constexpr size_t kFew = 6;
     for (const Term variable : written) {
