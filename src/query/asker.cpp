@@ -4,7 +4,9 @@
 
 #include "base/diagnostics.hpp"
 #include "certify/witness.hpp"
+#include "query/assumptions.hpp"
 #include "query/describe.hpp"
+#include "system/chart/doubt.hpp"
 #include "system/firing.hpp"
 #include "system/stepper.hpp"
 
@@ -64,8 +66,9 @@ Result Asker::ask(const model::Query& query, const Question& question) {
     inquiry.goal = witnessGoal(spec_.system, enabledness_, query);
     inquiry.hazards = hazardsOf(spec_.system, enabledness_, claimOf(query));
     answer = query.kind == QueryKind::Run ? answerRun(inquiry) : answerSearch(inquiry);
+    if (std::holds_alternative<StrandedGoal>(inquiry.goal.what)) answer = confirmPossibly(inquiry, std::move(answer));
   } catch (const Undecided& undecided) {
-    answer.method = undecided.what();
+    answer = {.method = undecided.what()};
   }
 
   result.verdict = answer.verdict;
@@ -77,6 +80,7 @@ Result Asker::ask(const model::Query& query, const Question& question) {
   result.certificate = std::move(answer.certificate);
   if (const auto& witness = answer.witness) {
     result.trace = describe(spec_, *witness);
+    addAssumptions(spec_, *witness, inquiry.goal, *result.trace);
     if (answer.verdict == Verdict::Fault && !witness->faults())
       result.trace->fault = conditionFault(inquiry.hazards, *witness);
     if (answer.verdict == Verdict::Found && !witness->loop)
@@ -154,6 +158,21 @@ Answer Asker::answerSearch(Inquiry& inquiry) {
   return answer;
 }
 
+Answer Asker::confirmPossibly(Inquiry& inquiry, Answer answer) {
+  if (spec_.model.freeChoices.empty() || (answer.verdict != Verdict::Found && answer.verdict != Verdict::None)) {
+    return answer;
+  }
+  const chart::DoubtingSystem doubting(spec_.model, spec_.system, inquiry.goal);
+  const Goal goal = answer.verdict == Verdict::Found ? doubting.surelyStranded() : doubting.perhapsStranded();
+  Answer sure = Portfolio(doubting.system(), options_).solve(goal, inquiry.budget, inquiry.query.name);
+  if (sure.verdict == Verdict::Unknown) return sure;
+  if (sure.verdict != answer.verdict) throw Undecided("the answer may depend on a free choice; 'info' lists them");
+  answer.proved = answer.proved && sure.proved;
+  answer.shortest = answer.shortest && sure.witness && lengthOf(sure) == lengthOf(answer);
+  answer.witness = std::move(sure.witness);
+  return answer;
+}
+
 void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result) {
   const model::Query& query = inquiry.query;
   const auto undecided = [&](std::string why) {
@@ -170,6 +189,7 @@ void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result
       Answer answer = answerSearch(inquiry);
       if (answer.witness)
         return undecided(fmt::format("there is no proof, for it fails in {} steps", lengthOf(answer)));
+      if (std::holds_alternative<StrandedGoal>(inquiry.goal.what)) answer = confirmPossibly(inquiry, std::move(answer));
       if (!answer.proved) return undecided(answer.method);
       result.proved = true;
       result.engine = std::move(answer.engine);

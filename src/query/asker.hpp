@@ -27,6 +27,8 @@ class Asker {
   Answer answerRun(Inquiry& inquiry);
   Answer answerSearch(Inquiry& inquiry);
   Answer findFault(Inquiry& inquiry, std::optional<uint64_t> bound);
+  /// The answer to a `possibly` if it holds whatever the free choices are.
+  Answer confirmPossibly(Inquiry& inquiry, Answer answer);
   void judgePass(Inquiry& inquiry, const Question& question, Result& result);
   bool endsAt(const State& state);
 

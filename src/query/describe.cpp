@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.hpp"
 #include "model/chart.hpp"
+#include "query/assumptions.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -84,6 +85,7 @@ Trace describe(const LoadedSpec& spec, const Execution& execution) {
     const Place place = isPlaced ? step.fault->place : model.transitions[step.transitions.back()].place;
     trace.fault = diagnose(Diagnostic::Severity::Error, place, step.fault->message);
   }
+  addAssumptions(spec, execution, trace);
   return trace;
 }
 

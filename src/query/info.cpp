@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -78,11 +80,18 @@ Info inspect(const Spec& spec, const SolveOptions& options) {
   }
   for (const model::Output& output : model.outputs) info.outputs.push_back(output.name);
   for (const model::Variable& variable : model.variables) info.variables.push_back(variable.name);
+  std::vector<uint32_t> guardChoices;
+  std::set<std::tuple<const Source*, uint32_t, std::string>> listed;
+  for (const model::FreeChoice& choice : model.freeChoices) {
+    if (choice.inGuard) guardChoices.push_back(choice.term.index());
+    if (!listed.emplace(choice.place.source, choice.place.offset, choice.text).second) continue;
+    info.freeChoices.push_back(diagnose(Diagnostic::Severity::Note, choice.place, choice.text));
+  }
 
   SolveOptions limited = options;
   limited.timeoutSeconds = options.timeoutSeconds.value_or(kCensusSeconds);
   try {
-    const Census census = takeCensus(spec.loaded().system, Budget(limited));
+    const Census census = takeCensus(spec.loaded().system, Budget(limited), guardChoices);
     info.reachable = census.states;
     info.depth = census.depth;
   } catch (const Undecided& reason) {

@@ -10,6 +10,7 @@
 #include "base/diagnostics.hpp"
 #include "query/describe.hpp"
 #include "query/event_text.hpp"
+#include "system/chart/free_choices.hpp"
 #include "system/enabledness.hpp"
 #include "system/stepper.hpp"
 
@@ -167,12 +168,12 @@ class Simulation::Runs {
   void ignore(Layer& layer, const Node& from) {
     const size_t first = layer.nodes.size();
     add(layer, {&from, {.after = from.state()}});
-    for (const model::FreeChoice& choice : model_.freeChoices) {
-      if (!choice.inGuard || choice.term.sort() != Sort::Bool) continue;
+    for (const auto& [slot, isConsulted] : chart::whereConsulted(model_)) {
+      if (!evaluate(isConsulted, from.state()).isTrue()) continue;
       for (size_t i = first, end = layer.nodes.size(); i < end; ++i) {
         State flipped = layer.nodes[i].state();
-        flipped[choice.term.index()] = flipped[choice.term.index()].isTrue() ? 0 : 1;
-        add(layer, {&from, {.after = std::move(flipped)}});
+        flipped[slot] = flipped[slot].isTrue() ? 0 : 1;
+        if (!evaluate(system_.unsettled, flipped).isTrue()) add(layer, {&from, {.after = std::move(flipped)}});
       }
     }
   }

@@ -47,6 +47,13 @@ void write(JsonWriter& json, const Diagnostic& diagnostic) {
   json.field("file", at.file).field("line", at.line).field("column", at.column).end();
 }
 
+static void writeAssumptions(JsonWriter& json, const std::vector<Diagnostic>& assumptions) {
+  if (assumptions.empty()) return;
+  json.key("assumptions").beginArray();
+  for (const Diagnostic& assumption : assumptions) write(json, assumption);
+  json.end();
+}
+
 void write(JsonWriter& json, const TraceStep& step) {
   json.beginObject().field("event", step.event).key("args").beginObject();
   for (const Argument& argument : step.arguments) write(json.key(argument.name), argument.value);
@@ -55,11 +62,7 @@ void write(JsonWriter& json, const TraceStep& step) {
     json.beginObject().field("machine", taken.machine).field("line", taken.location.line).end();
   }
   json.end();
-  if (!step.assumptions.empty()) {
-    json.key("assumptions").beginArray();
-    for (const Diagnostic& assumption : step.assumptions) write(json, assumption);
-    json.end();
-  }
+  writeAssumptions(json, step.assumptions);
   json.end();
 }
 
@@ -74,6 +77,7 @@ void write(JsonWriter& json, const Trace& trace) {
   for (const TraceStep& step : trace.steps) write(json, step);
   json.end().field("loop", trace.loop).field("ends", trace.ends);
   writeOrNull(json.key("fault"), trace.fault);
+  writeAssumptions(json, trace.assumptions);
   json.end();
 }
 

@@ -97,7 +97,7 @@ class TraceTable {
     const TraceStep* step = position > 0 ? &trace_.steps[position - 1] : nullptr;
     const bool faults = position >= trace_.states.size();
     std::vector<Cell> row = {{loopMark(position), Ink::Doubtful}, {std::to_string(position), Ink::Plain, true}};
-    row.push_back(step ? Cell{eventText(*step) + (step->assumptions.empty() ? "" : " *")} : Cell{"(start)", Ink::Dim});
+    row.push_back(step ? Cell{eventText(*step) + (step->assumptions.empty() ? "" : " *")} : Cell{trace_.assumptions.empty() ? "(start)" : "(start) *", Ink::Dim});
     row.push_back({step ? outputsText(*step) : ""});
     for (size_t i = 0; i < shown_; ++i)
       row.push_back(faults ? Cell{i == 0 ? "FAULT" : "", Ink::Bad} : cell(position, i));
@@ -186,12 +186,14 @@ class TraceTable {
 std::string assumptionsText(const Trace& trace, const Style& style) {
   std::string text;
   std::set<std::string> seen;
-  for (const TraceStep& step : trace.steps) {
-    for (const Diagnostic& assumption : step.assumptions) {
+  const auto add = [&](const std::vector<Diagnostic>& assumptions) {
+    for (const Diagnostic& assumption : assumptions) {
       const auto [shown, isNew] = seen.insert(diagnosticText(assumption, style));
       if (isNew) text += *shown;
     }
-  }
+  };
+  add(trace.assumptions);
+  for (const TraceStep& step : trace.steps) add(step.assumptions);
   return text.empty() ? text : "  The steps marked * are possible only if these assumptions hold:\n" + text;
 }
 

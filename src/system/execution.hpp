@@ -54,6 +54,8 @@ struct Execution {
   State start;  // Settled.
   std::vector<Step> steps;
   std::optional<size_t> loop;
+  State unsettledStart;          // Where it is known how the start came about:
+  std::vector<Firing> settling;  // the internal firings that led from there.
 
   bool faults() const { return !steps.empty() && steps.back().fault; }
   const State& state(size_t position) const { return position == 0 ? start : steps[position - 1].after; }

@@ -170,7 +170,7 @@ std::optional<Execution> execute(const System& system, const Path& path) {
 
   Settling start = startAt(path.start);
   if (!settle(start) || start.step.fault) return std::nullopt;
-  Execution execution{std::move(start.step.after), {}, path.loop};
+  Execution execution{std::move(start.step.after), {}, path.loop, path.start, std::move(start.step.firings)};
   while (next != path.firings.end() && !execution.faults()) {
     Settling settling = startAt(execution.state(execution.steps.size()));
     if (!fireNext(settling.step) || !settle(settling)) return std::nullopt;

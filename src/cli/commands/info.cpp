@@ -25,6 +25,11 @@ std::string infoJson(const Spec& spec, const Info& info) {
   }
   json.end().key("names").beginObject(kLines).field("events", info.events).field("outputs", info.outputs);
   json.field("variables", info.variables).field("queries", queryNames(spec));
+  json.end().key("free_choices").beginArray(kLines);
+  for (const Diagnostic& choice : info.freeChoices) {
+    json.beginObject().field("text", choice.message).field("file", choice.location.file);
+    json.field("line", choice.location.line).end();
+  }
   return json.end().end().take();
 }
 
@@ -69,6 +74,11 @@ std::string infoText(const Spec& spec, const Info& info) {
   addNames(table, "events", info.events);
   addNames(table, "outputs", info.outputs);
   addNames(table, "variables", info.variables);
+  for (const Diagnostic& choice : info.freeChoices) {
+    const std::string file = choice.location.file == spec.path() ? "line " : choice.location.file + ':';
+    addNames(table, &choice == info.freeChoices.data() ? "free choices" : "",
+             {fmt::format("{}{}: {}", file, choice.location.line, choice.message)});
+  }
   addNames(table, "queries", queryNames(spec));
   return report::printable(spec.path()) + '\n' + table.text(outputStyle(), 2);
 }

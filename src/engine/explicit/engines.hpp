@@ -35,7 +35,8 @@ struct Census {
   uint64_t depth = 0;  // The longest of the shortest paths.
 };
 
-/// Counts the reachable states. Throws Undecided if they are out of reach.
-Census takeCensus(const System& system, const Budget& budget);
+/// Counts the reachable states, taking those that differ only in the `ignored` variables as one. Throws Undecided if
+/// they are out of reach.
+Census takeCensus(const System& system, const Budget& budget, std::span<const uint32_t> ignored = {});
 
 }  // namespace fsmcheck

@@ -28,7 +28,12 @@ void declareChoices(const model::Model& model, System& system) {
   }
 }
 
-/// For each unknown in a guard, by slot: whether the source of a transition that reads it is active.
+Part partOfOneMove(Term guard, uint32_t effect, bool listens) {
+  return {kNone, kNone, listens, {{kNone, kNone, guard, effect, kNone}}};
+}
+
+}  // namespace
+
 std::map<uint32_t, Term> whereConsulted(const model::Model& model) {
   std::map<uint32_t, Term> consulted;
   for (const model::FreeChoice& choice : model.freeChoices) {
@@ -52,11 +57,27 @@ std::map<uint32_t, Term> whereConsulted(const model::Model& model) {
   return consulted;
 }
 
-Part partOfOneMove(Term guard, uint32_t effect, bool listens) {
-  return {kNone, kNone, listens, {{kNone, kNone, guard, effect, kNone}}};
+Effect chooseAfresh(const model::Model& model, const System& system) {
+  const Term yes = system.terms->boolean(true);
+  Effect effect;
+  for (const model::FreeChoice& choice : model.freeChoices) {
+    if (choice.inGuard) effect.assignments.push_back({choice.term.index(), !yes, yes});
+  }
+  // The flag that says so is the last variable to be added.
+  if (!effect.assignments.empty()) effect.assignments.push_back({system.variables.back().term.index(), yes, yes});
+  return effect;
 }
 
-}  // namespace
+void addToEveryFiring(Action& action, Term guard, uint32_t effect, const System& system) {
+  // The new part must not be the one move that an action of listeners needs.
+  if (std::all_of(action.parts.begin(), action.parts.end(), [](const Part& part) { return part.listens; })) {
+    std::vector<Term> moves;
+    moves.reserve(action.parts.size());
+    for (const Part& part : action.parts) moves.push_back(hasMove(system, part));
+    guard = guard && system.terms->any(moves);
+  }
+  action.parts.push_back(partOfOneMove(guard, effect, false));
+}
 
 void addFreeChoices(const model::Model& model, System& system) {
   declareChoices(model, system);
@@ -65,20 +86,8 @@ void addFreeChoices(const model::Model& model, System& system) {
   const Term yes = system.terms->boolean(true);
   const Term stale = addHiddenFlag(system, "stale", true);
 
-  Effect clearing = {{}, {{stale.index(), yes, yes}}};
-  for (const auto& [slot, when] : consulted) clearing.assignments.push_back({slot, !yes, yes});
-  const uint32_t clear = addEffect(system, std::move(clearing));
-  for (Action& action : system.actions) {
-    // This part must not be the one move that an action of listeners needs.
-    std::vector<Term> moves;
-    const auto listens = [](const Part& part) { return part.listens; };
-    if (std::all_of(action.parts.begin(), action.parts.end(), listens)) {
-      for (const Part& part : action.parts) moves.push_back(hasMove(system, part));
-    } else {
-      moves.push_back(yes);
-    }
-    action.parts.push_back(partOfOneMove(system.terms->any(moves) && (action.internal ? !stale : yes), clear, false));
-  }
+  const uint32_t clear = addEffect(system, chooseAfresh(model, system));
+  for (Action& action : system.actions) addToEveryFiring(action, action.internal ? !stale : yes, clear, system);
 
   Action choose;
   choose.internal = true;

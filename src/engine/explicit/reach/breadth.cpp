@@ -156,13 +156,13 @@ std::unique_ptr<SearchEngine> makeBreadthSearch(const System& system) {
   return std::make_unique<BreadthSearch>(system);
 }
 
-Census takeCensus(const System& system, const Budget& budget) {
+Census takeCensus(const System& system, const Budget& budget, std::span<const uint32_t> ignored) {
   const Watches nothing(system, {}, {.slice = false});
   Effort effort{&budget};
   Sweep sweep(nothing, effort);
   while (!sweep.isExhausted() && !sweep.exactThrough()) sweep.advance(effort, {});
   if (sweep.exactThrough()) throw Undecided(kSampled);
-  return {sweep.states(), sweep.depth() - 1};
+  return {ignored.empty() ? sweep.states() : sweep.statesApartFrom(ignored, budget), sweep.depth() - 1};
 }
 
 }  // namespace fsmcheck

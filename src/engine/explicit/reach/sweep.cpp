@@ -147,6 +147,19 @@ void Sweep::finishLevel(int64_t exactIfSampled) {
   }
 }
 
+uint64_t Sweep::statesApartFrom(std::span<const uint32_t> variables, const Budget& budget) const {
+  StateSet distinct(space_.words, space_.bits, budget);
+  std::deque<std::vector<Word>> kept;
+  for (const Block& block : blocks_) {
+    std::vector<Word> states(block.states, block.states + block.count * space_.words);
+    for (size_t i = 0; i < states.size(); i += space_.words) {
+      for (const uint32_t variable : variables) space_.variables[variable].write(&states[i], 0);
+    }
+    distinct.add(states.data(), block.count, kept.emplace_back(states.size()).data(), budget);
+  }
+  return distinct.size();
+}
+
 Path Sweep::pathTo(uint32_t watch, const Budget& budget) const {
   const Hit& found = *hits_[watch];
   Expander expander(space_);

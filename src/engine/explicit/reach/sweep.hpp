@@ -44,6 +44,8 @@ class Sweep {
   Path pathTo(uint32_t watch, const Budget& budget) const;
 
   uint64_t states() const { return seen_.size(); }
+  /// How many differ in some other variable than these.
+  uint64_t statesApartFrom(std::span<const uint32_t> variables, const Budget& budget) const;
   /// Every trace of this many steps has been seen, apart from sampling.
   uint64_t depth() const { return depth_; }
   /// If values have been sampled, the most steps within which none was; -1 for the starts.
