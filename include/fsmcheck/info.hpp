@@ -26,7 +26,7 @@ struct Info {
   std::vector<std::string> outputs;
   std::vector<std::string> variables;
   std::vector<Diagnostic> freeChoices;  ///< Each `unknown`, with its text as the message.
-  uint64_t states = 0;  ///< Over all the machines, as is `transitions`.
+  uint64_t states = 0;                  ///< Over all the machines, as is `transitions`.
   uint64_t transitions = 0;
 
   std::optional<uint64_t> reachable;  ///< Configurations: a state for each machine and a value for each variable.

@@ -51,7 +51,7 @@ struct Trace {
   std::optional<size_t> loop;              ///< The earlier state that the last one equals.
   bool ends = false;                       ///< Whether the last state is known to allow no step.
   std::optional<Diagnostic> fault;         ///< What went wrong in the last step, or in a query's condition.
-  std::vector<Diagnostic> assumptions;  ///< The free choices that its start leans on.
+  std::vector<Diagnostic> assumptions;     ///< The free choices that its start leans on.
 };
 
 }  // namespace fsmcheck

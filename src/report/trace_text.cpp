@@ -97,7 +97,8 @@ class TraceTable {
     const TraceStep* step = position > 0 ? &trace_.steps[position - 1] : nullptr;
     const bool faults = position >= trace_.states.size();
     std::vector<Cell> row = {{loopMark(position), Ink::Doubtful}, {std::to_string(position), Ink::Plain, true}};
-    row.push_back(step ? Cell{eventText(*step) + (step->assumptions.empty() ? "" : " *")} : Cell{trace_.assumptions.empty() ? "(start)" : "(start) *", Ink::Dim});
+    row.push_back(step ? Cell{eventText(*step) + (step->assumptions.empty() ? "" : " *")}
+                       : Cell{trace_.assumptions.empty() ? "(start)" : "(start) *", Ink::Dim});
     row.push_back({step ? outputsText(*step) : ""});
     for (size_t i = 0; i < shown_; ++i)
       row.push_back(faults ? Cell{i == 0 ? "FAULT" : "", Ink::Bad} : cell(position, i));

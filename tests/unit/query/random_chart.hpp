@@ -54,4 +54,7 @@ struct RandomChart {
   std::vector<Transition> transitions;
 };
 
+/// How many charts a test tries: `usual`, unless the environment's FSMCHECK_CHARTS asks for a longer run.
+uint32_t chartCount(uint32_t usual);
+
 }  // namespace fsmcheck::testing

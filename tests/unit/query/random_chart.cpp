@@ -2,6 +2,7 @@
 #include "random_chart.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <random>
 
 #include <fmt/core.h>
@@ -161,6 +162,11 @@ std::string written(const RandomChart::Transition& transition) {
 }
 
 }  // namespace
+
+uint32_t chartCount(uint32_t usual) {
+  const char* asked = std::getenv("FSMCHECK_CHARTS");
+  return asked ? std::atoi(asked) : usual;
+}
 
 RandomChart::RandomChart(uint32_t seed) { Generator(*this, seed).generate(); }
 

@@ -1,5 +1,4 @@
 // Random statecharts, lowered and stepped, against a direct implementation of the W3C's algorithm.
-#include <cstdlib>
 #include <map>
 #include <optional>
 #include <random>
@@ -17,12 +16,6 @@ namespace fsmcheck::testing {
 namespace {
 
 using Ending = W3cInterpreter::Ending;
-
-/// FSMCHECK_CHARTS asks for a longer run.
-uint32_t chartCount(uint32_t usual) {
-  const char* asked = std::getenv("FSMCHECK_CHARTS");
-  return asked ? std::atoi(asked) : usual;
-}
 
 struct Lowered {
   /// The text goes through the printer too, so that it is judged as well.
