@@ -266,13 +266,11 @@ TEST_CASE("possibly is unknown just where a free choice decides it") {
 
 TEST_CASE("the engines agree on random statecharts") {
   size_t compared = 0;
-  for (uint32_t seed = 0; seed < testing::chartCount(9); ++seed) {
+  for (uint32_t seed = 0; seed < testing::chartCount(6); ++seed) {
     const testing::RandomChart chart(seed);
     const std::string text = chart.text(seed % 3 == 0 ? "" : seed % 3 == 1 ? "priority scxml" : "priority xstate");
     if (errorOf(text) != "no error") continue;
     const Spec spec = Spec::parse(text);
-    // The solvers unroll a step whose length has no bound a thousand times, to show that it faults.
-    if (spec.loaded().system.settlesWithin > 8) continue;
     const Question question{"q", QueryKind::Reach, fmt::format("s{}", 1 + seed % (chart.states.size() - 1)), 3};
     INFO("seed " << seed << "\n" << text);
     const Result searched = spec.ask(question, {.engine = EngineChoice::Explicit, .shortest = true});
