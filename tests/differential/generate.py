@@ -231,14 +231,18 @@ def is_affordable(spec: Spec) -> bool:
             not any(itertools.islice(traces(spec, LONGEST_BOUND), MOST_TRACES, None)))
 
 
-def case(seed: int) -> tuple[Spec, list[Query]]:
-    """Most random specs and queries are trivial, so this draws many and keeps the deeper ones."""
-    rng = Random(seed)
+def deep_spec(rng: Random, seed: int) -> Spec:
     while True:
         spec = random_spec(rng)
         if is_affordable(spec) and max(spec.depths.values()) >= seed % 5:
             if bool(spec.nearest_fault(None)) == (seed % 4 == 0):
-                break
+                return spec
+
+
+def case(seed: int) -> tuple[Spec, list[Query]]:
+    """Most random specs and queries are trivial, so this draws many and keeps the deeper ones."""
+    rng = Random(seed)
+    spec = deep_spec(rng, seed)
     formulas = Formulas(rng, spec)
     lengths = [(shortest_witness(spec, q, q.bound), q) for q in map(formulas.query, range(32))]
     deepest = [q for _, q in sorted(((n, q) for n, q in lengths if n is not None), key=lambda pair: -pair[0])]

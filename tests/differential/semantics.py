@@ -79,6 +79,8 @@ class Step:
     outputs: frozenset[str]
     movers: tuple[str, ...]
     after: State | None  # None for a fault
+    taken: dict[str, Transition] = field(compare=False)  # by machine
+    offered: dict[str, list[Transition | None]] = field(compare=False)
 
 
 @dataclass(eq=False)
@@ -185,14 +187,17 @@ class Spec:
                 picks = {name: t for name, t in zip(ways, picked) if t}
                 outputs = frozenset(t.output for t in picks.values() if t.output)
                 for after in self.outcomes(picks, env) if len(picks) == len(ways) else [None]:
-                    yield Step(event, arguments, outputs, tuple(ways), after)
+                    yield Step(event, arguments, outputs, tuple(ways), after, picks, ways)
+
+    def every_step(self, state: State) -> Iterator[Step]:
+        """Those too that differ only in the transitions taken."""
+        groups = [(e, [m]) for m in self.machines for e in [None, *m.events]]
+        groups += [(e, [m for m in self.machines if self.takes_part(m, e)]) for e in self.shared]
+        return (step for event, machines in groups for step in self.steps_of(event, machines, state))
 
     def steps(self, state: State) -> list[Step]:
         if state not in self.known_steps:
-            groups = [(e, [m]) for m in self.machines for e in [None, *m.events]]
-            groups += [(e, [m for m in self.machines if self.takes_part(m, e)]) for e in self.shared]
-            steps = (step for event, machines in groups for step in self.steps_of(event, machines, state))
-            self.known_steps[state] = list(dict.fromkeys(steps))
+            self.known_steps[state] = list(dict.fromkeys(self.every_step(state)))
         return self.known_steps[state]
 
     def holds(self, atom: Expr, state: State) -> bool:

@@ -1,0 +1,84 @@
+"""JUnit, SARIF and GitHub's annotations."""
+from __future__ import annotations
+
+import json
+import os
+import unittest
+from typing import Any
+from unittest import mock
+from xml.etree import ElementTree
+
+from program import ProgramTest
+
+ODD = "<a> & {b} 100%, ]]> ü"
+SPEC = f"""
+machine M {{
+  states off, "{ODD}"; initial off; events GO
+  off + GO -> "{ODD}"
+}}
+reach Goes {{ not off }}
+check "{ODD}" {{ always off }}
+"""
+
+
+class Ci(ProgramTest):
+    def sarif_results(self) -> Any:
+        log = json.loads((self.folder / "r.sarif").read_text(encoding="utf-8"))
+        self.assertEqual(log["version"], "2.1.0")
+        [run] = log["runs"]
+        self.assertEqual({rule["id"] for rule in run["tool"]["driver"]["rules"]}, {r["ruleId"] for r in run["results"]})
+        return run["results"]
+
+    def test_junit(self) -> None:
+        self.write("a.fsm", SPEC)
+        self.write("bad.fsm", "machine {")
+        self.call("check", "--junit", "r.xml", exits=2)
+        root = ElementTree.parse(self.folder / "r.xml").getroot()
+        self.assertEqual([root.get(count) for count in ("tests", "failures", "errors")], ["3", "1", "1"])
+        passed, failed, unread = root.iter("testcase")
+        self.assertEqual((passed.get("name"), len(passed)), ("Goes", 0))
+        self.assertEqual((failed.get("name"), failed.get("line"), failed[0].tag), (ODD, "6", "failure"))
+        self.assertRegex(failed[0].text or "", r"1  GO +<a> & \{b\}")
+        self.assertEqual(unread[0].get("type"), "bad-input")
+
+    def test_junit_stays_xml_whatever_a_name_holds(self) -> None:
+        name = "a\x01\uffff.fsm"
+        self.call("check", self.write(name, SPEC), "--junit", "r.xml", exits=1)
+        suite = ElementTree.parse(self.folder / "r.xml").getroot()[0]
+        self.assertTrue(suite.get("name", "").endswith(r"a\x01\uffff.fsm"))
+
+    def test_sarif_has_the_trace_as_a_code_flow(self) -> None:
+        self.write("my specs/a.fsm", SPEC)
+        self.call("check", "--sarif", "r.sarif", exits=1)
+        [result] = self.sarif_results()
+        self.assertTrue(result["message"]["text"].format().startswith(ODD + ": counterexample of 1 step"))
+        self.assertEqual(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "my%20specs/a.fsm")
+        flow = result["codeFlows"][0]["threadFlows"][0]["locations"]
+        self.assertEqual([step["location"]["physicalLocation"]["region"]["startLine"] for step in flow], [6, 3])
+        self.assertEqual([step["state"]["M"]["text"].format() for step in flow], ["off", ODD])
+
+    def test_annotations(self) -> None:
+        self.write("a.fsm", SPEC)
+        with mock.patch.dict(os.environ, GITHUB_ACTIONS="true"):
+            [line] = [line for line in self.call("check", exits=1).stdout.splitlines() if line.startswith("::")]
+        self.assertTrue(line.startswith("::error file=a.fsm,line=6,col=7,title=<a> & {b} 100%25%2C ]]> ü::"), line)
+        self.assertIn("%0A", line)
+        done = self.call("check", "--github", "--json", exits=1)
+        self.assertEqual((len(json.loads(done.stdout)["results"]), done.stderr), (2, line + "\n"))
+        self.assertNotIn("::", self.call("check", exits=1).stdout)
+
+    def test_lint_writes_them_too(self) -> None:
+        done = self.call("lint", self.write("a.fsm", SPEC), "--junit", "r.xml", "--sarif", "r.sarif", "--github", exits=1)
+        self.assertEqual([result["ruleId"] for result in self.sarif_results()], ["deadlock"])
+        self.assertEqual([each.get("type") for each in ElementTree.parse(self.folder / "r.xml").iter("failure")],
+                         ["deadlock"])
+        self.assertIn("\n::error file=", done.stdout)
+
+    def test_an_unnoticed_change_is_a_note(self) -> None:
+        self.write("a.fsm", "machine M { states a, b; initial a; events GO; a + GO -> b }\nreach Starts { a }")
+        self.call("check", "--mutate", "--sarif", "r.sarif")
+        self.assertEqual([(r["ruleId"], r["level"]) for r in self.sarif_results()], [("unnoticed-change", "note")])
+
+
+if __name__ == "__main__":
+    unittest.main()
