@@ -68,7 +68,8 @@ class Ci(ProgramTest):
         self.assertNotIn("::", self.call("check", exits=1).stdout)
 
     def test_lint_writes_them_too(self) -> None:
-        done = self.call("lint", self.write("a.fsm", SPEC), "--junit", "r.xml", "--sarif", "r.sarif", "--github", exits=1)
+        self.write("a.fsm", SPEC)
+        done = self.call("lint", "a.fsm", "--junit", "r.xml", "--sarif", "r.sarif", "--github", exits=1)
         self.assertEqual([result["ruleId"] for result in self.sarif_results()], ["deadlock"])
         self.assertEqual([each.get("type") for each in ElementTree.parse(self.folder / "r.xml").iter("failure")],
                          ["deadlock"])

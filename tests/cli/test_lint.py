@@ -107,7 +107,8 @@ class Lint(ProgramTest):
         self.write("a.fsm", "machine M { initial a; events X; a + X\nstates a, b }")
         self.assertEqual(self.call("lint", "a.fsm", exits=1).stdout,
                          "a.fsm:2:11: warning: the state 'b' is unreachable [unreachable-state]\n"
-                         "  states a, b }\n            ^\n  Proved: exhaustive search of 1 state.\n\na.fsm: 1 finding\n")
+                         "  states a, b }\n            ^\n  Proved: exhaustive search of 1 state.\n\n"
+                         "a.fsm: 1 finding\n")
 
 
 if __name__ == "__main__":

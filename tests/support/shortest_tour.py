@@ -26,9 +26,11 @@ def shortest_tour(start: str, edges: list[tuple[str, str]]) -> int:
                 if a in distance and (b not in distance or distance[a] + cost < distance[b]):
                     distance[b], came[b], has_changed = distance[a] + cost, (a, arc, sign), True
         node = min((node for node in surplus if surplus[node] < 0), key=distance.__getitem__)
-        surplus[node] += 1
+        sink, path = node, []
         while node in came:
             node, arc, sign = came[node]
-            flow[arc] += sign
-        surplus[node] -= 1
+            path.append((arc, sign))
+        amount = min(surplus[node], -surplus[sink], *(flow[arc] for arc, sign in path if sign < 0))
+        surplus.update({node: -amount, sink: amount})
+        flow.update({arc: sign * amount for arc, sign in path})
     return len(edges) + sum(costs[arc] * amount for arc, amount in flow.items())
