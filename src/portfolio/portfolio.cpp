@@ -119,13 +119,13 @@ class Portfolio::Engines {
       }
       stranded_ = makeStrandedReduction(system_, options_);
     }
-    std::vector<Entrant> all;
-    if (withSearch) all = {{breadth_.get(), 6, 0, true}, {graph_.get(), 6}, {guided_.get(), 0.5, 0.01}};
-    all.insert(all.end(), {{induction_.get(), 2, 0.05},
-                           {backward_.get(), 2, 0.03},
-                           {unrolling_.get(), 1},
-                           {ic3_.get(), 1.5},
-                           {stranded_.get(), 1}});
+    std::vector<Entrant> all = {{induction_.get(), 2, 0.03},
+                                {backward_.get(), 2, 0.01},
+                                {unrolling_.get(), 1},
+                                {ic3_.get(), 1.5},
+                                {stranded_.get(), 1}};
+    if (withSearch)
+      all.insert(all.begin(), {{breadth_.get(), 8, 0.01, true}, {graph_.get(), 8, 0.01}, {guided_.get(), 0.5, 0.01}});
     std::erase_if(all, [&](const Entrant& entrant) { return !entrant.engine || !entrant.engine->suits(goal); });
     return all;
   }

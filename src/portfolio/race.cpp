@@ -5,7 +5,9 @@
 namespace fsmcheck {
 namespace {
 
-constexpr std::chrono::duration<double> kTurn(0.01);
+// Turns start short, so that an engine with a quick answer is not kept waiting, and grow with the race.
+constexpr double kFirstTurn = 0.002;
+constexpr double kLongestTurn = 0.02;
 constexpr double kReportEvery = 0.2;
 
 }  // namespace
@@ -30,11 +32,13 @@ Answer Race::run(const Budget& budget, const std::string& question) {
   };
   const auto isRunning = [](const Lane& lane) { return !lane.finished; };
   std::unique_lock lock(mutex_);
-  double reported = budget.secondsSpent();
+  const double started = budget.secondsSpent();
+  double reported = started;
   while (!answer_ && !error_ && std::any_of(lanes_.begin(), lanes_.end(), isRunning)) {
-    shareJobs(budget.jobs());
     const double before = budget.secondsSpent();
-    changed_.wait_for(lock, kTurn);
+    const double turn = std::clamp((before - started) / 8, kFirstTurn, kLongestTurn);
+    shareJobs(budget.jobs(), turn);
+    changed_.wait_for(lock, std::chrono::duration<double>(turn));
     const double now = budget.secondsSpent();
     for (Lane& lane : lanes_) lane.used += (now - before) * lane.jobs;
     if (answer_ || budget.stopped()) break;
@@ -52,10 +56,12 @@ Answer Race::run(const Budget& budget, const std::string& question) {
           .clearedSteps = cleared()};
 }
 
-void Race::shareJobs(unsigned jobs) {
+void Race::shareJobs(unsigned jobs, double turn) {
   for (Lane& lane : lanes_) lane.jobs = 0;
-  const auto debt = [](const Lane& lane) {
-    return (lane.used + (lane.jobs + 1) * kTurn.count()) / lane.entrant.weight;
+  const auto debt = [&](const Lane& lane) {
+    const double used = lane.used + lane.jobs * turn;
+    const double counted = lane.jobs > 0 ? used : std::max(0.0, used - lane.entrant.headStart);
+    return std::pair((counted + (lane.entrant.headStart > 0 ? 0 : turn)) / lane.entrant.weight, used);
   };
   for (; jobs > 0; --jobs) {
     Lane* next = nullptr;

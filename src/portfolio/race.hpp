@@ -36,18 +36,17 @@ class Race {
 
  private:
   struct Lane {
-    Lane(const Entrant& entrant, const SolveOptions& options)
-        : entrant(entrant), budget(options), used(-entrant.headStart) {}
+    Lane(const Entrant& entrant, const SolveOptions& options) : entrant(entrant), budget(options) {}
     Entrant entrant;
     Budget budget;
-    double used;  // Seconds, times the jobs it had.
+    double used = 0;  // Seconds, times the jobs it had.
     unsigned jobs = 0;
     bool finished = false;
     std::string excuse;
     std::thread thread;
   };
 
-  void shareJobs(unsigned jobs);
+  void shareJobs(unsigned jobs, double turn);
   void drive(Lane& lane);
   std::string excuses() const;
 

@@ -48,6 +48,9 @@ void Sweep::advance(Effort& effort, std::span<const uint32_t> wanted) {
 
 void Sweep::work(Worker& worker, Effort& effort, std::span<const uint32_t> wanted) {
   const auto isHit = [&](uint32_t watch) { return sighted_[watch].load(std::memory_order_relaxed); };
+  const auto expandTask = space_.words == 1   ? &Sweep::expand<1>
+                          : space_.words == 2 ? &Sweep::expand<2>
+                                              : &Sweep::expand<0>;
   while (intact_ && std::none_of(wanted.begin(), wanted.end(), isHit)) {
     // Neighbouring tasks reach many of the same states, so in a long level a thread takes several at once.
     constexpr size_t kLongLevel = 256;
@@ -57,7 +60,7 @@ void Sweep::work(Worker& worker, Effort& effort, std::span<const uint32_t> wante
     uint64_t steps = 0;
     try {
       for (size_t i = first; i < std::min(first + claimed, tasks_.size()); ++i) {
-        steps += space_.words == 1 ? expand<1>(worker, tasks_[i], effort) : expand<0>(worker, tasks_[i], effort);
+        steps += (this->*expandTask)(worker, tasks_[i], effort);
       }
     } catch (...) {
       intact_ = false;
@@ -77,20 +80,21 @@ uint64_t Sweep::expand(Worker& worker, Blocks task, Effort& effort) {
   for (const Block& block : std::span(blocks_).subspan(task.first, task.count)) {
     const Blocks parents{block.firstParent, block.parentCount};
     for (const Word *state = block.states, *end = state + block.count * words; state != end; state += words) {
-      worker.expander.expand<kWords>(state, effort, [&](const Word* after) {
-        if (!after) [[unlikely]]
-          return sight(faults(), true, state, parents);
-        if (watchesSteps) [[unlikely]] {
-          for (const auto& [watch, condition] : watches_.inSteps) {
-            if (!sighted_[watch] && worker.expander.holds(condition)) sight(watch, true, state, parents);
-          }
-        }
-        for (size_t i = 0; i < words; ++i) batch[count * words + i] = after[i];
-        if (++count < StateSet::kLargestBatch) [[likely]]
-          return;
-        steps += count;
-        keep(worker, std::exchange(count, 0), task, *effort.budget);
-      });
+      worker.expander.expand<kWords>(
+          state, effort, [&](const Word* after) __attribute__((always_inline)) {
+            if (!after) [[unlikely]]
+              return sight(faults(), true, state, parents);
+            if (watchesSteps) [[unlikely]] {
+              for (const auto& [watch, condition] : watches_.inSteps) {
+                if (!sighted_[watch] && worker.expander.holds(condition)) sight(watch, true, state, parents);
+              }
+            }
+            for (size_t i = 0; i < words; ++i) batch[count * words + i] = after[i];
+            if (++count < StateSet::kLargestBatch) [[likely]]
+              return;
+            steps += count;
+            keep(worker, std::exchange(count, 0), task, *effort.budget);
+          });
     }
   }
   keep(worker, count, task, *effort.budget);

@@ -1,7 +1,5 @@
 #include "engine/explicit/store/state_index.hpp"
 
-#include <algorithm>
-
 #include "base/budget.hpp"
 #include "engine/explicit/store/hash.hpp"
 
@@ -12,7 +10,7 @@ std::pair<uint32_t, bool> StateIndex::add(const Word* state) {
   size_t at = hash >> shift_;
   for (; slots_[at] != 0; at = (at + 1) & (slots_.size() - 1)) {
     const uint32_t index = static_cast<uint32_t>(slots_[at]) - 1;
-    if ((slots_[at] ^ hash) >> 32 == 0 && std::equal(state, state + words_, (*this)[index])) return {index, false};
+    if ((slots_[at] ^ hash) >> 32 == 0 && sameWords(state, (*this)[index], words_)) return {index, false};
   }
   slots_[at] = hash >> 32 << 32 | ++size_;
   states_.insert(states_.end(), state, state + words_);

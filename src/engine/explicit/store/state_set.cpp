@@ -92,8 +92,7 @@ size_t StateSet::addToTable(const Word* states, size_t count, Word* fresh) {
           break;
         }
       }
-      if (kInline ? found == entry
-                  : (found ^ entry) >> kAddressBits == 0 && std::equal(state, state + words, addressIn(found)))
+      if (kInline ? found == entry : (found ^ entry) >> kAddressBits == 0 && sameWords(state, addressIn(found), words))
         break;
     }
   }
