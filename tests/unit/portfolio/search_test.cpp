@@ -2,6 +2,7 @@
 #include <map>
 
 #include "engine/explicit/engines.hpp"
+#include "engine/symbolic/backward/backward.hpp"
 #include "engine/symbolic/engines.hpp"
 #include "judge.hpp"
 #include "random_goals.hpp"
@@ -77,6 +78,26 @@ TEST_CASE("search and IC3 agree at every length") {
       }
     }
   }
+}
+
+TEST_CASE("the backward prover proves just what search does") {
+  int proofs = 0;
+  for (unsigned seed = 4000; seed < 4000 + seeds(200); ++seed) {
+    RandomGoals random(seed);
+    const auto prover = makeBackwardProver(random.system);
+    for (int query = 0; query < 8; ++query) {
+      Goal goal = random.goal(0);
+      goal.bound.reset();
+      if (!prover->suits(goal)) continue;
+      CAPTURE(seed, query);
+      if (judged(*makeBreadthSearch(random.system), random.system, goal).outcome.proved) {
+        proofs += judged(*prover, random.system, goal).outcome.certificate ? 1 : 0;
+      } else {
+        REQUIRE_THROWS_WITH(judged(*prover, random.system, goal), "there is no proof, for a witness exists");
+      }
+    }
+  }
+  CHECK(proofs > 20);
 }
 
 TEST_CASE("the census is the stepper's") {

@@ -79,23 +79,21 @@ uint64_t Sweep::expand(Worker& worker, Blocks task, Effort& effort) {
   uint64_t steps = 1;
   for (const Block& block : std::span(blocks_).subspan(task.first, task.count)) {
     const Blocks parents{block.firstParent, block.parentCount};
-    for (const Word *state = block.states, *end = state + block.count * words; state != end; state += words) {
-      worker.expander.expand<kWords>(
-          state, effort, [&](const Word* after) __attribute__((always_inline)) {
-            if (!after) [[unlikely]]
-              return sight(faults(), true, state, parents);
-            if (watchesSteps) [[unlikely]] {
-              for (const auto& [watch, condition] : watches_.inSteps) {
-                if (!sighted_[watch] && worker.expander.holds(condition)) sight(watch, true, state, parents);
-              }
-            }
-            for (size_t i = 0; i < words; ++i) batch[count * words + i] = after[i];
-            if (++count < StateSet::kLargestBatch) [[likely]]
-              return;
-            steps += count;
-            keep(worker, std::exchange(count, 0), task, *effort.budget);
-          });
-    }
+    const auto take = [&](const Word* state, const Word* after) __attribute__((always_inline)) {
+      if (!after) [[unlikely]]
+        return sight(faults(), true, state, parents);
+      if (watchesSteps) [[unlikely]] {
+        for (const auto& [watch, condition] : watches_.inSteps) {
+          if (!sighted_[watch] && worker.expander.holds(condition)) sight(watch, true, state, parents);
+        }
+      }
+      for (size_t i = 0; i < words; ++i) batch[count * words + i] = after[i];
+      if (++count < StateSet::kLargestBatch) [[likely]]
+        return;
+      steps += count;
+      keep(worker, std::exchange(count, 0), task, *effort.budget);
+    };
+    worker.expander.expandAll<kWords>(block.states, block.count, effort, take);
   }
   keep(worker, count, task, *effort.budget);
   return steps + count;

@@ -39,6 +39,7 @@ class Compiler {
 
   /// The pin that is the same as `term` having the value `truth`, if there is one.
   std::optional<Pin> pinOf(Term term, bool truth = true) const;
+  const Programs& programs() const { return programs_; }
   /// How many words a program may touch.
   uint32_t words() const { return words_; }
 

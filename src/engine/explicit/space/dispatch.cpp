@@ -31,11 +31,31 @@ void Dispatch::Builder::add(uint32_t item, Term guard, std::span<const Pin> pins
 Dispatch Dispatch::Builder::build() {
   Dispatch dispatch;
   dispatch.checks_.reserve(guards_.size());
-  fill(dispatch, 0, guards_);
+  dispatch.mostMatches_ = fill(dispatch, 0, guards_);
   return dispatch;
 }
 
-void Dispatch::Builder::fill(Dispatch& dispatch, uint32_t branch, std::span<Guard> guards) {
+uint32_t Dispatch::Builder::openingOf(Dispatch& dispatch, Entry guard) {
+  const auto [known, isNew] = openings_.try_emplace(guard, dispatch.openings_.size());
+  if (!isNew) return known->second;
+  const std::vector<Instruction>& code = compiler_.programs().code;
+  const auto isTest = [&](Entry at) { return at > kTrue && code[at].kind == Instruction::Kind::Test; };
+  const auto testAt = [&](Entry at) {
+    return isTest(at) ? Test{code[at].a.mask, static_cast<Word>(code[at].a.offset), code[at].b.mask, code[at].a.word}
+                      : Test();
+  };
+  const auto pass = [&](Entry at, Entry test, bool holds) {
+    return at == test && isTest(at) ? (holds ? code[at].yes : code[at].no) : at;
+  };
+  const Entry second = pass(guard, guard, isTest(pass(guard, guard, true)));
+  Opening& opening = dispatch.openings_.emplace_back(Opening{testAt(guard), testAt(second)});
+  for (unsigned outcomes = 0; outcomes < 4; ++outcomes) {
+    opening.next[outcomes] = pass(pass(guard, guard, outcomes >= 2), second, outcomes % 2 == 1);
+  }
+  return known->second;
+}
+
+size_t Dispatch::Builder::fill(Dispatch& dispatch, uint32_t branch, std::span<Guard> guards) {
   // Each guard goes under the look-up, among its pins, that serves the most guards. That pin is moved to its end.
   absl::flat_hash_map<uint32_t, uint32_t> served;
   for (const Guard& guard : guards) {
@@ -54,7 +74,8 @@ void Dispatch::Builder::fill(Dispatch& dispatch, uint32_t branch, std::span<Guar
     const auto best =
         std::max_element(pins.begin(), pins.end(), [&](const Pin& a, const Pin& b) { return worth(a) < worth(b); });
     if (best == pins.end() || worth(*best).first == 0) {
-      dispatch.checks_.push_back({compiler_.condition(guard.rest, pins), guard.item});
+      const Entry entry = compiler_.condition(guard.rest, pins);
+      dispatch.checks_.push_back({entry, guard.item, openingOf(dispatch, entry)});
     } else {
       std::swap(*best, pins.back());
       looked.push_back({guard.item, guard.firstPin, guard.pinCount - 1, guard.rest});
@@ -62,6 +83,7 @@ void Dispatch::Builder::fill(Dispatch& dispatch, uint32_t branch, std::span<Guar
   }
   dispatch.branches_[branch].endCheck = dispatch.checks_.size();
 
+  size_t most = guards.size() - looked.size();
   const auto chosen = [&](const Guard& guard) -> const Pin& { return pins_[guard.firstPin + guard.pinCount]; };
   // Last first, since each look-up must know the one that follows it.
   while (!looked.empty()) {
@@ -79,10 +101,14 @@ void Dispatch::Builder::fill(Dispatch& dispatch, uint32_t branch, std::span<Guar
     const uint32_t following = std::exchange(dispatch.branches_[branch].next, dispatch.switches_.size());
     dispatch.switches_.push_back({field.word, field.shift, static_cast<uint32_t>(field.mask), first});
     dispatch.branches_.resize(first + field.mask + 1, {.next = following});
+    size_t widest = 0;
     for (uint32_t bits = 0, begin = 0; bits <= field.mask; begin = ends[bits++]) {
-      if (ends[bits] > begin) fill(dispatch, first + bits, sorted.subspan(begin, ends[bits] - begin));
+      if (ends[bits] > begin)
+        widest = std::max(widest, fill(dispatch, first + bits, sorted.subspan(begin, ends[bits] - begin)));
     }
+    most += widest;
   }
+  return most;
 }
 
 }  // namespace fsmcheck::search

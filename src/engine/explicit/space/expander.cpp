@@ -14,7 +14,8 @@ void Effort::spend(uint64_t count) {
   budget->require(0);
 }
 
-Expander::Expander(const Space& space) : space_(space) {
+Expander::Expander(const Space& space)
+    : space_(space), source_(space.words), matches_(kMatchesAtOnce + space.visible.mostMatches() + 1) {
   first_ = frames_.emplace_back(Frame{std::vector<Word>(space.frameWords())}).memory.data();
 }
 

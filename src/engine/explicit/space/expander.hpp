@@ -36,27 +36,45 @@ class Expander {
   void starts(Effort& effort, Sink sink);
 
   /// Gives `sink` each step from `state`. It charges `effort` only for inputs, of which one state may have very many.
-  /// `kWords` is the size of a state, or 0 if that is not known at compile time.
+  template <class Take>
+  void expand(const Word* state, Effort& effort, Take&& sink) {
+    std::copy_n(state, space_.words, source_.begin());  // The sink may move the original.
+    expandAll(source_.data(), 1, effort, [&](const Word* /*state*/, const Word* after) { sink(after); });
+  }
+
+  /// The same for consecutive states, in order, and `sink` takes the state too. `kWords` is the size of a state, or 0
+  /// if that is not known at compile time. Finding the rules for many states before firing any keeps both loops
+  /// predictable.
   template <size_t kWords = 0, class Take>
-  [[gnu::always_inline]] void expand(const Word* state, Effort& effort, Take&& sink) {
+  [[gnu::always_inline]] void expandAll(const Word* states, size_t count, Effort& effort, Take&& sink) {
     const size_t words = kWords ? kWords : space_.words;
     Word* const before = first_;
     Word* const after = before + words;
-    std::copy_n(state, words, before);
+    Word* const matches = matches_.data();
     const Rule* const rules = space_.rules.data();
     const bool isPlain = space_.isPlain;
-    space_.visible.forEach(space_.programs, before, [&](uint32_t index) {
-      const Rule& rule = rules[index];
-      if (!isPlain || rule.compound != kNone) [[unlikely]] {
-        effort_ = &effort;
-        return fire(0, rule, sink);
+    for (size_t next = 0; next < count;) {
+      Word* end = matches;
+      for (; next < count && end < matches + kMatchesAtOnce; ++next) {
+        for (size_t i = 0; i < words; ++i) before[i] = states[next * words + i];
+        end = space_.visible.collect(space_.programs, before, Word{next} << 32, end);
       }
-      plainRule_ = &rule;
-      for (size_t i = 0; i < words; ++i) after[i] = before[i];
-      Word& word = after[kWords == 1 ? 0 : rule.word];
-      word = (word & rule.keep) | rule.set;
-      sink(space_.programs.run(rule.effect, before) ? after : nullptr);
-    });
+      for (const Word* match = matches; match != end; ++match) {
+        const Word* const state = states + (*match >> 32) * words;
+        const Rule& rule = rules[static_cast<uint32_t>(*match)];
+        for (size_t i = 0; i < words; ++i) before[i] = state[i];
+        if (!isPlain || rule.compound != kNone) [[unlikely]] {
+          effort_ = &effort;
+          fire(0, rule, [&sink, state](const Word* reached) { sink(state, reached); });
+          continue;
+        }
+        plainRule_ = &rule;
+        for (size_t i = 0; i < words; ++i) after[i] = state[i];
+        const size_t word = kWords == 1 ? 0 : rule.word;
+        after[word] = (state[word] & rule.keep) | rule.set;
+        sink(state, space_.programs.run(rule.effect, before) ? after : nullptr);
+      }
+    }
   }
 
   /// Within a sink, whether a step term holds.
@@ -76,6 +94,8 @@ class Expander {
   bool sampled = false;
 
  private:
+  static constexpr size_t kMatchesAtOnce = 256;
+
   /// One firing: the visible one at depth 0, and those that settle it below.
   struct Frame {
     std::vector<Word> memory;
@@ -94,6 +114,8 @@ class Expander {
   std::deque<Frame> frames_;
   Word* first_ = nullptr;
   Effort* effort_ = nullptr;
+  std::vector<Word> source_;
+  std::vector<Word> matches_;  // The index of a state, then of a rule that it enables.
 
   // The step that the sink has been given.
   const Rule* plainRule_ = nullptr;  // If it was fired the quick way.
