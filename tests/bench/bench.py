@@ -1,4 +1,4 @@
-"""Races fsmcheck against the installed peers. docs/performance.md has the method and the current table."""
+"""Races fsmcheck against the installed peers, and times each command. docs/performance.md has the method."""
 from __future__ import annotations
 
 import argparse
@@ -8,8 +8,10 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+import features
 import printers
 import race
+import rates
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs" / "performance.md"
@@ -47,9 +49,23 @@ def run_races(cases: list[str], options: argparse.Namespace) -> bool:
     return all(row.lead >= options.lead for row in rows)
 
 
+def run_rates(spaces: list[str], options: argparse.Namespace) -> None:
+    text = table(rates.HEADING, ([f"`{space}`", *rates.SPACES[space](options.program)] for space in spaces))
+    print()
+    if options.publish and len(spaces) == len(rates.SPACES):
+        publish("rates", text)
+
+
+def run_jobs(jobs: list[str], options: argparse.Namespace) -> bool:
+    text = table(features.HEADING, (features.row(job, options.program, options.limit) for job in jobs))
+    if options.publish and len(jobs) == len(features.JOBS):
+        publish("commands", text)
+    return "failed" not in text
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("patterns", nargs="*", default=["*"], help="cases to run, such as 'filter-*'")
+    parser.add_argument("patterns", nargs="*", default=["*"], help="races and jobs to run, such as 'filter-*'")
     parser.add_argument("--program", default=ROOT / "build" / "fsmcheck", type=lambda path: str(Path(path).resolve()))
     parser.add_argument("--flags", default="", help="more flags for fsmcheck in a race, as in --flags='--engine smt'")
     parser.add_argument("--limit", type=float, default=20, help="seconds for one run")
@@ -62,14 +78,19 @@ def main() -> int:
     def chosen(names: Iterable[str]) -> list[str]:
         return [name for name in names if any(fnmatch.fnmatch(name, pattern) for pattern in options.patterns)]
 
-    if not (cases := chosen(race.CASES)):
-        parser.error(f"no case matches; there are {', '.join(race.CASES)}")
+    cases, spaces, jobs = chosen(race.CASES), chosen(rates.SPACES), chosen(features.JOBS)
+    if not cases + spaces + jobs:
+        parser.error(f"nothing matches; there are {', '.join([*race.CASES, *rates.SPACES, *features.JOBS])}")
     if options.write:
         options.write.mkdir(parents=True, exist_ok=True)
         for case in cases:
             (options.write / f"{case}.fsm").write_text(printers.fsm(race.CASES[case]()))
         return 0
-    return 0 if run_races(cases, options) else 1
+    won = not cases or run_races(cases, options)
+    if spaces:
+        run_rates(spaces, options)
+    finished = not jobs or run_jobs(jobs, options)
+    return 0 if won and finished else 1
 
 
 if __name__ == "__main__":
