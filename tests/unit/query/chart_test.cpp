@@ -266,8 +266,9 @@ TEST_CASE("possibly is unknown just where a free choice decides it") {
 
 TEST_CASE("the engines agree on random statecharts") {
   size_t compared = 0;
-  for (uint32_t seed = 0; seed < testing::chartCount(6); ++seed) {
+  for (uint32_t seed = 0; seed < testing::chartCount(24); ++seed) {
     const testing::RandomChart chart(seed);
+    if (chart.states.size() > 20) continue;  // The solvers would take seconds.
     const std::string text = chart.text(seed % 3 == 0 ? "" : seed % 3 == 1 ? "priority scxml" : "priority xstate");
     if (errorOf(text) != "no error") continue;
     const Spec spec = Spec::parse(text);
@@ -281,7 +282,7 @@ TEST_CASE("the engines agree on random statecharts") {
     }
     ++compared;
   }
-  CHECK(compared > 0);
+  CHECK(compared > 2);
 }
 
 }  // namespace
