@@ -20,7 +20,7 @@ ValuePtr objectOf(const std::vector<std::pair<std::string, Native>>& functions, 
 ValuePtr onNumber(const ValuePtr& operand, Node node, const std::function<ValuePtr(const ValuePtr&)>& apply) {
   if (operand->cell) operand->cell->expectNumber();
   return distribute(toNumber(operand, node),
-                    [&](const ValuePtr& value) { return value->is(Kind::Number) ? apply(value) : opaque(node); });
+                    [&](const ValuePtr& value) { return value->is(Kind::Number) ? apply(value) : value; });
 }
 
 Native extreme(const std::string& name) {
@@ -97,12 +97,15 @@ ValuePtr arrayFrom(const Values& arguments, Evaluator& evaluator, Node node) {
 
 ValuePtr standardGlobal(std::string_view name, Evaluator& evaluator, Node node) {
   if (name == "Math") {
-    return objectOf({{"min", extreme("min")},
-                     {"max", extreme("max")},
-                     {"abs", absolute},
-                     {"floor", rounding(true)},
-                     {"ceil", rounding(false)}},
-                    node);
+    return objectOf(
+        {{"min", extreme("min")},
+         {"max", extreme("max")},
+         {"abs", absolute},
+         {"pow", [](const Values& arguments,
+                    Node call) { return applyBinary("**", argument(arguments, 0), argument(arguments, 1), call); }},
+         {"floor", rounding(true)},
+         {"ceil", rounding(false)}},
+        node);
   }
   if (name == "Object") {
     const auto key = [](const Field& field) { return string(field.key, field.node); };

@@ -12,7 +12,7 @@ namespace {
 /// Bounds the cells that code such as `list = list.next` would ask for.
 constexpr size_t kMaxDepth = 4;
 
-bool isNullishMember(const std::string& member) { return member == "null" || member == "undefined"; }
+bool isAbsence(const std::string& member) { return member == "null" || member == "undefined" || member == "NaN"; }
 
 bool isTextMember(const std::string& member) { return valueOfMember(member, {})->is(Kind::String); }
 
@@ -28,6 +28,7 @@ std::optional<std::string> memberFor(const Value& value) {
 ValuePtr valueOfMember(const std::string& member, Node node) {
   if (member == "null") return share({.kind = Kind::Null, .node = node});
   if (member == "undefined") return undefined(node);
+  if (member == "NaN") return notANumber(node);
   if (member == "true" || member == "false") return boolean(truthValue(member == "true"), node);
   if (member == kNumberMember || member == kOtherMember || member == kFalsyMember) return opaque(node);
   return string(member[0] == '\'' ? member.substr(1, member.size() - 2) : member, node);
@@ -76,7 +77,7 @@ Shape Cell::shape() const {
   shape.real = holds.real || (holds.open && shape.number);
   const bool onlyTested = uses_.truth && !shape.number && literals.empty() && !holds.other;
   const bool boolean = holds.boolean || (holds.open && (uses_.boolean || onlyTested));
-  const bool keepsType = (shape.number || boolean) && std::all_of(literals.begin(), literals.end(), isNullishMember);
+  const bool keepsType = (shape.number || boolean) && std::all_of(literals.begin(), literals.end(), isAbsence);
   const bool other = holds.other || holds.anyText || (holds.open && !keepsType);
   if (literals.empty() && !other && !(shape.number && boolean)) {
     shape.flag = boolean;
@@ -101,7 +102,10 @@ std::string Cell::path() const {
   return isRoot() || (parent_->isRoot() && role_ != Role::Scratch) ? key_ : parent_->path() + "." + key_;
 }
 
-std::string Cell::variable() const { return data_.distinctName(path(), role_); }
+std::string Cell::variable() const {
+  // Beside a value of its own enum, a name would mean the member.
+  return data_.distinctName(path(), role_, shape().has(path()));
+}
 
 std::string Cell::enumVariable() const { return shape().number ? variable() + ".type" : variable(); }
 
@@ -136,7 +140,7 @@ ValuePtr Cell::read(unsigned snapshot, Node node) {
 /// Whatever is asked of a copy is asked of the original.
 void Cell::askOf(Cell& source) {
   const Contents& holds = contents();
-  const bool isScalar = !holds.other && std::all_of(holds.literals.begin(), holds.literals.end(), isNullishMember);
+  const bool isScalar = !holds.other && std::all_of(holds.literals.begin(), holds.literals.end(), isAbsence);
   if (uses_.number || (holds.number && isScalar)) source.expectNumber();
   if (uses_.boolean || (holds.boolean && isScalar)) source.expectBoolean();
   if (uses_.truth) source.expectTruth();
@@ -154,6 +158,7 @@ void Cell::absorb(const ValuePtr& value) {
       return;
     case Kind::Undefined:
     case Kind::Null:
+    case Kind::NotANumber:
     case Kind::String:
       written_.literals.insert(*memberFor(*value));
       written_.foreign |= value->is(Kind::String);

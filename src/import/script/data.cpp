@@ -71,13 +71,13 @@ Block Data::rest(Cell& cell, Place place) {
 
 Block Data::havoc(Cell& cell, Node cause) { return cell.write(opaque(cause), {cause.place()}); }
 
-std::string Data::distinctName(const std::string& path, Cell::Role role) {
+std::string Data::distinctName(const std::string& path, Cell::Role role, bool clashes) {
   const std::string head = path.substr(0, path.find('.'));
   const std::list<Cell>& fields = root_.children();
   const bool hidesField =
       role != Cell::Role::State &&
       std::any_of(fields.begin(), fields.end(), [&](const Cell& field) { return field.key() == head; });
-  if (!hidesField && !taken_.contains(path)) return path;
+  if (!clashes && !hidesField && !taken_.contains(path)) return path;
   return (role == Cell::Role::State ? prefix_ : "event") + "." + path;
 }
 

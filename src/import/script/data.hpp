@@ -35,7 +35,7 @@ class Data {
   /// Makes any value of each variable of a cell.
   Block havoc(Cell& cell, Node cause);
 
-  std::string distinctName(const std::string& path, Cell::Role role);
+  std::string distinctName(const std::string& path, Cell::Role role, bool clashes);
   ExprPtr enumMember(const Cell& cell, const std::string& member);
   /// A variable of the same type, for a snapshot's value.
   std::string copyOf(const std::string& variable, const std::string& snapshot);

@@ -136,12 +136,12 @@ ValuePtr Evaluator::evaluateBinary(Node node, std::string_view name, Frame& fram
     return applyBinary(name, left, evaluate(node.field("right"), frame), node);
   if (name == "??") {
     const ExprPtr missing = isNullish(left, node);
-    return choose(missing, evaluateUnder(missing, node.field("right"), frame), left, node);
+    return choose(missing, evaluateUnder(missing, node.field("right"), frame), whenPresent(left), node);
   }
   const ExprPtr truth = truthOf(left);
   const ValuePtr right = evaluateUnder(name == "&&" ? truth : negation(truth), node.field("right"), frame);
   return name == "&&" ? choose(truth, right, knownAs(false, left), node)
-                      : choose(truth, knownAs(true, left), right, node);
+                      : choose(truth, knownAs(true, whenPresent(left)), right, node);
 }
 
 std::optional<std::string> Evaluator::keyOf(Node key, Frame& frame) {

@@ -70,12 +70,12 @@ ExprPtr symbolEquals(const Value& symbol, const Value& other, Node node) {
   if (!other.is(Kind::Symbol)) return both(holds(symbol, kOtherMember), unknown(node));
   const std::vector<std::string> members = symbol.cell->shape().members;
   if (members == other.cell->shape().members) {
-    return both(binary(ExprKind::Equal, symbol.expr, other.expr),
+    return both(both(binary(ExprKind::Equal, symbol.expr, other.expr), negation(holds(symbol, "NaN"))),
                 either(negation(holdsUnnamed(symbol)), unknown(node)));
   }
   ExprPtr equal = both(both(holdsUnnamed(symbol), holdsUnnamed(other)), unknown(node));
   for (const std::string& member : members) {
-    if (!valueOfMember(member, node)->is(Kind::Opaque))
+    if (member != "NaN" && !valueOfMember(member, node)->is(Kind::Opaque))
       equal = either(equal, both(holds(symbol, member), holds(other, member)));
   }
   return equal;
@@ -85,6 +85,7 @@ ExprPtr identical(const Value& a, const Value& b, Node node) {
   const auto isVague = [](const Value& value) {
     return value.is(Kind::Opaque) || value.is(Kind::Library) || value.is(Kind::Native);
   };
+  if (a.is(Kind::NotANumber) || b.is(Kind::NotANumber)) return truthValue(false);
   if (isVague(a) || isVague(b) || (isObject(a) && isObject(b))) return unknown(node);
   if (a.is(Kind::Symbol)) return symbolEquals(a, b, node);
   if (b.is(Kind::Symbol)) return symbolEquals(b, a, node);
@@ -115,9 +116,9 @@ ExprPtr looselyEqual(const ValuePtr& left, const ValuePtr& right, Node node) {
 }
 
 ValuePtr compare(ExprKind kind, const ValuePtr& a, const ValuePtr& b, Node node) {
-  if (a->is(Kind::Undefined) || b->is(Kind::Undefined)) return boolean(truthValue(false), node);
   const ValuePtr x = toNumber(a, node);
   const ValuePtr y = toNumber(b, node);
+  if (x->is(Kind::NotANumber) || y->is(Kind::NotANumber)) return boolean(truthValue(false), node);
   if (!x->is(Kind::Number) || !y->is(Kind::Number)) return boolean(unknown(node), node);
   if (!x->constant || !y->constant) return boolean(binary(kind, x->expr, y->expr), node);
   const bool upward = kind == ExprKind::Less || kind == ExprKind::LessEqual;
@@ -134,7 +135,8 @@ ExprPtr remainder(const Value& a, const Value& b) {
 }
 
 ValuePtr calculate(char name, const Value& a, const Value& b, Node node) {
-  if (!a.is(Kind::Number) || !b.is(Kind::Number)) return opaque(node);
+  if (a.is(Kind::Opaque) || b.is(Kind::Opaque)) return opaque(node);
+  if (a.is(Kind::NotANumber) || b.is(Kind::NotANumber)) return notANumber(node);
   if (a.constant && b.constant) {
     const double x = *a.constant;
     const double y = *b.constant;
@@ -169,14 +171,24 @@ ValuePtr addValues(const ValuePtr& left, const ValuePtr& right, Node node) {
   });
 }
 
+ValuePtr power(const ValuePtr& base, const ValuePtr& exponent, Node node) {
+  constexpr double kMaxExponent = 8;
+  if (base->constant && exponent->constant) return number(std::pow(*base->constant, *exponent->constant), node);
+  if (!exponent->constant || !exponent->integral || *exponent->constant < 2 || *exponent->constant > kMaxExponent)
+    return opaque(node);
+  ValuePtr product = base;
+  for (int i = 1; i < *exponent->constant; ++i) product = applyBinary("*", product, base, node);
+  return product;
+}
+
 ValuePtr typeOf(const ValuePtr& operand, Node node) {
   return distribute(operand, [&](const ValuePtr& branch) {
     if (branch->cell && !branch->cell->isCertain()) return opaque(node);
     return distribute(enumerate(branch), [&](const ValuePtr& value) {
-      static const std::map<Kind, std::string> kNames = {{Kind::Undefined, "undefined"}, {Kind::Null, "object"},
-                                                         {Kind::Bool, "boolean"},        {Kind::Number, "number"},
-                                                         {Kind::String, "string"},       {Kind::Object, "object"},
-                                                         {Kind::Array, "object"},        {Kind::Function, "function"}};
+      static const std::map<Kind, std::string> kNames = {
+          {Kind::Undefined, "undefined"}, {Kind::Null, "object"},       {Kind::Bool, "boolean"},
+          {Kind::Number, "number"},       {Kind::NotANumber, "number"}, {Kind::String, "string"},
+          {Kind::Object, "object"},       {Kind::Array, "object"},      {Kind::Function, "function"}};
       return kNames.contains(value->kind) ? string(kNames.at(value->kind), node) : opaque(node);
     });
   });
@@ -222,7 +234,8 @@ ExprPtr truthOf(const ValuePtr& value) {
   if (value->truthy) return truthValue(*value->truthy);
   switch (value->kind) {
     case Kind::Undefined:
-    case Kind::Null: return truthValue(false);
+    case Kind::Null:
+    case Kind::NotANumber: return truthValue(false);
     case Kind::Bool: return value->expr;
     case Kind::Number: return negation(identical(*value, *number(0, value->node), value->node));
     case Kind::String: return truthValue(!value->text.empty());
@@ -233,7 +246,7 @@ ExprPtr truthOf(const ValuePtr& value) {
     case Kind::Cell: value->cell->expectTruth(); return truthOf(force(value));
     case Kind::Symbol: {
       ExprPtr truth = truthValue(true);
-      for (const char* member : {"null", "undefined", "false", "''"})
+      for (const char* member : {"null", "undefined", "NaN", "false", "''"})
         truth = both(truth, negation(holds(*value, member)));
       return both(truth, negation(holds(*value, kFalsyMember)));
     }
@@ -258,10 +271,22 @@ ExprPtr isNullish(const ValuePtr& value, Node node) {
   }));
 }
 
+ValuePtr whenPresent(const ValuePtr& value) {
+  if (!value->is(Kind::Cell)) return value;
+  const auto isAbsence = [](const std::string& member) {
+    return member == kNumberMember || valueOfMember(member, {})->isNullish();
+  };
+  const Shape shape = value->cell->shape();
+  if (!shape.number || !std::all_of(shape.members.begin(), shape.members.end(), isAbsence)) return value;
+  const ValuePtr read = force(value);
+  return read->is(Kind::Choice) ? read->items[0] : value;
+}
+
 ValuePtr toNumber(const ValuePtr& value, Node node) {
   return distribute(enumerate(value), [&](const ValuePtr& branch) {
     if (branch->is(Kind::Number)) return branch;
     if (branch->is(Kind::Null)) return number(0, node);
+    if (branch->is(Kind::Undefined) || branch->is(Kind::NotANumber)) return notANumber(node);
     return branch->is(Kind::Bool) ? choose(branch->expr, number(1, node), number(0, node), node) : opaque(node);
   });
 }
@@ -289,8 +314,7 @@ ValuePtr applyBinary(std::string_view name, const ValuePtr& left, const ValuePtr
       {"<", ExprKind::Less}, {"<=", ExprKind::LessEqual}, {">", ExprKind::Greater}, {">=", ExprKind::GreaterEqual}};
   const bool isComparison = kComparisons.contains(name);
   const bool isNumeric = name == "-" || name == "*" || name == "/" || name == "%";
-  if (name == "**" && left->constant && right->constant)
-    return number(std::pow(*left->constant, *right->constant), node);
+  if (name == "**") return power(left, right, node);
   if (name == "in" || name == "instanceof") return boolean(unknown(node), node);
   if (!isComparison && !isNumeric && name != "+") return opaque(node);
 

@@ -18,7 +18,9 @@ ExprPtr truthOf(const ValuePtr& value);
 ExprPtr strictlyEqual(const ValuePtr& left, const ValuePtr& right, Node node);
 /// `value == null`
 ExprPtr isNullish(const ValuePtr& value, Node node);
-/// Numbers, in a Choice if need be; opaque where the result is NaN or not known.
+/// The value, on a path where it is known not to be nullish. A number that may be missing becomes a plain one.
+ValuePtr whenPresent(const ValuePtr& value);
+/// Numbers or NaN, in a Choice if need be; opaque where it is not known.
 ValuePtr toNumber(const ValuePtr& value, Node node);
 
 ValuePtr applyUnary(std::string_view name, const ValuePtr& operand, Node node);

@@ -72,7 +72,9 @@ ValuePtr choose(const ExprPtr& condition, const ValuePtr& then, const ValuePtr& 
   if (isTrue(condition) || then == otherwise) return then;
   if (isFalse(condition)) return otherwise;
   if (then->kind == otherwise->kind) {
-    if (then->isNullish() || (then->is(Kind::Opaque) && then->truthy == otherwise->truthy)) return then;
+    if (then->isNullish() || then->is(Kind::NotANumber) ||
+        (then->is(Kind::Opaque) && then->truthy == otherwise->truthy))
+      return then;
     if (then->is(Kind::Bool)) return boolean(conditional(condition, then->expr, otherwise->expr), node);
     if (then->is(Kind::Number)) {
       return number(conditional(condition, then->expr, otherwise->expr), then->integral && otherwise->integral, node);
@@ -89,6 +91,7 @@ ValuePtr distribute(const ValuePtr& value, const std::function<ValuePtr(const Va
 
 std::optional<std::string> textOf(const Value& value) {
   if (value.is(Kind::String)) return value.text;
+  if (value.is(Kind::NotANumber)) return "NaN";
   if (value.isNullish()) return value.is(Kind::Null) ? "null" : "undefined";
   if (value.is(Kind::Bool) && (isTrue(value.expr) || isFalse(value.expr))) return isTrue(value.expr) ? "true" : "false";
   if (!value.constant) return std::nullopt;

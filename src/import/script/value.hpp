@@ -30,6 +30,7 @@ struct Value {
   enum class Kind : uint8_t {
     Undefined,
     Null,
+    NotANumber,
     Bool,      // `expr`
     Number,    // `expr`, and `constant` if it is one
     String,    // `text`
@@ -75,6 +76,7 @@ using Kind = Value::Kind;
 inline ValuePtr share(Value value) { return std::make_shared<const Value>(std::move(value)); }
 inline ValuePtr opaque(Node node) { return share({.kind = Kind::Opaque, .node = node}); }
 inline ValuePtr undefined(Node node = {}) { return share({.kind = Kind::Undefined, .node = node}); }
+inline ValuePtr notANumber(Node node) { return share({.kind = Kind::NotANumber, .node = node}); }
 inline ValuePtr string(std::string text, Node node) {
   return share({.kind = Kind::String, .node = node, .text = std::move(text)});
 }

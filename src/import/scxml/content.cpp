@@ -62,6 +62,11 @@ ValuePtr Content::global(Node identifier) {
     return data_.root().member(name, snapshot_, identifier);
   }
   if (name == "_event") {
+    const std::string_view field = identifier.parent().field("property").text();
+    if (field != "data" && (field != "name" || !event_)) {
+      fail(identifier.place(), "this use of _event is not supported",
+           "read _event.data, or _event.name in a transition that has an event");
+    }
     hasReadEvent_ = true;
     return event_;
   }
@@ -85,6 +90,11 @@ Node Content::parse(Element element, const char* attribute, const std::string& t
   if (!node) fail(place, fmt::format("expected an ECMAScript expression in <{}>", element.name()));
   node.walk([&](Node inner) {
     if (script::changedBy(inner)) fail(place, "an expression that changes data is not supported", "use <assign>");
+    // The grammar takes a keyword for a name where no statement can start.
+    static const std::set<std::string_view> kKeywords = {"return", "break", "continue", "if",    "else", "for",
+                                                         "while",  "var",   "const",    "throw", "case", "do"};
+    if (inner.is("identifier") && kKeywords.contains(inner.text()))
+      fail(place, fmt::format("'{}' cannot stand in an expression", inner.text()));
     if (script::isFunction(inner)) fail(place, "a function in an expression is not supported");
     return true;
   });
@@ -159,9 +169,21 @@ ExprPtr Content::condition(Element element) {
   return truth;
 }
 
+bool Content::isBadAssignment(Element element) {
+  return handlesErrors_ && document_.nameOf(element) == "assign" &&
+         !declared_.contains(location(element, "location")[0]);
+}
+
 Block Content::block(Element parent) {
   Block all;
-  for (const Element child : parent.children()) append(all, statement(child));
+  for (const Element child : parent.children()) {
+    // An error ends the block. Within <if> or <foreach> it would end the outer block too, so there it is refused.
+    if (document_.nameOf(parent) != "foreach" && isBadAssignment(child)) {
+      all.push_back(script::raising(kExecutionError, document_.place(child)));
+      break;
+    }
+    append(all, statement(child));
+  }
   return all;
 }
 

@@ -15,6 +15,8 @@ using script::Block;
 using script::ExprPtr;
 using script::ValuePtr;
 
+inline const std::string kExecutionError = "error.execution";
+
 class Content {
  public:
   /// `states` are those that `In()` can find active.
@@ -40,6 +42,8 @@ class Content {
   ValuePtr evaluate(Element element, const char* attribute);
   ValuePtr valueOf(Element element);
   Block checked(Block block) const;
+  /// Whether it assigns what no `<data>` declares, in a chart that expects the error. In any other that is refused.
+  bool isBadAssignment(Element element);
   Block statement(Element element);
   Block assign(const std::vector<std::string>& path, const ValuePtr& value, Place place);
   Block branches(Element element);

@@ -60,8 +60,9 @@ class Reader {
     for (const auto& [element, name] : names_) {
       if (document_.nameOf(element) != "history") activatable.insert(name);
     }
-    content_.emplace(document_, sources, data_, std::move(activatable),
-                     descriptors_.contains("error") || descriptors_.contains("error.execution"));
+    const bool handlesErrors = descriptors_.contains("error") || descriptors_.contains(kExecutionError);
+    if (handlesErrors) addEvent({kExecutionError, name_.place}).internal = true;
+    content_.emplace(document_, sources, data_, std::move(activatable), handlesErrors);
   }
 
   syntax::File read(Diagnostics& diagnostics) {
@@ -150,7 +151,7 @@ class Reader {
         if (!isTransition && event.doneOf)
           fail(word.place, fmt::format("the event '{}' is the processor's own to raise", name));
         event.raised |= !isTransition;
-        event.internal = name == "error.execution" || matches("done.state", name);
+        event.internal = name == kExecutionError || matches("done.state", name);
         if (!isTransition) continue;
         descriptors_.insert(name);
         if (readsNames && name != kAnyOtherEvent && !event.internal) addEvent({name + ".*", word.place});

@@ -83,8 +83,10 @@ syntax::Machine assemble(const Setting& setting, Draft draft) {
       transition.action = move.action;
       transition.place = move.place;
       transition.eventless = !move.event;
-      // The scope makes a difference only to a transition that stays within its source.
-      const auto isWithin = [&](const StateNode* target) { return move.source->contains(target); };
+      // The scope matters only to a transition that stays within its source, as one to a history state may.
+      const auto isWithin = [&](const StateNode* target) {
+        return move.source->contains(target) || (target->isHistory() && target->parent->contains(move.source));
+      };
       const bool staysWithin = !move.targets.empty() && std::all_of(move.targets.begin(), move.targets.end(), isWithin);
       if (staysWithin && !transition.sources.empty()) transition.scope = move.scope;
     }
