@@ -24,3 +24,17 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "FSMCHECK=$<TARGET_FILE:fsmcheck>;PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support")
 endforeach()
+
+# The npm packages that runtimes/ compares fsmcheck with.
+set(packages ${CMAKE_CURRENT_BINARY_DIR}/runtimes)
+add_custom_command(
+  OUTPUT ${packages}/node_modules/.package-lock.json
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${packages}
+  COMMAND ${CMAKE_COMMAND} -E copy runtimes/package.json runtimes/package-lock.json ${packages}
+  COMMAND npm ci --prefix ${packages} --prefer-offline --ignore-scripts --no-audit --no-fund --loglevel=error
+  DEPENDS runtimes/package-lock.json
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMENT "Installing the tests' npm packages"
+  VERBATIM)
+add_custom_target(fsmcheck_test_packages DEPENDS ${packages}/node_modules/.package-lock.json)
+add_dependencies(fsmcheck_tests fsmcheck_test_packages)

@@ -1,0 +1,50 @@
+// Runs machines on the real XState. Reads a JSON list of cases on standard input and writes, for each, the events that
+// were sent and the snapshot at the start and after each. A run stops before a step that never settles.
+'use strict';
+const fs = require('fs');
+
+console.warn = () => {};
+
+function leaves(value, path) {
+  if (typeof value === 'string') return [[...path, value].join('.')];
+  const entries = Object.entries(value);
+  return entries.length ? entries.flatMap(([key, inner]) => leaves(inner, [...path, key])) : [path.join('.')];
+}
+
+function start(xstate, machine) {
+  // Timeouts are sent like any other event, so the clock never strikes.
+  const clock = { setTimeout: () => 0, clearTimeout: () => {} };
+  if (!xstate.createActor) return xstate.interpret(machine, { clock }).start();
+  machine.options = { maxIterations: 100 };
+  const actor = xstate.createActor(machine, { clock });
+  actor.subscribe({ error: () => {} });
+  return actor.start();
+}
+
+function run({ version, source, events }) {
+  const xstate = require(version === 5 ? 'xstate' : 'xstate4');
+  const module = {};
+  new Function('require', 'module', source)(() => xstate, module);
+  const result = { sent: [], snapshots: [] };
+  try {
+    const actor = start(xstate, module.exports);
+    const record = () => {
+      const { status, error, value, context } = actor.getSnapshot();
+      if (status === 'error') throw error;
+      result.snapshots.push({ leaves: leaves(value, []), context });
+    };
+    record();
+    for (const { text, event, during } of events) {
+      const active = result.snapshots.at(-1).leaves;
+      if (during && !active.some((leaf) => `${leaf}.`.startsWith(`${during}.`))) continue;
+      actor.send(event);
+      record();
+      result.sent.push(text);
+    }
+  } catch (error) {
+    if (!/Infinite loop|call stack/.test(error.message)) throw new Error(`${error.stack}\n${source}`);
+  }
+  return result;
+}
+
+process.stdout.write(JSON.stringify(JSON.parse(fs.readFileSync(0, 'utf8')).map(run)));

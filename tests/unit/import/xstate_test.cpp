@@ -1,0 +1,138 @@
+#include "support/imported.hpp"
+
+using namespace fsmcheck;
+using namespace fsmcheck::testing;
+
+namespace {
+
+/// A machine with one state and a context, whose transition on E is given.
+std::string withTransition(const std::string& transition, const std::string& before = {}) {
+  return "import { createMachine, assign, raise, enqueueActions } from 'xstate';" + before +
+         "\ncreateMachine({ id: 'M', context: { n: 0, k: 1, mode: 'a' }, initial: 's', states: { s: { on: { E: " +
+         transition + " } } } });";
+}
+
+std::string textOf(const Reading& reading) { return syntax::print(reading.file()); }
+
+bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+}  // namespace
+
+TEST_CASE("XState: states, timeouts and invocations get their documented names") {
+  const Reading reading("m.json", R"({"id": "M", "initial": "a", "states": {
+    "a": {"initial": "idle", "states": {"idle": {"after": {"500": "#M.b"}}}},
+    "b": {"initial": "idle", "states": {"idle": {}},
+          "invoke": {"src": "load", "onDone": "a", "onError": "c"}},
+    "c": {"type": "final"}}})");
+  CHECK(reading.format() == "XState v5");
+  CHECK(reading.states() == "a(a.idle) b(b.idle) c");
+  CHECK(reading.transitions() ==
+        Lines{"\"a.idle\" + after 500 -> b", "b + \"done.invoke.b\" -> a", "b + \"error.invoke.b\" -> c"});
+  CHECK(reading.transitionLines() == std::vector<uint32_t>{2, 4, 4});
+}
+
+TEST_CASE("XState: an assign reads the context as it was") {
+  const Reading swap("m.js", withTransition("{ actions: assign(({context: c}) => ({ n: c.k, k: c.n })) }"));
+  CHECK(has(textOf(swap), "\"n.old2\" := n"));
+  CHECK(has(textOf(swap), "k := \"n.old2\""));
+  const Reading ordered("m.js", withTransition("{ actions: assign({ n: 5, k: ({context}) => context.n }) }"));
+  CHECK(textOf(ordered).find("k := n") < textOf(ordered).find("n := 5"));
+}
+
+TEST_CASE("XState: payloads take their declared type, or else that of their use") {
+  const Reading reading("m.ts", R"(import { setup, assign } from 'xstate';
+    type Events = { type: 'TURN'; to: 'up' | 'down' } | { type: 'SAY'; word: string };
+    setup({ types: { events: {} as Events } }).createMachine({ id: 'M', context: { n: 0 }, on: {
+      TURN: { guard: ({ event }) => event.to === 'up' },
+      SAY: { guard: ({ event }) => event.word === 'yes' },
+      SET: { actions: assign({ n: ({ event }) => event.n }) } } });)");
+  for (const char* part :
+       {"enum M_to { down, up }", "enum M_word { yes, other }", "SET(\"event.n\": real)", "var n: real = 0"}) {
+    CHECK(has(textOf(reading), part));
+  }
+  CHECK(reading.messages().empty());
+}
+
+TEST_CASE("XState: an entry action reads the event that led to it") {
+  const Reading reading("m.js", R"(createMachine({ context: { n: 0 }, initial: 'a', states: {
+    a: { on: { GO: 'b' } }, b: { entry: assign({ n: ({ event }) => event.by }) } } }))");
+  CHECK(has(textOf(reading), "a + GO -> b { \"b.event.by\" := by }"));
+  CHECK(has(textOf(reading), "n := \"b.event.by\""));
+}
+
+TEST_CASE("XState: what is not translated is a free choice with a note") {
+  CHECK(Reading("m.js", withTransition("{ guard: ({context}) => context.n > 1 && isLate() }")).messages() ==
+        Lines{"2: not translated, so it may be true or false: isLate()"});
+  CHECK(Reading("m.js",
+                withTransition("{ guard: () => flag }", "let flag = true; export const f = () => { flag = false; };"))
+            .transitions() == Lines{"s + E [unknown \"flag\"]"});
+  CHECK(Reading("m.js", withTransition("{ guard: () => limits.on }",
+                                       "const limits = { on: true }; const l = limits; l.on = false;"))
+            .transitions() == Lines{"s + E [unknown \"limits.on\"]"});
+  CHECK(Reading("m.js", withTransition("{ actions: assign({ n: () => Math.random() }) }")).transitions() ==
+        Lines{"s + E { n := unknown \"Math.random()\" }"});
+}
+
+TEST_CASE("XState: a change in place makes any value of the field") {
+  const Reading reading("m.js",
+                        withTransition("{ actions: ({context}) => bump(context) }", "function bump(c) { c.n++; }"));
+  CHECK(reading.transitions() == Lines{"s + E { n := unknown \"c.n++\" }"});
+  CHECK(has(textOf(Reading("m.js", withTransition("{ actions: 'elsewhere' }"))), "k := unknown"));
+}
+
+TEST_CASE("XState: an action that cannot be seen into is refused") {
+  CHECK(refusal("m.js", withTransition("{ actions: track }", "import { track } from 'analytics';")) ==
+        "2: cannot see what the action track does");
+  CHECK(refusal("m.js", withTransition("{ actions: raise(() => pick()) }")) ==
+        "2: cannot work out which event is raised without running the code");
+  CHECK(
+      refusal("m.js",
+              withTransition(
+                  "{ actions: enqueueActions(({enqueue}) => { list.forEach(() => enqueue.raise({type: 'E'})); }) }")) ==
+      "2: cannot tell when or how often 'enqueue.raise' is called here");
+}
+
+TEST_CASE("XState: a faulty configuration is refused at its line") {
+  CHECK(refusal("m.js", withTransition("'t'")) == "2: there is no state 't' here");
+  CHECK(refusal("m.js", "createMachine({ initial: 'a',\n states: { a: {}, ...more } })") ==
+        "2: cannot work out 'states' without running the code");
+  CHECK(refusal("m.js", "createMachine({ states: { a: {} } })") ==
+        "1: a state that has child states needs an 'initial'");
+  CHECK(refusal("m.js", "import { createMachine } from 'robot3'; createMachine({});") ==
+        "1: there is no XState machine in this file");
+  CHECK(refusal("m.js", "createMachine({ entry: 'a' }, { actions: { a: 'a' } })") ==
+        "1: this leads to more than the limit of 500 guards and actions");
+}
+
+TEST_CASE("XState: constants, enums and actions come from relative imports") {
+  const Folder folder;
+  folder.write("names.ts", "export enum Names { Go = 'GO' }\nexport const MAX = 2 * 3;");
+  folder.write("parts/index.ts",
+               "import { assign } from 'xstate';\nexport * from '../names';\nexport const reset = assign({ n: 0 });");
+  const Reading reading(folder / "m.ts", R"(import { createMachine } from 'xstate';
+    import { Names, MAX, reset } from './parts';
+    createMachine({ context: { n: 1 }, initial: 's',
+      states: { s: { on: { [Names.Go]: { guard: ({ context }) => context.n < MAX, actions: reset } } } } });)");
+  CHECK(reading.transitions() == Lines{"s + GO [n < 6] { n := 0 }"});
+}
+
+TEST_CASE("XState: the version shows in the text") {
+  const Reading reading("m.js", withTransition("{ target: 's', actions: assign({ n: (ctx) => ctx.n + 1 }) }"));
+  CHECK(reading.format() == "XState v4");
+  CHECK(reading.transitions() == Lines{"s + E -> s { n := n + 1 }"});
+  CHECK(Reading("m.js", withTransition("'s'")).transitions() == Lines{"s + E -> within s"});
+  CHECK(Reading("m.js", withTransition("'s'"), {.dialect = "v4"}).transitions() == Lines{"s + E -> s"});
+}
+
+TEST_CASE("SCXML: descriptors take the events that they are a prefix of") {
+  const Reading reading("m.scxml", R"(<scxml xmlns="http://www.w3.org/2005/07/scxml">
+    <state id="a">
+      <transition event="key.up" cond="_event.data.code &gt; 3" target="b"/>
+      <transition event="key" target="b"/>
+    </state><final id="b"/></scxml>)");
+  CHECK(reading.transitions() == Lines{"a + \"key.up\" [code > 3] -> b", "a + \"key.up\", key -> b"});
+  CHECK(reading.transitionLines() == std::vector<uint32_t>{3, 4});
+  CHECK(refusal("m.scxml", "<scxml>\n<state id='a'>\n<onentry><beep/></onentry></state></scxml>") ==
+        "3: <beep> is not supported here");
+  CHECK(has(refusal("m.scxml", "<scxml>\n<state></scxml>"), "2: the XML is not well-formed"));
+}
