@@ -45,7 +45,7 @@ class BreadthSearch : public SearchEngine {
     Group& group = groupOf(goal);
     if (!group.watches) group.watches.emplace(system_, group.goals, View{.latches = goal.latches});
     if (steps == UINT64_MAX) dropOtherSweeps(group);
-    Effort effort{&budget, steps};
+    Effort effort{.budget = &budget, .steps = steps, .doubles = false};
     try {
       return answer(group, goal, effort, headway);
     } catch (const Undecided&) {
@@ -158,7 +158,7 @@ std::unique_ptr<SearchEngine> makeBreadthSearch(const System& system) {
 
 Census takeCensus(const System& system, const Budget& budget, std::span<const uint32_t> ignored) {
   const Watches nothing(system, {}, {.slice = false});
-  Effort effort{&budget};
+  Effort effort{.budget = &budget, .doubles = false};
   Sweep sweep(nothing, effort);
   while (!sweep.isExhausted() && !sweep.exactThrough()) sweep.advance(effort, {});
   if (sweep.exactThrough()) throw Undecided(kSampled);

@@ -1,5 +1,7 @@
 #include "engine/explicit/space/expander.hpp"
 
+#include "base/memory.hpp"
+
 namespace fsmcheck::search {
 
 void Effort::spend(uint64_t count) {
@@ -11,7 +13,7 @@ void Effort::spend(uint64_t count) {
   budget->check();
   if ((unweighed += std::exchange(unchecked, 0)) < kWeighEvery) return;
   unweighed = 0;
-  budget->require(0);
+  budget->require(doubles ? residentBytes() : 0);
 }
 
 Expander::Expander(const Space& space)

@@ -21,6 +21,8 @@ struct Effort {
   void spend(uint64_t count);
   bool isUnlimited() const { return steps > UINT64_MAX / 2; }
 
+  /// Whether its containers grow by doubling, so that it must stop well short of the memory limit.
+  bool doubles = true;
   uint64_t unchecked = 0;  // Steps since the budget was last looked at.
   uint64_t unweighed = 0;  // And since the memory was.
 };

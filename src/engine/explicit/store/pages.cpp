@@ -2,12 +2,15 @@
 
 #include <sys/mman.h>
 
+#include "base/memory.hpp"
+
 namespace fsmcheck::search {
 
 Pages::Pages(size_t words, const Budget& budget) : size_(words) {
   const size_t bytes = words * sizeof(Word);
   const size_t alignment = words >= kHugeWords ? kHugeWords * sizeof(Word) : 0;
-  if (alignment > 0) budget.require(bytes);
+  // Stopping a little short of the limit leaves the other engines room to go on.
+  if (alignment > 0) budget.require(bytes + residentBytes() / 8);
   size_t room = bytes + alignment;
   void* address = mmap(nullptr, room, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (address == MAP_FAILED) throw Undecided("out of memory");
