@@ -17,6 +17,9 @@ fsmcheck_layer(model USES base syntax term)
 
 fsmcheck_layer(system USES base term model)
 
+fsmcheck_layer(gen USES base term model system
+  LIBRARIES absl::strings)
+
 fsmcheck_layer(solver USES base term system
   LIBRARIES PkgConfig::Z3 cadical)
 
@@ -26,7 +29,7 @@ fsmcheck_layer(certify USES base term system solver)
 
 fsmcheck_layer(portfolio USES base term system engine certify)
 
-fsmcheck_layer(query USES base syntax import term model system solver engine certify portfolio
+fsmcheck_layer(query USES base syntax import term model system gen solver engine certify portfolio
   LIBRARIES nlohmann_json::nlohmann_json)
 
 fsmcheck_layer(report USES base

@@ -11,6 +11,7 @@
   COMMAND(simCommand)              \
   COMMAND(coverCommand)            \
   COMMAND(lintCommand)             \
+  COMMAND(genCommand)              \
   COMMAND(convertCommand)
 // clang-format on
 

@@ -8,6 +8,7 @@
 #include "base/diagnostics.hpp"
 #include "engine/explicit/tour/tour.hpp"
 #include "query/cover/blame.hpp"
+#include "query/cover/suite.hpp"
 #include "query/describe.hpp"
 #include "system/stepper.hpp"
 
@@ -20,9 +21,11 @@ std::shared_ptr<const Diagnostic> note(Place place, std::string message) {
 
 std::string_view fileOf(Place place) { return place.source ? place.source->path() : std::string_view(); }
 
+using OnTest = std::function<void(const Path&, const Execution&)>;
+
 class SuiteBuilder {
  public:
-  SuiteBuilder(const Spec& spec, Criterion criterion, Survey& survey, const std::function<void(const Trace&)>& onTest)
+  SuiteBuilder(const Spec& spec, Criterion criterion, Survey& survey, const OnTest& onTest)
       : spec_(spec.loaded()),
         model_(spec_.model),
         survey_(survey),
@@ -105,8 +108,7 @@ class SuiteBuilder {
     }
     ++coverage_.testCount;
     coverage_.stepCount += execution.steps.size();
-    Trace trace = describe(spec_, execution);
-    onTest_ ? onTest_(trace) : coverage_.tests.push_back(std::move(trace));
+    onTest_ ? onTest_(path, execution) : coverage_.tests.push_back(describe(spec_, execution));
   }
 
   Account accountOf(uint32_t target, Place place) const {
@@ -156,21 +158,31 @@ class SuiteBuilder {
   const model::Model& model_;
   Survey& survey_;
   const Targets& targets_;
-  const std::function<void(const Trace&)>& onTest_;
+  const OnTest& onTest_;
   Coverage coverage_;
   std::vector<bool> missing_;         // By target: it is wanted, and no test so far reaches it.
   std::vector<uint32_t> firstTests_;  // By target.
   std::vector<uint32_t> reached_;
 };
 
-}  // namespace
-
-Coverage cover(const Spec& spec, Criterion criterion, const SolveOptions& options,
-               const std::function<void(const Trace&)>& onTest) {
+Coverage buildSuite(const Spec& spec, Criterion criterion, const SolveOptions& options, const OnTest& onTest) {
   auto survey = std::make_unique<Survey>(spec.loaded(), options, criterion == Criterion::Pairs);
   Coverage coverage = SuiteBuilder(spec, criterion, *survey, onTest).build();
   if (survey->hasRaced()) spec.loaded().reaper->discard(std::move(survey));
   return coverage;
+}
+
+}  // namespace
+
+Coverage cover(const Spec& spec, Criterion criterion, const SolveOptions& options,
+               const std::function<void(const Trace&)>& onTest) {
+  if (!onTest) return buildSuite(spec, criterion, options, {});
+  return buildSuite(spec, criterion, options,
+                    [&](const Path&, const Execution& execution) { onTest(describe(spec.loaded(), execution)); });
+}
+
+Coverage coverWithPaths(const Spec& spec, const SolveOptions& options, const std::function<void(const Path&)>& onPath) {
+  return buildSuite(spec, Criterion::Transitions, options, [&](const Path& path, const Execution&) { onPath(path); });
 }
 
 }  // namespace fsmcheck
