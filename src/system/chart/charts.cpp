@@ -59,6 +59,7 @@ void addBlocking(std::vector<Part>& parts, bool isAlone, System& system) {
     parts.front().listens = false;
   } else if (!isAlone) {
     std::vector<Term> moves;
+    moves.reserve(parts.size());
     for (const Part& part : parts) moves.push_back(hasMove(system, part));
     parts.push_back({kNone, kNone, false, {{kNone, kNone, system.terms->any(moves), addEffect(system, {}), kNone}}});
   }

@@ -79,6 +79,7 @@ std::vector<Part> ChartParts::forEvent(uint32_t event) {
   std::vector<Drafts> apart = draftRegionsApart(contenders, allowed);
   if (apart.empty()) apart.push_back(draftFirstMicroStep(contenders, allowed));
   std::vector<Part> parts;
+  parts.reserve(apart.size());
   for (Drafts& drafts : apart) parts.push_back(toPart(std::move(drafts)));
   return parts;
 }
