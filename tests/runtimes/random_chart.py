@@ -45,7 +45,8 @@ class Chart:
         named = ", ".join(f"{table}: {{ {', '.join(f'{name}: {code}' for name, code in codes.items())} }}"
                           for table, codes in self.code.named.items())
         names = "and, or, not, stateIn, enqueueActions" if version == 5 else "actions"
-        self.source = (f"const {{ createMachine, assign, raise, {names} }} = require('xstate');\nconst LIMIT = 3, LOW = -3;\n"
+        self.source = (f"const {{ createMachine, assign, raise, {names} }} = require('xstate');\n"
+                       "const LIMIT = 3, LOW = -3;\n"
                        "function clamp(x) { if (x > LIMIT) return LIMIT; return x < 0 ? 0 : x; }\n"
                        f"module.exports = createMachine({config}, {{ {named} }});\n")
         self.events = [self.rng.choice(self.options) for _ in range(25)]
@@ -145,5 +146,6 @@ class Chart:
                 self.options.append({"text": f"after.50.{state.key}", "event": {"type": name},
                                      "during": state.dotted()})
         if state.children:
-            parts.append("states: {\n" + ",\n".join(f"{each.key}: {self.config(each)}" for each in state.children) + "}")
+            children = ",\n".join(f"{each.key}: {self.config(each)}" for each in state.children)
+            parts.append(f"states: {{\n{children}}}")
         return "{ " + ",\n".join(parts) + " }"

@@ -144,6 +144,10 @@ void Cell::askOf(Cell& source) {
   if (uses_.number || (holds.number && isScalar)) source.expectNumber();
   if (uses_.boolean || (holds.boolean && isScalar)) source.expectBoolean();
   if (uses_.truth) source.expectTruth();
+  // What replaces a `null` and is then tested is more likely an object than a Boolean.
+  if (uses_.truth && isScalar && !holds.number && !holds.boolean) {
+    for (const std::string& member : std::set(holds.literals)) source.expectLiteral(member);
+  }
   if (uses_.compared) source.expectComparison();
   for (const std::string& member : std::set(uses_.literals)) source.expectLiteral(member);
 }

@@ -21,7 +21,7 @@ void forEachCell(Cell& cell, const std::function<void(Cell&)>& visit) {
 Data::Data(const syntax::Name& machine, std::string prefix)
     : machine_(machine.text),
       prefix_(std::move(prefix)),
-      taken_{"", "min", "max", "abs", machine.text},
+      taken_{"", machine.text},
       root_(*this, Cell::Role::State, nullptr, {}, machine.place) {}
 
 Cell& Data::payload(const std::string& event) {

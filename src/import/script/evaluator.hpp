@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 
@@ -71,6 +72,7 @@ class Evaluator {
   Host host_;
   Environment constants_;  // Of the modules' top levels. Null while one is being evaluated.
   ExprPtr path_ = truthValue(true);
+  std::multiset<const void*> active_;  // The functions that are being inlined.
   size_t depth_ = 0;
   size_t fuel_ = 0;  // The calls and definitions that the outermost evaluation may still follow.
 };

@@ -38,15 +38,18 @@ ValuePtr Evaluator::enter(const Value& function, const Values& arguments, Node n
   const std::vector<Node> parameters = parametersOf(function.node);
   for (size_t i = 0; i < parameters.size(); ++i) bind(parameters[i], argument(arguments, i), frame);
   const Node body = function.node.field("body");
-  if (fuel_ == 0 || function.node.hasToken("async") || function.node.hasToken("*")) {
+  constexpr size_t kMaxRecursion = 4;
+  if (fuel_ == 0 || active_.count(function.node.id()) == kMaxRecursion || function.node.hasToken("async") ||
+      function.node.hasToken("*")) {
     giveUp(body, frame);
     return opaque(node);
   }
   --fuel_;
-  if (!body.is("statement_block")) return evaluate(body, frame);
+  const auto activation = active_.insert(function.node.id());
   ++depth_;
-  const Flow flow = run(body, frame);
+  const Flow flow = body.is("statement_block") ? run(body, frame) : Flow{truthValue(true), evaluate(body, frame)};
   --depth_;
+  active_.erase(activation);
   return merge(flow.returns, flow.value, undefined(node), node);
 }
 

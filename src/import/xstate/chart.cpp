@@ -215,6 +215,10 @@ void Chart::readInitial(StateNode& state) const {
 }
 
 void Chart::readEdges(StateNode& state) const {
+  // The machine is never in a history state, and stops in a final child of its root.
+  if (state.isHistory() || (state.kind == StateNode::Kind::Final && state.parent == &root() && !root().isParallel()))
+    return;
+  state.invokes = listOf(option(state.config, "invoke"));
   const auto addOption = [&](const ValuePtr& owner, std::string_view key, Cause cause, size_t invoke = 0) {
     for (const script::Field& field : owner->fields) {
       if (field.key == key && !field.value->isNullish())

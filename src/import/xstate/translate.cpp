@@ -27,9 +27,7 @@ class Translator {
     for (const StateNode& state : setting_.chart.states()) translateActions(state);
     data_.start(remember(nullptr, root.initial, eventObject("xstate.init", opaque(start), start), start.place()));
     for (const StateNode& state : setting_.chart.states()) {
-      // Reaching it stops the machine.
-      if (state.kind == StateNode::Kind::Final && state.parent == &root && !root.isParallel()) continue;
-      if (!state.isHistory()) translateEdges(state);
+      translateEdges(state);
     }
     return std::move(draft_);
   }

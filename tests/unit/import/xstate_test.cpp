@@ -73,6 +73,19 @@ TEST_CASE("XState: what is not translated is a free choice with a note") {
         Lines{"s + E { n := unknown \"Math.random()\" }"});
 }
 
+TEST_CASE("XState: recursion is followed a few levels and no further") {
+  const Reading reading(
+      "m.js", withTransition("{ guard: ({context}) => f(context.n) > 1 }", "function f(x) { return f(x) + f(x); }"));
+  CHECK(reading.transitions() == Lines{"s + E [unknown \"f(context.n) > 1\"]"});
+}
+
+TEST_CASE("XState: nothing happens in a final state of the machine") {
+  const Reading reading(
+      "m.js",
+      "createMachine({ initial: 'z', states: { z: { type: 'final', after: { 5: 'z' } } }, on: { '*': '.z' } })");
+  CHECK(reading.transitions() == Lines{"* + \"*\" -> z"});
+}
+
 TEST_CASE("XState: a change in place makes any value of the field") {
   const Reading reading("m.js",
                         withTransition("{ actions: ({context}) => bump(context) }", "function bump(c) { c.n++; }"));
