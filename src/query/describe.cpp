@@ -47,7 +47,7 @@ Value describe(const Number& value, Sort sort, const model::Labels& labels) {
   return {sort == Sort::Int ? Value::Kind::Int : Value::Kind::Real, value.toString()};
 }
 
-TraceStep describe(const LoadedSpec& spec, const Step& step) {
+TraceStep describe(const LoadedSpec& spec, const Step& step, const Locate& locate) {
   const model::Model& model = spec.model;
   TraceStep described;
   if (step.event != kNone) {
@@ -61,12 +61,13 @@ TraceStep describe(const LoadedSpec& spec, const Step& step) {
   for (const uint32_t output : step.outputs) described.outputs.push_back(model.outputs[output].name);
   for (const uint32_t index : step.transitions) {
     const model::Transition& transition = model.transitions[index];
-    described.by.push_back({index, model.machines[transition.machine].name, transition.place.location()});
+    described.by.push_back(
+        {index, model.machines[transition.machine].name, locate ? locate(index) : transition.place.location()});
   }
   return described;
 }
 
-Trace describe(const LoadedSpec& spec, const Execution& execution) {
+Trace describe(const LoadedSpec& spec, const Execution& execution, const Locate& locate) {
   const model::Model& model = spec.model;
   Trace trace{.loop = execution.loop};
   for (const model::Machine& machine : model.machines) trace.columns.push_back({machine.name, true});
@@ -75,7 +76,7 @@ Trace describe(const LoadedSpec& spec, const Execution& execution) {
   trace.steps.reserve(execution.steps.size());
   trace.states.push_back(describeState(model, execution.start));
   for (const Step& step : execution.steps) {
-    trace.steps.push_back(describe(spec, step));
+    trace.steps.push_back(describe(spec, step, locate));
     if (!step.fault) {
       trace.states.push_back(describeState(model, step.after));
       continue;

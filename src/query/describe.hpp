@@ -1,6 +1,8 @@
 // Puts what the stepper did into the spec's own names.
 #pragma once
 
+#include <functional>
+
 #include "fsmcheck/trace.hpp"
 #include "query/loaded_spec.hpp"
 #include "system/execution.hpp"
@@ -8,7 +10,9 @@
 namespace fsmcheck {
 
 Value describe(const Number& value, Sort sort, const model::Labels& labels);
-TraceStep describe(const LoadedSpec& spec, const Step& step);
-Trace describe(const LoadedSpec& spec, const Execution& execution);
+/// Where a transition is written, for a caller that has worked that out for them all.
+using Locate = std::function<Location(uint32_t transition)>;
+TraceStep describe(const LoadedSpec& spec, const Step& step, const Locate& locate = {});
+Trace describe(const LoadedSpec& spec, const Execution& execution, const Locate& locate = {});
 
 }  // namespace fsmcheck

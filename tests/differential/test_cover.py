@@ -30,6 +30,11 @@ class Cover(ProgramTest):
         self.assertEqual([row["line"] for row in suite["transitions"]], census.lines)
         self.assertEqual([row["status"] for row in suite["transitions"]],
                          ["covered" if number in taken else "dead" for number in range(len(census.rows))])
+        for (machine, transition), row in zip(census.rows, suite["transitions"]):
+            reason = row.get("reason", {}).get("message", "")
+            is_visited = transition.source == "*" or (machine.name, transition.source) in census.visited()
+            self.assertEqual(reason.endswith("is never reached"), not is_visited, reason)
+            self.assertTrue(census.faults() or not reason.endswith("faults"), reason)
         for number in taken:
             test = suite["tests"][suite["transitions"][number]["test"]]
             self.assertIn(number, sum(self.steps_of(census, test), []))

@@ -3,6 +3,8 @@
 #include "fsmcheck/cover.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <future>
 #include <stdexcept>
 
 #include "base/diagnostics.hpp"
@@ -21,7 +23,12 @@ std::shared_ptr<const Diagnostic> note(Place place, std::string message) {
 
 std::string_view fileOf(Place place) { return place.source ? place.source->path() : std::string_view(); }
 
-using OnTest = std::function<void(const Path&, const Execution&)>;
+struct Test {
+  Path path;
+  Trace trace;
+  std::vector<uint32_t> reached;  // Targets.
+};
+using OnTest = std::function<void(const Test&)>;
 
 class SuiteBuilder {
  public:
@@ -33,7 +40,13 @@ class SuiteBuilder {
         onTest_(onTest),
         coverage_{spec, criterion},
         missing_(targets_.size()),
-        firstTests_(targets_.size(), kNone) {}
+        firstTests_(targets_.size(), kNone) {
+    positions_.reserve(model_.transitions.size());
+    for (const model::Transition& row : model_.transitions) {
+      const Location at = row.place.location();
+      positions_.emplace_back(at.line, at.column);
+    }
+  }
 
   Coverage build() {
     const std::vector<uint32_t> wanted = wantedTargets();
@@ -76,39 +89,52 @@ class SuiteBuilder {
     }
   }
 
-  Execution replayed(const Path& path) const {
-    std::optional<Execution> execution = execute(spec_.system, path);
+  /// Any thread may call it.
+  Test replay(Path path) const {
+    const std::optional<Execution> execution = execute(spec_.system, path);
     if (!execution || execution->faults()) throw std::logic_error("a test failed its replay");
-    return std::move(*execution);
+    Test test{.trace = describe(spec_, *execution, [&](uint32_t index) {
+                const auto [line, column] = positions_[index];
+                return Location{std::string(fileOf(model_.transitions[index].place)), line, column};
+              })};
+    targets_.forEachReached(path, *execution, [&](uint32_t target) { test.reached.push_back(target); });
+    test.path = std::move(path);
+    return test;
   }
 
   /// The longest go first, so that those which they contain are left out.
   void addWitnesses(std::vector<Path> paths) {
     std::stable_sort(paths.begin(), paths.end(),
                      [](const Path& a, const Path& b) { return a.firings.size() > b.firings.size(); });
-    for (const Path& path : paths) addTest(path);
+    for (Path& path : paths) addTest(replay(std::move(path)));
   }
 
-  /// `origins` gives the graph's edge for each of the network's, unless they are the same.
+  /// `origins` gives the graph's edge for each of the network's, unless they are the same. Long walks are replayed on
+  /// other threads while the earlier ones are handed over.
   void addTour(const search::Network& network, std::span<const uint32_t> origins = {}) {
+    constexpr size_t kWorthAThread = 500;
+    const unsigned jobs = survey_.budget().jobs();
+    std::deque<std::future<Test>> pending;
     for (search::Walk& walk : search::tour(network, missing_, survey_.budget())) {
       if (!origins.empty()) std::transform(walk.begin(), walk.end(), walk.begin(), [&](auto e) { return origins[e]; });
-      addTest(survey_.graph().pathOf(walk));
+      const auto launch = jobs > 1 && walk.size() >= kWorthAThread ? std::launch::async : std::launch::deferred;
+      pending.push_back(
+          std::async(launch, [this, own = std::move(walk)] { return replay(survey_.graph().pathOf(own)); }));
+      for (; pending.size() > jobs; pending.pop_front()) addTest(pending.front().get());
     }
+    for (std::future<Test>& test : pending) addTest(test.get());
   }
 
-  void addTest(const Path& path) {
-    const Execution execution = replayed(path);
-    reached_.clear();
-    targets_.forEachReached(path, execution, [&](uint32_t target) { reached_.push_back(target); });
-    if (std::none_of(reached_.begin(), reached_.end(), [&](uint32_t target) { return missing_[target]; })) return;
-    for (const uint32_t target : reached_) {
+  void addTest(Test test) {
+    if (std::none_of(test.reached.begin(), test.reached.end(), [&](uint32_t target) { return missing_[target]; }))
+      return;
+    for (const uint32_t target : test.reached) {
       missing_[target] = false;
       firstTests_[target] = std::min<uint32_t>(firstTests_[target], coverage_.testCount);
     }
     ++coverage_.testCount;
-    coverage_.stepCount += execution.steps.size();
-    onTest_ ? onTest_(path, execution) : coverage_.tests.push_back(describe(spec_, execution));
+    coverage_.stepCount += test.trace.steps.size();
+    onTest_ ? onTest_(test) : coverage_.tests.push_back(std::move(test.trace));
   }
 
   Account accountOf(uint32_t target, Place place) const {
@@ -126,7 +152,7 @@ class SuiteBuilder {
       const model::Transition& row = model_.transitions[index];
       coverage_.transitions.push_back({index, model_.machines[row.machine].name, sourceName(model_, row),
                                        eventName(model_, row), model_.behaviours[row.behaviour].guardText,
-                                       targetName(model_, row), fileOf(row.place), row.place.location().line,
+                                       targetName(model_, row), fileOf(row.place), positions_[index].first,
                                        accountOf(index, row.place)});
       if (coverage_.transitions.back().account.status == Account::Status::Dead) dead.push_back(index);
     }
@@ -160,9 +186,9 @@ class SuiteBuilder {
   const Targets& targets_;
   const OnTest& onTest_;
   Coverage coverage_;
-  std::vector<bool> missing_;         // By target: it is wanted, and no test so far reaches it.
-  std::vector<uint32_t> firstTests_;  // By target.
-  std::vector<uint32_t> reached_;
+  std::vector<bool> missing_;                             // By target: it is wanted, and no test so far reaches it.
+  std::vector<uint32_t> firstTests_;                      // By target.
+  std::vector<std::pair<uint32_t, uint32_t>> positions_;  // By transition. In a tour's order they are slow to find.
 };
 
 Coverage buildSuite(const Spec& spec, Criterion criterion, const SolveOptions& options, const OnTest& onTest) {
@@ -177,12 +203,11 @@ Coverage buildSuite(const Spec& spec, Criterion criterion, const SolveOptions& o
 Coverage cover(const Spec& spec, Criterion criterion, const SolveOptions& options,
                const std::function<void(const Trace&)>& onTest) {
   if (!onTest) return buildSuite(spec, criterion, options, {});
-  return buildSuite(spec, criterion, options,
-                    [&](const Path&, const Execution& execution) { onTest(describe(spec.loaded(), execution)); });
+  return buildSuite(spec, criterion, options, [&](const Test& test) { onTest(test.trace); });
 }
 
 Coverage coverWithPaths(const Spec& spec, const SolveOptions& options, const std::function<void(const Path&)>& onPath) {
-  return buildSuite(spec, Criterion::Transitions, options, [&](const Path& path, const Execution&) { onPath(path); });
+  return buildSuite(spec, Criterion::Transitions, options, [&](const Test& test) { onPath(test.path); });
 }
 
 }  // namespace fsmcheck
