@@ -84,6 +84,7 @@ void Unroller::advance(std::span<const uint32_t> ruledOut) {
   // It is a step into a value that was left out that would make a whole set false.
   for (const std::vector<uint32_t>& oneHot : relation_.oneHots) {
     std::vector<Term> values;
+    values.reserve(oneHot.size());
     for (const uint32_t index : oneHot) values.push_back(frames_.back().state[index]);
     out_.add(terms_.any(values));
   }

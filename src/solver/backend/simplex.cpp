@@ -16,7 +16,8 @@ struct Nearly {
     real = real + factor * other.real;
     if (other.tiny.isTrue()) tiny = tiny + factor * other.tiny;
   }
-  auto operator<=>(const Nearly&) const = default;
+  bool operator<(const Nearly& other) const { return real == other.real ? tiny < other.tiny : real < other.real; }
+  bool operator<=(const Nearly& other) const { return !(other < *this); }
 };
 
 Nearly limitOf(const Inequality& inequality) { return {inequality.bound, inequality.strict ? -1 : 0}; }

@@ -63,6 +63,7 @@ Term atMostOne(Terms& store, std::span<const Term> conditions) {
     std::vector<std::vector<Term>> members(width);
     for (size_t i = 0; i < conditions.size(); ++i) members[lineOf(i)].push_back(conditions[i]);
     std::vector<Term> lines;
+    lines.reserve(width);
     for (const std::vector<Term>& line : members) lines.push_back(store.any(line));
     return atMostOne(store, lines);
   };

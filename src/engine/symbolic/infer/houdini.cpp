@@ -11,6 +11,7 @@ std::vector<size_t> inductiveSubset(const Relation& relation, std::span<const Le
   std::iota(alive.begin(), alive.end(), 0);
   const auto those = [&](std::span<const Term> terms) {
     std::vector<Term> some;
+    some.reserve(alive.size());
     for (const size_t i : alive) some.push_back(terms[i]);
     return some;
   };

@@ -36,6 +36,7 @@ bool Invariants::Set::guess(const Task& task, Reach reach, const Budget& budget)
   }
   Encoding& encoding = plain ? *plain : task.encoding;
   std::vector<Term> lifted;
+  lifted.reserve(guesses.size());
   for (const Term guess : guesses) lifted.push_back(encoding.lift(guess));
   std::vector<Term> kept;
   for (const size_t index : inductiveSubset(encoding.relation(), lemmas(encoding), lifted, solver_, budget)) {
