@@ -62,6 +62,8 @@ bool meets(const TraceGoal& goal, const Observed& observed, const Execution& exe
   return kept[0];
 }
 
+}  // namespace
+
 bool meets(const Goal& goal, const Execution& execution) {
   const size_t length = execution.steps.size();
   if (length > goal.bound.value_or(length)) return false;
@@ -77,8 +79,6 @@ bool meets(const Goal& goal, const Execution& execution) {
   const auto& stranded = std::get<StrandedGoal>(goal.what);
   return observed.holds(stranded.premise, length) && !observed.holds(stranded.target, length);
 }
-
-}  // namespace
 
 Observed::Observed(const Goal& goal, const Execution& execution) : execution_(execution) {
   if (goal.latches.empty()) return;

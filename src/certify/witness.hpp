@@ -14,6 +14,9 @@ namespace fsmcheck {
 /// its premise; that the target is out of reach is a proof's business.
 std::optional<Execution> certify(const System& system, const Goal& goal, const Path& path);
 
+/// The same for what has been carried out already.
+bool meets(const Goal& goal, const Execution& execution);
+
 /// An execution with the values of a goal's latches along it. It must not outlive the execution.
 class Observed {
  public:

@@ -8,6 +8,8 @@
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
+#include "fsmcheck/paths.hpp"
+#include "report/equiv.hpp"
 #include "report/json.hpp"
 #include "report/trace_text.hpp"
 #include "report/verdict_text.hpp"
@@ -63,22 +65,35 @@ void Answers::ask(const Spec& spec, const report::Sweep& sweep, std::vector<Ques
     titleWidth = std::max(titleWidth, std::min(kWidestTitle, report::displayWidth(question.name + suffix)));
   }
   auto question = questions.begin();
-  spec.ask(questions, options_, [&](const Result& result) {
+  const auto take = [&](const Result& result) {
+    if (result.comparison) show(result.comparison->warnings);
     report::Answer& answer = all_.emplace_back(report::Answer{spec.path(), sweep, result});
     if (!arguments_.has(kJson)) {
       std::string text = report::verdictLine(result, result.name + suffix, titleWidth, outputStyle());
       if (result.trace && (traces_ == Traces::All || !result.ok)) {
-        text += report::traceText(*result.trace, spec.path(), outputStyle());
+        text += result.comparison ? report::comparisonDetails(*result.comparison, outputStyle())
+                                  : report::traceText(*result.trace, spec.path(), outputStyle());
       }
       print(text);
     }
     // That can take longer than the answer did, which a program that reads only the verdict should not wait for.
-    if (result.verdict == Verdict::None && result.expect && (!arguments_.has(kJson) || arguments_.has(kWhy))) {
+    if (result.verdict == Verdict::None && result.expect && !result.comparison &&
+        (!arguments_.has(kJson) || arguments_.has(kWhy))) {
       answer.whyNot = whyNot(spec, *question, options_);
       say(report::whyNotText(*answer.whyNot, spec.path(), outputStyle()));
     }
-    ++question;
-  });
+  };
+  if (!arguments_.has(kInstances) && !arguments_.has(kSeed)) {
+    spec.ask(questions, options_, [&](const Result& result) {
+      take(result);
+      ++question;
+    });
+    return;
+  }
+  const InstanceOptions wanted{arguments_.count(kInstances, 1).value_or(1), arguments_.count(kSeed)};
+  const std::vector<Result> results = findInstances(spec, *question, wanted, options_);
+  std::for_each(results.begin(), results.end(), take);
+  if (results.size() < wanted.count && results.back().verdict == Verdict::Found) say("There is no other instance.\n");
 }
 
 void Answers::mutate(const Spec& spec, const report::Sweep& sweep, std::vector<Question> questions) {

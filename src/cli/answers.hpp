@@ -44,6 +44,8 @@ class Answers {
 
 constexpr Option kQuery{"QUERY", "", "The name of one of the spec's queries, or a formula", Option::Times::Once};
 constexpr Option kFileOfQuery{"FILE", "", "The spec; by default the one here or in specs/ that has the query"};
+constexpr Option kInstances{"--count", "K", "Show K different instances, or all if there are fewer"};
+constexpr Option kSeed{"--seed", "S", "Choose the instances at random; the same number gives the same ones"};
 
 /// The options of a command that answers one query, which `subject` gives.
 std::vector<OptionGroup> oneQueryGroups(const Option& subject);

@@ -9,9 +9,12 @@
   COMMAND(checkCommand)            \
   COMMAND(infoCommand)             \
   COMMAND(simCommand)              \
+  COMMAND(equivCommand)            \
   COMMAND(coverCommand)            \
   COMMAND(lintCommand)             \
   COMMAND(genCommand)              \
+  COMMAND(replayCommand)           \
+  COMMAND(pathsCommand)            \
   COMMAND(convertCommand)
 // clang-format on
 

@@ -49,7 +49,7 @@ void takeTheRest(const CLI::App& app, const Option* list, Call& call) {
   bool optionsAreOver = false;
   for (const std::string& word : app.remaining()) {
     if (word == "--" && !std::exchange(optionsAreOver, true)) continue;
-    if (word.starts_with('-') && !optionsAreOver) refuseOption(*call.command, word);
+    if (word.starts_with('-') && word != "-" && !optionsAreOver) refuseOption(*call.command, word);
     rest.push_back(word);
   }
   if (!rest.empty() && !list) {

@@ -95,6 +95,7 @@ Model Builder::build(Place whole) {
   for (const Owner& owner : machines) {
     if (charts_.contains(owner.context.machine)) finishChart(owner);
   }
+  if (file_.isExcerpt) unparameterised_.clear();
   for (const auto& each : unparameterised_)
     attempt(each.second.place, [&] { elaborator_.validate(each.first, each.second); });
   addQueries();

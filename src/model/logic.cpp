@@ -204,6 +204,7 @@ Query Elaborator::query(const syntax::Query& query) {
   }
   Value whole = lines.size() == 1 ? std::move(lines.front()) : connective(Kind::And, std::move(lines), place);
   Query result{query.name.text, query.kind, toFormula(std::move(whole), place), {}, query.expect, query.name.place};
+  if (query.comparison) result.comparison = std::make_shared<const syntax::Comparison>(*query.comparison);
   checkPossibly(result);
   checkDirections(result.formula, true, nullptr);
   if (query.steps) {

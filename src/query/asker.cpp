@@ -6,6 +6,7 @@
 #include "certify/witness.hpp"
 #include "query/assumptions.hpp"
 #include "query/describe.hpp"
+#include "query/equiv/declared.hpp"
 #include "system/chart/doubt.hpp"
 #include "system/firing.hpp"
 #include "system/stepper.hpp"
@@ -46,6 +47,7 @@ Asker::Asker(const LoadedSpec& spec, const SolveOptions& options)
 void Asker::expect(std::span<const model::Query> queries) {
   std::vector<Goal> goals;
   for (const model::Query& query : queries) {
+    if (query.comparison) continue;
     try {
       if (query.kind != QueryKind::Run) goals.push_back(witnessGoal(spec_.system, enabledness_, query));
       if (auto premise = premiseGoal(spec_.system, enabledness_, query)) goals.push_back(std::move(*premise));
@@ -60,6 +62,10 @@ Result Asker::ask(const model::Query& query, const Question& question) {
   Result result{query.name, question.formula ? Location() : query.place.location(), query.kind, query.steps,
                 query.expect.value()};
   if (result.location.file.empty()) result.location.file = spec_.path;
+  if (query.comparison) {
+    equiv::answerDeclared(spec_, query, question, options_, result);
+    return result;
+  }
   Inquiry inquiry{query, Budget(options_)};
   Answer answer;
   try {

@@ -40,6 +40,8 @@ std::string toFsm(const Spec& spec) { return syntax::print(spec.loaded().tree); 
 std::string toSmtLib(const Spec& spec, const Question& question) {
   const System& system = spec.loaded().system;
   const model::Query query = queryOf(spec.loaded(), question);
+  if (query.comparison)
+    throw InputError(fmt::format("'{}' is an equiv query, which has no constraints to write", query.name));
   Enabledness enabledness(system);
   Goal goal = witnessGoal(system, enabledness, query);
   if (std::holds_alternative<StrandedGoal>(goal.what)) {

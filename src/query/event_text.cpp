@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/container/inlined_vector.h>
 #include <fmt/format.h>
 
 #include "base/diagnostics.hpp"
@@ -10,29 +11,9 @@
 namespace fsmcheck {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlank = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kBlank), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlank) + 1);
-}
-
 std::string_view unquoted(std::string_view text) {
   const bool isQuoted = text.size() >= 2 && text.front() == '"' && text.back() == '"';
   return isQuoted ? text.substr(1, text.size() - 2) : text;
-}
-
-std::optional<Number> valueOf(std::string_view text, const model::Parameter& parameter) {
-  if (parameter.labels) {
-    const auto member = std::find(parameter.labels->begin(), parameter.labels->end(), unquoted(text));
-    if (member == parameter.labels->end()) return std::nullopt;
-    return Number(member - parameter.labels->begin());
-  }
-  if (parameter.term.sort() == Sort::Bool) {
-    return text == "true" || text == "false" ? std::optional(Number(text == "true" ? 1 : 0)) : std::nullopt;
-  }
-  std::optional<Number> number = Number::parse(text);
-  if (!number || !parameter.term.range().contains(*number)) return std::nullopt;
-  return parameter.term.sort() == Sort::Real || number->isInteger() ? number : std::nullopt;
 }
 
 std::string typeText(const model::Parameter& parameter) {
@@ -43,9 +24,22 @@ std::string typeText(const model::Parameter& parameter) {
          (range.isBounded() ? fmt::format(" in {}..{}", range.low->toString(), range.high->toString()) : "");
 }
 
-std::vector<Number> readArguments(const model::Event& event, std::string_view list) {
+std::vector<Number> readList(const model::Event& event, std::string_view list) {
+  const std::vector<std::string> parts = splitAtCommas(list);
+  std::vector<ArgumentText> given;
+  for (const std::string_view text : parts) {
+    const size_t equals = text.find_first_of("=:\"");
+    const bool isNamed = equals != std::string_view::npos && text[equals] != '"';
+    given.push_back(isNamed ? ArgumentText{trimmed(text.substr(0, equals)), trimmed(text.substr(equals + 1))}
+                            : ArgumentText{{}, text});
+  }
+  return readArguments(event, given);
+}
+
+}  // namespace
+
+std::vector<Number> readArguments(const model::Event& event, std::span<const ArgumentText> given) {
   const std::vector<model::Parameter>& parameters = event.parameters;
-  const std::vector<std::string> given = splitAtCommas(list);
   const auto refuse = [&](const std::string& cause) {
     throw InputError(fmt::format("{} {}", event.name, cause), "write " + signatureOf(event));
   };
@@ -54,31 +48,43 @@ std::vector<Number> readArguments(const model::Event& event, std::string_view li
         fmt::format("takes {} argument{}, not {}", parameters.size(), parameters.size() == 1 ? "" : "s", given.size()));
   }
   std::vector<Number> values(parameters.size());
-  std::vector<bool> isGiven(parameters.size());
+  absl::InlinedVector<bool, 8> isGiven(parameters.size());
   for (size_t position = 0; position < given.size(); ++position) {
-    std::string_view text = given[position];
+    const std::string_view name = given[position].name, text = given[position].value;
     size_t index = position;
-    if (const size_t equals = text.find_first_of("=:\""); equals != std::string_view::npos && text[equals] != '"') {
-      const std::string_view name = trimmed(text.substr(0, equals));
+    if (!name.empty()) {
       const auto named = std::find_if(parameters.begin(), parameters.end(), [&](auto& p) { return p.name == name; });
       if (named == parameters.end()) refuse(fmt::format("has no argument '{}'", name));
       index = named - parameters.begin();
-      text = trimmed(text.substr(equals + 1));
     }
     const model::Parameter& parameter = parameters[index];
     if (isGiven[index]) refuse(fmt::format("is given '{}' twice", parameter.name));
-    const std::optional<Number> value = valueOf(text, parameter);
+    std::optional<Number> value = readValue(text, parameter.term, parameter.labels);
     if (!value) {
       throw InputError(
           fmt::format("'{}' of {} is {}, not '{}'", parameter.name, event.name, typeText(parameter), text));
     }
-    values[index] = *value;
+    values[index] = std::move(*value);
     isGiven[index] = true;
   }
   return values;
 }
 
-}  // namespace
+std::optional<Number> readValue(std::string_view text, Term leaf, const model::Labels& labels) {
+  if (labels) {
+    const auto member = std::find(labels->begin(), labels->end(), unquoted(text));
+    if (member == labels->end()) return std::nullopt;
+    return Number(member - labels->begin());
+  }
+  if (leaf.sort() == Sort::Bool) {
+    // A spreadsheet saves them in capitals, and Python with one.
+    if (text == "true" || text == "TRUE" || text == "True") return Number(1);
+    return text == "false" || text == "FALSE" || text == "False" ? std::optional(Number(0)) : std::nullopt;
+  }
+  std::optional<Number> number = Number::parse(text);
+  if (!number || !leaf.range().contains(*number)) return std::nullopt;
+  return leaf.sort() == Sort::Real || number->isInteger() ? number : std::nullopt;
+}
 
 EventReader::EventReader(const model::Model& model) : model_(model) {
   for (uint32_t i = 0; i < model.events.size(); ++i) {
@@ -91,7 +97,8 @@ EventReader::EventReader(const model::Model& model) : model_(model) {
 
 std::optional<uint32_t> EventReader::find(std::string_view name) const {
   for (const std::string_view spelling : {name, unquoted(name)}) {
-    if (const auto found = byName_.find(std::string(spelling)); found != byName_.end()) return found->second;
+    if (const auto found = byName_.find(absl::string_view(spelling.data(), spelling.size())); found != byName_.end())
+      return found->second;
   }
   return std::nullopt;
 }
@@ -102,11 +109,15 @@ std::optional<EventCall> EventReader::read(std::string_view text) const {
   if (const auto event = find(text)) return EventCall{*event, readArguments(model_.events[*event], {})};
   const size_t open = text.ends_with(')') ? text.rfind('(') : std::string_view::npos;
   const std::string_view name = trimmed(text.substr(0, open));
-  std::optional<uint32_t> event = find(name);
-  if (!event) event = findPattern(unquoted(name));
+  const std::optional<uint32_t> event = eventNamed(name);
   if (!event) return std::nullopt;
   const std::string_view list = open == std::string_view::npos ? "" : text.substr(open + 1, text.size() - open - 2);
-  return EventCall{*event, readArguments(model_.events[*event], list)};
+  return EventCall{*event, readList(model_.events[*event], list)};
+}
+
+std::optional<uint32_t> EventReader::eventNamed(std::string_view name) const {
+  const std::optional<uint32_t> event = find(name);
+  return event || name.ends_with(')') ? event : findPattern(unquoted(name));
 }
 
 std::optional<uint32_t> EventReader::findPattern(std::string_view name) const {
@@ -143,6 +154,12 @@ void EventReader::refuse(std::string_view text) const {
     hint = fmt::format("write one of {}", fmt::join(listed, ", "));
   }
   throw InputError(fmt::format("there is no event '{}'", trimmed(text)), hint);
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kBlank = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(kBlank), text.size()));
+  return text.substr(0, text.find_last_not_of(kBlank) + 1);
 }
 
 std::string signatureOf(const model::Event& event) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,12 +18,27 @@ struct EventCall {
   std::vector<Number> arguments;  // Each within its parameter's type.
 };
 
+/// An argument as it is written. One with no name goes by its position.
+struct ArgumentText {
+  std::string_view name;
+  std::string_view value;
+};
+
+/// Throws InputError if they do not fit the event.
+std::vector<Number> readArguments(const model::Event& event, std::span<const ArgumentText> given);
+
+/// Nothing unless it is a value of the leaf's type.
+std::optional<Number> readValue(std::string_view text, Term leaf, const model::Labels& labels);
+
 class EventReader {
  public:
   explicit EventReader(const model::Model& model);
 
   /// Nothing if there is no such event. Throws InputError if the arguments do not fit it.
   std::optional<EventCall> read(std::string_view text) const;
+  /// The same for a name with no arguments after it.
+  std::optional<uint32_t> eventNamed(std::string_view name) const;
+  bool isDeclared(std::string_view name) const { return find(name).has_value(); }
   /// Throws the InputError for text that names no event.
   [[noreturn]] void refuse(std::string_view text) const;
 
@@ -38,6 +54,8 @@ class EventReader {
 
 /// `PAY(amount, urgent)`.
 std::string signatureOf(const model::Event& event);
+
+std::string_view trimmed(std::string_view text);
 
 /// The parts between the commas that are outside brackets and quotes, trimmed. Blank ones are left out.
 std::vector<std::string> splitAtCommas(std::string_view list);

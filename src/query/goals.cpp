@@ -44,7 +44,7 @@ model::Query queryOf(const LoadedSpec& spec, const Question& question) {
   if (question.formula) query.name = question.name.empty() ? *question.formula : question.name;
   if (question.steps) query.steps = question.steps;
   if (question.expect) query.expect = question.expect;
-  if (!query.expect) query.expect = query.kind != QueryKind::Check;
+  if (!query.expect) query.expect = query.kind == QueryKind::Run || query.kind == QueryKind::Reach;
   if (query.kind == QueryKind::Run && !query.steps) query.steps = kDefaultRunSteps;
   if (query.kind == QueryKind::Run && *query.steps > kMostRunSteps) {
     fail(question.steps ? Place() : query.place, fmt::format("a run may have at most {} steps", kMostRunSteps));

@@ -6,12 +6,10 @@
 
 #include <absl/container/flat_hash_set.h>
 
-#include "base/budget.hpp"
 #include "base/diagnostics.hpp"
 #include "query/describe.hpp"
 #include "query/event_text.hpp"
-#include "system/chart/free_choices.hpp"
-#include "system/enabledness.hpp"
+#include "query/runs/event_steps.hpp"
 #include "system/stepper.hpp"
 
 namespace fsmcheck {
@@ -37,22 +35,9 @@ struct Layer {
 class Simulation::Runs {
  public:
   explicit Runs(Spec spec)
-      : spec_(std::move(spec)),
-        model_(spec_.loaded().model),
-        system_(spec_.loaded().system),
-        reader_(model_),
-        actionOf_(model_.events.size(), kNone) {
-    for (uint32_t i = 0; i < system_.actions.size(); ++i) {
-      const Action& action = system_.actions[i];
-      if (action.internal) continue;
-      if (action.event == kNone) {
-        silentActions_.push_back(i);
-      } else {
-        actionOf_[action.event] = i;
-      }
-    }
+      : spec_(std::move(spec)), model_(spec_.loaded().model), steps_(spec_.loaded()), reader_(model_) {
     Layer& first = layers_.emplace_back();
-    for (State& state : listed(first, [&](Wide wide) { return initialStates(system_, wide); })) {
+    for (State& state : steps_.starts(first.isComplete)) {
       add(first, {nullptr, {.after = std::move(state)}});
     }
     addSilentSteps(first);
@@ -60,7 +45,7 @@ class Simulation::Runs {
 
   Outcome take(std::string_view text) {
     const std::optional<EventCall> call = reader_.read(text);
-    const bool mayIgnore = mayBeIgnored(call ? call->event : kNone);
+    const bool mayIgnore = steps_.mayBeIgnored(call ? call->event : kNone);
     if (!call && !mayIgnore) reader_.refuse(text);
 
     const Layer& before = layers_.back();
@@ -68,7 +53,7 @@ class Simulation::Runs {
     seen_.clear();
     std::vector<const Node*> idle;
     for (const Node& node : before.nodes) {
-      if (!call || !fire(layer, node, actionOf_[call->event], call->arguments)) idle.push_back(&node);
+      if (!call || !fire(layer, node, steps_.actionOf(call->event), call->arguments)) idle.push_back(&node);
     }
     Outcome outcome = !layer.nodes.empty() ? Outcome::Taken : layer.faulting ? Outcome::Faults : Outcome::Ignored;
     if (mayIgnore) {
@@ -94,11 +79,9 @@ class Simulation::Runs {
   }
 
   std::vector<std::string> possibleEvents() const {
-    std::vector<std::string> events;
-    for (uint32_t event = 0; event < model_.events.size(); ++event) {
-      if (actionOf_[event] != kNone && isPossible(event)) events.push_back(signatureOf(model_.events[event]));
-    }
-    return events;
+    std::vector<State> states;
+    for (const Node& node : layers_.back().nodes) states.push_back(node.state());
+    return steps_.possibleEvents(states);
   }
 
   std::optional<bool> accepts() const {
@@ -114,17 +97,6 @@ class Simulation::Runs {
   }
 
  private:
-  /// What `list` gives for every value of each choice, or else for a few of them.
-  template <class List>
-  static std::invoke_result_t<List, Wide> listed(Layer& layer, const List& list) {
-    try {
-      return list(Wide::Refuse);
-    } catch (const Undecided&) {
-      layer.isComplete = false;
-      return list(Wide::Sample);
-    }
-  }
-
   void add(Layer& layer, Node node) {
     if (node.step.fault) {
       if (!layer.faulting) layer.faulting = std::move(node);
@@ -137,45 +109,19 @@ class Simulation::Runs {
 
   /// False if the action, which may be kNone, has no step from there.
   bool fire(Layer& layer, const Node& from, uint32_t action, const std::vector<Number>& arguments) {
-    if (action == kNone) return false;
-    std::vector<Step> steps =
-        listed(layer, [&](Wide wide) { return stepsFrom(system_, from.state(), action, arguments, wide); });
+    std::vector<Step> steps = steps_.from(from.state(), action, arguments, layer.isComplete);
     for (Step& step : steps) add(layer, {&from, std::move(step)});
     return !steps.empty();
   }
 
   void addSilentSteps(Layer& layer) {
     for (size_t i = 0; i < layer.nodes.size(); ++i) {
-      for (const uint32_t action : silentActions_) fire(layer, layer.nodes[i], action, {});
+      for (const uint32_t action : steps_.silentActions()) fire(layer, layer.nodes[i], action, {});
     }
   }
 
-  /// kNone is an event that the spec does not know.
-  bool mayBeIgnored(uint32_t event) const {
-    const auto ignores = [](const model::Machine& machine) { return machine.ignoresUnhandled; };
-    if (event != kNone && model_.events[event].machine != kNone) {
-      return ignores(model_.machines[model_.events[event].machine]);
-    }
-    if (std::none_of(model_.machines.begin(), model_.machines.end(), ignores)) return false;
-    if (event == kNone || actionOf_[event] == kNone) return true;
-    const std::vector<Part>& parts = system_.actions[actionOf_[event]].parts;
-    return std::all_of(parts.begin(), parts.end(), [&](const Part& part) {
-      return part.listens || part.machine == kNone || ignores(model_.machines[part.machine]);
-    });
-  }
-
-  /// Nothing changes, except that guards which could not be translated are decided afresh.
   void ignore(Layer& layer, const Node& from) {
-    const size_t first = layer.nodes.size();
-    add(layer, {&from, {.after = from.state()}});
-    for (const auto& [slot, isConsulted] : chart::whereConsulted(model_)) {
-      if (!evaluate(isConsulted, from.state()).isTrue()) continue;
-      for (size_t i = first, end = layer.nodes.size(); i < end; ++i) {
-        State flipped = layer.nodes[i].state();
-        flipped[slot] = flipped[slot].isTrue() ? 0 : 1;
-        if (!evaluate(system_.unsettled, flipped).isTrue()) add(layer, {&from, {.after = std::move(flipped)}});
-      }
-    }
+    for (State& state : steps_.afterIgnoring(from.state())) add(layer, {&from, {.after = std::move(state)}});
   }
 
   TraceStep describeIgnored(const EventCall& call) const {
@@ -186,22 +132,6 @@ class Simulation::Runs {
       step.arguments.push_back({parameter.name, describe(call.arguments[i], parameter.term.sort(), parameter.labels)});
     }
     return step;
-  }
-
-  bool isPossible(uint32_t event) const {
-    const std::deque<Node>& nodes = layers_.back().nodes;
-    if (model_.events[event].parameters.empty()) {
-      return std::any_of(nodes.begin(), nodes.end(), [&](const Node& node) {
-        return !stepsFrom(system_, node.state(), actionOf_[event], {}, Wide::Sample).empty();
-      });
-    }
-    try {
-      const Term possible = Enabledness(system_).resolve(enabled(system_.terms->leaf(Role::Event, event)));
-      return std::any_of(nodes.begin(), nodes.end(),
-                         [&](auto& node) { return evaluate(possible, node.state()).isTrue(); });
-    } catch (const Undecided&) {
-      return !nodes.empty();
-    }
   }
 
   const Node* acceptingNode() const {
@@ -235,10 +165,8 @@ class Simulation::Runs {
 
   Spec spec_;
   const model::Model& model_;
-  const System& system_;
+  EventSteps steps_;
   EventReader reader_;
-  std::vector<uint32_t> actionOf_;  // By event; kNone where no machine takes it.
-  std::vector<uint32_t> silentActions_;
   std::deque<Layer> layers_;         // The start's, then one for each event.
   absl::flat_hash_set<State> seen_;  // The states of the layer that is being made.
 };

@@ -29,8 +29,9 @@ inline Status statusOf(const Result& result) {
   return result.verdict == Verdict::Unknown ? Status::Undecided : Status::Failed;
 }
 
-/// `run`, `reach` or `check`.
+/// `run`, `reach`, `check` or `equiv`.
 inline const char* nameOf(QueryKind kind) {
+  if (kind == QueryKind::Equiv) return "equiv";
   return kind == QueryKind::Run ? "run" : kind == QueryKind::Reach ? "reach" : "check";
 }
 

@@ -1,5 +1,6 @@
 #include "report/json.hpp"
 
+#include "report/equiv.hpp"
 #include "report/why_not.hpp"
 
 namespace fsmcheck::report {
@@ -100,6 +101,7 @@ void write(JsonWriter& json, const Answer& answer) {
   if (result.verdict == Verdict::Unknown) json.field("cleared", result.clearedSteps);
   writeOrNull(json.key("trace"), result.trace);
   if (answer.whyNot) write(json.key("why_not"), *answer.whyNot);
+  if (result.comparison) write(json.key("comparison"), *result.comparison);
   json.end();
 }
 

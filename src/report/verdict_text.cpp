@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "report/equiv.hpp"
+
 namespace fsmcheck::report {
 namespace {
 
@@ -44,9 +46,10 @@ std::string unknownText(const Result& result) {
 
 /// What the query's `expect` adds to the verdict, where that is worth saying.
 const char* expectationText(const Result& result) {
-  const bool isUsual = result.expect == (result.kind != QueryKind::Check);
+  const bool wantsNone = result.kind == QueryKind::Check || result.kind == QueryKind::Equiv;
+  const bool isUsual = result.expect != wantsNone;
   if (result.expect == (result.verdict == Verdict::Found)) return isUsual ? "" : ", as expected";
-  if (result.kind == QueryKind::Check && isUsual) return "";
+  if (wantsNone && isUsual) return "";
   return result.expect ? "; expected a trace" : "; expected none";
 }
 
@@ -59,6 +62,11 @@ std::string sweepSuffix(const Sweep& sweep) {
 }
 
 std::string verdictText(const Result& result) {
+  // A comparison's bounded pass is worded as any other.
+  if (result.comparison && (result.verdict != Verdict::None || result.proved)) {
+    const bool isDecided = result.verdict == Verdict::Found || result.verdict == Verdict::None;
+    return comparisonVerdict(*result.comparison) + (isDecided ? expectationText(result) : "");
+  }
   switch (result.verdict) {
     case Verdict::Found: return foundText(result) + expectationText(result);
     case Verdict::None:

@@ -23,6 +23,8 @@ class FileParser {
   Enumeration enumeration();
   Machine machine();
   Query query(QueryKind kind);
+  Comparison comparison();
+  Compared compared();
 
   /// `machine` is null inside a `for`.
   void machineBody(Body& body, Machine* machine = nullptr);

@@ -62,6 +62,8 @@ void FileParser::topLevelItem(File& file) {
     file.queries.push_back(query(QueryKind::Reach));
   } else if (in_.acceptWord("check")) {
     file.queries.push_back(query(QueryKind::Check));
+  } else if (in_.acceptWord("equiv")) {
+    file.queries.push_back(query(QueryKind::Equiv));
   } else if (!commonItem(file.body, false)) {
     unknownItem(false);
   }
@@ -115,7 +117,11 @@ Machine FileParser::machine() {
 
 Query FileParser::query(QueryKind kind) {
   Query query{kind, in_.name("the query's name")};
-  in_.block([&] { query.formulas.push_back(expressions_.expression()); });
+  if (kind == QueryKind::Equiv) {
+    query.comparison = comparison();
+  } else {
+    in_.block([&] { query.formulas.push_back(expressions_.expression()); });
+  }
   for (;;) {
     if (!query.steps && in_.peek(2).kind != Kind::In && in_.acceptWord("for")) {
       query.steps = expressions_.expression(Precedence::Sum);
@@ -189,7 +195,7 @@ bool FileParser::commonItem(Body& body, bool inMachine) {
 }
 
 void FileParser::unknownItem(bool inMachine) {
-  std::vector<std::string> here = {"machine", "import", "const", "enum", "run", "reach", "check"};
+  std::vector<std::string> here = {"machine", "import", "const", "enum", "run", "reach", "check", "equiv"};
   std::vector<std::string> elsewhere = {"states", "initial",  "terminal", "accepting", "listens",
                                         "state",  "parallel", "final",    "internal"};
   if (inMachine) here.swap(elsewhere);

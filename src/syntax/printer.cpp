@@ -248,10 +248,20 @@ class Printer {
     });
   }
 
+  static std::string compared(const Compared& side) {
+    if (side.kind == Compared::Kind::Machines)
+      return joined(side.names, ", ", [](const Name& name) { return spell(name); });
+    return (side.kind == Compared::Kind::File ? "file " : "regex ") + quote(side.names.front().text);
+  }
+
   void query(const Query& query) {
-    constexpr std::array<std::string_view, 3> kKinds = {"run", "reach", "check"};
+    constexpr std::array<std::string_view, 4> kKinds = {"run", "reach", "check", "equiv"};
     const std::string head = fmt::format("{} {}", kKinds[static_cast<size_t>(query.kind)], spell(query.name));
-    if (query.formulas.size() > 1) {
+    if (const auto& comparison = query.comparison) {
+      line(fmt::format("{} {{ {} {} {}{} }}", head, compared(comparison->sides[0]),
+                       comparison->refines ? "refines" : "==", compared(comparison->sides[1]),
+                       comparison->byLanguage ? " by language" : ""));
+    } else if (query.formulas.size() > 1) {
       braces(head, [&] {
         for (const ExprPtr& each : query.formulas) line(print(*each));
       });

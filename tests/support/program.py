@@ -32,11 +32,14 @@ class ProgramTest(unittest.TestCase):
         path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
         return path
 
+    def attempt(self, *words: str | Path, cwd: Path | None = None, stdin: str = "") -> subprocess.CompletedProcess[str]:
+        return subprocess.run([PROGRAM, *words], cwd=cwd or self.folder, input=stdin, capture_output=True,
+                              encoding="utf-8", timeout=300)
+
     def call(self, *words: str | Path, exits: int = 0, cwd: Path | None = None,
              stdin: str = "") -> subprocess.CompletedProcess[str]:
         """Fails the test unless the program exits with that code."""
-        done = subprocess.run([PROGRAM, *words], cwd=cwd or self.folder, input=stdin, capture_output=True,
-                              encoding="utf-8", timeout=300)
+        done = self.attempt(*words, cwd=cwd, stdin=stdin)
         self.assertEqual(done.returncode, exits, f"fsmcheck {' '.join(map(str, words))}\n{done.stdout}{done.stderr}")
         return done
 

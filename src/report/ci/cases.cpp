@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "report/equiv.hpp"
 #include "report/lint.hpp"
 #include "report/mutants.hpp"
 #include "report/trace_text.hpp"
@@ -22,6 +23,7 @@ Case caseOf(const Answer& answer) {
   made.outcome = statusOf(result) == Status::Failed ? Outcome::Failed : Outcome::Undecided;
   made.trace = result.trace;
   if (result.trace) made.details = traceText(*result.trace, answer.file, {});
+  if (result.comparison) made.details = comparisonDetails(*result.comparison, {});
   if (answer.whyNot) made.details = whyNotText(*answer.whyNot, answer.file, {});
   return made;
 }

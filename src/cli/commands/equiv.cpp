@@ -1,0 +1,65 @@
+// fsmcheck equiv: the same behaviour, or the shortest word that tells two specs apart.
+#include "report/equiv.hpp"
+
+#include "cli/lookup.hpp"
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+
+namespace fsmcheck::cli {
+namespace {
+
+constexpr Option kFirst{"A", "", "A spec in any supported format", Option::Times::Once};
+constexpr Option kSecond{"B", "", "The spec to compare it with"};
+constexpr Option kRegex{"--regex", "R", "Compare A's accepted words with a regular expression over its events"};
+constexpr Option kBy{"--by", "traces|language", "Every sequence with its outputs, the default, or accepted words only"};
+constexpr Option kRefines{"--refines", "", "Ask only whether B allows all that A does"};
+constexpr Option kLongest{"--steps", "N", "The longest word to try"};
+
+std::array<Spec, 2> loadBoth(const Arguments& arguments) {
+  if (arguments.has(kSecond) == arguments.has(kRegex)) {
+    throw InputError("equiv needs one thing to compare with", "give a second file, or --regex");
+  }
+  if (arguments.has(kRegex)) {
+    if (arguments.text(kBy) == "traces") {
+      throw InputError("a regular expression has words, but no traces", "leave out --by traces");
+    }
+    const Spec spec = loadSpec(arguments.text(kFirst), loadOptions(arguments));
+    return {spec, specOfRegex(arguments.text(kRegex), spec)};
+  }
+  // Held here so that the process can leave without taking large specs apart.
+  static std::optional<std::array<Spec, 2>> specs;
+  specs = loadPair({findFile(arguments.text(kFirst)), findFile(arguments.text(kSecond))}, loadOptions(arguments));
+  for (const Spec& spec : *specs) show(spec.warnings());
+  return *specs;
+}
+
+Exit equiv(const Arguments& arguments) {
+  const CompareOptions how{arguments.has(kRegex) || arguments.text(kBy) == "language", arguments.has(kRefines),
+                           arguments.count(kLongest)};
+  const SolveOptions options = solveOptions(arguments);
+  const std::array<Spec, 2> specs = loadBoth(arguments);
+  const Comparison comparison = compare(specs[0], specs[1], how, options);
+  show(comparison.warnings);
+  if (arguments.has(kJson)) {
+    report::JsonWriter json;
+    report::write(json, comparison);
+    print(json.take());
+  } else {
+    print(report::printable(report::comparisonVerdict(comparison)) + '\n' +
+          report::comparisonDetails(comparison, outputStyle()));
+  }
+  if (comparison.outcome == Comparison::Outcome::Unknown) return Exit::Undecided;
+  return comparison.outcome == Comparison::Outcome::Equivalent ? Exit::Ok : Exit::Failed;
+}
+
+}  // namespace
+
+Command equivCommand() {
+  return {"equiv",
+          "Prove that two specs behave alike, or show the shortest word that tells them apart",
+          {{"Arguments", {kFirst, kSecond, kRegex, kBy, kRefines, kLongest, kJson}}, loadGroup(), solveGroup()},
+          {"equiv recognizer.fsm --regex '(00)+|(11)+'", "equiv agent.dot agent.fsm --refines"},
+          equiv};
+}
+
+}  // namespace fsmcheck::cli

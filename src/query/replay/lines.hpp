@@ -1,0 +1,48 @@
+// Reads a file of any length line by line.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "fsmcheck/diagnostic.hpp"
+
+namespace fsmcheck::logs {
+
+/// A message about a line of a log. `at` points into `text`, or is null for the whole of it.
+Diagnostic aboutLine(const std::string& path, uint64_t line, std::string_view text, const char* at, std::string message,
+                     std::string hint = {});
+
+/// Each member throws InputError if the file cannot be read, is not text, or has a line past the limit on files.
+class Lines {
+ public:
+  /// `-` is standard input.
+  explicit Lines(const std::string& path);
+
+  /// Without its ending, and valid until the next call.
+  std::optional<std::string_view> next();
+  /// Makes `next` give the last line again.
+  void putBack();
+  /// All that is left, valid for as long as this is.
+  std::string_view rest();
+
+  const std::string& path() const { return path_; }
+  /// Of the last line given.
+  uint64_t number() const { return number_; }
+
+ private:
+  bool readMore();
+
+  std::string path_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::string buffer_;
+  size_t start_ = 0;  // Of the next line.
+  size_t lastStart_ = 0;
+  uint64_t number_ = 0;
+  char ending_ = '\n';
+};
+
+}  // namespace fsmcheck::logs

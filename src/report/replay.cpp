@@ -1,0 +1,123 @@
+#include "report/replay.hpp"
+
+#include <fmt/core.h>
+
+#include "report/json.hpp"
+#include "report/table.hpp"
+#include "report/trace_text.hpp"
+
+namespace fsmcheck::report {
+namespace {
+
+using Outcome = Replay::Outcome;
+
+constexpr auto kLines = JsonWriter::Layout::Lines;
+
+const char* nameOf(Outcome outcome) {
+  switch (outcome) {
+    case Outcome::Legal: return "legal";
+    case Outcome::Illegal: return "illegal";
+    case Outcome::Fault: return "fault";
+    case Outcome::Unknown: break;
+  }
+  return "unknown";
+}
+
+std::string listText(std::string_view label, std::vector<std::string> items, const Style& style) {
+  for (std::string& item : items) item = printable(item);
+  const size_t width = std::max(style.width, 2 * label.size()) - label.size();
+  return fmt::format("{}{}\n", label, joined(wrapped(items, width), '\n' + std::string(label.size(), ' ')));
+}
+
+std::string findingText(const Replay::Finding& finding, const Style& style) {
+  Diagnostic where = finding.where;
+  const std::string step = finding.step == 0 ? "the start" : fmt::format("step {}", finding.step);
+  where.message = fmt::format("{}{}{}: {}", step, finding.run.empty() ? "" : " of ", finding.run, where.message);
+  if (finding.outcome == Outcome::Unknown) where.severity = Diagnostic::Severity::Warning;
+  std::string text = diagnosticText(std::move(where), style);
+  if (finding.stateCount > 0) {
+    std::vector<std::string> state = stateItems(finding.before, 0);
+    if (finding.stateCount > 1) state.push_back(fmt::format("or {}", counted(finding.stateCount - 1, "other state")));
+    text += listText("  State:   ", std::move(state), style);
+    text += finding.allowed.empty() ? "  No event is allowed.\n" : listText("  Allowed: ", finding.allowed, style);
+  }
+  return finding.fault ? text + diagnosticText(*finding.fault, style) : text;
+}
+
+std::string logText(const Replay::Log& log, const Style& style) {
+  const std::string mark = log.outcome == Outcome::Legal     ? style.paint(Ink::Good, "PASS")
+                           : log.outcome == Outcome::Unknown ? style.paint(Ink::Doubtful, "OPEN")
+                                                             : style.paint(Ink::Bad, "FAIL");
+  std::string text =
+      fmt::format("{}  {}  {}", mark, style.paint(Ink::Bold, printable(log.path)), counted(log.steps, "legal step"));
+  if (log.runs > 1) text += fmt::format(" in {}", counted(log.runs, "run"));
+  if (log.runs > 1 && log.stoppedRuns > 0)
+    text += fmt::format(", of which {}", counted(log.stoppedRuns, "stops", "stop"));
+  text += '\n';
+  for (const Replay::Finding& finding : log.findings) text += findingText(finding, style);
+  return text;
+}
+
+std::string coverageText(const Replay& replay, const Style& style) {
+  constexpr size_t kMostListed = 40;
+  const size_t missed = replay.neverTaken.size();
+  const std::string all = counted(replay.transitionCount, "transition");
+  if (missed == 0) return fmt::format("{}: all taken\n", all);
+  Table table;
+  for (size_t i = 0; i < std::min(missed, kMostListed); ++i) {
+    const Replay::Transition& row = replay.neverTaken[i];
+    const std::string guard = row.guard.empty() ? "" : fmt::format(" [{}]", row.guard);
+    table.add({{printable(fmt::format("{}:{}", row.file, row.line)), Ink::Dim},
+               {printable(fmt::format("{}: {}{}{}{} -> {}", row.machine, row.source, row.event ? " + " : "",
+                                      row.event.value_or(""), guard, row.target))}});
+  }
+  return fmt::format("{}: {}\n{}{}", all, counted(missed, "never taken", "never taken"), table.text(style, 2),
+                     missed > kMostListed
+                         ? fmt::format("  and {}, which --json lists\n", counted(missed - kMostListed, "more", "more"))
+                         : "");
+}
+
+void write(JsonWriter& json, const Replay::Finding& finding) {
+  json.beginObject(kLines).field("verdict", nameOf(finding.outcome)).field("line", finding.where.location.line);
+  json.field("run", finding.run.empty() ? std::nullopt : std::optional(finding.run)).field("step", finding.step);
+  json.field("event", finding.event).field("message", finding.where.message).field("allowed", finding.allowed);
+  json.key("state").beginObject();
+  for (size_t i = 0; i < finding.before.columns.size(); ++i) {
+    report::write(json.key(finding.before.columns[i].name), finding.before.states[0][i]);
+  }
+  json.end();
+  if (finding.fault) report::write(json.key("fault"), *finding.fault);
+  json.end();
+}
+
+}  // namespace
+
+std::string replayText(const Replay& replay, const Style& style) {
+  std::string text;
+  for (const Replay::Log& log : replay.logs) text += logText(log, style);
+  return text + '\n' + coverageText(replay, style);
+}
+
+std::string replayJson(const Replay& replay) {
+  JsonWriter json;
+  json.beginObject(kLines).field("verdict", nameOf(replay.outcome)).field("ok", replay.outcome == Outcome::Legal);
+  json.key("logs").beginArray(kLines);
+  for (const Replay::Log& log : replay.logs) {
+    json.beginObject(kLines).field("file", log.path).field("verdict", nameOf(log.outcome));
+    json.field("runs", log.runs).field("steps", log.steps).field("stopped", log.stoppedRuns);
+    json.key("findings").beginArray(kLines);
+    for (const Replay::Finding& finding : log.findings) write(json, finding);
+    json.end().end();
+  }
+  json.end().field("transitions", replay.transitionCount).key("never_taken").beginArray(kLines);
+  for (const Replay::Transition& row : replay.neverTaken) {
+    json.beginObject().field("machine", row.machine).field("source", row.source).field("event", row.event);
+    if (!row.guard.empty()) json.field("guard", row.guard);
+    json.field("target", row.target);
+    if (row.file != replay.spec.path()) json.field("file", row.file);
+    json.field("line", row.line).end();
+  }
+  return json.end().end().take();
+}
+
+}  // namespace fsmcheck::report

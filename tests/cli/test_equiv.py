@@ -1,0 +1,187 @@
+"""fsmcheck equiv, and the equiv queries of a spec."""
+from __future__ import annotations
+
+import unittest
+from pathlib import Path
+from typing import Any
+
+from program import ROOT, SPECS, ProgramTest
+
+RECOGNIZER = SPECS / "recognizer.fsm"
+ENGINES = ("auto", "smt")
+
+
+def events(result: Any) -> list[str]:
+    return [step["event"] for step in result["word"]]
+
+
+class Case(ProgramTest):
+    def machine(self, name: str, body: str, top: str = "") -> Path:
+        return self.write(f"{name}.fsm", f"{top}\nmachine M {{\n{body}\n}}\n")
+
+    def same(self, *words: str | Path) -> None:
+        for engine in ENGINES:
+            self.assertEqual(self.json("equiv", *words, "--engine", engine)["verdict"], "equivalent")
+
+    def told_apart(self, *words: str | Path) -> Any:
+        first, second = (self.json("equiv", *words, "--engine", engine, exits=1) for engine in ENGINES)
+        self.assertEqual((first["verdict"], second["verdict"]), ("different", "different"))
+        self.assertEqual(len(first["word"]), len(second["word"]))
+        self.assertTrue(first["shortest"])
+        return first
+
+
+class Regexes(Case):
+    def test_the_recognizer(self) -> None:
+        self.same(RECOGNIZER, "--regex", "(00)+|(11)+")
+        self.assertEqual(events(self.told_apart(RECOGNIZER, "--regex", "(00)*|(11)*")), [])
+        self.assertEqual(events(self.told_apart(RECOGNIZER, "--regex", "(00|11)+")), ["0", "0", "1", "1"])
+        self.same(RECOGNIZER, "--regex", "(00|11)+", "--refines")
+
+    def test_the_java_recognizer(self) -> None:
+        java = ROOT / "examples" / "jade" / "Recognizer.java"
+        self.same(java, "--accepting", "even0,even1", "--regex", "(00)+|(11)+")
+        self.same(java, RECOGNIZER, "--accepting", "even0,even1", "--by", "language")
+        self.assertEqual(events(self.told_apart(java, RECOGNIZER, "--accepting", "even0,even1")), ["other"])
+
+    def test_long_names_and_arguments(self) -> None:
+        shop = self.machine("shop", """states out, inside; initial out; accepting out; var sum: int = 0
+            events "user.login", PAY(n: int), "log out"
+            out + "user.login" -> inside; inside + PAY { sum := sum + n }; inside + "log out" -> out""")
+        self.same(shop, "--regex", "(user.login PAY* 'log out')*")
+        self.assertEqual(len(self.told_apart(shop, "--regex", '(user.login PAY{0,2} "log out")*')["word"]), 5)
+
+    def test_mistakes_have_a_place(self) -> None:
+        for regex, message in [("(00", "1:1: error: this '(' is never closed"),
+                               ("0|2", "1:3: error: there is no event '2'"),
+                               ("0{3,1}", "1:2: error: this is no count"), ("*0", "1:1: error: expected the name"),
+                               ("(" * 999, "nested more than 256"), ("(0{9999}){9999}", "more than 1000000")]:
+            self.assertIn(message, self.refusal("equiv", RECOGNIZER, "--regex", regex))
+        self.assertIn("give a second file", self.refusal("equiv", RECOGNIZER))
+
+
+class Machines(Case):
+    def test_the_word_is_shown_side_by_side(self) -> None:
+        head = "states a, b; initial a; events GO, ASK; outputs YES, NO\na + GO -> b\n"
+        self.machine("one", head + "b + ASK / YES")
+        self.machine("two", head + "b + ASK -> a / NO")
+        self.assertEqual(self.call("equiv", "one.fsm", "two.fsm", exits=1).stdout.splitlines(), [
+            "different: a word of 2 steps tells them apart, the shortest",
+            "  step  event  one.fsm  two.fsm",
+            "     0         a        a",
+            "     1  GO     b        b",
+            "     2  ASK    b / YES  a / NO",
+            "  At the last step one.fsm can give YES, where two.fsm gives NO."])
+
+    def test_choices_and_silent_steps_are_sets_of_states(self) -> None:
+        head = "states s, p, q, e; initial s; terminal e; events A, B, C\n"
+        late = self.machine("late", head + "s + A -> p; p + B, C -> e")
+        early = self.machine("early", head + "s + A -> p; s + A -> q; p + B -> e; q + C -> e")
+        silent = self.machine("silent", head + "s + A -> p; p -> q; q -> p; p + B -> e; q + C -> e")
+        fewer = self.machine("fewer", head + "s + A -> p; p + B -> e")
+        self.same(late, early)
+        self.same(silent, early)
+        self.same(fewer, silent, "--refines")
+        self.assertEqual(events(self.told_apart(silent, fewer, "--refines")), ["A", "C"])
+
+    def test_stored_reals(self) -> None:
+        triage = (SPECS / "triage.fsm").read_text(encoding="utf-8")
+        lax = self.write("lax.fsm", triage.replace("[confidence > 0.8]", "[confidence >= 0.8]"))
+        result = self.told_apart(SPECS / "triage.fsm", lax)
+        self.assertEqual(events(result), ["INPUT_RECEIVED", "COMPLEX"])
+        self.assertEqual(result["word"][0]["args"], {"score": "0.8"})
+        self.same(SPECS / "triage.fsm", lax, "--refines")
+        scaled = self.write("scaled.fsm", triage.replace("[confidence > 0.8]", "[5 * confidence > 4]"))
+        self.same(SPECS / "triage.fsm", scaled)
+
+    def test_arguments_are_matched_by_name_and_value(self) -> None:
+        body = "states s; initial s; events E({})\ns + E [c == red and n > 5]"
+        one = self.machine("one", body.format("c: Hue, n: 0..999999"), "enum Hue { red, green }")
+        self.same(one, self.machine("two", body.format("n: 0..999999, c: Hue"), "enum Hue { blue, red }"))
+        wider = self.machine("wider", body.format("c: Hue, n: 0..1000000"), "enum Hue { red }")
+        self.assertEqual(self.told_apart(one, wider)["word"][0]["args"], {"c": "red", "n": 1000000})
+        real = self.machine("real", body.format("c: Hue, n: real"), "enum Hue { red }")
+        self.assertIn("E has another type for 'n'", self.refusal("equiv", one, real))
+
+    def test_counters_are_proved_or_bounded(self) -> None:
+        body = """states s; initial s; events UP, DOWN; var n: int = 0
+            s + UP {{ n := n + {0} }}; s + DOWN [{1}] {{ n := n - {0} }}"""
+        one = self.machine("one", body.format(1, "n > 0"))
+        self.same(one, self.machine("two", body.format(2, "n > 0")))
+        capped = self.machine("capped", body.format(1, "n > 0 and n != 12"))
+        self.assertEqual(len(self.told_apart(one, capped)["word"]), 13)
+        result = self.json("equiv", one, capped, "--steps", "12", exits=3)
+        self.assertEqual((result["verdict"], result["cleared"], result["proved"]), ("unknown", 12, False))
+
+    def test_a_fault_is_never_dropped(self) -> None:
+        body = "states s; initial s; events UP; var n: 0..2 = 0\ns + UP { n := n + 1 }"
+        one = self.machine("one", body)
+        idle = self.machine("idle", "states s; initial s; events UP")
+        for engine in ENGINES:
+            for words in ([one, one], [idle, one, "--refines"]):
+                result = self.json("equiv", *words, "--engine", engine, exits=1)
+                self.assertEqual((result["verdict"], len(result["word"])), ("fault", 3))
+
+    def test_untranslated_guards(self) -> None:
+        head = "states s, t; initial s; events A, B, C\n"
+        vague = self.machine("vague", head + 's + A [unknown "isReady()"] -> t; s + B -> t')
+        plain = self.machine("plain", head + "s + A, B -> t")
+        for engine in ENGINES:
+            result = self.json("equiv", vague, plain, "--engine", engine, exits=3)
+            self.assertIn("isReady()", result["method"])
+        self.same(vague, plain, "--refines")
+        more = self.machine("more", head + "s + A, B -> t; t + C -> t")
+        self.assertEqual(events(self.json("equiv", vague, more, exits=1))[1:], ["C"])
+
+    def test_a_statechart_and_its_flat_form(self) -> None:
+        chart = self.machine("chart", """events GO, NEXT, STOP; outputs BYE; initial off
+            state off
+            state on { exit { output BYE }; states one, two }
+            off + GO -> on; one + NEXT -> two; on + STOP -> off""")
+        flat = """states off, one, two; initial off; events GO, NEXT, STOP; outputs BYE
+            off + GO -> one; one + NEXT -> two; one + STOP -> off / BYE; two + STOP -> off"""
+        self.same(chart, self.machine("flat", flat + " / BYE"))
+        self.assertEqual(events(self.told_apart(chart, self.machine("mute", flat))), ["GO", "NEXT", "STOP"])
+
+
+class Queries(Case):
+    SPEC = """
+        machine Impl { states a, b, c; initial a; accepting a, c; events X, Y; a, c + X -> b; b + Y -> c }
+        machine Ref  { states p, q; initial p; accepting p; events X, Y; p + X -> q; q + Y -> p }
+        machine Any  { states s; initial s; accepting s; events X, Y; s + X, Y }
+        def both = Impl.a and Ref.p
+        equiv Same { Impl == Ref }
+        equiv Within { Impl refines Any }
+        equiv NotAll { Any refines Impl by language } expect 1
+        equiv Words { regex "(XY)*" == Impl }
+        equiv Outside { Impl == file "ref.fsm" } for 5
+        """
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.machine("ref", "states p, q; initial p; accepting p; events X, Y; p + X -> q; q + Y -> p")
+
+    def test_check_gates_on_them(self) -> None:
+        results = self.json("check", self.write("a.fsm", self.SPEC))["results"]
+        self.assertEqual([(r["kind"], r["verdict"], r["proved"]) for r in results],
+                         [("equiv", "none", True)] * 2 + [("equiv", "found", False)] + [("equiv", "none", True)] * 2)
+        shown = self.call("assert", "Same", self.write("b.fsm", self.SPEC.replace("b + Y -> c", "b + Y -> b")), exits=1)
+        self.assertIn("FAIL  Same  different: a word of 2 steps", shown.stdout)
+        self.assertIn("Ref accepts this word, and Impl does not.", shown.stdout)
+
+    def test_they_are_printed_as_they_are_read(self) -> None:
+        self.call("convert", self.write("a.fsm", self.SPEC), "-o", "b.fsm")
+        lines = [line.strip() for line in self.SPEC.splitlines() if "equiv" in line]
+        self.assertEqual([line for line in (self.folder / "b.fsm").read_text().splitlines() if "equiv" in line], lines)
+
+    def test_mistakes_have_a_place(self) -> None:
+        for body, message in [("Impl == Reff", "did you mean 'Ref'?"), ("Impl Ref", "expected '==' or 'refines'"),
+                              ("", "compares nothing"), ('regex "X" == regex "Y"', "only one side"),
+                              ('Impl == regex "X Z"', "there is no event 'Z'"), ('Impl == file "no.fsm"', "no.fsm")]:
+            spec = self.write("a.fsm", self.SPEC + f"equiv Bad {{ {body} }}")
+            self.assertRegex(refusal := self.refusal("assert", "Bad", spec), r"a\.fsm:10:\d+: error")
+            self.assertIn(message, refusal)
+
+
+if __name__ == "__main__":
+    unittest.main()

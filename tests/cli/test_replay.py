@@ -1,0 +1,140 @@
+"""fsmcheck replay."""
+from __future__ import annotations
+
+import unittest
+from typing import Any
+
+from program import SPECS, ProgramTest
+
+SHOP = """
+    machine Shop {
+      states idle, open, paid
+      events OPEN, PAY(amount: real in 0..5000, gift: bool), CLOSE
+      outputs THANKS, ASK
+      initial idle
+      idle + OPEN -> open
+      open + PAY [amount > 0.8] -> paid / THANKS
+      open + PAY [amount <= 0.8 and gift] / ASK
+      open, paid + CLOSE -> idle
+    }
+    """
+
+
+class Logs(ProgramTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("shop.fsm", SHOP)
+
+    def log(self, name: str, content: str, *flags: str, exits: int = 0, spec: str = "shop.fsm") -> Any:
+        (self.folder / name).write_bytes(content.encode())
+        result = self.json("replay", spec, name, *flags, exits=exits)
+        return result["logs"][0] | {"missed": [row["line"] for row in result["never_taken"]]}
+
+    def test_every_format_reads_alike(self) -> None:
+        for name, content in {
+            "a.txt": "# a day\r\nOPEN\r\n\r\nPAY(0.8, true)\r\n  PAY(gift = false, amount = 0.81)",
+            "a.jsonl": '\ufeff{"t": [1, {}], "event": "OPEN"}\n'
+                       '{"event": "P\\u0041Y", "args": [0.8, true], "outputs": ["ASK"]}\n'
+                       '{"type": "PAY", "amount": 0.8000000000000000000001, "gift": false}\n',
+            "a.json": '[\n"OPEN", "PAY(0.8, true)",\n{"event": "PAY", "args": {"amount": "9/10", "gift": false}}]',
+            "a.csv": 'event,amount,gift,outputs,note\nOPEN,,,,"a ""long""\nnote, this"\n'
+                     'PAY,0.8,true,ASK,\nPAY,1,false,THANKS,\n',
+            "b.CSV": '\ufeffShop log;;\r\n;;\r\n"Event";Amount;Gift\r\n'
+                     'OPEN;;\r\nPAY;0,8;TRUE\r\n;;\r\n"PAY";"0,9";FALSE\r\n',
+            "a.tsv": "OPEN\nPAY\t0.8\ttrue\nPAY\t2\ttrue\n",
+        }.items():
+            with self.subTest(name):
+                log = self.log(name, content)
+                self.assertEqual((log["steps"], log["missed"]), (3, [9, 9]))
+
+    def test_the_first_illegal_step_is_named(self) -> None:
+        self.write("a.log", "OPEN\nPAY(1, true)\n\nOPEN\nNONSENSE\n")
+        shown = self.call("replay", "shop.fsm", "a.log", exits=1).stdout
+        for line in ["FAIL  a.log  2 legal steps", "a.log:4:1: error: step 3: OPEN cannot happen here",
+                     "State:   Shop = paid", "Allowed: CLOSE", "5 transitions: 3 never taken",
+                     "shop.fsm:9  Shop: paid + CLOSE -> idle"]:
+            self.assertIn(line, shown)
+
+    def test_causes(self) -> None:
+        for record, cause in [("OPNE", "there is no event 'OPNE'"),
+                              ("PAY(0.8, false)", "PAY(0.8, false) cannot happen here"),
+                              ("PAY(-1, true)", "'amount' of PAY is a number in 0..5000, not '-1'"),
+                              ('{"event": "PAY(1, true)", "output": "ASK"}', "gives THANKS here, but the log has ASK")]:
+            [finding] = self.log("a.log", f"OPEN\n{record}\n", exits=1)["findings"]
+            self.assertIn(cause, finding["message"])
+            self.assertEqual((finding["line"], finding["allowed"]), (2, ["PAY(amount, gift)", "CLOSE"]))
+
+    def test_runs_may_be_interleaved(self) -> None:
+        log = self.log("a.csv", "id,event\n1,OPEN\n2,OPEN\n3,CLOSE\n1,CLOSE\n3,OPEN\n2,CLOSE\n",
+                       "--run-field", "id", exits=1)
+        self.assertEqual((log["runs"], log["steps"]), (3, 4))
+        self.assertEqual([(finding["run"], finding["line"]) for finding in log["findings"]], [("3", 4)])
+
+    def test_bad_logs_are_refused_with_their_place(self) -> None:
+        for name, content, message in [
+            ("a.jsonl", '{"event": "OPEN"}\n{"event": "CLOSE"', "a.jsonl:2:18: error: expected ',' or '}'"),
+            ("a.jsonl", '{"name": "OPEN"}', 'this record has no "event"'),
+            ("a.json", "[" * 9999, "nested more than 256"),
+            ("a.csv", "what,when\nx,1\n", "no column called 'event'"),
+            ("a.csv", 'event\n"OPEN\n', "a.csv:2:1: error: a quote"),
+            ("a.csv", "event;amount;gift\nOPEN\nPAY;1,250;true\n", "may group thousands"),
+            ("a.log", "O\0P\0", "not UTF-8"),
+        ]:
+            self.assertIn(message, self.refusal("replay", "shop.fsm", self.write(name, content)))
+        self.assertIn("cannot read", self.refusal("replay", "shop.fsm", "missing.log"))
+
+    def test_standard_input(self) -> None:
+        self.assertIn("2 legal steps", self.call("replay", "shop.fsm", "-", stdin="OPEN\nCLOSE\n").stdout)
+
+    def test_only_runs_that_fit_the_whole_log_cover(self) -> None:
+        self.write("fork.fsm", """
+            machine M { states s, l, r, m; events A, L, R; initial s
+              s + A -> l
+              s + A -> r
+              l -> m
+              m + L -> s
+              r + R -> s
+            }""")
+        self.assertEqual(self.log("a.log", "A\nL\n", spec="fork.fsm")["missed"], [3, 6])
+        self.assertEqual(self.log("a.log", "A\nR\n", spec="fork.fsm")["missed"], [2, 4, 5])
+
+    def test_a_machine_may_ignore_events(self) -> None:
+        self.write("lax.fsm", SHOP.replace("initial idle", "initial idle; ignores unhandled"))
+        self.assertEqual(self.log("a.log", "CLOSE\nWHAT\nOPEN\nOPEN\nCLOSE\n", spec="lax.fsm")["steps"], 5)
+
+    def test_a_long_log_of_new_states_ends_in_its_fault(self) -> None:
+        self.write("up.fsm",
+                   "machine M { states s; events UP; initial s; var n: 0..150000 = 0; s + UP { n := n + 1 } }")
+        [finding] = self.log("a.log", "UP\n" * 150_005, spec="up.fsm", exits=1)["findings"]
+        self.assertEqual((finding["verdict"], finding["line"], finding["state"]["n"]), ("fault", 150_001, 150_000))
+
+
+class SavedTraces(ProgramTest):
+    def test_witnesses_and_suites_pass(self) -> None:
+        for name in ["flipflop", "triage", "player", "tcp", "philosophers", "llm_workflow", "recognizer"]:
+            spec = SPECS / f"{name}.fsm"
+            with self.subTest(name):
+                self.call("replay", spec, self.write("check.json", self.call("check", spec, "--json").stdout))
+                self.attempt("cover", spec, "-o", "suite.json", "--itf", name)
+                replayed = self.json("replay", spec, "suite.json")
+                self.assertGreater(replayed["logs"][0]["steps"], 0)
+                itf = self.json("replay", spec, *sorted((self.folder / name).iterdir()))
+                self.assertEqual(itf["never_taken"], replayed["never_taken"])
+
+    def test_a_recorded_state_must_be_reached(self) -> None:
+        saved = self.call("run", "AlwaysOff", SPECS / "flipflop.fsm", "--json").stdout
+        wrong = self.write("a.json", '"ON"'.join(saved.rsplit('"OFF"', 1)))
+        [finding] = self.json("replay", SPECS / "flipflop.fsm", wrong, exits=1)["logs"][0]["findings"]
+        self.assertEqual((finding["run"], finding["step"]), ("AlwaysOff", 10))
+
+    def test_free_values_are_solved_for_or_unknown(self) -> None:
+        spec = self.write("a.fsm", """
+            machine M { states s, t, u; events PICK, HIT; initial s; var x: real; var y: int = 0
+              s + PICK [x == 0.123] -> t { y := any }
+              t + HIT [y == 987654] -> u }""")
+        self.call("replay", spec, self.write("a.json", self.call("reach", "u", spec, "--json").stdout))
+        self.assertEqual(self.json("replay", spec, self.write("a.log", "PICK\nHIT\n"), exits=3)["verdict"], "unknown")
+
+
+if __name__ == "__main__":
+    unittest.main()
