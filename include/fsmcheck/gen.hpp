@@ -13,7 +13,7 @@ namespace fsmcheck {
 struct GenOptions {
   enum class Language : uint8_t { C, Cpp, Arduino };
   enum class Style : uint8_t {
-    Auto,       ///< Functions for a DOT graph with no start marker, else Events.
+    Auto,       ///< Functions for a plain DOT graph, else Events.
     Functions,  ///< gv2fsm's: a hand-written function for each state picks the next one.
     Events,     ///< A function for each event, with the guards and actions compiled in.
   };

@@ -35,7 +35,7 @@ constexpr std::string_view kLibrary =
     "rand random realloc realpath remove rename rewind rindex scanf select setbuf setenv setstate sigaction signal "
     "signbit sigpause sigwait snprintf sprintf srand sscanf stack_t strcat strchr strcmp strcpy strdup strftime strlen "
     "strncmp strncpy strstr strtod strtol syslog system time timespec timeval tmpfile tolower toupper uint ulong "
-    "ungetc unsetenv ushort ";
+    "ungetc unsetenv ushort usleep ";
 
 /// Each also has a form that ends in `f` and one that ends in `l`.
 constexpr std::string_view kMathematics =

@@ -17,6 +17,18 @@ namespace {
 
 using Style = GenOptions::Style;
 
+/// Whether the graph shows what state functions have no place for. Labels alone do not tell, if it has the source node
+/// that gv2fsm asks for.
+bool speaksOfEvents(const model::Model& model, const dot::Graph& graph, const dot::Roles& roles) {
+  if (model.machines.front().chart || std::count(roles.nodes.begin(), roles.nodes.end(), dot::Role::Start) > 0)
+    return true;
+  std::vector<bool> isEntered(graph.nodes.size());
+  for (const dot::Edge& edge : graph.edges) isEntered[edge.to] = true;
+  const auto isGuarded = [](const model::Behaviour& behaviour) { return !behaviour.guardText.empty(); };
+  return std::count(isEntered.begin(), isEntered.end(), false) != 1 &&
+         (!model.outputs.empty() || std::any_of(model.behaviours.begin(), model.behaviours.end(), isGuarded));
+}
+
 /// The spec's graph, if it is one for state functions.
 std::optional<gen::Diagram> diagramOf(const LoadedSpec& spec, Style style) {
   if (style == Style::Events || !spec.format.starts_with("DOT")) return std::nullopt;
@@ -24,8 +36,8 @@ std::optional<gen::Diagram> diagramOf(const LoadedSpec& spec, Style style) {
   Diagnostics shownAlready;
   const dot::Graph graph = dot::readGraph(*machine.place.source, spec.options.machine, shownAlready);
   const dot::Roles roles = dot::assignRoles(graph, spec.options, shownAlready);
-  const bool isMarked = std::count(roles.nodes.begin(), roles.nodes.end(), dot::Role::Start) > 0;
-  if (style == Style::Auto && (isMarked || machine.chart) && spec.options.stopState.empty()) return std::nullopt;
+  if (style == Style::Auto && spec.options.stopState.empty() && speaksOfEvents(spec.model, graph, roles))
+    return std::nullopt;
 
   const std::vector<Number>& initial = spec.system.variables[machine.control].initial;
   if (machine.chart || initial.size() != 1) {

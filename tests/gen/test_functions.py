@@ -75,12 +75,9 @@ int main(void) {
 
 class Functions(CodeTest):
     def implement(self, name: str, bodies: dict[str, str]) -> None:
-        text = self.read(name)
         for function, body in bodies.items():
-            text, count = re.subn(rf"( {function}\([^;]*?\{{.*?)/\* Your Code Here \*/", lambda found: found[1] + body,
-                                  text, count=1, flags=re.S)
-            self.assertEqual(count, 1, function)
-        self.write(name, text)
+            stub = re.findall(rf" {function}\([^;]*?\{{.*?/\* Your Code Here \*/", self.read(name), re.S)[0]
+            self.edit(name, stub, stub.replace("/* Your Code Here */", body))
 
     def live_through_a_change(self, source: str, *flags: str) -> None:
         """Implements the stubs, adds a state, generates again, and runs the skeleton main."""
@@ -200,6 +197,12 @@ class Functions(CodeTest):
             """)
         self.compile("-fsyntax-only", "agent.cpp")
         self.assertIn("no SIGINT", self.refusal("gen", "--ino", "-k", "stop", SPECS / "agent.dot"))
+
+    def test_the_style_follows_the_graph(self) -> None:
+        for graph, wanted in (('a -> b [label="x/y"]', "run_state"), ("a -> b -> a [label=x]", "run_state"),
+                              ('a -> b -> a [label="x/y"]', "g_on_x"), ("s [shape=point]; s -> a -> b", "g_init")):
+            self.call("gen", "-f", self.write("g.dot", f"digraph {{ {graph} }}"))
+            self.assertIn(wanted, self.read("g.h"), graph)
 
     def test_bad_calls(self) -> None:
         self.assertIn("--style events", self.refusal("gen", "--tests", SPECS / "agent.dot"))

@@ -97,7 +97,8 @@ void Layout::addChoices() {
     for (const Part& part : action.parts) {
       const std::string machine = part.machine == kNone ? "" : model.machines[part.machine].name;
       if (mayOverlap(system, part)) {
-        choiceOfPart[&part] = addChoice(machine + '_' + step, fmt::format("the transition of {} on {}", machine, step));
+        choiceOfPart[&part] =
+            addChoice(fmt::format("{}_{}", machine, step), fmt::format("the transition of {} on {}", machine, step));
       }
       for (const Move& move : part.moves) {
         const Effect& effect = system.effects[move.effect];

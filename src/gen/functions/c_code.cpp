@@ -118,11 +118,14 @@ constexpr std::string_view kTransitionStub = R"(void %NAME%($state_data_t *data)
 
 constexpr std::string_view kMain = R"(// To run the machine, compile this file with -DTEST_MAIN.
 #ifdef TEST_MAIN
+int usleep(unsigned microseconds);  // Not from unistd.h, whose names a graph may use, such as pause.
+
 int main(void) {
   $state_t cur_state = @INITIAL_STATE;
   while (!$is_final_state(cur_state)) {
+    printf("State: %s\n", $state_names[cur_state]);
     cur_state = $run_state(cur_state, NULL);
-    // Wait here for the next period.
+    usleep(100000);
   }
   $run_state(cur_state, NULL);
   return 0;
