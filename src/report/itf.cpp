@@ -10,7 +10,7 @@ constexpr const char* kArguments = "mbt::nondetPicks";
 constexpr const char* kOutputs = "mbt::outputs";
 
 /// The format has no reals, so those stay exact strings.
-void write(JsonWriter& json, const Value& value) {
+void writeValue(JsonWriter& json, const Value& value) {
   switch (value.kind) {
     case Value::Kind::Bool: json.literal(value.text); break;
     case Value::Kind::Int: json.beginObject().field("#bigint", value.text).end(); break;
@@ -18,7 +18,7 @@ void write(JsonWriter& json, const Value& value) {
     case Value::Kind::Name: json.value(value.text); break;
     case Value::Kind::List:
       json.beginArray();
-      for (const Value& item : value.items) write(json, item);
+      for (const Value& item : value.items) writeValue(json, item);
       json.end();
   }
 }
@@ -45,12 +45,12 @@ std::string itfText(const Trace& trace, const std::string& source) {
       json.key(keyOf(trace.columns[i].name));
       const bool isSet = trace.columns[i].isMachine && value.kind == Value::Kind::List;
       if (isSet) json.beginObject().key("#set");
-      write(json, value);
+      writeValue(json, value);
       if (isSet) json.end();
     }
     const TraceStep& step = position == 0 ? start : trace.steps[position - 1];
     json.field(kEvent, step.event.value_or("")).key(kArguments).beginObject();
-    for (const Argument& argument : step.arguments) write(json.key(keyOf(argument.name)), argument.value);
+    for (const Argument& argument : step.arguments) writeValue(json.key(keyOf(argument.name)), argument.value);
     json.end().field(kOutputs, step.outputs).end();
   }
   json.end();

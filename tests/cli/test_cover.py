@@ -167,6 +167,12 @@ class Cover(ProgramTest):
                          ["jackpot", {"#bigint": "987654"}, "PAY"])
         self.assertEqual(second["mbt::nondetPicks"]["amount"], {"#bigint": "987654"})
 
+    def test_the_suites_of_the_samples_pass_replay(self) -> None:
+        for spec in [*SPECS.glob("*.fsm"), self.write("pay.fsm", PAYMENTS)]:
+            for criterion in ("states", "transitions", "pairs"):
+                self.call("cover", spec, "--criterion", criterion, "-o", "suite.json")
+                self.call("replay", spec, "suite.json")
+
     def test_every_transition_of_the_samples_is_covered(self) -> None:
         for spec in SPECS.glob("*.fsm"):
             self.assertEqual({row["status"] for row in self.json("cover", spec)["transitions"]}, {"covered"}, spec)

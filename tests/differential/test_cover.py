@@ -1,6 +1,7 @@
 """Holds cover's accounts and tests to brute force."""
 from __future__ import annotations
 
+import json
 import unittest
 from collections import Counter
 
@@ -14,6 +15,8 @@ class Cover(ProgramTest):
         suite: Json = self.json("cover", self.write("a.fsm", census.text), *options, exits=int(census.faults()))
         for test in suite["tests"]:
             self.assertTrue(readings(census.spec, test), "the spec has no such trace")
+        if suite["tests"]:
+            self.call("replay", "a.fsm", self.write("suite.json", json.dumps(suite)))
         return suite
 
     def steps_of(self, census: Census, test: Json) -> list[list[int]]:

@@ -41,7 +41,7 @@ void checkJadeExits(Linter& linter, uint32_t index) {
     }
     if (missing.empty()) continue;
     const model::State& at = machine.states[state];
-    const Probe::Wording wording{
+    Probe::Wording wording{
         at.place,
         fmt::format("'{}' has no transition for the exit value {}, so JADE throws if it ends with that", at.name,
                     fmt::join(missing, " or ")),

@@ -98,8 +98,7 @@ class Changes {
   }
 
   /// Only the model knows whether the brackets after an event are a guard or an index.
-  void changeGuard(ExprPtr& site) {
-    const ExprPtr guard = site;
+  void changeGuard(ExprPtr& guard) {
     if (!guard || guard->kind == ExprKind::Unknown || !guards_.contains({guard->place.source, guard->place.offset}))
       return;
     std::vector<ExprPtr> others = {
@@ -108,7 +107,7 @@ class Changes {
     for (ExprPtr& slip : slipsIn(*guard)) others.push_back(std::move(slip));
     for (const ExprPtr& other : others) {
       if (other->kind != ExprKind::True || guard->kind != ExprKind::True)
-        offer(site, other, guard->place, "guard", print(*guard), print(*other));
+        offer(guard, other, guard->place, "guard", print(*guard), print(*other));
     }
   }
 
