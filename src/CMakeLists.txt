@@ -1,4 +1,5 @@
 include(dependencies.cmake)
+include(embed.cmake)
 include(layers.cmake)
 
 # In order: each layer knows only those that it names. docs/architecture.md says why.
@@ -33,7 +34,12 @@ fsmcheck_layer(query USES base syntax import term model system gen solver engine
   LIBRARIES nlohmann_json::nlohmann_json)
 
 fsmcheck_layer(report USES base
-  LIBRARIES nlohmann_json::nlohmann_json pugixml absl::strings)
+  LIBRARIES nlohmann_json::nlohmann_json pugixml absl::strings ${CMAKE_DL_LIBS})
+fsmcheck_embed(report kPageHtml html/page.html)
+fsmcheck_embed(report kPageCss html/page.css)
+fsmcheck_embed(report kPageJs html/page.js)
+set_source_files_properties(report/picture/graphviz.cpp PROPERTIES
+  INCLUDE_DIRECTORIES "${GVC_INCLUDE_DIRS}" COMPILE_DEFINITIONS FSMCHECK_LIBGVC="${GVC_RUNTIME_LIBRARY}")
 
 fsmcheck_layer(cli USES base report
   LIBRARIES fsmcheck_query CLI11::CLI11 absl::strings)
@@ -45,3 +51,5 @@ endif()
 add_executable(fsmcheck main.cpp)
 target_link_libraries(fsmcheck PRIVATE fsmcheck_cli)
 set_target_properties(fsmcheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_subdirectory(package)

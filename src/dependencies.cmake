@@ -9,6 +9,12 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmpxx gmp)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 pkg_check_modules(CGRAPH REQUIRED IMPORTED_TARGET libcgraph)
 
+# Loaded when the first picture is drawn, by the versioned name that a system without the headers has too.
+pkg_check_modules(GVC REQUIRED libgvc)
+find_library(GVC_LIBRARY gvc HINTS ${GVC_LIBRARY_DIRS} REQUIRED)
+file(REAL_PATH "${GVC_LIBRARY}" GVC_RUNTIME_LIBRARY)
+string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" GVC_RUNTIME_LIBRARY "${GVC_RUNTIME_LIBRARY}")
+
 find_path(CADICAL_INCLUDE_DIR cadical.hpp PATH_SUFFIXES cadical REQUIRED)
 find_library(CADICAL_LIBRARY cadical REQUIRED)
 add_library(cadical UNKNOWN IMPORTED)

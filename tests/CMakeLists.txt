@@ -6,7 +6,8 @@ target_compile_definitions(fsmcheck_test_main PUBLIC FSMCHECK_ROOT="${PROJECT_SO
 # Tests spend their time in the layers, so optimising their own code would only slow the build.
 target_compile_options(fsmcheck_test_main PUBLIC -O0)
 
-add_custom_target(fsmcheck_tests DEPENDS fsmcheck)
+add_custom_target(fsmcheck_tests)
+add_dependencies(fsmcheck_tests fsmcheck fsmcheck_library fsmcheck_manuals)
 file(GLOB layers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit unit/*)
 foreach(layer IN LISTS layers)
   file(GLOB sources CONFIGURE_DEPENDS unit/${layer}/*.cpp)

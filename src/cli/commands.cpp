@@ -11,11 +11,14 @@
   COMMAND(simCommand)              \
   COMMAND(equivCommand)            \
   COMMAND(coverCommand)            \
-  COMMAND(lintCommand)             \
-  COMMAND(genCommand)              \
   COMMAND(replayCommand)           \
   COMMAND(pathsCommand)            \
-  COMMAND(convertCommand)
+  COMMAND(lintCommand)             \
+  COMMAND(drawCommand)             \
+  COMMAND(convertCommand)          \
+  COMMAND(genCommand)              \
+  COMMAND(completionCommand)       \
+  COMMAND(manualCommand)
 // clang-format on
 
 namespace fsmcheck::cli {

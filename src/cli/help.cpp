@@ -9,13 +9,13 @@ namespace {
 
 constexpr size_t kIndent = 2;
 
+}  // namespace
+
 std::string spelling(const Option& option) {
   std::string text(option.names);
   if (const size_t comma = text.find(','); comma != std::string::npos) text.insert(comma + 1, 1, ' ');
   return option.value.empty() ? text : fmt::format("{} {}", text, option.value);
 }
-
-}  // namespace
 
 std::string synopsis(const Command& command) {
   std::string text(command.name);

@@ -7,6 +7,9 @@
 
 namespace fsmcheck::cli {
 
+/// `-o, --output F.svg`.
+std::string spelling(const Option& option);
+
 /// `run QUERY [FILE]`: the command with its positional arguments and its required options.
 std::string synopsis(const Command& command);
 

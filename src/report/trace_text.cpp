@@ -220,15 +220,16 @@ std::vector<std::string> stateItems(const Trace& trace, size_t position) {
   return itemsFrom(trace, 0, position, false);
 }
 
+std::string endingText(const Trace& trace) {
+  const size_t last = trace.steps.size();
+  if (!trace.loop) return trace.ends ? "The trace ends here: no step is possible." : "";
+  if (*trace.loop + 1 == last) return fmt::format("Step {} repeats for ever.", last);
+  return fmt::format("Steps {} to {} repeat for ever.", *trace.loop + 1, last);
+}
+
 std::string traceText(const Trace& trace, const std::string& file, const Style& style) {
   std::string text = TraceTable(trace, file, style).text();
-  if (const size_t last = trace.steps.size(); trace.loop && *trace.loop + 1 == last) {
-    text += fmt::format("  Step {} repeats for ever.\n", last);
-  } else if (trace.loop) {
-    text += fmt::format("  Steps {} to {} repeat for ever.\n", *trace.loop + 1, last);
-  } else if (trace.ends) {
-    text += "  The trace ends here: no step is possible.\n";
-  }
+  if (const std::string ending = endingText(trace); !ending.empty()) text += fmt::format("  {}\n", ending);
   if (trace.fault) text += diagnosticText(*trace.fault, style);
   return text + assumptionsText(trace, style);
 }

@@ -18,6 +18,9 @@ std::string eventText(const TraceStep& step);
 /// `name = value` for each value of state `position`.
 std::vector<std::string> stateItems(const Trace& trace, size_t position);
 
+/// A sentence on how the trace goes on after its last step, if it loops or ends.
+std::string endingText(const Trace& trace);
+
 /// A row for each step, then how the trace goes on and what it assumes. Lines of other files than `file` are named.
 std::string traceText(const Trace& trace, const std::string& file, const Style& style);
 

@@ -12,6 +12,7 @@
 #include "cli/output.hpp"
 #include "cli/process.hpp"
 #include "fsmcheck/info.hpp"
+#include "report/html/page.hpp"
 #include "report/verdict_text.hpp"
 
 namespace fsmcheck::cli {
@@ -20,6 +21,8 @@ namespace {
 constexpr Option kPaths{"PATH", "", "A spec, or a folder to search for .fsm files; by default this folder",
                         Option::Times::Any};
 constexpr Option kShard{"--shard", "I/N", "Answer only part I of N, counted from 1; the split is the same everywhere"};
+constexpr Option kHtml{"--html", "F.html",
+                       "Write a page with the verdicts, the diagrams and each trace to step through"};
 constexpr Option kMutate{"--mutate", "", "List the changes to a guard, target or assignment that no query notices"};
 
 /// One of several parts of the queries. A query's part follows from its name and its file's, without the folder, so
@@ -74,6 +77,7 @@ class Check {
       cases.insert(cases.end(), unread_.begin(), unread_.end());
       writeCiReports(arguments_, cases);
     }
+    if (arguments_.has(kHtml)) replaceFile(arguments_.text(kHtml), page_.text(answers_.all()));
     return exit;
   }
 
@@ -117,12 +121,14 @@ class Check {
       if (questions.empty()) return;
       answers_.say(report::printable(spec.path()) + report::sweepSuffix(variant.sweep) + '\n');
       answers_.ask(spec, variant.sweep, questions);
+      if (arguments_.has(kHtml)) page_.add(diagramOf(spec), std::span(answers_.all()).last(questions.size()));
       if (arguments_.has(kMutate)) answers_.mutate(spec, variant.sweep, std::move(questions));
       show(warnOfUnusedEvents(spec, answers_.options()));
       answers_.say("\n");
     } catch (const InputError& error) {
       show(error.diagnostics());
       unread_.push_back(report::caseOf(file, error));
+      page_.add(file, error);
     }
   }
 
@@ -144,6 +150,7 @@ class Check {
   const Arguments& arguments_;
   Shard shard_;
   Answers answers_;
+  report::Page page_;
   std::vector<Variant> variants_;
   std::vector<report::Case> unread_;  // Specs with errors.
   size_t declared_ = 0;               // Queries, those of other shards too.
@@ -153,12 +160,13 @@ class Check {
 }  // namespace
 
 Command checkCommand() {
-  return {"check",
-          "Answer every query of every spec under the paths",
-          {{"Arguments", {kPaths, kShard, kMutate, kJson}}, ciGroup(), questionGroup(), loadGroup(), solveGroup()},
-          {"check specs/", "check philosophers.fsm -D N=2..5", "check specs/ --shard 2/4 --timeout 60",
-           "check specs/ --junit report.xml --sarif report.sarif", "check triage.fsm --mutate"},
-          [](const Arguments& arguments) { return Check(arguments).run(); }};
+  return {
+      "check",
+      "Answer every query of every spec under the paths",
+      {{"Arguments", {kPaths, kShard, kMutate, kHtml, kJson}}, ciGroup(), questionGroup(), loadGroup(), solveGroup()},
+      {"check specs/", "check philosophers.fsm -D N=2..5", "check specs/ --shard 2/4 --timeout 60",
+       "check specs/ --junit report.xml --sarif report.sarif", "check triage.fsm --mutate"},
+      [](const Arguments& arguments) { return Check(arguments).run(); }};
 }
 
 }  // namespace fsmcheck::cli

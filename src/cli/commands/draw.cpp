@@ -1,0 +1,81 @@
+// fsmcheck draw: the diagram, with a witness or the coverage laid over it.
+#include <filesystem>
+
+#include <absl/strings/ascii.h>
+#include <fmt/core.h>
+
+#include "cli/answers.hpp"
+#include "cli/lookup.hpp"
+#include "cli/output.hpp"
+#include "report/cover.hpp"
+#include "report/picture/graphviz.hpp"
+#include "report/verdict_text.hpp"
+
+namespace fsmcheck::cli {
+namespace {
+
+constexpr Option kOutput{"-o,--output", "F.svg", "The file to write: .svg, .png, .dot, .mmd, or - to print it",
+                         Option::Times::Once};
+constexpr Option kFormat{"--format", "svg|png|dot|mmd", "In place of the file's extension; for - the default is dot"};
+constexpr Option kTrace{"--trace", "QUERY", "Mark the trace of a query, or an instance of a formula"};
+constexpr Option kCover{"--cover", "", "Mark each transition as covered, dead or unknown"};
+
+std::string formatOf(const Arguments& arguments) {
+  if (arguments.has(kFormat)) return arguments.text(kFormat);
+  const std::string path = arguments.text(kOutput);
+  const std::string extension = absl::AsciiStrToLower(std::filesystem::path(path).extension().string());
+  if (path == "-" || extension == ".gv") return "dot";
+  for (const std::string& format : kFormat.choices()) {
+    if (extension == '.' + format) return format;
+  }
+  refuse(kOutput, "a file that ends in .svg, .png, .dot or .mmd", path);
+}
+
+std::string fileOf(const report::Picture& picture, const std::string& format) {
+  if (format == "dot") return report::dotText(picture);
+  return format == "mmd" ? report::mermaidText(picture) : report::rendered(picture, format);
+}
+
+Exit draw(const Arguments& arguments) {
+  const std::string path = arguments.text(kOutput), format = formatOf(arguments);
+  if (arguments.has(kTrace) && arguments.has(kCover)) throw InputError("a picture shows --trace or --cover, not both");
+  if (arguments.has(kSteps) && !arguments.has(kTrace)) throw InputError("--steps is for --trace only");
+  const Spec spec = loadSpec(arguments);
+  const Diagram diagram = diagramOf(spec);
+  for (const std::string& file : diagram.files) {
+    if (std::error_code isNew; std::filesystem::equivalent(file, path, isNew))
+      throw InputError(fmt::format("{} is a file that the picture is drawn from", path), "name another file");
+  }
+
+  report::Overlay overlay;
+  Exit exit = Exit::Ok;
+  if (arguments.has(kTrace)) {
+    const Question question = adjusted(questionFor(spec, arguments.text(kTrace), QueryKind::Run), arguments);
+    const Result result = spec.ask(question, solveOptions(arguments));
+    const std::string title = fmt::format("{}: {}", result.name, report::verdictText(result));
+    if (!result.trace || result.comparison) {
+      show(Diagnostic::Severity::Error, "there is no trace of the spec to draw for " + title);
+      return result.verdict == Verdict::Unknown ? Exit::Undecided : Exit::Failed;
+    }
+    overlay = report::overlayOf(diagram, *result.trace, title);
+  } else if (arguments.has(kCover)) {
+    const Coverage coverage = cover(spec, Criterion::Transitions, surveyOptions(arguments), [](const Trace&) {});
+    overlay = report::overlayOf(coverage);
+    if (report::isUndecided(coverage)) exit = Exit::Undecided;
+  }
+  replaceFile(path, fileOf(report::Picture(diagram, std::move(overlay)), format));
+  return exit;
+}
+
+}  // namespace
+
+Command drawCommand() {
+  return {"draw",
+          "Draw the machines, with a trace or the coverage laid over them",
+          {{"Arguments", {kFile, kOutput, kFormat, kTrace, kSteps, kCover}}, loadGroup(), solveGroup()},
+          {"draw player.fsm -o player.svg", "draw triage.fsm --trace Complex -o complex.png",
+           "draw tcp.fsm --cover -o coverage.svg", "draw agent.dot --format mmd -o -"},
+          draw};
+}
+
+}  // namespace fsmcheck::cli

@@ -1,0 +1,14 @@
+# fsmcheck_embed(LAYER NAME FILE)
+#
+# Defines the constant fsmcheck::LAYER::NAME, a std::string_view of the text of FILE in that layer's folder.
+function(fsmcheck_embed layer name file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${layer}/${file})
+  file(READ ${layer}/${file} text)
+  file(CONFIGURE OUTPUT embedded/${name}.cpp @ONLY CONTENT [[
+#include <string_view>
+namespace fsmcheck::@layer@ {
+extern constexpr std::string_view @name@ = R"embedded(@text@)embedded";
+}
+]])
+  target_sources(fsmcheck_${layer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.cpp)
+endfunction()

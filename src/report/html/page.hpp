@@ -1,0 +1,33 @@
+// One self-contained page with the verdicts, the diagrams, and each trace to step through.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "fsmcheck/diagram.hpp"
+#include "report/answer.hpp"
+#include "report/json_writer.hpp"
+
+namespace fsmcheck::report {
+
+/// The files page.html, page.css and page.js beside this one.
+extern const std::string_view kPageHtml, kPageCss, kPageJs;
+
+class Page {
+ public:
+  Page();
+
+  /// `answers` are those of one spec.
+  void add(const Diagram& diagram, std::span<const Answer> answers);
+  /// A spec that has errors.
+  void add(const std::string& file, const InputError& error);
+
+  /// Nothing can be added after this.
+  std::string text(std::span<const Answer> all);
+
+ private:
+  JsonWriter json_;  // What page.js reads.
+};
+
+}  // namespace fsmcheck::report

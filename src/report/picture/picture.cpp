@@ -1,0 +1,70 @@
+#include "report/picture/picture.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include <absl/strings/ascii.h>
+
+#include "report/text.hpp"
+
+namespace fsmcheck::report {
+namespace {
+
+constexpr size_t kLongestText = 160;
+constexpr size_t kLongestAction = 120;
+
+std::string shortened(std::string_view text, size_t most = kLongestText) {
+  std::string shown = printable(text);
+  size_t characters = 0;
+  for (size_t at = 0; at < shown.size(); ++at) {
+    const bool startsCharacter = (shown[at] & 0xC0) != 0x80;
+    if (startsCharacter && ++characters > most) return shown.substr(0, at) + "…";
+  }
+  return shown;
+}
+
+Label labelOf(const Diagram::Transition& transition, Mark mark) {
+  std::vector<std::string> parts;
+  if (!transition.guard.empty()) parts.push_back('[' + shortened(transition.guard) + ']');
+  if (!transition.outputs.empty()) parts.push_back("/ " + shortened(joined(transition.outputs)));
+  std::string action = transition.action;
+  std::replace(action.begin(), action.end(), '\n', ' ');
+  absl::RemoveExtraAsciiWhitespace(&action);
+  return {{}, joined(parts, " "), shortened(action, kLongestAction), std::move(mark)};
+}
+
+}  // namespace
+
+Picture::Picture(const Diagram& diagram, Overlay overlay) : diagram(diagram), overlay(std::move(overlay)) {
+  std::map<std::tuple<uint32_t, uint32_t, bool>, size_t> arrowIndices;
+  std::map<std::tuple<size_t, bool, std::string, std::string, Mark>, size_t> labelIndices;
+  for (uint32_t index = 0; index < diagram.transitions.size(); ++index) {
+    const Diagram::Transition& transition = diagram.transitions[index];
+    const uint32_t source = transition.source;
+    const bool stays =
+        transition.targets.empty() && !diagram.states[source].children.empty() && !diagram.isMachine(source);
+    const Label label = labelOf(transition, this->overlay.markOf(index));
+    for (const uint32_t target : transition.targets.empty() ? std::vector{source} : transition.targets) {
+      const size_t at = arrowIndices.try_emplace({source, target, stays}, arrows.size()).first->second;
+      if (at == arrows.size()) arrows.push_back({source, target, stays});
+      Arrow& arrow = arrows[at];
+      arrow.tone = std::max(arrow.tone, label.mark.tone);
+      arrow.transitions.push_back(index);
+
+      const bool isSilent = transition.event.empty();
+      const auto [entry, isNew] =
+          labelIndices.try_emplace({at, isSilent, label.condition, transition.action, label.mark}, arrow.labels.size());
+      if (isNew) arrow.labels.push_back(label);
+      if (!isSilent) arrow.labels[entry->second].events.push_back(shortened(transition.event));
+    }
+  }
+}
+
+std::string Picture::nameOf(uint32_t state) const { return shortened(diagram.states[state].name); }
+
+bool Picture::hasWildcard(uint32_t machine) const {
+  return std::any_of(arrows.begin(), arrows.end(), [&](const Arrow& arrow) { return arrow.source == machine; });
+}
+
+}  // namespace fsmcheck::report

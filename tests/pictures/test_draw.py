@@ -1,0 +1,127 @@
+"""What `draw` writes, read back as XML, by Graphviz's own program and by the Mermaid importer."""
+from __future__ import annotations
+
+import json
+import subprocess
+import unittest
+import xml.etree.ElementTree as ElementTree
+from pathlib import Path
+from typing import Any
+
+from program import PROGRAM, ROOT, SPECS, ProgramTest
+
+SVG = "{http://www.w3.org/2000/svg}"
+DOOR = """
+    machine Door {
+      states shut, ajar, gone
+      events PUSH, PULL, KICK, SLAM
+      initial shut
+      terminal gone
+      var kicks: 0..1 = 0
+      shut + PUSH, PULL -> ajar
+      shut + KICK -> ajar { kicks := 1 }
+      ajar + SLAM -> shut
+      ajar + KICK [kicks > 1] -> gone
+    }
+    reach Again { shut and kicks == 1 }
+    """
+ODD_NAMES = ["<b>&amp;</b>", "]", "a\\N\\", 'say "hi"', "node", "--> [*]", "состояние", "x; y: #z {"]
+
+
+class Draw(ProgramTest):
+    def parts(self, kind: str, *words: str | Path) -> list[list[str]]:
+        """The lines of text of each node, edge or cluster that has any."""
+        self.assertEqual(self.call("draw", *words, "-o", "out.svg").stderr, "")
+        groups = ElementTree.parse(self.folder / "out.svg").iterfind(f".//{SVG}g[@class='{kind}']")
+        return sorted(filter(None, ([line.text or "" for line in group.findall(f"{SVG}text")] for group in groups)))
+
+    def graph(self, *words: str | Path) -> Any:
+        dot = self.call("draw", *words, "-o", "-").stdout
+        return json.loads(subprocess.run(["dot", "-Tdot_json"], input=dot, capture_output=True, text=True).stdout)
+
+    def test_parallel_transitions_share_an_arrow(self) -> None:
+        door = self.write("door.fsm", DOOR)
+        self.assertEqual(self.parts("node", door), [["ajar"], ["gone ◉"], ["shut"]])
+        self.assertEqual(self.parts("edge", door),
+                         [["KICK [kicks > 1]"], ["PUSH, PULL", "KICK", "kicks := 1"], ["SLAM"]])
+
+    def test_a_trace_numbers_the_transitions_that_it_takes(self) -> None:
+        edges = self.parts("edge", self.write("door.fsm", DOOR), "--trace", "Again")
+        self.assertEqual(edges, [["(2) SLAM"], ["KICK [kicks > 1]"], ["PUSH, PULL", "(1) KICK", "kicks := 1"]])
+
+    def test_no_trace_is_no_picture(self) -> None:
+        done = self.call("draw", self.write("door.fsm", DOOR), "--trace", "eventually gone", "-o", "out.svg", exits=1)
+        self.assertIn("there is no trace", done.stderr)
+        self.assertFalse((self.folder / "out.svg").exists())
+
+    def test_coverage_marks_what_is_dead(self) -> None:
+        door = self.write("door.fsm", DOOR)
+        self.assertIn(["(dead) KICK [kicks > 1]"], self.parts("edge", door, "--cover"))
+        self.assertEqual(self.parts("graph", door, "--cover"), [["5 transitions: 4 covered, 1 dead, 0 unknown"]])
+
+    def test_states_nest_as_in_the_spec(self) -> None:
+        objects = self.graph(SPECS / "player.fsm")["objects"]
+
+        def within(name: str) -> set[str]:
+            [cluster] = [each for each in objects if f"<b>{name}</b>" in each["label"]]
+            return {objects[index]["label"] for index in cluster["nodes"] if objects[index]["shape"] == "box"}
+
+        self.assertEqual(within("Album"), {"Playing", "Paused", "Between", "Finished ◉"})
+        self.assertEqual(within("On"), within("Album") | {"Stopped", "Audible", "Silent"})
+
+    def test_each_machine_has_a_frame(self) -> None:
+        self.assertEqual(self.parts("cluster", SPECS / "philosophers.fsm", "-D", "N=2"), [["Phil[0]"], ["Phil[1]"]])
+
+    def test_every_spec_and_example_is_drawn(self) -> None:
+        for spec in [*SPECS.glob("*.fsm"), *(ROOT / "examples").rglob("*.fsm")]:
+            with self.subTest(spec.name):
+                shown = {line.removesuffix(" ◉") for kind in ("node", "cluster") for part in self.parts(kind, spec)
+                         for line in part}
+                machines = self.json("info", spec, "--timeout", "0.01")["machines"]
+                missing = {state for machine in machines for state in machine["states"]} - shown
+                self.assertLessEqual(len(missing), len(shown & {"H", "H*"}), missing)
+
+    def test_names_stay_text(self) -> None:
+        quoted = [json.dumps(name, ensure_ascii=False) for name in ODD_NAMES]
+        moves = "\n".join(f"{name} + {name} -> {name}" for name in quoted)
+        names = ", ".join(quoted)
+        spec = self.write("odd.fsm", f"machine M {{\nstates {names}\nevents {names}\ninitial {quoted[0]}\n{moves}\n}}")
+        for kind in ("node", "edge"):
+            lines = [part[0].replace("\xa0", " ") for part in self.parts(kind, spec)]
+            self.assertEqual(lines, sorted(ODD_NAMES))
+        self.call("draw", spec, "-o", "odd.mmd")
+        info = self.json("info", "odd.mmd")
+        self.assertEqual((info["states"], info["transitions"]), (len(ODD_NAMES), len(ODD_NAMES)))
+
+    def test_mermaid_reads_back_as_the_same_machine(self) -> None:
+        self.call("draw", SPECS / "agent.dot", "-o", "agent.mmd")
+        drawn, original = self.json("info", "agent.mmd"), self.json("info", SPECS / "agent.dot")
+        for key in ("states", "transitions", "reachable", "depth"):
+            self.assertEqual(drawn[key], original[key], key)
+
+    def test_png(self) -> None:
+        self.call("draw", SPECS / "flipflop.fsm", "-o", "OUT.PNG")
+        self.assertEqual((self.folder / "OUT.PNG").read_bytes()[:8], b"\x89PNG\r\n\x1a\n")
+
+    def test_it_never_writes_over_what_it_draws(self) -> None:
+        source = self.write("a.dot", "digraph { a -> b [label=go] }")
+        self.write("a.fsm", 'import "a.dot"')
+        for spec in ("a.dot", "a.fsm"):
+            self.assertIn("is drawn from", self.refusal("draw", spec, "-o", "./a.dot"))
+        self.assertEqual(source.read_text(), "digraph { a -> b [label=go] }")
+
+    def test_what_is_too_large_to_lay_out_is_still_written_as_text(self) -> None:
+        self.write("long.dot", "digraph {" + "".join(f"s{i} -> s{i + 1} [label=go]\n" for i in range(600)) + "}")
+        self.assertIn("over the limit of 1000", self.refusal("draw", "long.dot", "-o", "out.svg"))
+        self.assertEqual(len(self.graph("long.dot")["edges"]), 601)
+
+    def test_bad_calls(self) -> None:
+        self.assertIn(".svg, .png, .dot or .mmd", self.refusal("draw", SPECS / "tcp.fsm", "-o", "out.pdf"))
+        self.assertIn("not both", self.refusal("draw", SPECS / "tcp.fsm", "-o", "-", "--cover", "--trace", "trace"))
+
+    def test_other_commands_do_not_pay_for_loading_graphviz(self) -> None:
+        self.assertNotIn("libgvc", subprocess.run(["ldd", PROGRAM], capture_output=True, text=True, check=True).stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()
