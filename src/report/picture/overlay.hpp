@@ -25,8 +25,6 @@ Colours coloursOf(Tone tone);
 struct Mark {
   Tone tone = Tone::Plain;
   std::string note;  // Says in words what the colour does.
-
-  auto operator<=>(const Mark&) const = default;
 };
 
 struct Overlay {

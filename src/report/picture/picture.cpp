@@ -38,7 +38,7 @@ Label labelOf(const Diagram::Transition& transition, Mark mark) {
 
 Picture::Picture(const Diagram& diagram, Overlay overlay) : diagram(diagram), overlay(std::move(overlay)) {
   std::map<std::tuple<uint32_t, uint32_t, bool>, size_t> arrowIndices;
-  std::map<std::tuple<size_t, bool, std::string, std::string, Mark>, size_t> labelIndices;
+  std::map<std::tuple<size_t, bool, std::string, std::string, Tone, std::string>, size_t> labelIndices;
   for (uint32_t index = 0; index < diagram.transitions.size(); ++index) {
     const Diagram::Transition& transition = diagram.transitions[index];
     const uint32_t source = transition.source;
@@ -53,8 +53,8 @@ Picture::Picture(const Diagram& diagram, Overlay overlay) : diagram(diagram), ov
       arrow.transitions.push_back(index);
 
       const bool isSilent = transition.event.empty();
-      const auto [entry, isNew] =
-          labelIndices.try_emplace({at, isSilent, label.condition, transition.action, label.mark}, arrow.labels.size());
+      const auto [entry, isNew] = labelIndices.try_emplace(
+          {at, isSilent, label.condition, transition.action, label.mark.tone, label.mark.note}, arrow.labels.size());
       if (isNew) arrow.labels.push_back(label);
       if (!isSilent) arrow.labels[entry->second].events.push_back(shortened(transition.event));
     }
