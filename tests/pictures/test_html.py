@@ -79,6 +79,14 @@ class Page(ProgramTest):
         self.browser.press("ArrowDown")
         self.assertIn("b.fsm:1:", self.browser.texts("#details")[0])
 
+    def test_a_difference_and_a_missing_trace_are_explained(self) -> None:
+        self.write("a.fsm", 'machine M { states s, t; events go; initial s; accepting t; s + go -> t }\n'
+                            'equiv Twice { M == regex "go go" }\nreach Far { t } for 0')
+        self.show(exits=1)
+        self.assertIn("go", self.browser.texts("#details")[0])
+        self.browser.press("ArrowDown")
+        self.assertIn("Why not", self.browser.texts("#details")[0])
+
     def test_names_and_large_numbers_stay_as_they_are(self) -> None:
         name = "</script><!--<i>/* data */"
         self.write("odd.fsm", f'machine M {{ states "{name}"; events "{name}!"; initial "{name}"\n'

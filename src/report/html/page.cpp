@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "report/ci/cases.hpp"
+#include "report/equiv.hpp"
 #include "report/picture/graphviz.hpp"
 #include "report/trace_text.hpp"
 #include "report/verdict_text.hpp"
@@ -79,7 +80,9 @@ void Page::add(const Diagram& diagram, std::span<const Answer> answers) {
     const Result& result = answer.result;
     json_.beginObject().field("name", printable(result.name)).field("mark", markOf(statusOf(result)));
     json_.field("verdict", printable(verdictText(result)));
-    if (result.trace && !result.comparison) {
+    if (result.comparison) {
+      json_.field("details", comparisonDetails(*result.comparison, {}));
+    } else if (result.trace) {
       writeTrace(json_.key("trace"), diagram, *result.trace);
     } else {
       json_.field("details", caseOf(answer).details);
