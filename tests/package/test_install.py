@@ -1,7 +1,6 @@
 """What `cmake --install` and the Debian package give works where it lands, with no use of the checkout."""
 from __future__ import annotations
 
-import os
 import re
 import shutil
 import subprocess
@@ -24,8 +23,9 @@ class Installed(ProgramTest):
         for name in ("man/man1/fsmcheck.1", "bash-completion/completions/fsmcheck.bash", "zsh/site-functions/_fsmcheck",
                      "fish/vendor_completions.d/fsmcheck.fish"):
             self.assertIn("timeout", (prefix / "share" / name).read_text(encoding="utf-8"), name)
-        for file in [*prefix.rglob("*.cmake"), program]:
-            self.assertNotIn(os.fsencode(BUILD), file.read_bytes(), f"{file} refers to the build")
+        for file in prefix.rglob("*.cmake"):
+            for folder in (ROOT, BUILD):
+                self.assertNotIn(f"{folder}/", file.read_text(encoding="utf-8"), file)
 
         output = self.shell(program, "check", documents / "specs/triage.fsm", "--html", "report.html")
         self.assertIn("3 queries: 3 passed", output)

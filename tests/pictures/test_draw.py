@@ -119,6 +119,9 @@ class Draw(ProgramTest):
         self.assertIn(".svg, .png, .dot or .mmd", self.refusal("draw", SPECS / "tcp.fsm", "-o", "out.pdf"))
         self.assertIn("not both", self.refusal("draw", SPECS / "tcp.fsm", "-o", "-", "--cover", "--trace", "trace"))
 
+    def test_the_html_report_never_replaces_a_spec(self) -> None:
+        self.assertIn("ends in .html", self.refusal("check", "--html", self.write("door.fsm", DOOR)))
+
     def test_other_commands_do_not_pay_for_loading_graphviz(self) -> None:
         self.assertNotIn("libgvc", subprocess.run(["ldd", PROGRAM], capture_output=True, text=True, check=True).stdout)
 

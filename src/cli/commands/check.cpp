@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
@@ -57,7 +58,12 @@ class Check {
       : arguments_(arguments),
         shard_(arguments),
         answers_(arguments, Answers::Traces::OfFailures),
-        variants_(variants(arguments)) {}
+        variants_(variants(arguments)) {
+    // Taken for a flag, as in `check --html door.fsm`, it would write over a spec.
+    const std::string page = arguments.text(kHtml);
+    if (arguments.has(kHtml) && !absl::EndsWithIgnoreCase(page, ".html") && !absl::EndsWithIgnoreCase(page, ".htm"))
+      refuse(kHtml, "a file that ends in .html", page);
+  }
 
   Exit run() {
     const auto paths = arguments_.has(kPaths) ? arguments_.all(kPaths) : std::vector<std::string>{"."};
