@@ -50,6 +50,11 @@ const Formula* findPart(const Formula& formula, Matches matches) {
   return nullptr;
 }
 
+/// Whether it is one implication or several. Under `always` they stay unfolded, for the test of vacuity.
+bool hasPremises(const Value& value) {
+  return value.shape && (value.shape->kind == Kind::Implies || value.shape->kind == Kind::And);
+}
+
 size_t sizeOf(const Formula& formula) {
   size_t size = 1;
   for (const Formula& operand : formula.operands) size += sizeOf(operand);
@@ -117,9 +122,13 @@ Value Elaborator::connective(Kind kind, std::vector<Value> operands, Place place
       default: result.term = kind == Kind::Or ? terms_.any(terms) : terms_.all(terms);
     }
   }
-  if (isTemporal || result.isAboutStep || (kind == Kind::Implies && use_ == Use::Formula)) {
+  const bool keepsPremises = kind == Kind::Implies || (kind == Kind::And && !operands.empty() &&
+                                                       std::all_of(operands.begin(), operands.end(), hasPremises));
+  if (isTemporal || result.isAboutStep || (keepsPremises && use_ == Use::Formula)) {
     result.shape = Formula{.kind = kind, .place = place};
-    for (Value& operand : operands) result.shape->operands.push_back(toFormula(std::move(operand), place));
+    for (Value& operand : operands)
+      result.shape->operands.push_back(kind == Kind::And && keepsPremises ? std::move(*operand.shape)
+                                                                          : toFormula(std::move(operand), place));
   }
   return result;
 }
@@ -163,7 +172,7 @@ Value Elaborator::temporal(ExprKind kind, std::span<const syntax::ExprPtr> opera
   result.shape = Formula{.kind = formulaKind(kind), .place = whole.place};
   for (const syntax::ExprPtr& operand : operands) {
     Value part = condition(*operand, context);
-    const bool keepsPremise = kind == ExprKind::Always && part.shape && part.shape->kind == Kind::Implies;
+    const bool keepsPremise = kind == ExprKind::Always && hasPremises(part);
     result.shape->operands.push_back(keepsPremise ? std::move(*part.shape)
                                                   : toFormula(std::move(part), operand->place));
   }

@@ -1,5 +1,7 @@
 #include "query/asker.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
@@ -23,6 +25,17 @@ struct Asker::Inquiry {
 namespace {
 
 uint64_t lengthOf(const Answer& answer) { return answer.witness->steps.size(); }
+
+/// With no bound, a question about endlessly many states may have no answer, and a gate must not wait for ever.
+SolveOptions limitsFor(const System& system, const model::Query& query, SolveOptions options) {
+  constexpr double kUndecidableSeconds = 120;
+  const auto isEndless = [](const Variable& v) { return v.term.sort() == Sort::Real || !v.term.range().isBounded(); };
+  if (!options.timeoutSeconds && !query.steps &&
+      std::any_of(system.variables.begin(), system.variables.end(), isEndless)) {
+    options.timeoutSeconds = kUndecidableSeconds;
+  }
+  return options;
+}
 
 /// Which condition of a query faults at the end of a trace that `hazards.goal` led to.
 Diagnostic conditionFault(const FormulaHazards& hazards, const Execution& execution) {
@@ -66,12 +79,23 @@ Result Asker::ask(const model::Query& query, const Question& question) {
     equiv::answerDeclared(spec_, query, question, options_, result);
     return result;
   }
-  Inquiry inquiry{query, Budget(options_)};
+  Inquiry inquiry{query, Budget(limitsFor(spec_.system, query, options_))};
   Answer answer;
   try {
-    inquiry.goal = witnessGoal(spec_.system, enabledness_, query);
     inquiry.hazards = hazardsOf(spec_.system, enabledness_, claimOf(query));
+    std::optional<Undecided> partial;
+    try {
+      inquiry.goal = witnessGoal(spec_.system, enabledness_, query);
+    } catch (const Undecided& undecided) {
+      // A prefix or a lasso may still refute it where the end of a trace cannot be stated.
+      partial = undecided;
+      Enabledness endless = enabledness_;
+      endless.neverEnds = true;
+      inquiry.goal = witnessGoal(spec_.system, endless, query);
+    }
     answer = query.kind == QueryKind::Run ? answerRun(inquiry) : answerSearch(inquiry);
+    if (partial && !answer.witness) throw Undecided(*partial);
+    if (partial) answer.shortest = false;
     if (std::holds_alternative<StrandedGoal>(inquiry.goal.what)) answer = confirmPossibly(inquiry, std::move(answer));
   } catch (const Undecided& undecided) {
     answer = {.method = undecided.what()};
@@ -202,7 +226,8 @@ void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result
       result.method = std::move(answer.method);
       result.certificate = std::move(answer.certificate);
     }
-    if (const auto premise = premiseGoal(spec_.system, enabledness_, query)) {
+    if (auto premise = premiseGoal(spec_.system, enabledness_, query)) {
+      if (question.requireProof) premise->bound.reset();
       const Answer answer = portfolio_.solve(*premise, inquiry.budget, query.name);
       if (answer.verdict == Verdict::Unknown) throw Undecided("it holds, but may be vacuous: " + answer.method);
       result.vacuous = answer.verdict == Verdict::None;
@@ -214,7 +239,7 @@ void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result
 
 bool Asker::endsAt(const State& state) {
   try {
-    return evaluate(enabledness_.ended(), state).isTrue();
+    return stepsFrom(spec_.system, state, Wide::Sample).empty() && evaluate(enabledness_.ended(), state).isTrue();
   } catch (const Undecided&) {
     return false;
   }

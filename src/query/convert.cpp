@@ -52,7 +52,14 @@ std::string toSmtLib(const Spec& spec, const Question& question) {
                      "give one with --steps");
   }
   if (query.kind == QueryKind::Run) allowEndingEarly(goal, *system.terms, enabledness);
-  return toSmtLib(system, goal);
+  std::string script = toSmtLib(system, goal);
+  FormulaHazards faults = hazardsOf(system, enabledness, claimOf(query));
+  if (query.kind == QueryKind::Run ? faults.hazards.empty() && !mayFault(system) : faults.hazards.empty())
+    return script;
+  faults.goal.bound = query.steps;
+  faults.goal.faults = true;
+  return script + "\n(reset)\n; Whether a step, or a condition of the query, can fault.\n" +
+         toSmtLib(system, faults.goal);
 }
 
 }  // namespace fsmcheck

@@ -53,6 +53,11 @@ const char* expectationText(const Result& result) {
   return result.expect ? "; expected a trace" : "; expected none";
 }
 
+std::string vacuityText(const Result& result) {
+  if (!result.vacuous) return "";
+  return result.steps ? "; vacuous: its premise does not hold within the bound" : "; vacuous: its premise never holds";
+}
+
 }  // namespace
 
 std::string sweepSuffix(const Sweep& sweep) {
@@ -69,8 +74,7 @@ std::string verdictText(const Result& result) {
   }
   switch (result.verdict) {
     case Verdict::Found: return foundText(result) + expectationText(result);
-    case Verdict::None:
-      return noneText(result) + expectationText(result) + (result.vacuous ? "; vacuous: its premise never holds" : "");
+    case Verdict::None: return noneText(result) + expectationText(result) + vacuityText(result);
     case Verdict::Fault: {
       const Trace& trace = result.trace.value();
       return fmt::format("fault at step {}{}", trace.steps.size(), trace.fault ? ": " + trace.fault->message : "");

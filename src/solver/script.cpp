@@ -93,7 +93,8 @@ class Writer {
       case Op::Add: return call("+");
       case Op::Multiply: return call("*");
       case Op::Divide: return fmt::format("(ite (= {} 0.0) 0.0 {})", in[1], call("/"));
-      case Op::FloorDivide: return bySign("div", "(div (- {}) (- {}))");
+      case Op::FloorDivide:
+        return common == Sort::Real ? "(to_int " + in[0] + ")" : bySign("div", "(div (- {}) (- {}))");
       case Op::Modulo: return bySign("mod", "(- (mod (- {}) (- {})))");
       default: throw std::logic_error("SMT-LIB has no such operation");
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/budget.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck {
@@ -44,7 +45,14 @@ Term hasMove(const System& system, const Part& part) {
 Term Enabledness::resolve(Term term) {
   const auto replace = [&](Term inner) {
     if (!inner.mentionsEnabled()) return inner;
-    return inner.op() == Op::Enabled ? someStep(inner[0]) : Term();
+    if (inner.op() != Op::Enabled) return Term();
+    if (const auto refusal = refused_.find(inner); refusal != refused_.end()) throw Undecided(refusal->second);
+    try {
+      return someStep(inner[0]);
+    } catch (const Undecided& undecided) {
+      refused_[inner] = undecided.what();
+      throw;
+    }
   };
   return rewrite(term, *system_.terms, replace, resolved_);
 }

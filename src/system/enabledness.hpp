@@ -1,6 +1,8 @@
 // Turns "some step is possible" into a plain condition on the state.
 #pragma once
 
+#include <string>
+
 #include "system/system.hpp"
 #include "term/walk.hpp"
 
@@ -11,16 +13,20 @@ class Enabledness {
   explicit Enabledness(const System& system) : system_(system) {}
 
   /// `term` with every Enabled eliminated; their operands may read Event and Moves signals, arguments and the state.
-  /// Throws Undecided where a guard is not linear in an argument that has many values.
+  /// Throws Undecided where `exists` does.
   Term resolve(Term term);
   /// Whether no step is enabled.
-  Term ended() { return resolve(!enabled(system_.terms->boolean(true))); }
+  Term ended() { return neverEnds ? system_.terms->boolean(false) : resolve(!enabled(system_.terms->boolean(true))); }
+
+  /// Where `ended` cannot be stated, setting this leaves the goals that are made with it only some of their witnesses.
+  bool neverEnds = false;
 
  private:
   Term someStep(Term condition);
 
   const System& system_;
   TermMap<Term> resolved_;
+  TermMap<std::string> refused_;
 };
 
 /// Whether the part has a move, over the state and the action's arguments.

@@ -47,6 +47,24 @@ class Tableau {
     return demands_[key] = result;
   }
 
+  /// The same at the first position. Remembering an inner `initially` in a latch would keep a lasso from returning to
+  /// the start, so where there are few, each case of their values is taken in turn.
+  Demand demandAtStart(const Formula& formula, bool want) {
+    constexpr size_t kMostCases = 6;
+    std::vector<const Formula*> open;
+    collectOpenStarts(formula, true, open);
+    if (open.size() > kMostCases) open.clear();
+    Demand some = constant(false);
+    for (uint32_t values = 0; values < 1U << open.size(); ++values) {
+      demands_.clear();
+      Demand all = constant(true);
+      for (size_t i = 0; i < open.size(); ++i) supposed_[open[i]] = (values >> i & 1) != 0;
+      for (const Formula* start : open) all = all && demand(start->operands[0], supposed_.at(start), true);
+      some = some || (all && demand(formula, want, true));
+    }
+    return some;
+  }
+
   /// A prefix is enough where it demands no more than a trace that ends.
   Term lastOf(const Demand& demand) {
     return demand.cut == demand.end ? demand.cut : demand.cut || (demand.end && enabledness_.ended());
@@ -141,6 +159,29 @@ class Tableau {
 
   static Demand join(bool conjunction, const Demand& a, const Demand& b) { return conjunction ? a && b : a || b; }
 
+  /// The `initially` parts that stand under a temporal operator, other than one that looks back, and that the initial
+  /// values do not settle.
+  void collectOpenStarts(const Formula& formula, bool atStart, std::vector<const Formula*>& found) {
+    if (formula.kind == Kind::Initially && !atStart) {
+      if (formula.operands[0].kind == Kind::StateAtom && !valueAtStart(formula.operands[0])) found.push_back(&formula);
+    } else if (isConnective(formula.kind) || looksForward(formula)) {
+      for (const Formula& operand : formula.operands) {
+        collectOpenStarts(operand, atStart && (isConnective(formula.kind) || formula.kind == Kind::Initially), found);
+      }
+    }
+  }
+
+  std::optional<bool> valueAtStart(const Formula& formula) {
+    if (formula.kind != Kind::StateAtom || !system_.unsettled.isFalse()) return std::nullopt;
+    TermMap<Term> start;
+    for (const Variable& variable : system_.variables) {
+      if (variable.initial.size() == 1)
+        start[variable.term] = store_.constant(variable.term.sort(), variable.initial[0]);
+    }
+    const Term value = substitute(enabledness_.resolve(formula.atom), start);
+    return value.isConstant() ? std::optional(value.isTrue()) : std::nullopt;
+  }
+
   uint32_t addLatch() {
     latches.emplace_back();
     return latches.size() - 1;
@@ -173,7 +214,10 @@ class Tableau {
       case Kind::Previously:
       case Kind::Once:
       case Kind::Since: return past(formula, want);
-      case Kind::Initially: return atStart ? operand(0, want) : initially(formula, want);
+      case Kind::Initially:
+        if (const auto known = supposed_.find(&formula); known != supposed_.end())
+          return constant(known->second == want);
+        return atStart ? operand(0, want) : initially(formula, want);
       case Kind::Possibly: break;
     }
     throw std::logic_error("`possibly` stands where the language does not allow it");
@@ -235,15 +279,7 @@ class Tableau {
 
   Demand initially(const Formula& formula, bool want) {
     const Formula& operand = formula.operands[0];
-    if (operand.kind == Kind::StateAtom && system_.unsettled.isFalse()) {
-      TermMap<Term> start;
-      for (const Variable& variable : system_.variables) {
-        if (variable.initial.size() == 1)
-          start[variable.term] = store_.constant(variable.term.sort(), variable.initial[0]);
-      }
-      const Term value = substitute(demand(operand, want).step, start);
-      if (value.isConstant()) return Demand::everywhere(value);
-    }
+    if (const auto value = valueAtStart(operand)) return constant(*value == want);
     const auto [entry, isNew] = latchOf_.try_emplace(&formula, latches.size());
     const uint32_t index = entry->second;
     if (isNew) addLatch();
@@ -259,6 +295,7 @@ class Tableau {
   std::vector<Demand> owed_;  // By promise.
   std::vector<Term> fulfils_;
   Term first_;
+  absl::flat_hash_map<const Formula*, bool> supposed_;
   absl::flat_hash_map<std::tuple<const Formula*, bool, bool>, Demand> demands_;
   absl::flat_hash_map<const Formula*, uint32_t> latchOf_;
 };
@@ -302,10 +339,12 @@ Goal counterexampleGoal(const System& system, Enabledness& enabledness, const Fo
         target->step.mentionsStep() || target->step != target->cut ? target->step : system.terms->boolean(false);
     goal.what = ReachGoal{tableau.lastOf(*target), step};
   } else {
+    Tableau whole(system, enabledness);
     TraceGoal trace =
-        tableau.traceGoal(tableau.demand(claim, false, true), [&](const Demand& d) { return tableau.lastOf(d); });
+        whole.traceGoal(whole.demandAtStart(claim, false), [&](const Demand& d) { return whole.lastOf(d); });
+    tableau.latches = std::move(whole.latches);
     // Where every lasso has a refuting prefix, the lasso still matters under a bound, for it may be the shorter.
-    trace.lassos = tableau.mayHoldForEver || bound;
+    trace.lassos = whole.mayHoldForEver || bound;
     for (const Fairness& item : system.fairness) {
       if (trace.lassos) trace.fairness.push_back({item.step, enabledness.resolve(enabled(item.step)), item.strong});
     }

@@ -6,10 +6,13 @@
 #include <absl/container/flat_hash_set.h>
 
 #include "base/budget.hpp"
+#include "term/linear.hpp"
 #include "term/walk.hpp"
 
 namespace fsmcheck {
 namespace {
+
+constexpr const char* kTooHard = "a guard is too intricate in its arguments to tell whether any satisfy it";
 
 /// slope * leaf + rest
 struct Line {
@@ -35,6 +38,9 @@ class Boundaries {
 
   std::vector<Term> roots;
   int64_t period = 1;  // Between two roots, the conditions repeat with this period.
+  // One period may be too long to try each value of. Then these are the remainders by it at which something changes.
+  Term longModulus;
+  std::vector<Term> turns;
   bool complete = true;
 
  private:
@@ -81,7 +87,7 @@ class Boundaries {
     if (!varies(a)) std::swap(a, b);
     const bool dividesByConstant = (a.op() == Op::Modulo || a.op() == Op::FloorDivide) && a[1].isConstant();
     if (dividesByConstant && !varies(b) && b.sort() == Sort::Int && !known(a[0]).empty()) {
-      if (a.op() == Op::Modulo) return repeatEvery(a[1].value());
+      if (a.op() == Op::Modulo) return compareRemainder(a, b);
       compare(a[0], b * a[1]);
       return compare(a[0], b * a[1] + a[1]);
     }
@@ -93,16 +99,36 @@ class Boundaries {
         roots.push_back(-rest / store_.real(slope));
       } else if (rest.isConstant()) {
         roots.push_back(store_.integer((-rest.value() / slope).floor()));
-      } else if (rest.sort() == Sort::Int) {
-        const Term above = rest * store_.integer(-slope.denominator() * slope.sign());
-        roots.push_back(floorDivide(above, store_.integer(slope.numerator() * slope.sign())));
       } else {
-        complete = false;
+        addFloor(-rest / store_.real(slope));
       }
     }
   }
 
-  void repeatEvery(const Number& modulus) {
+  void addFloor(Term root) {
+    Linear sum = Linear::of(root);
+    Number scale = sum.constant.denominator();
+    bool hasReal = false;
+    for (const auto& [part, factor] : sum.parts) {
+      scale = scale * (factor * scale).denominator();
+      hasReal |= part.sort() == Sort::Real;
+      if (part.sort() == Sort::Real && part.op() != Op::Leaf) complete = false;
+    }
+    if (!complete) return;
+    sum.scale(scale);
+    roots.push_back(hasReal ? floorDivide(root, store_.integer(1))
+                            : floorDivide(sum.toTerm(store_), store_.integer(scale)));
+  }
+
+  void compareRemainder(Term remainder, Term other) {
+    const Number& modulus = remainder[1].value();
+    const std::vector<Line> lines = known(remainder[0]);
+    if (leaf_.sort() == Sort::Int && modulus > kLongestPeriod && lines.size() == 1 && lines[0].slope == 1 &&
+        (longModulus.isNull() || longModulus == remainder[1])) {
+      longModulus = remainder[1];
+      turns.insert(turns.end(), {-lines[0].rest, other - lines[0].rest, other - lines[0].rest + store_.integer(1)});
+      return;
+    }
     const bool isShort = Interval{-kLongestPeriod, kLongestPeriod}.contains(modulus);
     if (isShort && leaf_.sort() == Sort::Int && std::lcm(period, modulus.small()) <= kLongestPeriod) {
       period = std::lcm(period, modulus.small());
@@ -126,6 +152,8 @@ std::vector<Term> midpoints(std::vector<Term> roots) {
   const auto unknown = std::stable_partition(roots.begin(), roots.end(), [](Term t) { return t.isConstant(); });
   std::sort(roots.begin(), unknown, [](Term a, Term b) { return a.value() < b.value(); });
   std::vector<Term> points;
+  constexpr size_t kMostRoots = 300;
+  if (roots.end() - unknown > static_cast<ptrdiff_t>(kMostRoots)) throw Undecided(kTooHard);
   for (auto a = roots.begin(); a != roots.end(); ++a) {
     for (auto b = a + 1; b != roots.end(); ++b) {
       if (b == a + 1 || b >= unknown) points.push_back((*a + *b) / a->store().integer(2));
@@ -147,12 +175,13 @@ bool contains(Term term, Term leaf) {
   return std::find(found.begin(), found.end(), leaf) != found.end();
 }
 
-Term eliminate(Term leaf, Term condition) {
+/// `work` is how many more subterms may be rebuilt: with several leaves the result can grow past any use.
+Term eliminate(Term leaf, Term condition, int64_t& work) {
   Terms& store = leaf.store();
   if (!contains(condition, leaf)) return condition;
   if (condition.op() == Op::Or) {
     std::vector<Term> cases = split(Op::Or, condition);
-    for (Term& one : cases) one = eliminate(leaf, one);
+    for (Term& one : cases) one = eliminate(leaf, one, work);
     return store.any(cases);
   }
   std::vector<Term> apart = split(Op::And, condition);
@@ -164,9 +193,11 @@ Term eliminate(Term leaf, Term condition) {
   if (!points.complete) {
     constexpr uint64_t kMostValues = 4096;
     const auto count = countValues(leaf, kMostValues);
-    if (!count) throw Undecided("a guard is not linear in an argument that has many values");
+    if (!count) throw Undecided(kTooHard);
     points.values = everyValue(leaf, *count);
   }
+  work -= std::ssize(points.values) * std::ssize(subterms({&body, 1}));
+  if (work < 0) throw Undecided(kTooHard);
   for (Term& point : points.values) point = within(point, leaf.range()) && substitute(body, {{leaf, point}});
   return store.all(apart) && store.any(points.values);
 }
@@ -194,8 +225,17 @@ TestPoints testPoints(Term leaf, std::span<const Term> conditions) {
   roots.insert(roots.end(), boundaries.roots.begin(), boundaries.roots.end());
   if (roots.empty()) roots.push_back(store.constant(leaf.sort(), 0));
   removeRepeats(roots);
+  for (const Term root : std::vector(roots)) {
+    for (const Term turn : boundaries.turns) {
+      // The first such value past the root and the last before it. With no lower end, one more round is tried too.
+      const Term above = root + store.integer(1) + modulo(turn - root - store.integer(1), boundaries.longModulus);
+      roots.insert(roots.end(), {above, above - boundaries.longModulus});
+      if (!leaf.range().low) roots.push_back(above - boundaries.longModulus - boundaries.longModulus);
+    }
+  }
+  removeRepeats(roots);
 
-  TestPoints points{roots, boundaries.complete};
+  TestPoints points{roots, boundaries.complete && (boundaries.turns.empty() || boundaries.period == 1)};
   const auto add = [&](Term value) { points.values.push_back(value); };
   if (leaf.sort() == Sort::Real) {
     for (const Term point : midpoints(roots)) add(point);
@@ -212,10 +252,11 @@ TestPoints testPoints(Term leaf, std::span<const Term> conditions) {
 }
 
 Term exists(std::span<const Term> bound, Term condition) {
-  // Reals go first: an integer's boundary cannot be written in terms of a real.
+  // Reals go first: an integer's boundary rounds them down, which is not linear.
   std::vector<Term> order(bound.begin(), bound.end());
   std::stable_partition(order.begin(), order.end(), [](Term leaf) { return leaf.sort() == Sort::Real; });
-  for (const Term leaf : order) condition = eliminate(leaf, condition);
+  int64_t work = 200'000;
+  for (const Term leaf : order) condition = eliminate(leaf, condition, work);
   return condition;
 }
 

@@ -22,7 +22,7 @@ struct TestPoints {
 TestPoints testPoints(Term leaf, std::span<const Term> conditions);
 
 /// Whether some value of the leaves, each in its range, makes `condition` true. Throws Undecided where a leaf with many
-/// values occurs in a product, a divisor or the like.
+/// values occurs in a product, a divisor or the like, or where the result would be huge.
 Term exists(std::span<const Term> bound, Term condition);
 
 }  // namespace fsmcheck

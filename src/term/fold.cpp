@@ -168,7 +168,8 @@ Term integerDivision(Op op, Term a, Term b) {
   if (a.isConstant() && b.isConstant()) return store.integer(compute(op, std::array{a.value(), b.value()}));
   if (b.isConstant() && b.value() == 0) return b;
   const Interval quotient = floorDivide(a.range(), b.range());
-  if (op == Op::FloorDivide) return b.isConstant() && b.value() == 1 ? a : valued(op, Sort::Int, {a, b}, quotient);
+  const bool isWhole = b.isConstant() && b.value() == 1 && a.sort() == Sort::Int;
+  if (op == Op::FloorDivide) return isWhole ? a : valued(op, Sort::Int, {a, b}, quotient);
   if (b.isConstant() && quotient.low && quotient.low == quotient.high) return a - scaled(b, *quotient.low);
   return valued(op, Sort::Int, {a, b}, modulo(a.range(), b.range()));
 }

@@ -31,7 +31,7 @@ enum class Op : uint8_t {
   Add,       // Two operands or more; a constant stands last.
   Multiply,  // Two operands; a constant stands first. Negation is a product with -1.
   Divide,
-  FloorDivide,  // Of Ints, rounding down.
+  FloorDivide,  // Of Ints, or of a Real by 1, rounding down.
   Modulo,       // Of Ints, with the sign of the divisor.
   Enabled,      // Whether some step from here satisfies the operand. It is eliminated before an engine sees it.
 };

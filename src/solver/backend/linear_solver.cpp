@@ -68,6 +68,7 @@ class LinearSolver final : public SatSolver {
     const Op op = number.op();
     if (op == Op::Divide || (op == Op::Multiply && !number[0].isConstant())) throw TooHard();
     if ((op == Op::FloorDivide || op == Op::Modulo) && !number[1].isConstant()) throw TooHard();
+    if (op == Op::FloorDivide && number[0].sort() == Sort::Real) throw TooHard();
   }
 
   Literal encodeComparison(Term comparison) override {

@@ -237,7 +237,9 @@ class Z3Solver final : public Solver {
       case Op::Add: return z3::sum(in);
       case Op::Multiply: return in[0] * in[1];
       case Op::Divide: return z3::ite(in[1] == 0, in[1], in[0] / in[1]);
-      case Op::FloorDivide: return bySign(term[1], in[1], in[0] / in[1], -in[0] / -in[1]);
+      case Op::FloorDivide:
+        if (common == Sort::Real) return z3::to_expr(z3_, Z3_mk_real2int(z3_, in[0]));
+        return bySign(term[1], in[1], in[0] / in[1], -in[0] / -in[1]);
       case Op::Modulo: return bySign(term[1], in[1], z3::mod(in[0], in[1]), -z3::mod(-in[0], -in[1]));
       default: throw std::logic_error("a solver was given an operation that it does not know");
     }

@@ -164,3 +164,29 @@ TEST_CASE("eliminating a real tells strict from weak bounds") {
   CHECK(valueAt(exists({&score, 1}, lessEqual(limit, score)), {1}).isTrue());
   CHECK_THROWS_AS(exists({&score, 1}, equal(score * score, limit)), Undecided);
 }
+
+TEST_CASE("eliminating an integer handles real limits and long periods") {
+  Terms store;
+  const Term n = store.leaf(Role::Input, 0, Sort::Int, {0, 5000});
+  const Term limit = store.leaf(Role::State, 0, Sort::Real);
+  const Term affordable = exists({&n, 1}, less(store.integer(0), n) && lessEqual(n * store.integer(2), limit));
+  CHECK(valueAt(affordable, {2}).isTrue());
+  CHECK_FALSE(valueAt(affordable, {Number(19) / 10}).isTrue());
+
+  const Term low = store.leaf(Role::State, 0, Sort::Int);
+  const Term high = store.leaf(Role::State, 1, Sort::Int);
+  const Term remainder = modulo(n + store.integer(3), store.integer(1000));
+  const Term wanted = GENERATE(true, false) ? equal(remainder, 7) : less(store.integer(990), remainder);
+  const Term between = less(low, n) && less(n, high) && wanted;
+  const Term eliminated = exists({&n, 1}, between);
+  for (const int64_t from : {-5, 3, 4, 5, 987, 995, 996, 1003, 4004, 4995}) {
+    for (const int64_t width : {1, 2, 3, 500, 991, 992, 1000, 1001}) {
+      bool some = false;
+      for (int64_t value = std::max<int64_t>(from + 1, 0); value < from + width && value <= 5000; ++value) {
+        some |= evaluate(wanted, [&](Term) { return Number(value); }).isTrue();
+      }
+      CAPTURE(from, width);
+      CHECK(valueAt(eliminated, {from, from + width}).isTrue() == some);
+    }
+  }
+}

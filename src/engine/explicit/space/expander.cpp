@@ -6,7 +6,7 @@ namespace fsmcheck::search {
 
 void Effort::spend(uint64_t count) {
   constexpr uint64_t kCheckEvery = 1 << 10;
-  constexpr uint64_t kWeighEvery = 1 << 17;
+  constexpr uint64_t kWeighEvery = 1 << 16;
   if (count > steps) throw Undecided("there are too many states for a short search");
   steps -= count;
   if ((unchecked += count) < kCheckEvery) return;

@@ -1,11 +1,19 @@
 #include "engine/explicit/space/layout.hpp"
 
 #include <bit>
+#include <cmath>
+
+#include "base/budget.hpp"
 
 namespace fsmcheck::search {
 
 int64_t Numbers::encode(const Number& number) {
   if (number.isSmall() && isPlain(number.small())) return number.small();
+  // Repeated scaling, as in `t := 0.9 * t`, makes every step dearer than the last, and never comes back to a state.
+  constexpr double kLongest = 1e300;
+  if (std::abs(number.numerator().approximate()) > kLongest || number.denominator().approximate() > kLongest) {
+    throw Undecided("a number has too many digits for search");
+  }
   const std::lock_guard lock(mutex_);
   const auto [entry, isNew] = indices_.try_emplace(number, kFirstIndexed + static_cast<int64_t>(table_.size()));
   if (isNew) table_.push_back(number);
