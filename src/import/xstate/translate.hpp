@@ -36,6 +36,9 @@ Draft translate(Setting& setting);
 /// where that cannot be done.
 void adaptVersion4(const Setting& setting, Draft& draft);
 
+/// Throws an InputError where version 5 follows no rule that the chart could state.
+void checkVersion5(const Draft& draft);
+
 syntax::Machine assemble(const Setting& setting, Draft draft);
 
 }  // namespace fsmcheck::xstate

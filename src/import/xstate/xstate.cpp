@@ -62,7 +62,11 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
 
   Setting setting{definition, chart, version, evaluator, data, alphabet, diagnostics};
   Draft draft = translate(setting);
-  if (version == Version::V4) adaptVersion4(setting, draft);
+  if (version == Version::V4) {
+    adaptVersion4(setting, draft);
+  } else {
+    checkVersion5(draft);
+  }
   syntax::Machine machine = assemble(setting, std::move(draft));
   machine.name = name;
   noteUnhandledFailures(setting);

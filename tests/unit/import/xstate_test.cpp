@@ -105,6 +105,17 @@ TEST_CASE("XState: an action that cannot be seen into is refused") {
       "2: cannot tell when or how often 'enqueue.raise' is called here");
 }
 
+TEST_CASE("XState: eventless transitions of two regions load only if their order does not matter") {
+  const auto chart = [](const std::string& second) {
+    return "createMachine({ type: 'parallel', context: { n: 0, k: 0 }, states: {"
+           "a: { always: { guard: ({context}) => context.n < 1, actions: assign({ n: 1 }) } },"
+           "b: { always: { guard: ({context}) => context.k < 1, actions: assign(" +
+           second + ") } } } })";
+  };
+  CHECK(refusal("m.js", chart("{ k: 1 }")) == "accepted");
+  CHECK(has(refusal("m.js", chart("{ k: 1, n: 2 }")), "whose order matters"));
+}
+
 TEST_CASE("XState: a faulty configuration is refused at its line") {
   CHECK(refusal("m.js", withTransition("'t'")) == "2: there is no state 't' here");
   CHECK(refusal("m.js", "createMachine({ initial: 'a',\n states: { a: {}, ...more } })") ==
