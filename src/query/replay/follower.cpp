@@ -1,6 +1,7 @@
 #include "query/replay/follower.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "query/runs/shown.hpp"
 
@@ -35,6 +36,7 @@ Follower::Run Follower::start(const std::optional<StateDemand>& state) {
 bool Follower::advance(Run& run, const Observation& seen) {
   const EventSteps& steps = graph_.steps();
   graph_.isComplete = true;
+  ++advances_;
   if (fault) fault.reset();
   before_ = run.positions;
   if (!run.showsSilentSteps && !steps.silentActions().empty()) addSilentSteps(run);
@@ -77,9 +79,13 @@ void Follower::forget(std::span<Run* const> runs) {
   for (Run* run : runs) {
     for (Position& position : run->positions) nodes.push_back(&position.node);
   }
-  start_.reset();
+  constexpr size_t kWordsOfAStep = 32;
+  const bool stepsRecur = std::exchange(advances_, 0) * kWordsOfAStep > graph_.weight();
+  if (start_) {
+    for (Position& position : start_->positions) nodes.push_back(&position.node);
+  }
   graph_.forget(nodes);
-  room_ = kLeastRoom + 2 * graph_.weight() + nodes.size();
+  room_ = (stepsRecur ? kLargeRoom : kSmallRoom) + 4 * graph_.weight() + kWordsOfAStep * nodes.size();
 }
 
 uint32_t Follower::gather(Gathering& into, Run& run, uint32_t node, std::span<const uint32_t> pending,

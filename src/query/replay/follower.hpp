@@ -75,11 +75,14 @@ class Follower {
   bool fits(uint32_t node, const Observation& seen) const;
   void noteFault(uint32_t node, uint32_t action, std::span<const Number> arguments);
 
-  static constexpr size_t kLeastRoom = 1 << 22;
+  // In words of memory. Steps that never come again are kept in the small room, which stays in the cache.
+  static constexpr size_t kLargeRoom = 1 << 22;
+  static constexpr size_t kSmallRoom = 1 << 12;
 
   const LoadedSpec& spec_;
   EventGraph graph_;
-  size_t room_ = kLeastRoom;
+  size_t room_ = kLargeRoom;
+  size_t advances_ = 0;  // Since the last `forget`.
   std::optional<Run> start_;
   std::vector<bool> taken_;
   Gathering closed_;
