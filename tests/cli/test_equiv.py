@@ -94,6 +94,15 @@ class Machines(Case):
         scaled = self.write("scaled.fsm", triage.replace("[confidence > 0.8]", "[5 * confidence > 4]"))
         self.same(SPECS / "triage.fsm", scaled)
 
+    def test_a_free_real_is_proved_not_to_help(self) -> None:
+        triage = (SPECS / "triage.fsm").read_text(encoding="utf-8").replace("0..1 = 0", "0..1")
+        strict = self.write("strict.fsm", triage)
+        lax = self.write("lax.fsm", triage.replace("[confidence > 0.8]", "[confidence >= 0.8]"))
+        self.assertEqual(self.json("equiv", strict, lax, exits=1)["word"][0]["args"], {"score": "0.8"})
+        lucky = self.machine("lucky", "states s; initial s; events A; var x: real; s + A [x == 0.123]")
+        plain = self.machine("plain", "states s; initial s; events A; s + A")
+        self.assertEqual(self.json("equiv", plain, lucky, "--timeout", "2", exits=3)["verdict"], "unknown")
+
     def test_arguments_are_matched_by_name_and_value(self) -> None:
         body = "states s; initial s; events E({})\ns + E [c == red and n > 5]"
         one = self.machine("one", body.format("c: Hue, n: 0..999999"), "enum Hue { red, green }")

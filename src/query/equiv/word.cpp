@@ -5,9 +5,11 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "portfolio/portfolio.hpp"
 #include "query/describe.hpp"
 #include "query/equiv/subsets.hpp"
 #include "query/runs/event_steps.hpp"
+#include "query/runs/shown.hpp"
 #include "system/stepper.hpp"
 
 namespace fsmcheck::equiv {
@@ -34,7 +36,8 @@ class Runs {
     };
     const auto accepting = std::find_if(layer_.begin(), layer_.end(), isAccepting);
     accepts = accepting != layer_.end();
-    surelyAccepts = alphabet.isFullyKnown(side) || std::all_of(layer_.begin(), layer_.end(), isAccepting);
+    surelyAccepts =
+        alphabet.isFullyKnown(side) || (isComplete && std::all_of(layer_.begin(), layer_.end(), isAccepting));
     end_ = accepts ? *accepting : layer_.front();
   }
 
@@ -140,9 +143,52 @@ class Runs {
   const Node* faulting_ = nullptr;
 };
 
-bool showsMore(const Runs& own, const Runs& other, bool byLanguage) {
-  if (!own.follows || !own.isSure || !other.isComplete) return false;
-  return (!byLanguage && !other.follows) || (own.accepts && own.surelyAccepts && !other.accepts);
+/// A step term: the side takes the symbol.
+Term takes(const Alphabet& alphabet, size_t side, const Symbol& symbol) {
+  const LoadedSpec& spec = *alphabet.specs[side];
+  const Term never = spec.system.terms->boolean(false);
+  Term step = isEvent(spec, kNone, {});
+  if (symbol.event != kNone) {
+    const auto arguments = alphabet.argumentsFor(side, symbol.event, symbol.arguments);
+    if (!arguments) return never;
+    step = isEvent(spec, spec.system.actions[alphabet.events[symbol.event].readings[side].action].event, *arguments);
+  }
+  if (alphabet.how.byLanguage) return step;
+  std::vector<uint32_t> outputs;
+  for (uint32_t own = 0; own < alphabet.outputOf[side].size(); ++own) {
+    if (std::count(symbol.outputs.begin(), symbol.outputs.end(), alphabet.outputOf[side][own]) > 0)
+      outputs.push_back(own);
+  }
+  return outputs.size() == symbol.outputs.size() ? step && givesExactly(spec, outputs) : never;
+}
+
+/// Where the stepper could not list every run, the engines prove that none takes the word and ends as `atEnd` says.
+bool hasNoRun(const Alphabet& alphabet, size_t side, const Word& word, Term atEnd, const Budget& budget) {
+  constexpr double kMostSeconds = 10;
+  const LoadedSpec& spec = *alphabet.specs[side];
+  Terms& store = *spec.system.terms;
+  const Term hidden = takes(alphabet, side, {});
+  Goal goal{.what = ReachGoal{store.leaf(Role::Latch, word.size()) && atEnd, store.boolean(false)}};
+  for (size_t taken = 0; taken <= word.size(); ++taken) {
+    Term next = store.leaf(Role::Latch, taken) && hidden;
+    if (taken > 0) next = next || (store.leaf(Role::Latch, taken - 1) && takes(alphabet, side, word[taken - 1]));
+    goal.latches.push_back({taken == 0, next});
+  }
+  if (EventSteps(spec).silentActions().empty()) goal.bound = word.size();
+  return Portfolio(spec.system, {}).solve(goal, Budget(&budget, kMostSeconds)).verdict == Verdict::None;
+}
+
+bool showsMore(const Alphabet& alphabet, const std::array<Runs, 2>& runs, size_t side, const Word& word,
+               const Budget& budget) {
+  const Runs& own = runs[side];
+  const Runs& other = runs[1 - side];
+  if (!own.follows || !own.isSure) return false;
+  const auto isCertain = [&](Term atEnd) {
+    return other.isComplete || hasNoRun(alphabet, 1 - side, word, atEnd, budget);
+  };
+  const model::Model& model = alphabet.specs[1 - side]->model;
+  if (!alphabet.how.byLanguage && !other.follows) return isCertain(model.terms->boolean(true));
+  return own.accepts && own.surelyAccepts && !other.accepts && isCertain(model.accepting);
 }
 
 }  // namespace
@@ -156,7 +202,7 @@ bool replayWord(const Alphabet& alphabet, const Word& word, const Budget& budget
     return true;
   }
   for (size_t side = 0; side < alphabet.directions(); ++side) {
-    if (!showsMore(runs[side], runs[1 - side], alphabet.how.byLanguage)) continue;
+    if (!showsMore(alphabet, runs, side, word, budget)) continue;
     comparison.outcome = Comparison::Outcome::Different;
     comparison.shownBy = side;
     comparison.word.clear();
