@@ -127,7 +127,7 @@ class Spec:
         return list(itertools.product(*[m.initial for m in self.machines], *values))
 
     def choices(self, m: Machine, event: str | None, env: Env) -> list[Transition | None]:
-        """The transitions of the winning tier. None is a guard that faults."""
+        """The transitions of the winning tier. None is a guard that faults, which leaves no other choice."""
         here = env[m.name]
         if here in m.terminal:
             return []
@@ -138,7 +138,7 @@ class Spec:
                 try:
                     ready += [t] if t.guard is None or (t.guard != ("else",) and value(t.guard, env)) else []
                 except Fault:
-                    ready.append(None)
+                    return [None]
             if ready := ready or [t for t in tier if t.guard == ("else",)]:
                 return ready
         return []

@@ -28,7 +28,7 @@ def overlaps(census: Census) -> Iterator[Finding]:
     for step in (step for state in census.steps for step in census.sound_steps(state)):
         for machine, taken in step.taken.items():
             offered = step.offered[machine]
-            for other in offered if None not in offered and taken.guard != ("else",) else []:
+            for other in offered if taken.guard != ("else",) else []:
                 if other and other is not taken and (other.guard or taken.guard):
                     yield "overlapping-guards", tuple(sorted(census.lines[census.number(t)] for t in (taken, other)))
 

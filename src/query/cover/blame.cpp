@@ -1,6 +1,8 @@
 // The conditions for taking a transition are tried from the weakest on. The first that no trace meets is to blame.
 #include "query/cover/blame.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "model/atoms.hpp"
@@ -66,8 +68,12 @@ class Blamer {
       agreed.push_back(exists(action.arguments, all));
     }
     if (!isEverMet(model_.terms->any(offered))) {
-      if (behaviour_.isElse) return Blame{behaviour_.guardPlace, "another guard always holds" + there};
-      return Blame{row_.place, "another transition always goes before it" + there};
+      const auto mayFault = [](const model::Behaviour& each) { return !each.guard.hazards.empty(); };
+      const std::string rest = there + (std::any_of(model_.behaviours.begin(), model_.behaviours.end(), mayFault)
+                                            ? ", unless a guard faults first"
+                                            : "");
+      if (behaviour_.isElse) return Blame{behaviour_.guardPlace, "another guard always holds" + rest};
+      return Blame{row_.place, "another transition always goes before it" + rest};
     }
     if (isEverMet(model_.terms->any(agreed))) return Blame{row_.place, "every step that takes it faults"};
     return Blame{row_.place, fmt::format("{} never takes the event when it could be taken",
