@@ -49,8 +49,13 @@ class Draw(ProgramTest):
         edges = self.parts("edge", self.write("door.fsm", DOOR), "--trace", "Again")
         self.assertEqual(edges, [["(2) SLAM"], ["KICK [kicks > 1]"], ["PUSH, PULL", "(1) KICK", "kicks := 1"]])
 
+    def test_a_trace_may_be_asked_for_by_a_condition(self) -> None:
+        door = self.write("door.fsm", DOOR)
+        self.assertEqual(self.parts("graph", door, "--trace", "ajar"), [["ajar: reached in 1 step, the shortest"]])
+        self.call("draw", door, "--trace", "ajar", "--steps", "0", "-o", "-", exits=1)
+
     def test_no_trace_is_no_picture(self) -> None:
-        done = self.call("draw", self.write("door.fsm", DOOR), "--trace", "eventually gone", "-o", "out.svg", exits=1)
+        done = self.call("draw", self.write("door.fsm", DOOR), "--trace", "gone", "-o", "out.svg", exits=1)
         self.assertIn("there is no trace", done.stderr)
         self.assertFalse((self.folder / "out.svg").exists())
 

@@ -4,8 +4,8 @@
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
-#include "cli/answers.hpp"
 #include "cli/lookup.hpp"
+#include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "report/cover.hpp"
 #include "report/picture/graphviz.hpp"
@@ -17,7 +17,7 @@ namespace {
 constexpr Option kOutput{"-o,--output", "F.svg", "The file to write: .svg, .png, .dot, .mmd, or - to print it",
                          Option::Times::Once};
 constexpr Option kFormat{"--format", "svg|png|dot|mmd", "In place of the file's extension; for - the default is dot"};
-constexpr Option kTrace{"--trace", "QUERY", "Mark the trace of a query, or an instance of a formula"};
+constexpr Option kTrace{"--trace", "QUERY", "Mark the trace of a query, or the shortest way to a condition"};
 constexpr Option kCover{"--cover", "", "Mark each transition as covered, dead or unknown"};
 
 std::string formatOf(const Arguments& arguments) {
@@ -36,6 +36,13 @@ std::string fileOf(const report::Picture& picture, const std::string& format) {
   return format == "mmd" ? report::mermaidText(picture) : report::rendered(picture, format);
 }
 
+Result askForTrace(const Spec& spec, const Arguments& arguments) {
+  const Question question = questionFor(spec, arguments.text(kTrace), QueryKind::Reach);
+  SolveOptions options = solveOptions(arguments);
+  options.shortest = question.formula.has_value();
+  return spec.ask(adjusted(question, arguments), options);
+}
+
 Exit draw(const Arguments& arguments) {
   const std::string path = arguments.text(kOutput), format = formatOf(arguments);
   if (arguments.has(kTrace) && arguments.has(kCover)) throw InputError("a picture shows --trace or --cover, not both");
@@ -50,8 +57,7 @@ Exit draw(const Arguments& arguments) {
   report::Overlay overlay;
   Exit exit = Exit::Ok;
   if (arguments.has(kTrace)) {
-    const Question question = adjusted(questionFor(spec, arguments.text(kTrace), QueryKind::Run), arguments);
-    const Result result = spec.ask(question, solveOptions(arguments));
+    const Result result = askForTrace(spec, arguments);
     const std::string title = fmt::format("{}: {}", result.name, report::verdictText(result));
     if (!result.trace || result.comparison) {
       show(Diagnostic::Severity::Error, "there is no trace of the spec to draw for " + title);
