@@ -218,7 +218,7 @@ struct File {
   Body body;
   std::vector<Machine> machines;
   std::vector<Query> queries;
-  bool isExcerpt = false;  // It has some of the machines of a checked spec, so a `def` that they do not use may not fit.
+  bool isExcerpt = false;  // It has only some machines of a checked spec, so an unused `def` may not fit.
 };
 
 }  // namespace fsmcheck::syntax

@@ -84,7 +84,7 @@ JOBS = {
     "lint": Job("lint a.fsm", 1_000, "states, 10 events", table),
     "convert": Job("convert a.dot -o a.fsm", 10_000, "states, 10 events", partial(foreign, "dot")),
     "draw": Job("draw a.fsm -o a.svg", 3, "states, 10 events", table),
-    "gen": Job("gen a.fsm -o out", 100, "states, 10 events", table),
+    "gen": Job("gen a.fsm -f -o out", 100, "states, 10 events", table),
 } | {
     f"read-{extension}": Job(f"info a.{extension}", 1_000, "states, 10 events", partial(foreign, extension))
     for extension in inputs.FORMATS

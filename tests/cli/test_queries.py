@@ -151,7 +151,8 @@ class BadCalls(ProgramTest):
 
     def test_limits_in_their_usual_spellings(self) -> None:
         self.write("a.fsm", COUNTER)
-        for words in ("--memory 4G", "--memory=1.5GiB", "--memory 900mb", "--timeout 30.5", "-j2", "-DLIMIT=9 -D LIMIT=1"):
+        for words in ("--memory 4G", "--memory=1.5GiB", "--memory 900mb", "--timeout 30.5", "-j2",
+                      "-DLIMIT=9 -D LIMIT=1"):
             self.call("assert", "Small", *words.split())
 
     def test_help_and_version(self) -> None:
