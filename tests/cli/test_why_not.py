@@ -24,7 +24,7 @@ machine Gate {
 
 class WhyNot(ProgramTest):
     def why(self, *words: str | Path) -> Any:
-        return self.result(*words, exits=1)["why_not"]
+        return self.result(*words, "--why", exits=1)["why_not"]
 
     def lines(self, *words: str | Path) -> list[int]:
         return [reason["line"] for reason in self.why(*words)["reasons"] if reason["line"]]
@@ -74,7 +74,7 @@ class WhyNot(ProgramTest):
             "      line 9: * + RESET -> OFF"])
 
     def test_nothing_is_said_where_no_trace_is_expected(self) -> None:
-        self.assertNotIn("why_not", self.result("reach", "open", self.write("a.fsm", GATE), "--expect", "0"))
+        self.assertNotIn("why_not", self.result("reach", "open", self.write("a.fsm", GATE), "--expect", "0", "--why"))
 
 
 if __name__ == "__main__":

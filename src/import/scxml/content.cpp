@@ -57,7 +57,7 @@ Content::Content(const Document& document, Sources& sources, script::Data& data,
 ValuePtr Content::global(Node identifier) {
   const std::string name(identifier.text());
   if (declared_.contains(name)) {
-    const ValuePtr first = first_.contains(name) ? first_.at(name) : script::undefined(identifier);
+    ValuePtr first = first_.contains(name) ? first_.at(name) : script::undefined(identifier);
     if (starting_ || (first->is(Kind::Array) && !assigned_.contains(name))) return first;
     return data_.root().member(name, snapshot_, identifier);
   }
@@ -113,7 +113,7 @@ ValuePtr Content::valueOf(Element element) {
   }
   const std::string text = element.text().get();
   const size_t start = text.find_first_not_of(" \t\r\n");
-  const ValuePtr value = evaluator_.evaluate(parse(element, "", start == std::string::npos ? "undefined" : text));
+  ValuePtr value = evaluator_.evaluate(parse(element, "", start == std::string::npos ? "undefined" : text));
   if (value->is(Kind::Opaque))
     fail(document_.place(element), "text as a value is not supported", "give a string in 'expr'");
   return value;
@@ -164,7 +164,7 @@ void Content::setEvent(const std::string& name, bool isPattern, bool hasPayload)
 
 ExprPtr Content::condition(Element element) {
   if (!element.attribute("cond")) return script::truthValue(true);
-  const ExprPtr truth = script::truthOf(evaluate(element, "cond"));
+  ExprPtr truth = script::truthOf(evaluate(element, "cond"));
   checked({{.value = truth}});
   return truth;
 }
