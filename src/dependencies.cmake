@@ -34,4 +34,15 @@ endfunction()
 fsmcheck_small_library(tree-sitter tree_sitter/api.h)
 fsmcheck_small_library(pugixml pugixml.hpp)
 
+# Abseil comes as many tiny libraries, and Debian's CMake package names the shared ones though it has both kinds.
+get_directory_property(imported IMPORTED_TARGETS)
+list(FILTER imported INCLUDE REGEX "^absl::")
+foreach(target IN LISTS imported)
+  get_target_property(shared ${target} IMPORTED_LOCATION_NONE)
+  string(REGEX REPLACE "\\.so[.0-9]*$" ".a" archive "${shared}")
+  if(shared AND EXISTS "${archive}")
+    set_target_properties(${target} PROPERTIES IMPORTED_LOCATION_NONE "${archive}")
+  endif()
+endforeach()
+
 include(grammars.cmake)
