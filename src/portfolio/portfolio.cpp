@@ -119,13 +119,19 @@ class Portfolio::Engines {
       }
       stranded_ = makeStrandedReduction(system_, options_);
     }
-    std::vector<Entrant> all = {{induction_.get(), 2, 0.03},
+    // Search seldom exhausts wide numbers, so there the provers get the most.
+    const bool isWide = preferredSolver(system_) == SolverKind::Smt;
+    const double searching = isWide ? 2 : 8;
+    std::vector<Entrant> all = {{induction_.get(), isWide ? 8.0 : 2.0, 0.03},
                                 {backward_.get(), 2, 0.01},
                                 {unrolling_.get(), 1},
                                 {ic3_.get(), 1.5},
                                 {stranded_.get(), 1}};
-    if (withSearch)
-      all.insert(all.begin(), {{breadth_.get(), 8, 0.01, true}, {graph_.get(), 8, 0.01}, {guided_.get(), 0.5, 0.01}});
+    if (withSearch) {
+      all.insert(all.begin(), {{breadth_.get(), searching, 0.01, true},
+                               {graph_.get(), searching, 0.01},
+                               {guided_.get(), isWide ? 1.5 : 0.5, 0.01}});
+    }
     std::erase_if(all, [&](const Entrant& entrant) { return !entrant.engine || !entrant.engine->suits(goal); });
     return all;
   }

@@ -68,7 +68,7 @@ def main() -> int:
     parser.add_argument("patterns", nargs="*", default=["*"], help="races and jobs to run, such as 'filter-*'")
     parser.add_argument("--program", default=ROOT / "build" / "fsmcheck", type=lambda path: str(Path(path).resolve()))
     parser.add_argument("--flags", default="", help="more flags for fsmcheck in a race, as in --flags='--engine smt'")
-    parser.add_argument("--limit", type=float, default=20, help="seconds for one run")
+    parser.add_argument("--limit", type=float, default=10, help="seconds for one run")
     parser.add_argument("--lead", type=float, default=2, help="exit 1 if any case leads by less")
     parser.add_argument("--alone", action="store_true", help="time fsmcheck without the peers")
     parser.add_argument("--publish", action="store_true", help="rewrite each table that was run whole in the docs")

@@ -129,9 +129,9 @@ class BreadthSearch : public SearchEngine {
         if (!isProved()) return searchedToBound();
         break;
       }
-      constexpr uint64_t kMostSampledStates = 1 << 20;
+      const uint64_t mostSampledStates = effort.isUnlimited() ? 1 << 20 : 1 << 9;
       const bool isSpent = sweep.isExhausted() || watch != kNone || sweep.depth() >= goal.bound.value_or(UINT64_MAX);
-      if (isSpent || (sweep.exactThrough() && sweep.states() > kMostSampledStates)) throw Undecided(kSampled);
+      if (isSpent || (sweep.exactThrough() && sweep.states() > mostSampledStates)) throw Undecided(kSampled);
       sweep.advance(effort, wanted);
     }
     return exhausted(sweep.states());

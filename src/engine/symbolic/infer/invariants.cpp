@@ -3,6 +3,7 @@
 #include "engine/symbolic/infer/conservation.hpp"
 #include "engine/symbolic/infer/exclusions.hpp"
 #include "engine/symbolic/infer/houdini.hpp"
+#include "engine/symbolic/infer/walks.hpp"
 
 namespace fsmcheck {
 
@@ -28,6 +29,9 @@ bool Invariants::Set::guess(const Task& task, Reach reach, const Budget& budget)
   dropProved();
   if (guesses.empty() || tried_.contains(guesses)) return false;
 
+  const std::vector<Term> asked = guesses;
+  dropRefuted(system_, guesses, budget);
+
   // What holds under one goal's promises need not hold under another's.
   const Term never = system_.terms->boolean(false);
   std::optional<Encoding> plain;
@@ -44,6 +48,7 @@ bool Invariants::Set::guess(const Task& task, Reach reach, const Budget& budget)
   }
 
   proved_.insert(kept.begin(), kept.end());
+  guesses = asked;
   dropProved();
   tried_.insert(std::move(guesses));
   if (!kept.empty()) lemmas_.push_back({system_.terms->all(kept), solver_});
