@@ -39,3 +39,8 @@ add_custom_command(
   VERBATIM)
 add_custom_target(fsmcheck_test_packages DEPENDS ${packages}/node_modules/.package-lock.json)
 add_dependencies(fsmcheck_tests fsmcheck_test_packages)
+
+# tests/fuzz/run.sh builds and runs this, with clang.
+add_executable(fsmcheck_fuzzer EXCLUDE_FROM_ALL fuzz/target.cpp)
+target_link_libraries(fsmcheck_fuzzer PRIVATE fsmcheck_query)
+target_link_options(fsmcheck_fuzzer PRIVATE -fsanitize=fuzzer)

@@ -34,8 +34,8 @@ class Generator {
     if (depth == 0 || pick(4) == 0) {
       const size_t index = pick(whole && variables[2].sort() == Sort::Real ? 2 : 3);
       if (pick(3) > 0) return {variables[index], [index](const Values& values) { return values[index]; }};
-      const Number constant = static_cast<int64_t>(pick(9)) - 4;
-      return {store.integer(constant), [constant](const Values&) { return constant; }};
+      const int64_t constant = static_cast<int64_t>(pick(9)) - 4;
+      return {store.integer(constant), [constant](const Values&) { return Number(constant); }};
     }
     const auto next = [&] { return number(depth - 1, whole); };
     switch (pick(whole ? 7 : 8)) {
