@@ -35,12 +35,12 @@ class RelationBuilder {
 
  private:
   Choices choicesOf(Role role) {
-    return {store(), [this, role](std::string name, Sort sort, const Interval& range) {
+    return {store(), [this, role](const std::string& name, Sort sort, const Interval& range) {
               Relation& r = *relation_;
               std::vector<Term>& list = role == Role::Input ? r.inputs : r.startChoices;
               const Term leaf = store().leaf(role, role == Role::State ? r.registers.size() : list.size(), sort, range);
               role == Role::State ? r.registers.push_back({leaf}) : list.push_back(leaf);
-              r.names.emplace(leaf, std::move(name));
+              r.names.emplace(leaf, name);
               return leaf;
             }};
   }
