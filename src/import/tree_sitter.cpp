@@ -145,7 +145,13 @@ void Tree::parse(Grammar grammar) {
   if (!ts_parser_set_language(parser.get(), languageOf(grammar))) {
     fail(origin_, "the installed tree-sitter library cannot load this language's grammar");
   }
+#if TREE_SITTER_LANGUAGE_VERSION < 15
+  // The error recovery of older versions can loop for ever on a broken file. This is far more time than any parse
+  // needs.
+  ts_parser_set_timeout_micros(parser.get(), 3'000'000 + 20 * uint64_t{text_.size()});
+#endif
   tree_.reset(ts_parser_parse_string(parser.get(), nullptr, text_.data(), text_.size()));
+  if (!tree_) fail(origin_, "syntax error: the parser cannot find its way through this code");
   for (Cursor cursor(ts_tree_root_node(tree_.get())); cursor.advance(true);) {
     if (cursor.depth() > kMaxDepth) {
       fail(Node(cursor.node(), this).place(), fmt::format("the code nests deeper than the limit of {}", kMaxDepth));

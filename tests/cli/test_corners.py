@@ -1,4 +1,4 @@
-"""Corners of the language that random specs do not reach."""
+"""Corners that random specs do not reach."""
 from __future__ import annotations
 
 import unittest
@@ -65,6 +65,9 @@ class Corners(ProgramTest):
         self.assertEqual([result["vacuous"] for result in self.answers(spec, exits=1)], [True, False, True])
         proved = self.answers(spec, "--require-proof", exits=1)
         self.assertEqual([result["vacuous"] for result in proved], [True, False, False])
+
+    def test_code_that_sends_the_parser_round_in_circles_is_refused(self) -> None:
+        self.assertIn("syntax error", self.refusal("info", self.write("a.js", "c/{y:{i/s:e:(})")))
 
 
 if __name__ == "__main__":

@@ -127,8 +127,8 @@ class Machines(Case):
         one = self.machine("one", body)
         idle = self.machine("idle", "states s; initial s; events UP")
         for engine in ENGINES:
-            for words in ([one, one], [idle, one, "--refines"]):
-                result = self.json("equiv", *words, "--engine", engine, exits=1)
+            for first, flags in (one, ["--by", "traces"]), (idle, ["--refines"]):
+                result = self.json("equiv", first, one, *flags, "--engine", engine, exits=1)
                 self.assertEqual((result["verdict"], len(result["word"])), ("fault", 3))
 
     def test_untranslated_guards(self) -> None:
