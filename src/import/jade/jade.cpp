@@ -169,16 +169,10 @@ class Translator {
   void checkComplete() {
     const bool starts = !firsts_.empty() || !options_.initial.empty();
     if (const Node base = behaviour_.missingSuperclass) {
-      const bool allRegistered =
-          std::all_of(standings_.begin(), standings_.end(), [](const Standing& each) { return each.registered; });
-      const std::string hint = fmt::format("put {}.java where its package says", simpleName(base));
-      if (!starts || !allRegistered) {
-        fail(base.place(),
-             fmt::format("states and transitions are inherited from {}, whose source is not found", base.text()), hint);
-      }
-      diagnostics_.warning(
-          base.place(), fmt::format("the source of {} is not found, so it is taken to register nothing", base.text()),
-          hint);
+      // It may register anything, so even a class that looks complete cannot be trusted without it.
+      fail(base.place(),
+           fmt::format("states and transitions may be inherited from {}, whose source is not found", base.text()),
+           fmt::format("put {}.java where its package says", simpleName(base)));
     }
     if (!starts) {
       fail(behaviour_.calls[0].place, "this FSMBehaviour has no registerFirstState in this file", "give --initial");

@@ -83,7 +83,7 @@ TEST_CASE("superclasses and constants are read from the files around") {
       "class Sub extends Base { Sub() { registerTransition(FIRST, LAST, Codes.Exit.BAD.ordinal()); } }";
   const Folder folder;
   const std::string path = folder / "app/agents/Sub.java";
-  CHECK(refusal(path, text) == "2: states and transitions are inherited from Base, whose source is not found");
+  CHECK(refusal(path, text) == "2: states and transitions may be inherited from Base, whose source is not found");
 
   folder.write("app/Codes.java", R"(package app; interface Codes { String LAST = "Z"; enum Exit { OK, BAD } })");
   folder.write("app/agents/Base.java", R"(package app.agents; class Base extends FSMBehaviour {
