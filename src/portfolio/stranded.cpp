@@ -53,10 +53,7 @@ class StrandedReduction : public Engine {
     Term condition = cubeOf(known, way.state(way.steps.size()));
     std::vector<Term> suffixes;
     for (auto step = way.steps.rbegin(); step != way.steps.rend(); ++step) {
-      for (auto firing = step->firings.rbegin(); firing != step->firings.rend(); ++firing) {
-        condition = preimage(system_, *firing, condition);
-      }
-      suffixes.push_back(condition);
+      suffixes.push_back(condition = preimage(system_, *step, condition));
     }
     return system_.terms->any(suffixes);
   }

@@ -5,6 +5,23 @@
 #include "term/eliminate.hpp"
 
 namespace fsmcheck {
+namespace {
+
+Term before(const System& system, const Firing& firing, Term after) {
+  Terms& store = *system.terms;
+  const Transformer transformer = transformerOf(system, firing);
+  const Term condition = transformer.enabled && !transformer.faults && substitute(after, transformer.values);
+  const std::vector<Term> inputs = leaves(condition, Role::Input);
+  try {
+    return exists(inputs, condition);
+  } catch (const Undecided&) {
+    TermMap<Term> own;
+    for (const Term input : inputs) own[input] = store.constant(input.sort(), firing.valueOf(input));
+    return substitute(condition, own);
+  }
+}
+
+}  // namespace
 
 Transformer transformerOf(const System& system, const Firing& firing) {
   Terms& store = *system.terms;
@@ -36,18 +53,13 @@ Transformer transformerOf(const System& system, const Firing& firing) {
   return {store.all(needs), store.any(faults), std::move(values)};
 }
 
-Term preimage(const System& system, const Firing& firing, Term after) {
-  Terms& store = *system.terms;
-  const Transformer transformer = transformerOf(system, firing);
-  const Term condition = transformer.enabled && !transformer.faults && substitute(after, transformer.values);
-  const std::vector<Term> inputs = leaves(condition, Role::Input);
-  try {
-    return exists(inputs, condition);
-  } catch (const Undecided&) {
-    TermMap<Term> own;
-    for (const Term input : inputs) own[input] = store.constant(input.sort(), firing.valueOf(input));
-    return substitute(condition, own);
+Term preimage(const System& system, const Step& step, Term after) {
+  // From another state the same firings may leave more to settle, and then the step does not end with them.
+  Term condition = after && !system.unsettled;
+  for (auto firing = step.firings.rbegin(); firing != step.firings.rend(); ++firing) {
+    condition = before(system, *firing, condition);
   }
+  return condition;
 }
 
 }  // namespace fsmcheck

@@ -1,4 +1,5 @@
-// Reasoning backwards over one firing.
+// Reasoning backwards over a step whose moves are known. A proof of `possibly` rests on it, so the tests hold it to
+// the stepper.
 #pragma once
 
 #include "system/execution.hpp"
@@ -16,8 +17,9 @@ struct Transformer {
 
 Transformer transformerOf(const System& system, const Firing& firing);
 
-/// States from which the firing's moves lead, with no fault, to where `after` holds: with any inputs where those can be
-/// eliminated, else with the firing's own.
-Term preimage(const System& system, const Firing& firing, Term after);
+/// States from which the moves of `step` make a whole step, with no fault, to where `after` holds: with any inputs
+/// where those can be eliminated, else with the step's own. Where they would pass a state twice as they settle, the
+/// step is theirs with that loop left out.
+Term preimage(const System& system, const Step& step, Term after);
 
 }  // namespace fsmcheck

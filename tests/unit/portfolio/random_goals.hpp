@@ -34,6 +34,18 @@ class RandomGoals {
     return made;
   }
 
+  Term condition() {
+    switch (pick(8)) {
+      case 0: return flag_;
+      case 1: return equal(name_, number(3));
+      case 2: return lessEqual(count_, number(3));
+      case 3: return less(name_, count_);
+      case 4: return !condition();
+      case 5: return condition() || condition();
+      default: return equal(system.variables[pick(2)].term, number(3));
+    }
+  }
+
   System system;
 
  private:
@@ -49,18 +61,6 @@ class RandomGoals {
     if (range.isBounded() && pick(12) == 0) initial.clear();
     system.variables.push_back({"v" + std::to_string(index), store().leaf(Role::State, index, sort, range), initial});
     return system.variables.back().term;
-  }
-
-  Term condition() {
-    switch (pick(8)) {
-      case 0: return flag_;
-      case 1: return equal(name_, number(3));
-      case 2: return lessEqual(count_, number(3));
-      case 3: return less(name_, count_);
-      case 4: return !condition();
-      case 5: return condition() || condition();
-      default: return equal(system.variables[pick(2)].term, number(3));
-    }
   }
 
   Term valueFor(Term variable, Term argument) {
