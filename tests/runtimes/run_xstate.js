@@ -1,5 +1,6 @@
 // Runs machines on the real XState. Reads a JSON list of cases on standard input and writes, for each, the events that
 // were sent and the snapshot at the start and after each. A run stops before a step that never settles.
+// An event that makes an invocation fail gives 'failure' as its error.
 'use strict';
 const fs = require('fs');
 
@@ -30,8 +31,8 @@ function run({ version, source, events }) {
     const actor = start(xstate, module.exports);
     const record = () => {
       const { status, error, value, context } = actor.getSnapshot();
-      if (status === 'error') throw error;
-      result.snapshots.push({ leaves: leaves(value, []), context });
+      if (status === 'error' && error !== 'failure') throw error;
+      result.snapshots.push({ leaves: leaves(value, []), context, crashed: status === 'error' });
     };
     record();
     for (const { text, event, during } of events) {

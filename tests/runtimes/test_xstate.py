@@ -4,26 +4,18 @@ FIRST_SEED and SEEDS widen the search.
 """
 from __future__ import annotations
 
-import json
 import os
 import subprocess
 import unittest
 from pathlib import Path
 from typing import Any
 
-from packages import NODE_MODULES
 from program import PROGRAM, ProgramTest
 from random_chart import Chart
+from real_xstate import run_xstate
 
 FIRST_SEED = int(os.environ.get("FIRST_SEED", 0))
 SEEDS = range(FIRST_SEED, FIRST_SEED + int(os.environ.get("SEEDS", 120)))
-
-
-def run_xstate(charts: list[Chart]) -> Any:
-    cases = [{"version": chart.version, "source": chart.source, "events": chart.events} for chart in charts]
-    return json.loads(subprocess.run(["node", Path(__file__).with_name("run_xstate.js")], input=json.dumps(cases),
-                                     stdout=subprocess.PIPE, encoding="utf-8", check=True,
-                                     env={**os.environ, "NODE_PATH": str(NODE_MODULES)}).stdout)
 
 
 def from_xstate(snapshot: Any) -> Any:
@@ -49,7 +41,8 @@ class XStateTest(ProgramTest):
         """Returns how many charts were compared."""
         charts = [Chart(seed, version) for seed in SEEDS]
         compared = 0
-        for seed, chart, run in zip(SEEDS, charts, run_xstate(charts)):
+        runs = run_xstate([{"version": version, "source": chart.source, "events": chart.events} for chart in charts])
+        for seed, chart, run in zip(SEEDS, charts, runs):
             if not run["sent"]:
                 continue
             with self.subTest(seed=seed):

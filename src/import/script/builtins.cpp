@@ -1,4 +1,5 @@
 // The parts of JavaScript's standard library that guards, assignments and generated charts commonly use.
+#include <algorithm>
 #include <cmath>
 
 #include "import/script/cell.hpp"
@@ -30,7 +31,7 @@ Native extreme(const std::string& name) {
       result = onNumber(result, node, [&](const ValuePtr& a) {
         return onNumber(arguments[i], node, [&](const ValuePtr& b) {
           if (a->constant && b->constant) return (a->constant < b->constant) == (name == "min") ? a : b;
-          return number(callOf(name, {a->expr, b->expr}), a->integral && b->integral, node);
+          return number(callOf(name, {a->expr, b->expr}), std::max(a->grain, b->grain), node);
         });
       });
     }
@@ -41,7 +42,7 @@ Native extreme(const std::string& name) {
 ValuePtr absolute(const Values& arguments, Node node) {
   return onNumber(argument(arguments, 0), node, [&](const ValuePtr& value) {
     return value->constant ? number(std::abs(*value->constant), node)
-                           : number(callOf("abs", {value->expr}), value->integral, node);
+                           : number(callOf("abs", {value->expr}), value->grain, node);
   });
 }
 
@@ -50,13 +51,13 @@ Native rounding(bool down) {
   return [down](const Values& arguments, Node node) {
     return onNumber(argument(arguments, 0), node, [&](const ValuePtr& value) {
       if (value->constant) return number(down ? std::floor(*value->constant) : std::ceil(*value->constant), node);
-      if (value->integral) return value;
+      if (value->isWhole()) return value;
       if (!value->ratio) return opaque(node);
       const auto flip = [&](const ExprPtr& expr) {
         return down ? expr : syntax::compound(ExprKind::Negate, {expr}, expr->place);
       };
-      return number(flip(binary(ExprKind::FloorDivide, flip(value->expr->operands[0]), value->expr->operands[1])), true,
-                    node);
+      return number(flip(binary(ExprKind::FloorDivide, flip(value->expr->operands[0]), value->expr->operands[1])),
+                    Grain::Whole, node);
     });
   };
 }

@@ -74,7 +74,7 @@ Shape Cell::shape() const {
 
   Shape shape;
   shape.number = holds.number || (holds.open && uses_.number);
-  shape.real = holds.real || (holds.open && shape.number);
+  shape.grain = std::max(holds.grain, holds.open && shape.number ? Grain::Exact : Grain::Whole);
   const bool onlyTested = uses_.truth && !shape.number && literals.empty() && !holds.other;
   const bool boolean = holds.boolean || (holds.open && (uses_.boolean || onlyTested));
   const bool keepsType = (shape.number || boolean) && std::all_of(literals.begin(), literals.end(), isAbsence);
@@ -130,11 +130,11 @@ ValuePtr Cell::read(unsigned snapshot, Node node) {
   if (!isModelled()) return opaque(node);
   const auto load = [&](const std::string& name) { return readAt(snapshot, name, node.place()); };
   if (own.flag) return boolean(load(variable()), node);
-  if (own.members.empty()) return number(load(variable()), !own.real, node);
+  if (own.members.empty()) return number(load(variable()), own.grain, node);
   ValuePtr symbol = share({.kind = Kind::Symbol, .node = node, .expr = load(enumVariable()), .cell = this});
   if (!own.number) return symbol;
   return choose(binary(ExprKind::Equal, symbol->expr, enumMember(kNumberMember)),
-                number(load(variable()), !own.real, node), symbol, node);
+                number(load(variable()), own.grain, node), symbol, node);
 }
 
 /// Whatever is asked of a copy is asked of the original.
@@ -158,7 +158,7 @@ void Cell::absorb(const ValuePtr& value) {
     case Kind::Bool: written_.boolean = true; return;
     case Kind::Number:
       written_.number = true;
-      written_.real |= !value->integral;
+      written_.grain = std::max(written_.grain, value->grain);
       return;
     case Kind::Undefined:
     case Kind::Null:
@@ -181,7 +181,7 @@ void Cell::absorb(const ValuePtr& value) {
   written_.foreign |= source.role_ == Role::Payload ? role_ == Role::State : source.contents().foreign;
   written_.boolean |= from.flag;
   written_.number |= from.number;
-  written_.real |= from.real;
+  written_.grain = std::max(written_.grain, from.grain);
   written_.other |= from.has(kOtherMember);
   written_.falsy |= from.has(kFalsyMember);
   for (const std::string& member : from.members) {

@@ -28,7 +28,7 @@ ValuePtr valueOfMember(const std::string& member, Node node);
 
 struct Shape {
   bool number = false;
-  bool real = false;
+  Grain grain = Grain::Whole;
   bool flag = false;
   std::vector<std::string> members;
 
@@ -38,7 +38,7 @@ struct Shape {
 /// What may be in a cell.
 struct Contents {
   bool number = false;
-  bool real = false;
+  Grain grain = Grain::Whole;
   bool boolean = false;
   bool anyText = false;
   bool other = false;

@@ -24,6 +24,14 @@ Data::Data(const syntax::Name& machine, std::string prefix)
       taken_{"", machine.text},
       root_(*this, Cell::Role::State, nullptr, {}, machine.place) {}
 
+std::string Data::takeUnused(std::string name) {
+  const std::list<Cell>& fields = root_.children();
+  const auto isField = [&](const Cell& field) { return field.key() == name.substr(0, name.find('.')); };
+  while (taken_.contains(name) || std::any_of(fields.begin(), fields.end(), isField)) name.insert(name.begin(), '_');
+  take(name);
+  return name;
+}
+
 Cell& Data::payload(const std::string& event) {
   return payloads_.try_emplace(event, *this, Cell::Role::Payload, nullptr, event, root_.place()).first->second;
 }
@@ -121,7 +129,8 @@ std::vector<Data::Part> Data::partsOf(Cell& top) {
       parts.push_back({{{std::move(name), place}, std::move(type), std::move(resting)}, &cell});
     };
     if (shape.flag) add(cell.variable(), {Type::Kind::Bool}, truthValue(false));
-    if (shape.number) add(cell.variable(), {shape.real ? Type::Kind::Real : Type::Kind::Int}, numeral(0));
+    if (shape.number)
+      add(cell.variable(), {shape.grain == Grain::Whole ? Type::Kind::Int : Type::Kind::Real}, numeral(0));
     if (shape.members.empty()) return;
     add(cell.enumVariable(), {.kind = Type::Kind::Enum, .enumeration = {enumName(cell), place}},
         enumMember(cell, shape.members[0]));

@@ -16,6 +16,8 @@ class Data {
 
   /// A variable that would have this name, which a state or an event has, is called `prefix.name`.
   void take(const std::string& name) { taken_.insert(name); }
+  /// Takes a name that nothing has yet: this one, or else one like it.
+  std::string takeUnused(std::string name);
 
   /// XState's context, or SCXML's data model.
   Cell& root() { return root_; }

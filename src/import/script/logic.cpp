@@ -76,6 +76,8 @@ ExprPtr callOf(std::string function, std::vector<ExprPtr> arguments) {
   return compound(ExprKind::Call, std::move(arguments), place);
 }
 
+ExprPtr variable(const std::string& name, Place place) { return leaf(ExprKind::Name, name, place); }
+
 ExprPtr inState(const std::string& state, Place place) { return leaf(ExprKind::StateName, state, place); }
 
 ExprPtr unknown(std::string_view code, Place place) {

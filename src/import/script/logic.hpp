@@ -26,6 +26,7 @@ ExprPtr conditional(const ExprPtr& condition, const ExprPtr& then, const ExprPtr
 ExprPtr binary(ExprKind kind, const ExprPtr& left, const ExprPtr& right);
 /// `min`, `max` or `abs`.
 ExprPtr callOf(std::string function, std::vector<ExprPtr> arguments);
+ExprPtr variable(const std::string& name, Place place);
 ExprPtr inState(const std::string& state, Place place);
 /// A free choice that stands for some code, which is shortened to a line.
 ExprPtr unknown(std::string_view code, Place place);

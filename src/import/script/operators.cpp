@@ -81,6 +81,16 @@ ExprPtr symbolEquals(const Value& symbol, const Value& other, Node node) {
   return equal;
 }
 
+/// Compares two numbers, of which one at least is no constant. Where rounding decides, it may go either way.
+ExprPtr relate(ExprKind kind, const Value& a, const Value& b, Node node) {
+  constexpr double kSlack = 1e-9;
+  const ExprPtr exactly = binary(kind, a.expr, b.expr);
+  if (std::max(a.grain, b.grain) != Grain::Rounded) return exactly;
+  const ExprPtr gap = callOf("abs", {binary(ExprKind::Subtract, a.expr, b.expr)});
+  return conditional(binary(ExprKind::Greater, gap, numeral(kSlack)), exactly,
+                     unknown("rounding in " + std::string(node.text()), node.place()));
+}
+
 ExprPtr identical(const Value& a, const Value& b, Node node) {
   const auto isVague = [](const Value& value) {
     return value.is(Kind::Opaque) || value.is(Kind::Library) || value.is(Kind::Native);
@@ -91,7 +101,7 @@ ExprPtr identical(const Value& a, const Value& b, Node node) {
   if (b.is(Kind::Symbol)) return symbolEquals(b, a, node);
   if (a.kind != b.kind) return truthValue(false);
   if (a.is(Kind::Bool)) return conditional(b.expr, a.expr, negation(a.expr));
-  if (a.is(Kind::Number) && !(a.constant && b.constant)) return binary(ExprKind::Equal, a.expr, b.expr);
+  if (a.is(Kind::Number) && !(a.constant && b.constant)) return relate(ExprKind::Equal, a, b, node);
   return truthValue(a.constant == b.constant && a.text == b.text);
 }
 
@@ -120,7 +130,7 @@ ValuePtr compare(ExprKind kind, const ValuePtr& a, const ValuePtr& b, Node node)
   const ValuePtr y = toNumber(b, node);
   if (x->is(Kind::NotANumber) || y->is(Kind::NotANumber)) return boolean(truthValue(false), node);
   if (!x->is(Kind::Number) || !y->is(Kind::Number)) return boolean(unknown(node), node);
-  if (!x->constant || !y->constant) return boolean(binary(kind, x->expr, y->expr), node);
+  if (!x->constant || !y->constant) return boolean(relate(kind, *x, *y, node), node);
   const bool upward = kind == ExprKind::Less || kind == ExprKind::LessEqual;
   const bool orEqual = kind == ExprKind::LessEqual || kind == ExprKind::GreaterEqual;
   return boolean(truthValue(x->constant == y->constant ? orEqual : (x->constant < y->constant) == upward), node);
@@ -143,14 +153,18 @@ ValuePtr calculate(char name, const Value& a, const Value& b, Node node) {
     if (name == '/' || name == '%') return y == 0 ? opaque(node) : number(name == '/' ? x / y : std::fmod(x, y), node);
     return number(name == '+' ? x + y : name == '-' ? x - y : x * y, node);
   }
-  const bool integral = a.integral && b.integral;
+  const bool integral = a.isWhole() && b.isWhole();
+  const Grain grain = std::max(a.grain, b.grain) < Grain::Nearest ? std::max(a.grain, b.grain) : Grain::Rounded;
   if (name != '/' && name != '%') {
     const ExprKind kind = name == '+' ? ExprKind::Add : name == '-' ? ExprKind::Subtract : ExprKind::Multiply;
-    return number(binary(kind, a.expr, b.expr), integral, node);
+    return number(binary(kind, a.expr, b.expr), grain, node);
   }
   if (name == '%' && !integral) return opaque(node);
-  Value result = name == '%' ? *number(remainder(a, b), true, node)
-                             : *number(binary(ExprKind::Divide, a.expr, b.expr), false, node);
+  int exponent = 0;
+  const bool halves = b.constant && std::abs(std::frexp(*b.constant, &exponent)) == 0.5;
+  Value result = name == '%' ? *number(remainder(a, b), grain, node)
+                             : *number(binary(ExprKind::Divide, a.expr, b.expr),
+                                       std::max(grain, halves ? Grain::Exact : Grain::Nearest), node);
   result.ratio = name == '/' && integral;
   return choose(identical(b, *number(0, node), node), opaque(node), share(std::move(result)), node);
 }
@@ -174,7 +188,7 @@ ValuePtr addValues(const ValuePtr& left, const ValuePtr& right, Node node) {
 ValuePtr power(const ValuePtr& base, const ValuePtr& exponent, Node node) {
   constexpr double kMaxExponent = 8;
   if (base->constant && exponent->constant) return number(std::pow(*base->constant, *exponent->constant), node);
-  if (!exponent->constant || !exponent->integral || *exponent->constant < 2 || *exponent->constant > kMaxExponent)
+  if (!exponent->constant || !exponent->isWhole() || *exponent->constant < 2 || *exponent->constant > kMaxExponent)
     return opaque(node);
   ValuePtr product = base;
   for (int i = 1; i < *exponent->constant; ++i) product = applyBinary("*", product, base, node);
@@ -301,7 +315,7 @@ ValuePtr applyUnary(std::string_view name, const ValuePtr& operand, Node node) {
   return distribute(toNumber(operand, node), [&](const ValuePtr& value) {
     if (!value->is(Kind::Number)) return value;
     if (value->constant) return number(-*value->constant, node);
-    return number(syntax::compound(ExprKind::Negate, {value->expr}, node.place()), value->integral, node);
+    return number(syntax::compound(ExprKind::Negate, {value->expr}, node.place()), value->grain, node);
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace fsmcheck::script {
 namespace {
@@ -30,6 +31,14 @@ uint64_t rankOf(const std::string& key) {
   return isIndex ? std::stoull(key) : UINT64_MAX;
 }
 
+Grain grainOf(double constant) {
+  const auto isMultiple = [&](int exponent) { return std::fmod(constant, std::ldexp(1, exponent)) == 0; };
+  if (isMultiple(0)) return Grain::Whole;
+  if (isMultiple(-10)) return Grain::Exact;
+  // So many digits are what is left of a number such as a third.
+  return decimal(constant).size() > std::numeric_limits<double>::digits10 ? Grain::Rounded : Grain::Nearest;
+}
+
 }  // namespace
 
 ValuePtr Value::field(std::string_view key) const {
@@ -55,8 +64,8 @@ ValuePtr boolean(ExprPtr expr, Node node) {
   return bounded({.kind = Kind::Bool, .node = node, .expr = std::move(expr)});
 }
 
-ValuePtr number(ExprPtr expr, bool integral, Node node) {
-  return bounded({.kind = Kind::Number, .node = node, .expr = std::move(expr), .integral = integral});
+ValuePtr number(ExprPtr expr, Grain grain, Node node) {
+  return bounded({.kind = Kind::Number, .node = node, .expr = std::move(expr), .grain = grain});
 }
 
 ValuePtr number(double constant, Node node) {
@@ -65,7 +74,7 @@ ValuePtr number(double constant, Node node) {
                 .node = node,
                 .expr = numeral(constant, node.place()),
                 .constant = constant,
-                .integral = constant == std::floor(constant)});
+                .grain = grainOf(constant)});
 }
 
 ValuePtr choose(const ExprPtr& condition, const ValuePtr& then, const ValuePtr& otherwise, Node node) {
@@ -77,7 +86,7 @@ ValuePtr choose(const ExprPtr& condition, const ValuePtr& then, const ValuePtr& 
       return then;
     if (then->is(Kind::Bool)) return boolean(conditional(condition, then->expr, otherwise->expr), node);
     if (then->is(Kind::Number)) {
-      return number(conditional(condition, then->expr, otherwise->expr), then->integral && otherwise->integral, node);
+      return number(conditional(condition, then->expr, otherwise->expr), std::max(then->grain, otherwise->grain), node);
     }
   }
   return bounded({.kind = Kind::Choice, .node = node, .expr = condition, .items = {then, otherwise}});

@@ -26,6 +26,14 @@ struct Field {
   Node node;  // Its key in the text.
 };
 
+/// How a number as it is modelled, exactly, stands to the double that JavaScript has. Each is weaker than the last.
+enum class Grain : uint8_t {
+  Whole,
+  Exact,
+  Nearest,  // The double is the nearest one, as for 0.1, so comparisons still come out alike.
+  Rounded,  // It comes of arithmetic on such numbers, so the double may lie a little to either side.
+};
+
 struct Value {
   enum class Kind : uint8_t {
     Undefined,
@@ -49,7 +57,7 @@ struct Value {
   Node node;  // The code that gave it.
   ExprPtr expr;
   std::optional<double> constant;
-  bool integral = false;
+  Grain grain = Grain::Whole;
   bool ratio = false;          // `expr` divides one integer by another.
   std::optional<bool> truthy;  // Known from the path that led here, as for the left side of `&&`.
   std::string text;
@@ -65,6 +73,7 @@ struct Value {
   size_t weight = 1;      // The nodes in `expr` and in a Choice's branches.
 
   bool is(Kind wanted) const { return kind == wanted; }
+  bool isWhole() const { return is(Kind::Number) && grain == Grain::Whole; }
   bool isNullish() const { return is(Kind::Undefined) || is(Kind::Null); }
   /// Null if `fields` lacks it.
   ValuePtr field(std::string_view key) const;
@@ -94,7 +103,7 @@ ValuePtr finishObject(Value object);
 
 // These give an opaque value in place of an expression that has grown too large, or a number that is not finite.
 ValuePtr boolean(ExprPtr expr, Node node);
-ValuePtr number(ExprPtr expr, bool integral, Node node);
+ValuePtr number(ExprPtr expr, Grain grain, Node node);
 ValuePtr number(double constant, Node node);
 ValuePtr choose(const ExprPtr& condition, const ValuePtr& then, const ValuePtr& otherwise, Node node);
 

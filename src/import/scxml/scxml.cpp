@@ -7,6 +7,7 @@
 #include "import/choose.hpp"
 #include "import/script/finish.hpp"
 #include "import/scxml/content.hpp"
+#include "import/scxml/vocabulary.hpp"
 
 namespace fsmcheck::scxml {
 namespace {
@@ -41,19 +42,13 @@ struct Event {
 
 class Reader {
  public:
-  Reader(const Source& source, Sources& sources)
+  Reader(const Source& source, Sources& sources, Diagnostics& diagnostics)
       : document_(source),
         name_{*document_.root().attribute("name").value() != '\0' ? document_.root().attribute("name").value()
                                                                   : nameFromPath(source.path()),
               document_.place(document_.root())},
         data_(name_, "data") {
-    const Element root = document_.root();
-    const std::string_view model = root.attribute("datamodel").as_string("ecmascript");
-    if (model != "ecmascript" && model != "null") {
-      fail(document_.place(root, "datamodel"), fmt::format("the data model '{}' is not supported", model),
-           "use ecmascript or null");
-    }
-    for (const Element element : document_.elements()) checkSupported(element);
+    checkVocabulary(document_, diagnostics);
     nameStates();
     collectEvents();
     std::set<std::string> activatable;
@@ -83,22 +78,6 @@ class Reader {
   }
 
  private:
-  void checkSupported(Element element) const {
-    const std::string_view name = document_.nameOf(element);
-    if (name == "script") document_.refuse(element, "a script may change anything; use <data> and <assign>");
-    if (name == "invoke" || name == "cancel") document_.refuse(element);
-    if (name == "donedata" && element.parent().parent() != document_.root()) document_.refuse(element);
-    if (name == "send") {
-      const bool isRaise = element.attribute("target").value() == std::string_view("#_internal") &&
-                           !element.first_child() &&
-                           std::distance(element.attributes_begin(), element.attributes_end()) == 2;
-      if (!isRaise) document_.refuse(element, "use <raise>, or leave the event for the environment to send");
-    }
-    if ((name == "raise" || name == "send") && document_.words(element, "event").size() != 1) {
-      fail(document_.place(element, "event"), fmt::format("<{}> needs one 'event'", name));
-    }
-  }
-
   void nameStates() {
     std::set<std::string> ids;
     for (const Element element : document_.elements()) ids.insert(element.attribute("id").value());
@@ -271,7 +250,7 @@ class Reader {
 }  // namespace
 
 Imported read(const Source& source, const LoadOptions& /*options*/, Sources& sources, Diagnostics& diagnostics) {
-  return {Reader(source, sources).read(diagnostics), "SCXML"};
+  return {Reader(source, sources, diagnostics).read(diagnostics), "SCXML"};
 }
 
 }  // namespace fsmcheck::scxml

@@ -26,6 +26,12 @@ const std::set<std::string> kOutward = {"log",       "emit",       "cancel",    
 
 }  // namespace
 
+Block Behaviour::actions(const ValuePtr& list, Unseen& unseen) {
+  Block block = actions(list);
+  if (unseen_) unseen = unseen_;
+  return block;
+}
+
 Block Behaviour::actions(const ValuePtr& list) {
   Block block;
   for (const ValuePtr& item : listOf(list)) append(block, action(item, nullptr));
@@ -80,8 +86,8 @@ Block Behaviour::named(const ValuePtr& action) {
   }
   setting_.diagnostics.note(
       node.place(),
-      fmt::format("the action '{}' has no implementation here, so it is taken to assign anything and raise nothing",
-                  named.name));
+      fmt::format("the action '{}' has no implementation here, so it may assign and raise anything", named.name));
+  unseen_ = {named.name, node.place()};
   return setting_.data.havoc(setting_.data.root(), node);
 }
 
@@ -111,10 +117,7 @@ Block Behaviour::builtIn(const ValuePtr& action, const ValuePtr& params) {
     append(block, this->action(apply(first, params), nullptr));
   }
   const ValuePtr& config = setting_.definition.config;
-  const auto isOn = [&](const char* key) {
-    return option(config, key) && script::textOf(*option(config, key)) == "true";
-  };
-  if (!block.empty() && !isOn("predictableActionArguments") && !isOn("preserveActionOrder")) {
+  if (!block.empty() && !isOn(config, "predictableActionArguments") && !isOn(config, "preserveActionOrder")) {
     fail(node.place(), fmt::format("'{}' that assigns or raises needs predictableActionArguments: true", name),
          "without it XState 4 runs a step's other assignments first");
   }

@@ -44,25 +44,19 @@ Alphabet::Alphabet(const Chart& chart, Version version) : version_(version) {
     for (const Edge& edge : state.edges) (isWildcard(edge) ? patterns : descriptors).insert(typeOf(edge));
   }
   // The events that XState itself sends matter only where a transition takes them, by name or by a wildcard.
-  const auto addOwn = [&](const Edge& cause) {
+  const auto addIfTaken = [&](const Edge& cause) {
     const std::string type = typeOf(cause);
     const auto takes = [&](const std::string& pattern) { return matches(pattern, type); };
-    if (!descriptors.contains(type) && std::none_of(patterns.begin(), patterns.end(), takes)) return;
-    Event& event = insert(type, {nameOf(cause), cause.place});
-    event.kind = cause.cause == Cause::Done    ? TriggerKind::Done
-                 : cause.cause == Cause::After ? TriggerKind::After
-                                               : TriggerKind::Event;
-    event.delay = cause.key;
-    if (event.owners.empty() || event.owners.back() != cause.source) event.owners.push_back(cause.source);
+    if (descriptors.contains(type) || std::any_of(patterns.begin(), patterns.end(), takes)) addOwn(cause);
   };
   for (const StateNode& state : chart.states()) {
-    if (state.parent && canBeDone(state)) addOwn({.cause = Cause::Done, .place = state.place, .source = &state});
+    if (state.parent && canBeDone(state)) addIfTaken({.cause = Cause::Done, .place = state.place, .source = &state});
     for (const Edge& edge : state.edges) {
-      if (edge.cause == Cause::After || edge.cause == Cause::InvokeSnapshot) addOwn(edge);
+      if (edge.cause == Cause::After || edge.cause == Cause::InvokeSnapshot) addIfTaken(edge);
     }
     for (size_t i = 0; i < state.invokes.size(); ++i) {
       for (const Cause cause : {Cause::InvokeDone, Cause::InvokeError}) {
-        addOwn({.cause = cause, .invoke = i, .place = state.invokes[i]->node.place(), .source = &state});
+        addIfTaken({.cause = cause, .invoke = i, .place = state.invokes[i]->node.place(), .source = &state});
       }
     }
   }
@@ -83,6 +77,21 @@ Event& Alphabet::insert(const std::string& type, syntax::Name name) {
 }
 
 const Event& Alphabet::add(const syntax::Name& type) { return insert(type.text, type); }
+
+const Event& Alphabet::addOwn(const Edge& cause) {
+  Event& event = insert(typeOf(cause), {nameOf(cause), cause.place});
+  event.kind = cause.cause == Cause::Done    ? TriggerKind::Done
+               : cause.cause == Cause::After ? TriggerKind::After
+                                             : TriggerKind::Event;
+  event.delay = cause.key;
+  if (event.owners.empty() || event.owners.back() != cause.source) event.owners.push_back(cause.source);
+  return event;
+}
+
+const Event* Alphabet::find(const Edge& edge) const {
+  const auto event = byType_.find(typeOf(edge));
+  return event == byType_.end() ? nullptr : event->second;
+}
 
 std::string Alphabet::typeOf(const Edge& edge) const {
   const bool isNew = version_ == Version::V5;
@@ -124,7 +133,7 @@ std::vector<const Edge*> Alphabet::candidates(const StateNode& state) const {
 std::vector<const Event*> Alphabet::eventsOf(const Edge& edge) const {
   std::vector<const Event*> found;
   if (!isWildcard(edge)) {
-    if (const auto event = byType_.find(typeOf(edge)); event != byType_.end()) found.push_back(event->second);
+    if (const Event* event = find(edge)) found.push_back(event);
     return found;
   }
   for (const Event& event : events_) {

@@ -26,6 +26,10 @@ class Alphabet {
 
   /// Adds an event that is raised or declared, if it is new.
   const Event& add(const syntax::Name& type);
+  /// Adds the event of a state's completion, timeout or invocation, if it is new.
+  const Event& addOwn(const Edge& cause);
+  /// Null if it is none of the events.
+  const Event* find(const Edge& edge) const;
   const std::deque<Event>& events() const { return events_; }
 
   /// A state's transitions in the order in which they are tried.

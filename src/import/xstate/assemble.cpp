@@ -49,9 +49,10 @@ Trigger triggerOf(const Move& move) {
 
 /// Whether two moves are one wildcard's, with nothing that tells their events apart.
 bool areAlike(const Move& a, const Move& b) {
-  const auto isPlain = [](const Move& move) { return move.event && script::isTrue(move.guard) && move.action.empty(); };
-  return isPlain(a) && isPlain(b) && a.source == b.source && a.targets == b.targets && a.scope == b.scope &&
-         a.place.offset == b.place.offset;
+  const auto isPlain = [](const Move& move) { return move.event && move.action.empty(); };
+  const bool shareGuard = a.guard == b.guard || (script::isTrue(a.guard) && script::isTrue(b.guard));
+  return isPlain(a) && isPlain(b) && shareGuard && a.source == b.source && a.targets == b.targets &&
+         a.scope == b.scope && a.place.offset == b.place.offset;
 }
 
 }  // namespace
@@ -72,6 +73,10 @@ syntax::Machine assemble(const Setting& setting, Draft draft) {
   }
   for (const Event& event : setting.alphabet.events()) {
     if (event.kind == Trigger::Kind::Event) body.events.push_back({event.name});
+  }
+  for (const syntax::Name& flag : draft.flags) {
+    body.variables.push_back(
+        {flag, {.kind = syntax::Type::Kind::Bool, .place = flag.place}, script::truthValue(false)});
   }
   const Move* last = nullptr;
   for (const Move& move : draft.moves) {

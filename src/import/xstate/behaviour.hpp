@@ -1,6 +1,7 @@
 // Translates XState's guards and actions.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 
@@ -12,6 +13,9 @@ namespace fsmcheck::xstate {
 
 using script::Block;
 using script::ExprPtr;
+
+/// An action with no implementation, if some code has one.
+using Unseen = std::optional<syntax::Name>;
 
 /// What the translation of one machine works with.
 struct Setting {
@@ -34,8 +38,8 @@ class Behaviour {
   ExprPtr guardOf(const Edge& edge);
 
   // actions.cpp
-  /// One action or a list. It may be null.
-  Block actions(const ValuePtr& list);
+  /// One action or a list. It may be null. Sets `unseen` if one of them has no implementation.
+  Block actions(const ValuePtr& list, Unseen& unseen);
 
  private:
   /// A guard or action that is given by its name, with its `params`.
@@ -49,6 +53,7 @@ class Behaviour {
   ExprPtr matches(const StateNode& start, const ValuePtr& stateValue);
   ExprPtr active(const StateNode* state, Node node) const;
 
+  Block actions(const ValuePtr& list);
   Block action(const ValuePtr& action, const ValuePtr& params);
   Block dispatch(const ValuePtr& action, const ValuePtr& params);
   Block named(const ValuePtr& action);
@@ -68,6 +73,7 @@ class Behaviour {
 
   Setting& setting_;
   ValuePtr event_;
+  Unseen unseen_;
   unsigned snapshot_ = 0;
   size_t steps_ = 0;
 };

@@ -292,9 +292,19 @@ const StateNode* commonAncestor(const StateNode* a, const StateNode* b) {
   return a;
 }
 
-States enteredWithin(const StateNode& domain, const States& targets) {
+bool areOrthogonal(const StateNode* a, const StateNode* b) {
+  const StateNode* common = commonAncestor(a, b);
+  return common != a && common != b && common->isParallel();
+}
+
+bool mayBeActiveTogether(const StateNode* a, const StateNode* b) {
+  return a->contains(b) || b->contains(a) || areOrthogonal(a, b);
+}
+
+States enteredWithin(const StateNode& root, const StateNode* domain, const States& targets) {
   States entered;
-  descend(domain, targets, entered);
+  descend(domain ? *domain : root, targets, entered);
+  if (!domain) entered.push_back(&root);
   return entered;
 }
 

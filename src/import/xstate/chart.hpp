@@ -46,6 +46,7 @@ struct StateNode {
   bool isHistory() const { return kind == Kind::ShallowHistory || kind == Kind::DeepHistory; }
   bool isParallel() const { return kind == Kind::Parallel; }
   bool isRegion() const { return parent && parent->isParallel(); }
+  bool liesInRegion() const { return isRegion() || (parent && parent->liesInRegion()); }
   /// Whether `inner` is this state or lies within it.
   bool contains(const StateNode* inner) const;
   /// Its child that contains `inner`, or null.
@@ -80,8 +81,11 @@ class Chart {
 /// Whether it has the final states that it takes.
 bool canBeDone(const StateNode& state);
 const StateNode* commonAncestor(const StateNode* a, const StateNode* b);
-/// The states that may be entered within `domain` on the way to `targets`.
-States enteredWithin(const StateNode& domain, const States& targets);
+/// Whether they lie in different regions of a parallel state.
+bool areOrthogonal(const StateNode* a, const StateNode* b);
+bool mayBeActiveTogether(const StateNode* a, const StateNode* b);
+/// The states that may be entered within `domain` on the way to `targets`. With no domain, the root is one of them.
+States enteredWithin(const StateNode& root, const StateNode* domain, const States& targets);
 /// The innermost state that a transition to these targets neither exits nor enters. Null if it re-enters the root.
 const StateNode* domainOf(const StateNode& source, const States& targets, syntax::Scope scope);
 syntax::Scope scopeOf(const Edge& edge, Version version);

@@ -112,6 +112,10 @@ ValuePtr option(const ValuePtr& object, std::string_view key) {
   return value && !value->isNullish() ? value : nullptr;
 }
 
+bool isOn(const ValuePtr& object, std::string_view key) {
+  return option(object, key) && script::textOf(*option(object, key)) == "true";
+}
+
 Values listOf(const ValuePtr& value) {
   if (!value || value->isNullish()) return {};
   return value->is(Kind::Array) ? value->items : Values{value};

@@ -31,6 +31,8 @@ std::vector<Definition> findDefinitions(const script::Module& module, script::Ev
 
 /// An object's field; null if it lacks it, or it is `undefined`.
 ValuePtr option(const ValuePtr& object, std::string_view key);
+/// Whether an object's field is `true`.
+bool isOn(const ValuePtr& object, std::string_view key);
 /// The items of an array, or the one value that stands for such a list. Null and `undefined` give none.
 Values listOf(const ValuePtr& value);
 

@@ -90,7 +90,7 @@ class TypeReader {
     const ValuePtr value = literal(type);
     if (type.text() == "number" || (value && value->constant)) {
       contents.number = true;
-      contents.real |= !value || !value->integral;
+      contents.grain = std::max(contents.grain, value ? value->grain : script::Grain::Exact);
     } else if (type.text() == "boolean") {
       contents.boolean = true;
     } else if (type.text() == "string") {

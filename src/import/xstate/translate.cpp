@@ -59,21 +59,19 @@ class Translator {
     if (const ValuePtr entry = listed("entry", "onEntry")) {
       // An entry action cannot read arguments, so the transitions that lead to it leave it those that it needs.
       script::Cell& event = data_.scratch(state.name + ".event");
-      actions.entry = Behaviour(setting_, event.reference(0, entry->node)).actions(entry);
+      actions.entry = Behaviour(setting_, event.reference(0, entry->node)).actions(entry, actions.unseenOnEntry);
       append(actions.entry, data_.rest(event, state.place));
       if (!event.children().empty()) readsEvent_.emplace(&state, &event);
     }
-    actions.exit = Behaviour(setting_, nullptr).actions(listed("exit", "onExit"));
-    actions.initial = Behaviour(setting_, nullptr).actions(option(option(state.config, "initial"), "actions"));
+    actions.exit = Behaviour(setting_, nullptr).actions(listed("exit", "onExit"), actions.unseenOnExit);
+    actions.initial =
+        Behaviour(setting_, nullptr).actions(option(option(state.config, "initial"), "actions"), actions.unseenOnEntry);
   }
 
   Block remember(const StateNode* domain, const States& targets, const ValuePtr& event, Place place) {
     Block block;
     if (readsEvent_.empty()) return block;
-    const StateNode& root = setting_.chart.root();
-    States entered = enteredWithin(domain ? *domain : root, targets);
-    if (!domain) entered.push_back(&root);
-    for (const StateNode* state : entered) {
+    for (const StateNode* state : enteredWithin(setting_.chart.root(), domain, targets)) {
       if (readsEvent_.contains(state)) append(block, readsEvent_.at(state)->write(event, {place}));
     }
     return block;
@@ -108,7 +106,7 @@ class Translator {
         if (script::isTrue(move.guard)) alwaysTaken.insert(event);
         move.guard = script::both(whileOwned(event, state, edge->place), move.guard);
         if (isWildcard && script::isFalse(move.guard)) continue;
-        move.action = behaviour.actions(option(edge->config, "actions"));
+        move.action = behaviour.actions(option(edge->config, "actions"), move.unseen);
         if (!move.targets.empty()) {
           append(move.action, remember(domainOf(state, move.targets, move.scope), move.targets,
                                        value ? value : opaque(node), edge->place));
@@ -125,6 +123,25 @@ class Translator {
 };
 
 }  // namespace
+
+std::string Draft::addFlag(script::Data& data, const std::string& name, Place place) {
+  return flags.emplace_back(syntax::Name{data.takeUnused(name), place}).text;
+}
+
+std::set<const StateNode*> completionsOf(const Draft& draft) {
+  std::set<const StateNode*> states;
+  for (const Move& move : draft.moves) {
+    if (move.event && move.event->kind == TriggerKind::Done) states.insert(move.event->owners[0]);
+  }
+  return states;
+}
+
+size_t countRaises(const Block& block) {
+  size_t count = 0;
+  script::forEachStatement(
+      block, [&](const syntax::Statement& each) { count += each.kind == syntax::Statement::Kind::Raise ? 1 : 0; });
+  return count;
+}
 
 Draft translate(Setting& setting) {
   Draft draft;

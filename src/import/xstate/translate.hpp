@@ -17,20 +17,36 @@ struct Move {
   syntax::Scope scope = syntax::Scope::Internal;
   Block action;
   Place place;
+  Unseen unseen;
 };
 
 struct StateActions {
   Block entry;
   Block exit;
   Block initial;
+  Unseen unseenOnEntry;
+  Unseen unseenOnExit;
 };
 
 struct Draft {
   std::map<const StateNode*, StateActions> actions;  // Of every state.
-  std::vector<Move> moves;                           // State by state, in the order in which they are tried.
+  std::vector<Move> moves;                           // Each state's in the order in which they are tried.
+  std::vector<syntax::Name> flags;  // Variables for what XState itself keeps track of, which start false.
+
+  /// Returns its name, which differs from the one that is asked for if that is taken.
+  std::string addFlag(script::Data& data, const std::string& name, Place place);
 };
 
+/// The states whose being done a move waits for.
+std::set<const StateNode*> completionsOf(const Draft& draft);
+size_t countRaises(const Block& block);
+
+// The passes, in order.
+
 Draft translate(Setting& setting);
+
+/// Adds what happens when an invocation fails and no transition takes that.
+void addFailures(Setting& setting, Draft& draft);
 
 /// Rewrites version 4's transitions so that version 5's rules give them their own meaning, and throws an InputError
 /// where that cannot be done.
@@ -38,6 +54,9 @@ void adaptVersion4(const Setting& setting, Draft& draft);
 
 /// Throws an InputError where version 5 follows no rule that the chart could state.
 void checkVersion5(const Draft& draft);
+
+/// Adds what an action with no implementation can bring about by raising events.
+void allowOvertaking(Setting& setting, Draft& draft);
 
 syntax::Machine assemble(const Setting& setting, Draft draft);
 

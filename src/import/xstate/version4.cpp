@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "import/xstate/translate.hpp"
+#include "import/xstate/passage.hpp"
 
 namespace fsmcheck::xstate {
 namespace {
@@ -17,21 +17,9 @@ using syntax::Scope;
        "version 4 has rules of its own here; if the machine runs on version 5, give --dialect v5");
 }
 
-bool areOrthogonal(const StateNode* a, const StateNode* b) {
-  const StateNode* common = commonAncestor(a, b);
-  return common != a && common != b && common->isParallel();
-}
-
-size_t countRaises(const Block& block) {
-  size_t count = 0;
-  script::forEachStatement(
-      block, [&](const syntax::Statement& each) { count += each.kind == syntax::Statement::Kind::Raise ? 1 : 0; });
-  return count;
-}
-
 class Adapter {
  public:
-  Adapter(const Setting& setting, Draft& draft) : setting_(setting), draft_(draft) {
+  Adapter(const Setting& setting, Draft& draft) : setting_(setting), draft_(draft), completions_(completionsOf(draft)) {
     for (const Move& move : draft.moves) byEvent_[move.event].push_back(&move);
   }
 
@@ -95,15 +83,14 @@ class Adapter {
     if (move.targets.empty()) return queued;
     const StateNode& root = setting_.chart.root();
     const StateNode* domain = domainOf(*move.source, move.targets, move.scope);
-    if (!domain)
-      queued.raised += countRaises(draft_.actions.at(&root).entry) + countRaises(draft_.actions.at(&root).exit);
+    if (!domain) queued.raised += countRaises(draft_.actions.at(&root).exit);
     queued.raised += raisesOnExit(*move.source);
     for (const StateNode* left = move.source; left != domain && left->parent; left = left->parent) {
       queued.raised += countRaises(draft_.actions.at(left).exit) + (left->isRegion() ? raisesOnExit(*left->parent) : 0);
     }
-    for (const StateNode* state : enteredWithin(domain ? *domain : root, move.targets)) {
+    for (const StateNode* state : enteredWithin(root, domain, move.targets)) {
       queued.raised += countRaises(draft_.actions.at(state).entry);
-      if (state->kind != StateNode::Kind::Final) continue;
+      if (state->kind != StateNode::Kind::Final || !state->parent) continue;
       queued.done += completions_.count(state->parent) +
                      (state->parent->isRegion() ? completions_.count(state->parent->parent) : 0);
     }
@@ -112,16 +99,10 @@ class Adapter {
 
   /// Whether an eventless transition may come between this one and the events that it has queued.
   bool mayBeFollowed(const Move& move) const {
-    const StateNode& root = setting_.chart.root();
-    const StateNode* domain = domainOf(*move.source, move.targets, move.scope);
-    const StateNode* kept = move.targets.empty() ? move.source : domain ? domain : &root;
-    const States entered = enteredWithin(*kept, move.targets);
+    const Passage passage(setting_.chart.root(), move);
     const std::vector<const Move*>& eventless = byEvent_.at(nullptr);
-    return std::any_of(eventless.begin(), eventless.end(), [&](const Move* next) {
-      return next->source->contains(kept) || areOrthogonal(next->source, kept) ||
-             (move.targets.empty() && kept->contains(next->source)) ||
-             std::find(entered.begin(), entered.end(), next->source) != entered.end();
-    });
+    return std::any_of(eventless.begin(), eventless.end(),
+                       [&](const Move* next) { return passage.mayBeActiveAfter(next->source); });
   }
 
   /// The order is the same as long as nothing is queued while something else waits.
@@ -140,10 +121,8 @@ class Adapter {
       }
       // Version 4 raises a second event, for the final state itself.
       if (hasWildcard) refuse(place, "a '*' transition in a machine with nested final states");
-      completions_.insert(owner);
     }
-    const StateNode& root = setting_.chart.root();
-    const Move start{.source = &root, .targets = {&root}, .scope = Scope::External, .place = root.place};
+    const Move start = startOf(setting_.chart.root());
     std::vector<std::pair<const Move*, Queued>> queuers;
     if (const Queued queued = queuedBy(start); queued.all() > 0) queuers.emplace_back(&start, queued);
     for (const Move& move : draft_.moves) {
@@ -243,7 +222,7 @@ class Adapter {
   const Setting& setting_;
   Draft& draft_;
   std::map<const Event*, std::vector<const Move*>> byEvent_;
-  std::set<const StateNode*> completions_;  // The states whose being done a transition waits for.
+  std::set<const StateNode*> completions_;
   std::vector<Move> adapted_;
 };
 

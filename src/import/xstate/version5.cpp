@@ -32,7 +32,7 @@ bool hasParallel(const StateNode& state) {
                                            [](const StateNode* child) { return hasParallel(*child); });
 }
 
-/// Whether a parallel state lies above `inner`, at or below `top`, which may be null for no limit.
+/// Whether a parallel state lies above `inner`, at or below `top`.
 bool isInRegion(const StateNode* inner, const StateNode* top) {
   while (inner != top && !inner->isRegion()) inner = inner->parent;
   return inner != top;
@@ -64,8 +64,7 @@ void checkVersion5(const Draft& draft) {
     if (!move.event) eventless.push_back(&move);
     for (const StateNode* target : move.targets) {
       const StateNode* parent = target->parent;
-      if (!target->isHistory() || !parent->towards(move.source) ||
-          !(hasParallel(*parent) || isInRegion(parent, nullptr)))
+      if (!target->isHistory() || !parent->towards(move.source) || !(hasParallel(*parent) || parent->liesInRegion()))
         continue;
       fail(move.place,
            "a transition to a history state from within its parent is not supported for XState 5 with parallel states",

@@ -1,9 +1,5 @@
 #include "import/xstate/xstate.hpp"
 
-#include <algorithm>
-
-#include <fmt/core.h>
-
 #include "import/choose.hpp"
 #include "import/script/finish.hpp"
 #include "import/xstate/event_types.hpp"
@@ -33,15 +29,6 @@ const Definition& choose(const std::vector<Definition>& definitions, const Sourc
   return definitions[chooseMachine(names, wanted)];
 }
 
-void noteUnhandledFailures(const Setting& setting) {
-  for (const StateNode& state : setting.chart.states()) {
-    for (const ValuePtr& invoke : state.invokes) {
-      if (!option(invoke, "onDone") || option(invoke, "onError")) continue;
-      setting.diagnostics.note(invoke->node.place(), "this invocation has no onError, so it is taken never to fail");
-    }
-  }
-}
-
 }  // namespace
 
 Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
@@ -62,14 +49,15 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
 
   Setting setting{definition, chart, version, evaluator, data, alphabet, diagnostics};
   Draft draft = translate(setting);
+  addFailures(setting, draft);
   if (version == Version::V4) {
     adaptVersion4(setting, draft);
   } else {
     checkVersion5(draft);
   }
+  allowOvertaking(setting, draft);
   syntax::Machine machine = assemble(setting, std::move(draft));
   machine.name = name;
-  noteUnhandledFailures(setting);
   return {script::finishChart(std::move(machine), data, diagnostics),
           version == Version::V4 ? "XState v4" : "XState v5"};
 }

@@ -93,6 +93,48 @@ TEST_CASE("XState: a change in place makes any value of the field") {
   CHECK(has(textOf(Reading("m.js", withTransition("{ actions: 'elsewhere' }"))), "k := unknown"));
 }
 
+TEST_CASE("XState: queued events come late only where an action with no implementation may run before them") {
+  const auto isDelayed = [](const std::string& a, const std::string& onDone) {
+    return has(
+        textOf(Reading("m.js", "createMachine({ initial: 'p', states: { z: {}, p: { initial: 'a', onDone: " + onDone +
+                                   ", states: { f: { type: 'final' }, b: { on: { GO: 'f' } }, c: { always: 'f' }, a: " +
+                                   a + " } } } })")),
+        "late.done.p");
+  };
+  CHECK(isDelayed("{ on: { GO: { target: 'f', actions: 'log' } } }", "'z'"));
+  CHECK(isDelayed("{ exit: 'log', on: { GO: 'f' } }", "'z'"));
+  CHECK(isDelayed("{ exit: 'log', on: { GO: 'c' } }", "'z'"));
+  CHECK(isDelayed("{ entry: 'log', always: 'f' }", "'z'"));
+  CHECK_FALSE(isDelayed("{ entry: 'log', exit: 'log', on: { GO: 'b' } }", "'z'"));
+  CHECK_FALSE(isDelayed("{ on: { GO: 'f' } }", "{ target: 'z', actions: 'log' }"));
+}
+
+TEST_CASE("XState: only a failure that no transition is sure to take crashes the machine") {
+  const auto mayCrash = [](const std::string& invoke) {
+    return has(textOf(Reading("m.js",
+                              "import { setup, fromCallback } from 'xstate';"
+                              "setup({ actors: { listen: fromCallback(() => {}) } }).createMachine({ invoke: " +
+                                  invoke + " })")),
+               "crashed := true");
+  };
+  CHECK(mayCrash("{ src: 'load' }"));
+  CHECK(mayCrash("{ src: 'load', onError: { guard: 'isMinor' } }"));
+  CHECK_FALSE(mayCrash("{ src: 'load', onError: {} }"));
+  CHECK_FALSE(mayCrash("{ src: 'listen' }"));
+}
+
+TEST_CASE("XState: a comparison is exact unless rounding may decide it") {
+  const auto isExact = [](const std::string& step) {
+    return !has(
+        textOf(Reading(
+            "m.js", withTransition("{ guard: ({context}) => context.n < 0.3, actions: assign({ n: ({context: c}) => " +
+                                   step + " }) }"))),
+        "rounding");
+  };
+  for (const char* step : {"c.n + 1", "c.n + 0.25", "0.1", "c.n / 2", "c.k / 10"}) CHECK(isExact(step));
+  for (const char* step : {"c.n + 0.1", "c.n + 1 / 3", "c.k / 10 * 3", "c.n / 3"}) CHECK_FALSE(isExact(step));
+}
+
 TEST_CASE("XState: an action that cannot be seen into is refused") {
   CHECK(refusal("m.js", withTransition("{ actions: track }", "import { track } from 'analytics';")) ==
         "2: cannot see what the action track does");
@@ -159,4 +201,14 @@ TEST_CASE("SCXML: descriptors take the events that they are a prefix of") {
   CHECK(refusal("m.scxml", "<scxml>\n<state id='a'>\n<onentry><beep/></onentry></state></scxml>") ==
         "3: <beep> is not supported here");
   CHECK(has(refusal("m.scxml", "<scxml>\n<state></scxml>"), "2: the XML is not well-formed"));
+}
+
+TEST_CASE("SCXML: nothing that is misspelt passes in silence") {
+  const auto chart = [](const std::string& inner) { return "<scxml><state id='a'>\n" + inner + "</state></scxml>"; };
+  CHECK(Reading("m.scxml", chart("<transition event='e' cnd='false' qt:x='1'/>")).messages() ==
+        Lines{"2: <transition> has no attribute 'cnd', so it is ignored"});
+  CHECK(refusal("m.scxml", chart("<history id='h' type='Deep'/>")) == "2: type=\"Deep\" is not supported");
+  CHECK(refusal("m.scxml", chart("<datamodel><dat id='x'/></datamodel>")) == "2: <dat> is not supported here");
+  CHECK(refusal("m.scxml", chart("<onentry><if cnd='x'/></onentry>")) == "2: <if> needs a 'cond'");
+  CHECK(has(refusal("m.scxml", chart("<state id='b' src='b.scxml'/>")), "2: 'src' on <state> is from a draft"));
 }

@@ -1,0 +1,76 @@
+"""What the real XState does through code that the file lacks, a failure or rounding, is never proved impossible."""
+from __future__ import annotations
+
+import unittest
+from typing import Any
+
+from program import ProgramTest
+from real_xstate import run_xstate
+
+HEAD = "const { createMachine, assign, raise, stateIn, fromPromise } = require('xstate');\nmodule.exports = "
+
+
+def last_snapshot(source: str, *events: dict[str, str], version: int = 5) -> Any:
+    [run] = run_xstate([{"version": version, "source": HEAD + source,
+                         "events": [{"text": event["type"], "event": event} for event in events]}])
+    return run["snapshots"][-1]
+
+
+class UnseenCode(ProgramTest):
+    def expect_overtaking(self, states: str, leaf: str) -> None:
+        """`notify` leads to that leaf if it raises X, and nothing else does."""
+        machine = f"createMachine({{ id: 'M', initial: 'p', states: {{ good: {{}}, bad: {{}}, {states} }} }})"
+        raising = machine + ".provide({ actions: { notify: raise({ type: 'X' }) } })"
+        self.assertEqual(last_snapshot(raising, {"type": "GO"})["leaves"], [leaf])
+        self.call("reach", leaf, self.write("unseen.js", HEAD + machine))
+        self.call("convert", "unseen.js", "-o", "unseen.fsm")
+        self.call("reach", leaf, "unseen.fsm")
+        plain = self.write("plain.js", HEAD + machine + ".provide({ actions: { notify() {} } })")
+        self.call("reach", leaf, plain, exits=1)
+
+    def test_a_raised_event_overtakes_a_completion(self) -> None:
+        self.expect_overtaking("""p: { initial: 'a', onDone: 'good', states: {
+            a: { on: { GO: { target: 'f', actions: 'notify' } } },
+            f: { type: 'final', on: { X: '#M.bad' } } } }""", "bad")
+
+    def test_a_raised_event_overtakes_another(self) -> None:
+        self.expect_overtaking("""p: { on: { GO: { target: 'q', actions: ['notify', raise({ type: 'Y' })] } } },
+            q: { on: { X: 'bad', Y: 'good' } }""", "bad")
+
+    def test_a_completion_comes_after_its_state_has_moved_on(self) -> None:
+        self.expect_overtaking("""p: { initial: 'a', onDone: [{ guard: stateIn('#b'), target: 'bad' }, 'good'],
+            states: { a: { on: { GO: { target: 'f', actions: 'notify' } } }, b: { id: 'b' },
+                      f: { type: 'final', on: { X: 'b' } } } }""", "bad")
+
+    def test_a_failure_that_nothing_takes_crashes_version_5(self) -> None:
+        machine = """createMachine({ id: 'M', initial: 'loading', states: {
+            loading: { invoke: { id: 'load', src: fromPromise(() => new Promise(() => {})), onDone: 'ready' },
+                       on: { CANCEL: 'ready' } },
+            ready: { type: 'final' } } })"""
+        real = last_snapshot(machine, {"type": "xstate.error.actor.load", "error": "failure"}, {"type": "CANCEL"})
+        file = self.write("m.js", HEAD + machine)
+        ours = self.json("sim", file, "--events", "error.invoke.load,CANCEL")["trace"]["states"][-1]
+        self.assertEqual(ours, {"M": real["leaves"][0], "crashed": real["crashed"]})
+        trace = self.result("assert", "eventually ready", file, exits=1)["trace"]
+        self.assertEqual([step["event"] for step in trace["steps"]], ["error.invoke.load"])
+        self.call("assert", "(always not crashed) implies eventually ready", file)
+
+    def test_version_4_goes_on_but_is_never_done(self) -> None:
+        file = self.write("m.js", """Machine({ id: 'M', initial: 'loading', states: {
+            loading: { invoke: { id: 'load', src: 'load', onDone: 'ready' }, on: { RETRY: 'loading' } },
+            ready: { type: 'final' } } })""")
+        for events, state in [("error.invoke.load,done.invoke.load", "loading"),
+                              ("error.invoke.load,RETRY,done.invoke.load", "ready")]:
+            self.assertEqual(self.json("sim", file, "--events", events)["trace"]["states"][-1]["M"], state)
+
+    def test_ten_tenths_fall_short_of_one(self) -> None:
+        machine = """createMachine({ context: { p: 0 }, on: { ADD: {
+            guard: ({ context }) => context.p < 1, actions: assign({ p: ({ context }) => context.p + 0.1 }) } } })"""
+        self.assertGreater(last_snapshot(machine, *[{"type": "ADD"}] * 11)["context"]["p"], 1.05)
+        file = self.write("m.js", HEAD + machine)
+        self.assertEqual(len(self.result("assert", "always p <= 1.05", file, exits=1)["trace"]["steps"]), 11)
+        self.call("assert", "always p <= 1.15", file)
+
+
+if __name__ == "__main__":
+    unittest.main()
