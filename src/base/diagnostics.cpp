@@ -8,6 +8,8 @@
 
 #include <fmt/core.h>
 
+#include "base/plain_text.hpp"
+
 namespace fsmcheck {
 namespace {
 
@@ -93,7 +95,10 @@ Diagnostic diagnose(Severity severity, Place place, std::string message, std::st
   Diagnostic diagnostic{severity, place.location(), std::move(message), std::move(hint)};
   if (place.source) {
     diagnostic.sourceLine = place.source->line(diagnostic.location.line).text();
-    diagnostic.width = countCharacters(place.text().substr(0, place.text().find_first_of("\r\n")));
+    diagnostic.width = countCharacters(place.text().substr(0, place.text().find('\n')));
+    if (severity == Severity::Error && diagnostic.hint.empty() && !isUtf8(diagnostic.sourceLine)) {
+      diagnostic.hint = fmt::format("this line is not UTF-8; {}", kSaveAsUtf8);
+    }
   }
   return diagnostic;
 }

@@ -11,8 +11,25 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "base/plain_text.hpp"
 
 namespace fsmcheck {
+namespace {
+
+/// For a file that is missing: the hint that names a neighbour of nearly that name, or nothing.
+std::string suggestFile(const std::filesystem::path& path) {
+  std::vector<std::string> names;
+  std::error_code unreadable;
+  std::filesystem::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", unreadable);
+  for (; !unreadable && entry != end(entry); entry.increment(unreadable)) names.push_back(entry->path().filename());
+  std::sort(names.begin(), names.end());
+  const auto hasStem = [&](const std::string& name) { return std::filesystem::path(name).stem() == path.filename(); };
+  const auto extended = std::find_if(names.begin(), names.end(), hasStem);
+  return extended == names.end() ? suggest(path.filename().string(), names)
+                                 : fmt::format("did you mean '{}'?", *extended);
+}
+
+}  // namespace
 
 Location Place::location() const { return source ? source->locate(offset) : Location{}; }
 
@@ -21,7 +38,9 @@ std::string_view Place::text() const {
 }
 
 Source::Source(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {
-  if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
+  requirePlainText(path_, text_);
+  text_.erase(0, text_.size() - withoutByteOrderMark(text_).size());
+  endLinesWithLf(text_);
 }
 
 const std::vector<uint32_t>& Source::lineStarts() const {
@@ -44,19 +63,20 @@ Location Source::locate(uint32_t offset) const {
 Place Source::line(uint32_t number) const {
   const auto& starts = lineStarts();
   const size_t index = std::clamp<size_t>(number, 1, starts.size()) - 1;
-  size_t end = index + 1 < starts.size() ? starts[index + 1] - 1 : text_.size();
-  if (end > starts[index] && text_[end - 1] == '\r') --end;
+  const size_t end = index + 1 < starts.size() ? starts[index + 1] - 1 : text_.size();
   return place(starts[index], end - starts[index]);
 }
 
 const Source& Sources::read(const std::string& path, Place wantedAt) {
-  const auto refuse = [&](std::string_view cause) { fail(wantedAt, fmt::format("cannot read {}: {}", path, cause)); };
+  const auto refuse = [&](std::string_view cause, std::string hint = {}) {
+    fail(wantedAt, fmt::format("cannot read {}: {}", path, cause), std::move(hint));
+  };
   const auto checkSize = [&](uintmax_t bytes) {
-    if (bytes > kMaxFileBytes) refuse(fmt::format("it is larger than the limit of {} MB", kMaxFileBytes >> 20));
+    if (bytes > kMaxFileBytes) refuse(fmt::format("it is larger than the limit of {} MiB", kMaxFileBytes >> 20));
   };
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  if (!file) refuse(std::strerror(errno));
+  if (const int error = errno; !file) refuse(std::strerror(error), error == ENOENT ? suggestFile(path) : "");
 
   std::string text;
   std::error_code hasNoSize;  // A pipe, say.

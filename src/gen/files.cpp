@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "base/plain_text.hpp"
+
 namespace fsmcheck::gen {
 namespace {
 
@@ -27,12 +29,16 @@ std::optional<std::string> existing(const std::string& path) {
   if (!std::ifstream(path, std::ios::binary).read(text.data(), std::ssize(text))) {
     throw InputError(fmt::format("cannot read {}, so its code could not be kept", path));
   }
+  requirePlainText(path, text);
+  // CRLF is kept, and followed by what is added.
+  if (text.find('\n') == std::string::npos) endLinesWithLf(text);
   return text;
 }
 
 std::string stamped(std::string_view text) { return fmt::format("{}\n{}", stampOf(text), text); }
 
 bool isUntouched(std::string_view text) {
+  text = withoutByteOrderMark(text);
   const size_t end = text.find_first_of("\r\n");
   return end != std::string_view::npos && text.substr(0, end) == stampOf(text.substr(text.find('\n') + 1));
 }

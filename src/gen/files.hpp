@@ -9,7 +9,7 @@
 
 namespace fsmcheck::gen {
 
-/// The file's bytes, or nothing if there is no such file. Throws InputError if it cannot be read.
+/// The file's bytes, or nothing if there is no such file. Throws InputError if it cannot be read or is not text.
 std::optional<std::string> existing(const std::string& path);
 
 /// `text` after a line that holds its checksum.

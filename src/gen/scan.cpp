@@ -4,6 +4,8 @@
 #include <cctype>
 #include <string>
 
+#include "base/plain_text.hpp"
+
 namespace fsmcheck::gen {
 namespace {
 
@@ -68,7 +70,7 @@ struct Nesting {
 std::vector<std::string_view> tokens(std::string_view code) {
   std::vector<std::string_view> found;
   size_t off = 0;  // How many conditionals deep within `#if 0`.
-  if (code.starts_with("\xEF\xBB\xBF")) code.remove_prefix(3);
+  code = withoutByteOrderMark(code);
   while (!code.empty()) {
     const std::string_view token = code.substr(0, firstLength(code));
     code.remove_prefix(token.size());

@@ -7,6 +7,9 @@
 
 #include <fmt/core.h>
 
+#include "base/plain_text.hpp"
+#include "fsmcheck/formats.hpp"
+#include "import/choose.hpp"
 #include "import/dot/dot.hpp"
 #include "import/jade/jade.hpp"
 #include "import/mermaid/mermaid.hpp"
@@ -60,6 +63,32 @@ std::string extensionOf(const std::string& path) {
   return extension.empty() ? ".fsm" : extension;
 }
 
+/// A comment may be in any encoding, but a name goes into JSON, generated code and .fsm files.
+void requireUtf8(const syntax::Name& name) {
+  if (!isUtf8(name.text))
+    fail(name.place, fmt::format("the name '{}' is not UTF-8", name.text), std::string(kSaveAsUtf8));
+}
+
+void requireUtf8(const std::vector<syntax::State>& states) {
+  for (const syntax::State& state : states) {
+    requireUtf8(state.name);
+    requireUtf8(state.children);
+  }
+}
+
+void requireUtf8(const syntax::File& file, const Source& source) {
+  for (const syntax::Enumeration& enumeration : file.enumerations) {
+    for (const syntax::Name& member : enumeration.members) requireUtf8(member);
+  }
+  for (const syntax::Machine& machine : file.machines) {
+    if (machine.name.text != nameFromPath(source.path())) requireUtf8(machine.name);
+    requireUtf8(machine.body.states);
+    for (const syntax::Event& event : machine.body.events) requireUtf8(event.name);
+    for (const syntax::Name& output : machine.body.outputs) requireUtf8(output);
+    for (const syntax::Variable& variable : machine.body.variables) requireUtf8(variable.name);
+  }
+}
+
 }  // namespace
 
 Imported readFormat(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
@@ -71,12 +100,19 @@ Imported readFormat(const Source& source, const LoadOptions& options, Sources& s
       Imported imported = read ? (*read)(source, options, diagnostics)
                                : std::get<ReaderOfSeveralFiles>(format.reader)(source, options, sources, diagnostics);
       diagnostics.throwIfErrors();
+      requireUtf8(imported.tree, source);
       return imported;
     }
     known += fmt::format(" {}", format.extension);
   }
   throw InputError(fmt::format("cannot read {}: no format has the extension {}", source.path(), extension),
                    "the known extensions are" + known);
+}
+
+bool hasSpecExtension(const std::string& path) {
+  const auto isItsFormat = [&](const Format& format) { return format.extension == extensionOf(path); };
+  return std::filesystem::path(path).has_extension() &&
+         std::any_of(std::begin(kFormats), std::end(kFormats), isItsFormat);
 }
 
 bool isNative(const std::string& path) { return extensionOf(path) == ".fsm"; }

@@ -72,6 +72,13 @@ size_t displayWidth(std::string_view text) {
 
 std::string diagnosticText(Diagnostic diagnostic, const Style& style) {
   for (std::string* part : {&diagnostic.location.file, &diagnostic.message, &diagnostic.hint}) *part = printable(*part);
+  if (!isPlain(diagnostic.sourceLine)) {
+    std::string shown;  // Character for character, or the caret would move.
+    forEachCharacter(diagnostic.sourceLine, [&](std::string_view bytes, wchar_t character) {
+      shown += character != '\t' && isControl(character) ? "\uFFFD" : bytes;
+    });
+    diagnostic.sourceLine = std::move(shown);
+  }
   return render(diagnostic, style.colour);
 }
 

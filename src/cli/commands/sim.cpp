@@ -4,9 +4,11 @@
 #include <iostream>
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/str_split.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "base/source.hpp"
 #include "cli/lookup.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
@@ -163,7 +165,8 @@ Exit sim(const Arguments& arguments) {
       Prompt(spec).run();
       return Exit::Ok;
     }
-    for (std::string line; std::getline(std::cin, line);) lists.push_back(line);
+    const Source input("standard input", {std::istreambuf_iterator<char>(std::cin), {}});
+    lists = absl::StrSplit(input.text(), '\n');
   }
   std::vector<std::string> events;
   for (const std::string& list : lists) {

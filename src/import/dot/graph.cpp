@@ -26,12 +26,10 @@ class Attribute {
 
 /// `self` is what `\N` stands for.
 Text plainText(std::string_view written, std::string_view self = {}) {
-  if (std::none_of(written.begin(), written.end(),
-                   [](char byte) { return byte == '\\' || byte == '&' || byte == '\r'; }))
+  if (std::none_of(written.begin(), written.end(), [](char byte) { return byte == '\\' || byte == '&'; }))
     return {std::string(written)};
   std::string shown;
   for (size_t at = 0; at < written.size(); ++at) {
-    if (written[at] == '\r') continue;
     if (written[at] != '\\' || at + 1 == written.size()) {
       shown += written[at];
       continue;
@@ -40,7 +38,6 @@ Text plainText(std::string_view written, std::string_view self = {}) {
       case 'n':
       case 'l':
       case 'r': shown += '\n'; break;
-      case '\r': ++at; break;  // A continued line that ends in CRLF.
       case 'N': shown += self; break;
       case '\\':
       case '{':

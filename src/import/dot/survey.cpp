@@ -61,9 +61,6 @@ class Surveyor {
   explicit Surveyor(const Source& source) : source_(source), text_(source.text()) {}
 
   Survey run() && {
-    if (const size_t nul = text_.find('\0'); nul != std::string_view::npos) {
-      fail(source_.place(nul), "this is not DOT text: it holds a NUL byte", "save the file as UTF-8");
-    }
     while (at_ < text_.size()) step();
     return std::move(survey_);
   }
