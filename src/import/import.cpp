@@ -19,6 +19,7 @@ using namespace syntax;
 namespace fs = std::filesystem;
 
 constexpr size_t kMaxImportDepth = 64;
+constexpr size_t kMaxImports = 10'000;
 
 /// The same text for every path to one file.
 std::string identity(const std::string& path) {
@@ -72,7 +73,7 @@ class Linker {
 
   void link(const Source& source) {
     const size_t own = root_.machines.size();
-    if (!root_.imports.empty()) readImports(source, std::exchange(root_.imports, {}));
+    readImports(source, std::exchange(root_.imports, {}));
     for (Machine& machine : root_.machines) {
       if (foreign_.contains(machine.name.text)) shareEvents(machine, root_);
     }
@@ -85,21 +86,53 @@ class Linker {
     }
   }
 
+  /// Those of the files that were imported.
+  const std::vector<std::string>& formats() const { return formats_; }
+
  private:
+  /// What an import stands for, once the options have had their say.
+  struct Target {
+    Name name;
+    std::string path;
+    std::string id;
+    std::string wanted;  // Which of the file's machines.
+    bool swapped = false;
+
+    std::array<std::string, 3> instance() const { return {id, name.text, wanted}; }
+  };
+
   void readImports(const Source& source, const std::vector<Import>& imports) {
+    if (imports.empty()) return;
+    // The limits come first, so that no time goes into a spec that is past them.
+    std::vector<Target> targets;
+    for (const Import& import : imports) count(targets.emplace_back(targetOf(source, import)), import.path.place);
     open_.push_back(identity(source.path()));
-    for (const Import& import : imports) readImport(source, import);
+    for (size_t i = 0; i < imports.size(); ++i) readImport(imports[i], targets[i]);
     open_.pop_back();
   }
 
-  void readImport(const Source& importer, const Import& import) {
+  Target targetOf(const Source& importer, const Import& import) const {
     const Name name = import.alias.value_or(Name{nameFromPath(import.path.text), import.path.place});
-    importNames_.push_back(name.text);
     const auto swap = options_.imports.find(name.text);
     const bool swapped = swap != options_.imports.end();
     const std::string path = swapped ? swap->second : pathBeside(importer, import.path.text);
+    return {name, path, identity(path), swapped && !options_.machine.empty() ? options_.machine : import.machine,
+            swapped};
+  }
 
-    const std::string id = identity(path);
+  void count(const Target& target, Place place) {
+    importNames_.push_back(target.name.text);
+    if (!counted_.insert(target.instance()).second) return;
+    if (counted_.size() > kMaxImports) fail(place, fmt::format("a spec can have at most {} imports", kMaxImports));
+    std::error_code readingWillSay;
+    if (const uintmax_t size = fs::file_size(target.path, readingWillSay); !readingWillSay) bytes_ += size;
+    if (bytes_ > Sources::kMaxFileBytes) {
+      fail(place, fmt::format("a spec can import at most {} MiB in all", Sources::kMaxFileBytes >> 20));
+    }
+  }
+
+  void readImport(const Import& import, const Target& target) {
+    const auto& [name, path, id, wanted, swapped] = target;
     if (std::find(open_.begin(), open_.end(), id) != open_.end()) {
       fail(import.path.place, fmt::format("{} imports itself by way of this import", path),
            "move what both files need into a third");
@@ -107,9 +140,8 @@ class Linker {
     if (open_.size() >= kMaxImportDepth) {
       fail(import.path.place, fmt::format("imports are nested more than {} deep", kMaxImportDepth));
     }
-    const std::string wanted = swapped && !options_.machine.empty() ? options_.machine : import.machine;
     const bool setsStates = !import.initial.empty() || !import.accepting.empty();
-    if (!instances_.insert({id, name.text, wanted}).second) {
+    if (!instances_.insert(target.instance()).second) {
       if (setsStates) fail(import.path.place, fmt::format("{} is already imported", path), "name this copy with `as`");
       return;
     }
@@ -119,8 +151,10 @@ class Linker {
     if (!import.initial.empty()) options.initial = textsOf(import.initial);
     const Source& source = sources_.read(path, import.path.place);
     const bool native = isNative(path);
-    File file = readFormat(source, options, sources_, diagnostics_).tree;
-    readImports(source, file.imports);
+    Imported imported = readFormat(source, options, sources_, diagnostics_);
+    formats_.push_back(std::move(imported.format));
+    File& file = imported.tree;
+    if (!declared_.contains(id)) readImports(source, file.imports);
 
     // The importing file knows a foreign machine by the import's name and listens to its events, so a machine that is
     // swapped in for one, or is one, has both.
@@ -152,18 +186,43 @@ class Linker {
   Diagnostics& diagnostics_;
   std::vector<std::string> open_;  // The files whose imports are being read.
   std::vector<std::string> importNames_;
-  std::set<std::array<std::string, 3>> instances_;          // File, name and chosen machine of each import.
-  std::set<std::string> declared_;                          // The files whose top level is merged.
+  std::vector<std::string> formats_;
+  std::set<std::array<std::string, 3>> counted_;    // File, name and chosen machine of each import that has been met,
+  std::set<std::array<std::string, 3>> instances_;  // and of each that has been read.
+  uintmax_t bytes_ = 0;                             // Of those that have been met.
+  std::set<std::string> declared_;                  // The files whose top level is merged.
   std::set<std::pair<std::string, std::string>> machines_;  // File and name of each merged machine.
   std::set<std::string> foreign_;                           // The names of the foreign ones.
 };
+
+/// `formats` are those of the spec and its imports.
+void warnOfIdleOptions(const Source& source, const std::vector<std::string>& formats, const LoadOptions& options,
+                       Diagnostics& diagnostics) {
+  const auto reads = [&](std::string_view format) {
+    return std::any_of(formats.begin(), formats.end(),
+                       [&](const std::string& each) { return each.starts_with(format); });
+  };
+  const auto warn = [&](std::string_view option, std::string hint) {
+    diagnostics.warning({}, fmt::format("{} has no effect on {}", option, source.path()), std::move(hint));
+  };
+  if (!options.stopState.empty() && !reads("DOT")) warn("-k", "it is for DOT graphs");
+  if (!options.dialect.empty() && !reads("DOT") && !reads("XState")) warn("--dialect", "it is for DOT and XState");
+  if (!options.machine.empty() && isNative(source.path()) && options.imports.empty() && options.initial.empty() &&
+      options.accepting.empty()) {
+    warn("--machine", "it is for a foreign file, or for one that --import swaps in");
+  }
+}
 
 }  // namespace
 
 Imported readSpec(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
   Imported imported = readFormat(source, options, sources, diagnostics);
   File& file = imported.tree;
-  Linker(file, options, sources, diagnostics).link(source);
+  Linker linker(file, options, sources, diagnostics);
+  linker.link(source);
+  std::vector<std::string> formats = linker.formats();
+  formats.push_back(imported.format);
+  warnOfIdleOptions(source, formats, options, diagnostics);
 
   if (!options.initial.empty() || !options.accepting.empty()) {
     Machine& machine = chosenMachine(file, file.machines.size() > 1 ? options.machine : "", source.place(0));
