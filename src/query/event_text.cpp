@@ -24,15 +24,32 @@ std::string typeText(const model::Parameter& parameter) {
          (range.isBounded() ? fmt::format(" in {}..{}", range.low->toString(), range.high->toString()) : "");
 }
 
+void forEachPart(std::string_view list, const auto& visit) {
+  size_t start = 0, depth = 0;
+  bool inQuotes = false;
+  for (size_t at = 0; at <= list.size(); ++at) {
+    if (at == list.size() || (list[at] == ',' && depth == 0 && !inQuotes)) {
+      if (const std::string_view part = trimmed(list.substr(start, at - start)); !part.empty()) visit(part);
+      start = at + 1;
+    } else if (list[at] == '"') {
+      inQuotes = !inQuotes;
+    } else if (!inQuotes && (list[at] == '(' || list[at] == '[')) {
+      ++depth;
+    } else if (!inQuotes && depth > 0 && (list[at] == ')' || list[at] == ']')) {
+      --depth;
+    }
+  }
+}
+
 std::vector<Number> readList(const model::Event& event, std::string_view list) {
-  const std::vector<std::string> parts = splitAtCommas(list);
-  std::vector<ArgumentText> given;
-  for (const std::string_view text : parts) {
-    const size_t equals = text.find_first_of("=:\"");
-    const bool isNamed = equals != std::string_view::npos && text[equals] != '"';
+  absl::InlinedVector<ArgumentText, 8> given;
+  forEachPart(list, [&](std::string_view text) {
+    const auto endsName = [](char byte) { return byte == '=' || byte == ':' || byte == '"'; };
+    const size_t equals = std::find_if(text.begin(), text.end(), endsName) - text.begin();
+    const bool isNamed = equals < text.size() && text[equals] != '"';
     given.push_back(isNamed ? ArgumentText{trimmed(text.substr(0, equals)), trimmed(text.substr(equals + 1))}
                             : ArgumentText{{}, text});
-  }
+  });
   return readArguments(event, given);
 }
 
@@ -62,7 +79,7 @@ std::vector<Number> readArguments(const model::Event& event, std::span<const Arg
     std::optional<Number> value = readValue(text, parameter.term, parameter.labels);
     if (!value) {
       throw InputError(
-          fmt::format("'{}' of {} is {}, not '{}'", parameter.name, event.name, typeText(parameter), text));
+          fmt::format("'{}' of {} is {}, not '{}'", parameter.name, event.name, typeText(parameter), shortened(text)));
     }
     values[index] = std::move(*value);
     isGiven[index] = true;
@@ -99,6 +116,7 @@ std::optional<uint32_t> EventReader::find(std::string_view name) const {
   for (const std::string_view spelling : {name, unquoted(name)}) {
     if (const auto found = byName_.find(absl::string_view(spelling.data(), spelling.size())); found != byName_.end())
       return found->second;
+    if (!name.starts_with('"')) break;
   }
   return std::nullopt;
 }
@@ -153,13 +171,21 @@ void EventReader::refuse(std::string_view text) const {
     }
     hint = fmt::format("write one of {}", fmt::join(listed, ", "));
   }
-  throw InputError(fmt::format("there is no event '{}'", trimmed(text)), hint);
+  throw InputError(fmt::format("there is no event '{}'", shortened(trimmed(text))), hint);
 }
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kBlank = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kBlank), text.size()));
-  return text.substr(0, text.find_last_not_of(kBlank) + 1);
+  const auto isBlank = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; };
+  while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string shortened(std::string_view text) {
+  size_t end = 200;
+  if (text.size() <= end) return std::string(text);
+  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
+  return std::string(text.substr(0, end)) + "…";
 }
 
 std::string signatureOf(const model::Event& event) {
@@ -172,21 +198,7 @@ std::string signatureOf(const model::Event& event) {
 
 std::vector<std::string> splitAtCommas(std::string_view list) {
   std::vector<std::string> parts;
-  size_t start = 0, depth = 0;
-  bool inQuotes = false;
-  for (size_t at = 0; at <= list.size(); ++at) {
-    if (at == list.size() || (list[at] == ',' && depth == 0 && !inQuotes)) {
-      if (const std::string_view part = trimmed(list.substr(start, at - start)); !part.empty())
-        parts.emplace_back(part);
-      start = at + 1;
-    } else if (list[at] == '"') {
-      inQuotes = !inQuotes;
-    } else if (!inQuotes && (list[at] == '(' || list[at] == '[')) {
-      ++depth;
-    } else if (!inQuotes && depth > 0 && (list[at] == ')' || list[at] == ']')) {
-      --depth;
-    }
-  }
+  forEachPart(list, [&](std::string_view part) { parts.emplace_back(part); });
   return parts;
 }
 

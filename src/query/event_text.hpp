@@ -57,6 +57,9 @@ std::string signatureOf(const model::Event& event);
 
 std::string_view trimmed(std::string_view text);
 
+/// The start of a long text, for a message.
+std::string shortened(std::string_view text);
+
 /// The parts between the commas that are outside brackets and quotes, trimmed. Blank ones are left out.
 std::vector<std::string> splitAtCommas(std::string_view list);
 

@@ -100,7 +100,22 @@ class Logs(ProgramTest):
 
     def test_a_machine_may_ignore_events(self) -> None:
         self.write("lax.fsm", SHOP.replace("initial idle", "initial idle; ignores unhandled"))
-        self.assertEqual(self.log("a.log", "CLOSE\nWHAT\nOPEN\nOPEN\nCLOSE\n", spec="lax.fsm")["steps"], 5)
+        self.assertEqual(self.log("a.log", "CLOSE\nWHAT\nOPEN\nOPEN\nWHO\n", spec="lax.fsm")["steps"], 5)
+        warnings = self.call("replay", "lax.fsm", "a.log").stderr
+        self.assertIn("a.log:2:1: warning: there is no event 'WHAT', so the machine ignores it", warnings)
+        self.assertNotIn("WHO", warnings)
+
+    def test_a_run_field_that_no_record_has_is_named(self) -> None:
+        self.write("a.csv", "id,event\n1,OPEN\n")
+        self.assertIn("has a 'di', so all are one", self.call("replay", "shop.fsm", "a.csv", "--run-field=di").stderr)
+        self.assertEqual(self.call("replay", "shop.fsm", "a.csv", "--run-field=id").stderr, "")
+
+    def test_steps_that_never_recur_are_judged_like_others(self) -> None:
+        start = "OPEN\n" + "".join(f"PAY(0.{i:06}, true)\n" for i in range(150_000))
+        good = self.log("a.log", start + '{"event": "PAY(1, true)", "output": "THANKS"}\nCLOSE\n')
+        self.assertEqual((good["steps"], good["missed"]), (150_003, [9]))
+        [finding] = self.log("a.log", start + '{"event": "PAY(1, true)", "output": "ASK"}\n', exits=1)["findings"]
+        self.assertEqual(finding["message"], "PAY(1, true) gives THANKS here, but the log has ASK")
 
     def test_a_long_log_of_new_states_ends_in_its_fault(self) -> None:
         self.write("up.fsm",

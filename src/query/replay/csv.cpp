@@ -128,9 +128,12 @@ class CsvReader {
     std::string& row = strings_.emplace_back(*line);
     while (row.size() < kLongestRow && (line = lines_.next())) {
       row.append("\n").append(*line);
-      if (line->find('"') != std::string_view::npos && split(row, separator_, strings_, cells_)) return true;
+      // The line begins within quotes. Splitting the whole row each time would take quadratic time.
+      if (split('"' + std::string(*line), separator_, strings_, cells_))
+        return split(row, separator_, strings_, cells_);
     }
-    refuse("a quote in this row is never closed", "write a quote within a cell as two");
+    refuse(line ? "a quote in this row is not closed within the limit of 1 MiB" : "a quote in this row is never closed",
+           "write a quote within a cell as two");
   }
 
   /// A comment, or the headings again where two files were joined.

@@ -23,7 +23,7 @@ class DocumentReader {
     } catch (const BadJson& bad) {
       const size_t at = bad.at - text_.data();
       const size_t start = at == 0 ? 0 : text_.rfind('\n', at - 1) + 1;
-      const std::string_view line = text_.substr(start, text_.find_first_of("\r\n", at) - start);
+      const std::string_view line = text_.substr(start, text_.find('\n', at) - start);
       throw InputError({aboutLine(path_, lineOf(bad.at), line, bad.at, bad.message)});
     }
   }

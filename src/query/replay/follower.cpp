@@ -36,7 +36,6 @@ Follower::Run Follower::start(const std::optional<StateDemand>& state) {
 bool Follower::advance(Run& run, const Observation& seen) {
   const EventSteps& steps = graph_.steps();
   graph_.isComplete = true;
-  ++advances_;
   if (fault) fault.reset();
   before_ = run.positions;
   if (!run.showsSilentSteps && !steps.silentActions().empty()) addSilentSteps(run);
@@ -79,13 +78,15 @@ void Follower::forget(std::span<Run* const> runs) {
   for (Run* run : runs) {
     for (Position& position : run->positions) nodes.push_back(&position.node);
   }
-  constexpr size_t kWordsOfAStep = 32;
-  const bool stepsRecur = std::exchange(advances_, 0) * kWordsOfAStep > graph_.weight();
   if (start_) {
     for (Position& position : start_->positions) nodes.push_back(&position.node);
   }
+  // Where steps do not recur, remembering them costs more than it saves. It is tried again now and then.
+  constexpr size_t kRestForEachNewStep = 32, kWordsOfANode = 32;
+  if (remembers()) restingSteps_ = 2 * newSteps_ > steps_ ? kRestForEachNewStep * newSteps_ : 0;
+  steps_ = newSteps_ = 0;
   graph_.forget(nodes);
-  room_ = (stepsRecur ? kLargeRoom : kSmallRoom) + 4 * graph_.weight() + kWordsOfAStep * nodes.size();
+  spareRoom_ = 4 * graph_.weight() + kWordsOfANode * nodes.size();
 }
 
 uint32_t Follower::gather(Gathering& into, Run& run, uint32_t node, std::span<const uint32_t> pending,
@@ -136,7 +137,11 @@ void Follower::addSilentSteps(Run& run) {
 
 /// False if the action has no step from there, fitting or not.
 bool Follower::fire(Run& run, const Position& from, uint32_t action, const Observation& seen) {
+  if (!remembers()) return fireAfresh(run, from, action, seen);
+  const size_t weight = graph_.weight();
   const std::span<const EventGraph::Edge> edges = graph_.edges(from.node, action, seen.arguments);
+  ++steps_;
+  newSteps_ += graph_.weight() > weight ? 1 : 0;
   for (const EventGraph::Edge& edge : edges) {
     if (edge.target == kNone) {
       noteFault(from.node, action, seen.arguments);
@@ -145,6 +150,21 @@ bool Follower::fire(Run& run, const Position& from, uint32_t action, const Obser
     }
   }
   return !edges.empty();
+}
+
+bool Follower::fireAfresh(Run& run, const Position& from, uint32_t action, const Observation& seen) {
+  --restingSteps_;
+  std::vector<Step> steps = graph_.steps().from(graph_.state(from.node), action, seen.arguments, graph_.isComplete);
+  for (Step& step : steps) {
+    std::sort(step.outputs.begin(), step.outputs.end());
+    if (step.fault) {
+      noteFault(from.node, action, seen.arguments);
+    } else if (!seen.hasOutputs || step.outputs == seen.outputs) {
+      const uint32_t target = graph_.nodeOf(std::move(step.after));
+      if (fits(target, seen)) gather(next_, run, target, from.pending, step.transitions);
+    }
+  }
+  return !steps.empty();
 }
 
 void Follower::ignore(Run& run, const Position& from, const Observation& seen) {

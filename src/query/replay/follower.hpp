@@ -48,7 +48,7 @@ class Follower {
   std::vector<State> statesBefore() const;
 
   /// Whether so much has been worked out that it is time to `forget`.
-  bool isCrowded() const { return graph_.weight() > room_; }
+  bool isCrowded() const { return graph_.weight() > (remembers() ? kLargeRoom : kSmallRoom) + spareRoom_; }
   /// `runs` are all that are still followed.
   void forget(std::span<Run* const> runs);
 
@@ -70,19 +70,23 @@ class Follower {
                   std::span<const uint32_t> more);
   void addSilentSteps(Run& run);
   bool fire(Run& run, const Position& from, uint32_t action, const Observation& seen);
+  bool fireAfresh(Run& run, const Position& from, uint32_t action, const Observation& seen);
+  bool remembers() const { return restingSteps_ == 0; }
   void ignore(Run& run, const Position& from, const Observation& seen);
   void solve(Run& run, const Position& from, const Observation& seen);
   bool fits(uint32_t node, const Observation& seen) const;
   void noteFault(uint32_t node, uint32_t action, std::span<const Number> arguments);
 
-  // In words of memory. Steps that never come again are kept in the small room, which stays in the cache.
+  // In words of memory. While steps are not remembered, states are kept in the small room, which stays in the cache.
   static constexpr size_t kLargeRoom = 1 << 22;
   static constexpr size_t kSmallRoom = 1 << 12;
 
   const LoadedSpec& spec_;
   EventGraph graph_;
-  size_t room_ = kLargeRoom;
-  size_t advances_ = 0;  // Since the last `forget`.
+  size_t spareRoom_ = 0;     // For the states that runs are in.
+  size_t steps_ = 0;         // Looked up since the last `forget`,
+  size_t newSteps_ = 0;      // and those of them that had to be worked out.
+  size_t restingSteps_ = 0;  // How many more will be worked out without being remembered.
   std::optional<Run> start_;
   std::vector<bool> taken_;
   Gathering closed_;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/diagnostics.hpp"
+#include "base/plain_text.hpp"
 #include "query/describe.hpp"
 #include "query/replay/lines.hpp"
 
@@ -62,6 +63,7 @@ void Judge::endTrace() {
 
 void Judge::endLog() {
   endTrace();
+  hasWarnedOfUnknownEvent_ = false;
   if (!states_ || states_->stranger.empty()) return;
   result_.warnings.push_back(diagnose(Diagnostic::Severity::Warning, {},
                                       fmt::format("{} records '{}', which {} does not have, so that is not checked",
@@ -82,6 +84,10 @@ bool Judge::take(const Record& record) {
     follower_.forget(followed);
   }
 
+  if (record.event && !isUtf8(*record.event)) {
+    throw InputError({aboutLine(result_.logs.back().path, record.line, record.text, nullptr,
+                                "this event's name is not UTF-8", std::string(kSaveAsUtf8))});
+  }
   try {
     observe(record);
   } catch (const InputError& error) {
@@ -128,8 +134,8 @@ void Judge::observe(const Record& record) {
   } else if (auto call = record.event ? events_.read(*record.event) : std::nullopt) {
     seen_.event = call->event;
     seen_.arguments = std::move(call->arguments);
-  } else if (record.event && !follower_.steps().mayBeIgnored(kNone)) {
-    events_.refuse(*record.event);
+  } else if (record.event) {
+    noteUnknownEvent(record, *record.event);
   }
 
   seen_.hasOutputs = record.hasOutputs;
@@ -144,6 +150,16 @@ void Judge::observe(const Record& record) {
   }
   seen_.after.reset();
   if (record.after) seen_.after = demandOf(*record.after);
+}
+
+/// A machine that ignores unhandled events would pass any log at all, even one in the wrong format, so that is said.
+void Judge::noteUnknownEvent(const Record& record, std::string_view event) {
+  if (!follower_.steps().mayBeIgnored(kNone)) events_.refuse(event);
+  if (std::exchange(hasWarnedOfUnknownEvent_, true)) return;
+  Diagnostic& warning = result_.warnings.emplace_back(aboutLine(
+      result_.logs.back().path, record.line, record.text, nullptr,
+      fmt::format("there is no event '{}', so the machine ignores it, and any others like it", shortened(event))));
+  warning.severity = Diagnostic::Severity::Warning;
 }
 
 StateDemand Judge::demandOf(const RecordedState& state) {

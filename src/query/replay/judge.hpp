@@ -26,6 +26,7 @@ class Judge {
   void endTrace();
   /// False if the rest of the log cannot matter.
   bool take(const Record& record);
+  bool hasOnlyUnnamedRun() const { return runs_.size() == 1 && runs_.contains(""); }
   void endLog();
 
  private:
@@ -38,6 +39,7 @@ class Judge {
 
   Run& runOf(std::string_view name);
   void observe(const Record& record);
+  void noteUnknownEvent(const Record& record, std::string_view event);
   StateDemand demandOf(const RecordedState& state);
   void explainRefusal(Run& run, const Record& record);
   std::string causeOfRefusal(const Record& record, const std::vector<State>& states) const;
@@ -56,6 +58,7 @@ class Judge {
   Run* current_ = nullptr;
   bool isInTrace_ = false;
   bool hasWarnedOfFault_ = false;
+  bool hasWarnedOfUnknownEvent_ = false;  // In this log.
   Observation seen_;
   std::vector<ArgumentText> arguments_;
 };

@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-#include "base/source.hpp"
+#include "base/plain_text.hpp"
 
 namespace fsmcheck::logs {
 namespace {
@@ -37,40 +37,44 @@ Diagnostic aboutLine(const std::string& path, uint64_t line, std::string_view te
 }
 
 Lines::Lines(const std::string& path) : path_(path), file_(open(path)) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (!file_) throw unreadable(path);
   readMore();
-  if (buffer_.find('\0') != std::string::npos) {
-    throw InputError(fmt::format("{} is not UTF-8 text", path), "save it as UTF-8");
-  }
-  if (buffer_.starts_with(kByteOrderMark)) start_ = kByteOrderMark.size();
-  if (buffer_.find('\n') == std::string::npos && buffer_.find('\r') != std::string::npos) ending_ = '\r';
+  requirePlainText(path, buffer_);
 }
 
 bool Lines::readMore() {
   constexpr size_t kBlock = 1 << 16;
   buffer_.erase(0, std::exchange(start_, 0));
   const size_t kept = buffer_.size();
-  if (kept >= Sources::kMaxFileBytes) {
-    throw InputError(
-        fmt::format("{} has a line or a JSON document of more than {} MiB", path_, Sources::kMaxFileBytes >> 20));
-  }
-  const size_t wanted = std::max(kBlock, std::min(kept, Sources::kMaxFileBytes - kept));
+  checkLength(kept);
+  if (std::feof(file_.get()) != 0) return false;
+  const size_t wanted = kept < limit_ / 3 ? std::max(kBlock, kept) : limit_ + 1 - kept;
   buffer_.resize(kept + wanted);
   buffer_.resize(kept + std::fread(buffer_.data() + kept, 1, wanted, file_.get()));
+  if (buffer_.size() > kept && buffer_.back() == '\r') {  // A block may end within a CRLF.
+    if (const int next = std::getc(file_.get()); next != '\n') std::ungetc(next, file_.get());
+  }
   if (std::ferror(file_.get()) != 0) throw unreadable(path_);
+  endLinesWithLf(buffer_, kept);
   return buffer_.size() > kept;
 }
 
+void Lines::checkLength(size_t length) const {
+  if (length <= limit_) return;
+  const char* what = limit_ == kLongestLine ? "line" : "line or JSON document";
+  throw InputError({aboutLine(path_, number_ + 1, {}, nullptr,
+                              fmt::format("this {} is longer than the limit of {} MiB", what, limit_ >> 20))});
+}
+
 std::optional<std::string_view> Lines::next() {
-  size_t end = buffer_.find(ending_, start_);
-  while (end == std::string::npos && readMore()) end = buffer_.find(ending_);
+  size_t end = buffer_.find('\n', start_);
+  while (end == std::string::npos && readMore()) end = buffer_.find('\n');
   if (start_ == buffer_.size()) return std::nullopt;
-  std::string_view line = std::string_view(buffer_).substr(start_, end - start_);
+  const std::string_view line = std::string_view(buffer_).substr(start_, end - start_);
+  checkLength(line.size());
   lastStart_ = std::exchange(start_, end == std::string::npos ? buffer_.size() : end + 1);
   ++number_;
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  return line;
+  return withoutByteOrderMark(line);  // On any line, since logs get joined.
 }
 
 void Lines::putBack() {
@@ -81,7 +85,7 @@ void Lines::putBack() {
 std::string_view Lines::rest() {
   while (readMore()) {
   }
-  return buffer_;
+  return withoutByteOrderMark(buffer_);
 }
 
 }  // namespace fsmcheck::logs

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/source.hpp"
 #include "fsmcheck/diagnostic.hpp"
 
 namespace fsmcheck::logs {
@@ -16,7 +17,7 @@ namespace fsmcheck::logs {
 Diagnostic aboutLine(const std::string& path, uint64_t line, std::string_view text, const char* at, std::string message,
                      std::string hint = {});
 
-/// Each member throws InputError if the file cannot be read, is not text, or has a line past the limit on files.
+/// Each member throws InputError if the file cannot be read, is not text, or is past a limit.
 class Lines {
  public:
   /// `-` is standard input.
@@ -26,6 +27,8 @@ class Lines {
   std::optional<std::string_view> next();
   /// Makes `next` give the last line again.
   void putBack();
+  /// Until this is called, a line may be a whole JSON document, and as long as any file.
+  void expectRecords() { limit_ = kLongestLine; }
   /// All that is left, valid for as long as this is.
   std::string_view rest();
 
@@ -34,7 +37,10 @@ class Lines {
   uint64_t number() const { return number_; }
 
  private:
+  static constexpr size_t kLongestLine = 16 << 20;
+
   bool readMore();
+  void checkLength(size_t length) const;
 
   std::string path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
@@ -42,7 +48,7 @@ class Lines {
   size_t start_ = 0;  // Of the next line.
   size_t lastStart_ = 0;
   uint64_t number_ = 0;
-  char ending_ = '\n';
+  size_t limit_ = Sources::kMaxFileBytes;
 };
 
 }  // namespace fsmcheck::logs

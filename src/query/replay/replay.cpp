@@ -39,6 +39,7 @@ bool readLog(const std::string& path, bool asCsv, const logs::FieldNames& names,
   if (!first) return false;
   const bool isDocument = !asCsv && logs::beginsDocument(trimmed(*first), names, judge.events());
   lines.putBack();
+  if (!isDocument) lines.expectRecords();
   (asCsv ? logs::readCsv : isDocument ? logs::readDocument : logs::readLines)(lines, names, judge);
   return isDocument;
 }
@@ -53,6 +54,11 @@ Replay replay(const Spec& spec, const std::vector<std::string>& logs, const Repl
   for (const std::string& path : logs) {
     const Replay::Log& log = result.logs.emplace_back(Replay::Log{path});
     const bool isDocument = readLog(path, options.isCsv || isCsv(path), names, judge);
+    if (!options.runField.empty() && judge.hasOnlyUnnamedRun()) {
+      result.warnings.push_back(diagnose(
+          Diagnostic::Severity::Warning, {},
+          fmt::format("no record that was read from {} has a '{}', so all are one run", path, options.runField)));
+    }
     judge.endLog();
     result.outcome = std::max(result.outcome, log.outcome);
     if (log.runs > 0) continue;
