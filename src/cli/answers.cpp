@@ -1,6 +1,7 @@
 #include "cli/answers.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/core.h>
 
@@ -8,6 +9,7 @@
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
+#include "fsmcheck/formats.hpp"
 #include "fsmcheck/paths.hpp"
 #include "report/equiv.hpp"
 #include "report/json.hpp"
@@ -17,6 +19,8 @@
 
 namespace fsmcheck::cli {
 namespace {
+
+constexpr uint64_t kMaxInstances = 1'000'000;
 
 /// The ways to understand `text`, the likeliest first. `reach` is after a condition, the others after a query.
 std::vector<Question> readings(const Spec& spec, const std::string& text, QueryKind kind) {
@@ -90,7 +94,7 @@ void Answers::ask(const Spec& spec, const report::Sweep& sweep, std::vector<Ques
     });
     return;
   }
-  const InstanceOptions wanted{arguments_.count(kInstances, 1).value_or(1), arguments_.count(kSeed)};
+  const InstanceOptions wanted{arguments_.count(kInstances, 1, kMaxInstances).value_or(1), arguments_.count(kSeed)};
   const std::vector<Result> results = findInstances(spec, *question, wanted, options_);
   std::for_each(results.begin(), results.end(), take);
   if (results.size() < wanted.count && results.back().verdict == Verdict::Found) say("There is no other instance.\n");
@@ -143,6 +147,14 @@ std::vector<OptionGroup> oneQueryGroups(const Option& subject) {
 }
 
 Exit answerOne(const Arguments& arguments, const std::string& text, QueryKind kind, Answers answers) {
+  const auto isFile = [](const std::string& word) {
+    std::error_code isMissing;
+    return std::filesystem::exists(findFile(word), isMissing);
+  };
+  if (hasSpecExtension(text) && isFile(text) && !isFile(arguments.text(kFileOfQuery))) {
+    throw InputError(fmt::format("{} is a file, and the question comes before it", text),
+                     fmt::format("'fsmcheck check {}' answers all its queries", text));
+  }
   const std::vector<Variant> all = variants(arguments);
   const std::string path =
       arguments.has(kFileOfQuery) ? arguments.text(kFileOfQuery) : findSpecWith(text, all.front().options);

@@ -4,6 +4,7 @@
 
 #include "base/budget.hpp"
 #include "cli/output.hpp"
+#include "cli/overwriting.hpp"
 #include "cli/parse.hpp"
 #include "cli/process.hpp"
 
@@ -14,7 +15,10 @@ Exit carryOut(std::vector<std::string> words) {
   constexpr auto kError = Diagnostic::Severity::Error;
   try {
     const Call call = parse(std::move(words));
-    if (call.command) return call.command->run(call.arguments);
+    if (call.command) {
+      checkReportPaths(*call.command, call.arguments);
+      return call.command->run(call.arguments);
+    }
     print(call.reply);
     return Exit::Ok;
   } catch (const InputError& error) {

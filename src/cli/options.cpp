@@ -22,11 +22,13 @@ constexpr Option kImport{"--import", "NAME=FILE", "Read FILE in place of the imp
 constexpr Option kMachine{"--machine", "NAME", "Which machine of a foreign file that holds several"};
 constexpr Option kInitial{"--initial", "S,T", "The initial states of a foreign file", kAny};
 constexpr Option kAccepting{"--accepting", "S,T", "The accepting states of a foreign file", kAny};
-constexpr Option kDialect{"--dialect", "gv2fsm|learned|drawn", "How to read a DOT file"};
+constexpr Option kDialect{"--dialect", "gv2fsm|learned|drawn|v4|v5",
+                          "How to read a DOT file, or the version of XState"};
 constexpr Option kStopState{"-k,--sigint", "STATE", "Where SIGINT leads from each gv2fsm state that has a self-loop"};
 
 constexpr Option kEngine{"--engine", "auto|explicit|smt|sat", "The default, auto, races the others"};
-constexpr Option kTimeout{"--timeout", "SECONDS", "Give up on a query after this long"};
+constexpr Option kTimeout{"--timeout", "SECONDS",
+                          "Give up after this long: on each query, or on the whole of any other work"};
 constexpr Option kMemory{"--memory", "SIZE", "Give up rather than use more than this, as in 512M or 4G"};
 constexpr Option kJobs{"-j,--jobs", "N", "Threads; by default one for each core"};
 

@@ -62,14 +62,24 @@ int writeByRenaming(const std::string& path, std::string_view content, const str
   if (error) return error.value();
   if (existing && access(target.c_str(), W_OK) != 0) return errno;
 
-  const std::filesystem::path draft = target.parent_path() / fmt::format(".fsmcheck-{}.tmp", getpid());
-  const int file = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
-  if (file < 0) return errno;
+  std::filesystem::path draft;
+  int file = -1;
+  // Containers reuse the numbers of processes, so a draft of this name may be another's.
+  for (int number = getpid(); file < 0; ++number) {
+    draft = target.parent_path() / fmt::format(".fsmcheck-{}.tmp", number);
+    file = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL, 0666);
+    if (file < 0 && errno != EEXIST) return errno;
+  }
   if (existing) fchmod(file, existing->st_mode & 0777);
   int failure = writeAndClose(file, content);
   if (failure == 0 && rename(draft.c_str(), target.c_str()) != 0) failure = errno;
   if (failure != 0) unlink(draft.c_str());
   return failure;
+}
+
+bool isOpenAs(int stream, const struct stat& file) {
+  struct stat open {};
+  return fstat(stream, &open) == 0 && open.st_dev == file.st_dev && open.st_ino == file.st_ino;
 }
 
 [[noreturn]] void cannotWrite(std::string_view where, int error) {
@@ -92,6 +102,12 @@ void replaceFile(const std::string& path, std::string_view content) {
   if (path == "-") return print(content);
   struct stat status {};
   const bool exists = stat(path.c_str(), &status) == 0;
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    // Such as /dev/stdout, which may lead to a log that is being added to.
+    if (!exists || !isOpenAs(stream, status)) continue;
+    if (!writeAll(stream, content)) cannotWrite(path, errno);
+    return;
+  }
   // A device or a pipe is written to, never replaced.
   const int error = exists && !S_ISREG(status.st_mode) ? writeAndClose(open(path.c_str(), O_WRONLY), content)
                                                        : writeByRenaming(path, content, exists ? &status : nullptr);

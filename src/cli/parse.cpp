@@ -33,12 +33,18 @@ const CLI::Option* declare(CLI::App& app, const Option& option) {
   return app.add_option(names)->required(option.isRequired())->take_all();
 }
 
-[[noreturn]] void refuseOption(const Command& command, const std::string& word) {
+std::vector<std::string> optionNames(const Command& command) {
   std::vector<std::string> names;
   for (const OptionGroup& group : command.groups) {
-    for (const Option& option : group.options) names.emplace_back(option.longName());
+    for (const Option& option : group.options) {
+      if (!option.isPositional()) names.emplace_back(option.longName());
+    }
   }
-  const std::string nearest = suggest(word.substr(0, word.find('=')), names);
+  return names;
+}
+
+[[noreturn]] void refuseOption(const Command& command, const std::string& word) {
+  const std::string nearest = suggest(word.substr(0, word.find('=')), optionNames(command));
   throw InputError(fmt::format("{} has no option {}", command.name, word),
                    nearest.empty() ? seeHelp(command) : nearest);
 }
@@ -54,7 +60,7 @@ void takeTheRest(const CLI::App& app, const Option* list, Call& call) {
   }
   if (!rest.empty() && !list) {
     throw InputError(fmt::format("'{}' is one argument too many", rest.front()),
-                     "put a formula in quotes; " + seeHelp(*call.command));
+                     "the call is 'fsmcheck " + synopsis(*call.command) + "'; an argument with spaces needs quotes");
   }
   if (!rest.empty()) {
     call.arguments.set(*list, std::move(rest));
@@ -63,12 +69,15 @@ void takeTheRest(const CLI::App& app, const Option* list, Call& call) {
   }
 }
 
-void checkValues(const Option& option, const std::vector<std::string>& values) {
+void checkValues(const Command& command, const Option& option, const std::vector<std::string>& values) {
   if (values.size() > 1 && !option.repeats() && !option.value.empty()) {
     throw InputError(fmt::format("{} is given more than once", option.longName()));
   }
-  const std::vector<std::string> choices = option.choices();
+  const std::vector<std::string> choices = option.choices(), names = optionNames(command);
   for (const std::string& value : values) {
+    if (!option.isPositional() && std::count(names.begin(), names.end(), value) > 0) {
+      throw InputError(fmt::format("{} needs a value before {}", option.longName(), value), seeHelp(command));
+    }
     if (!choices.empty() && std::count(choices.begin(), choices.end(), value) == 0) refuse(option, option.value, value);
   }
 }
@@ -103,7 +112,7 @@ Call parseOptions(const Command& command, std::vector<std::string> words) {
   takeTheRest(app, list, call);
   for (const auto& [option, parsed] : declared) {
     if (parsed->count() == 0) continue;
-    checkValues(*option, parsed->results());
+    checkValues(command, *option, parsed->results());
     call.arguments.set(*option, parsed->results());
   }
   return call;

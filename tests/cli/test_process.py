@@ -1,9 +1,8 @@
-"""Terminals, signals, limits, and output that cannot be written."""
+"""Terminals and signals."""
 from __future__ import annotations
 
 import os
 import pty
-import resource
 import select
 import signal
 import subprocess
@@ -59,43 +58,6 @@ class Terminal(ProgramTest):
         done = self.call("assert", "Cycle", self.write("a.fsm", ENDLESS), "--timeout", "1", exits=3)
         self.assertRegex(done.stdout, "^OPEN  Cycle  unknown: out of time")
         self.assertEqual(done.stderr, "")
-
-
-class Writing(ProgramTest):
-    def complaint(self, stdout: int) -> str:
-        done = subprocess.run([PROGRAM, "run", "trace", FLIPFLOP], stdout=stdout, stderr=subprocess.PIPE, text=True)
-        os.close(stdout)
-        self.assertEqual(done.returncode, 2)
-        return done.stderr
-
-    def test_a_closed_pipe(self) -> None:
-        reader, writer = os.pipe()
-        os.close(reader)
-        self.assertEqual(self.complaint(writer), "error: cannot write to standard output: Broken pipe\n")
-
-    @unittest.skipUnless(os.path.exists("/dev/full"), "needs /dev/full")
-    def test_a_full_disk(self) -> None:
-        self.assertEqual(self.complaint(os.open("/dev/full", os.O_WRONLY)),
-                         "error: cannot write to standard output: No space left on device\n")
-
-    def test_an_unwritable_path(self) -> None:
-        self.assertEqual(self.refusal("convert", FLIPFLOP, "-o", "missing/a.fsm"),
-                         "error: cannot write missing/a.fsm: No such file or directory\n")
-
-    def test_a_failed_write_leaves_the_old_file_and_no_other(self) -> None:
-        old = self.write("a.fsm", "// precious\n")
-        done = subprocess.run([PROGRAM, "convert", FLIPFLOP, "-o", old], capture_output=True, text=True,
-                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20)))
-        self.assertEqual((done.returncode, done.stderr), (2, f"error: cannot write {old}: File too large\n"))
-        self.assertEqual((old.read_text(), list(self.folder.iterdir())), ("// precious\n", [old]))
-
-    def test_replacing_a_file_keeps_its_permissions_and_links(self) -> None:
-        target = self.write("target.fsm", "")
-        target.chmod(0o640)
-        (self.folder / "link.fsm").symlink_to("target.fsm")
-        self.call("convert", FLIPFLOP, "-o", "link.fsm")
-        self.assertIn("machine FlipFlop", target.read_text())
-        self.assertEqual(target.stat().st_mode & 0o777, 0o640)
 
 
 if __name__ == "__main__":

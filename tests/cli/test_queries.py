@@ -128,6 +128,10 @@ class BadCalls(ProgramTest):
             ("run", "QUERY is required"),
             ("run trace a.fsm extra", "'extra' is one argument too many"),
             ("run trace missing.fsm", "cannot read missing.fsm"),
+            ("info a", "did you mean 'a.fsm'?"),
+            ("info a.fms", "did you mean 'a.fsm'?"),
+            ("run a.fsm trace", "a.fsm is a file, and the question comes before it"),
+            ("sim a.fsm UP", "the call is 'fsmcheck sim FILE'"),
             ("run trace --step 3", "did you mean '--steps'?"),
             ("run trace --steps -1", "--steps takes a whole number"),
             ("run trace --steps 99999999999999999999", "--steps takes a whole number"),
@@ -148,6 +152,16 @@ class BadCalls(ProgramTest):
         ]:
             with self.subTest(words):
                 self.assertIn(cause, self.refusal(*words.split()))
+
+    def test_an_option_for_another_format_is_not_passed_over_in_silence(self) -> None:
+        self.write("a.fsm", COUNTER)
+        for option, value in [("-k", "stop"), ("--dialect", "drawn"), ("--machine", "M")]:
+            self.assertIn(f"{option} has no effect on a.fsm", self.call("info", "a.fsm", option, value).stderr)
+        self.assertEqual(self.call("info", SPECS / "agent.fsm", "-k", "stop", "--dialect", "gv2fsm").stderr, "")
+
+    def test_the_dialect_may_be_a_version_of_xstate(self) -> None:
+        self.write("a.json", '{"initial": "a", "states": {"a": {}}}')
+        self.assertEqual(self.json("info", "a.json", "--dialect", "v4")["format"], "XState v4")
 
     def test_limits_in_their_usual_spellings(self) -> None:
         self.write("a.fsm", COUNTER)

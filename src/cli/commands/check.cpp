@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
@@ -58,12 +57,7 @@ class Check {
       : arguments_(arguments),
         shard_(arguments),
         answers_(arguments, Answers::Traces::OfFailures),
-        variants_(variants(arguments)) {
-    // Taken for a flag, as in `check --html door.fsm`, it would write over a spec.
-    const std::string page = arguments.text(kHtml);
-    if (arguments.has(kHtml) && !absl::EndsWithIgnoreCase(page, ".html") && !absl::EndsWithIgnoreCase(page, ".htm"))
-      refuse(kHtml, "a file that ends in .html", page);
-  }
+        variants_(variants(arguments)) {}
 
   Exit run() {
     const auto paths = arguments_.has(kPaths) ? arguments_.all(kPaths) : std::vector<std::string>{"."};

@@ -1,14 +1,13 @@
 // fsmcheck convert: a spec as .fsm, or a query's constraints as SMT-LIB.
 #include "fsmcheck/convert.hpp"
 
-#include <filesystem>
-
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
 #include "cli/lookup.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "cli/overwriting.hpp"
 
 namespace fsmcheck::cli {
 namespace {
@@ -35,9 +34,7 @@ Exit convert(const Arguments& arguments) {
     throw InputError("--query and --steps are for .smt2 output only");
   }
   const Spec spec = loadSpec(arguments);
-  if (std::error_code isNew; std::filesystem::equivalent(spec.path(), path, isNew)) {
-    throw InputError(fmt::format("{} is the spec itself, and would lose its comments", path), "name another file");
-  }
+  if (!isSmtLib) checkConvertedPath(spec, path);
   replaceFile(path, isSmtLib ? toSmtLib(spec, adjusted(questionToWrite(spec, arguments), arguments)) : toFsm(spec));
   return Exit::Ok;
 }

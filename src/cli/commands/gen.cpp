@@ -88,7 +88,12 @@ Exit gen(const Arguments& arguments) {
   }
   show(generated.warnings);
   std::string report;
-  for (const GeneratedFile& file : generated.files) report += save(file);
+  try {
+    for (const GeneratedFile& file : generated.files) report += save(file);
+  } catch (const OutputError&) {
+    print(report);
+    throw;
+  }
   print(report);
   return Exit::Ok;
 }

@@ -1,0 +1,67 @@
+#include "cli/overwriting.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <absl/strings/match.h>
+#include <fmt/core.h>
+
+#include "base/source.hpp"
+#include "cli/lookup.hpp"
+#include "fsmcheck/diagram.hpp"
+#include "fsmcheck/formats.hpp"
+
+namespace fsmcheck::cli {
+namespace {
+
+bool isAmong(const std::string& path, const std::vector<std::string>& files) {
+  return std::any_of(files.begin(), files.end(), [&](const std::string& file) {
+    std::error_code isMissing;
+    return std::filesystem::equivalent(file, path, isMissing);
+  });
+}
+
+/// As the file of properties beside a diagram does. A file that cannot be loaded does not.
+bool imports(const std::string& path, const Spec& spec) {
+  try {
+    Sources sources;
+    const std::string& text = sources.read(path).text();
+    return absl::StrContains(text, "import") && isAmong(spec.path(), diagramOf(Spec::parse(text, path)).files);
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+void checkReportPaths(const Command& command, const Arguments& arguments) {
+  std::vector<std::string> inputs;
+  std::vector<Option> reports;
+  for (const OptionGroup& group : command.groups) {
+    for (const Option& option : group.options) {
+      if (option.isPositional()) {
+        for (const std::string& word : arguments.all(option)) inputs.push_back(findFile(word));
+      } else if (option.value.starts_with("F.") && !option.isRequired() && arguments.has(option)) {
+        reports.push_back(option);
+      }
+    }
+  }
+  for (const Option& option : reports) {
+    const std::string path = arguments.text(option);
+    const bool namesSpec = hasSpecExtension(path) && !absl::EndsWithIgnoreCase(path, ".json");
+    if (path.empty() || namesSpec || isAmong(path, inputs)) {
+      refuse(option, fmt::format("a report's file, such as one that ends in {}", option.value.substr(1)), path);
+    }
+  }
+}
+
+void checkConvertedPath(const Spec& spec, const std::string& path) {
+  if (std::error_code isMissing; !std::filesystem::is_regular_file(path, isMissing)) return;
+  const char* cause = isAmong(path, {spec.path()})           ? "is the spec itself, and would lose its comments"
+                      : isAmong(path, diagramOf(spec).files) ? "is imported by the spec"
+                      : imports(path, spec)                  ? "imports the spec, and would lose its queries"
+                                                             : nullptr;
+  if (cause) throw InputError(fmt::format("{} {}", path, cause), "name another file");
+}
+
+}  // namespace fsmcheck::cli

@@ -1,0 +1,17 @@
+// Refuses calls that would write over a spec by a slip of the hand. Each function throws InputError.
+#pragma once
+
+#include <string>
+
+#include "cli/command.hpp"
+#include "fsmcheck/spec.hpp"
+
+namespace fsmcheck::cli {
+
+/// A report's option, taken for a flag as in `check --junit *.fsm`, gets a spec as its file.
+void checkReportPaths(const Command& command, const Arguments& arguments);
+
+/// `path` is where `spec` is to be written as .fsm.
+void checkConvertedPath(const Spec& spec, const std::string& path);
+
+}  // namespace fsmcheck::cli
