@@ -73,19 +73,22 @@ Model Builder::build(Place whole) {
   std::vector<Term> terminal;
   std::vector<Term> accepting;
   size_t rows = 0;
+  size_t rowsWithCode = 0;
   for (const Owner& owner : machines) {
     markStates(owner);
     terminal.push_back(isTerminal(model_, owner.context.machine));
     accepting.push_back(isAccepting(model_, owner.context.machine));
-    rows += owner.body->transitions.size();
+    rows += owner.body->transitions.size() + owner.body->table.rows;
+    rowsWithCode += owner.body->table.rowsWithCode;
   }
   model_.terminal = model_.terms->all(terminal);
   model_.accepting = model_.terms->all(accepting);
 
   model_.transitions.reserve(std::min<size_t>(rows, kMaxTransitions));
+  model_.behaviours.reserve(rowsWithCode + std::min(rows - rowsWithCode, model_.outputs.size() + 1));
   visitAll([&](const syntax::Body& body, const Context& context) {
     for (const auto& each : body.listens) attempt(each.name.place, [&] { addListens(each, context); });
-    for (const auto& each : body.transitions) attempt(each.place, [&] { addTransition(each, context); });
+    attemptEach(body, [&](const syntax::Transition& each) { addTransition(each, context); });
     for (const auto& each : body.fairness) {
       attempt(each.item->place, [&] {
         for (const Fairness& item : elaborator_.fairness(each, context)) model_.fairness.push_back(item);
@@ -127,6 +130,13 @@ bool Builder::attempt(const Place& place, absl::FunctionRef<void()> work) {
 
 void Builder::declaring(const syntax::Name& name, absl::FunctionRef<void()> work) {
   if (!attempt(name.place, work)) symbols_->markBroken(name.text);
+}
+
+void Builder::attemptEach(const syntax::Body& body, absl::FunctionRef<void(const syntax::Transition&)> work) {
+  for (const syntax::Transition& each : body.transitions) attempt(each.place, [&] { work(each); });
+  syntax::forEachRow(body.table, [&](const syntax::Transition& row) {
+    if (!attempt(row.place, [&] { work(row); })) failed_.erase(&row.place);  // The next row takes its address.
+  });
 }
 
 void Builder::visitAll(Visit visitor) {

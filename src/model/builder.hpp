@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -41,6 +42,8 @@ class Builder {
     std::shared_ptr<Chart> chart;
     std::vector<const syntax::State*> declarations;  // By state.
   };
+  /// The outputs, the action's text, and the machine in which that is read.
+  using BehaviourKey = std::tuple<syntax::Few<uint32_t>, std::string, uint32_t>;
   using Visit = absl::FunctionRef<void(const syntax::Body&, const Context&)>;
 
   // build.cpp
@@ -49,6 +52,8 @@ class Builder {
   bool attempt(const Place& place, absl::FunctionRef<void()> work);
   /// As `attempt`. After an error, uses of the name give no further ones.
   void declaring(const syntax::Name& name, absl::FunctionRef<void()> work);
+  /// An attempt for each of the body's transitions.
+  void attemptEach(const syntax::Body& body, absl::FunctionRef<void(const syntax::Transition&)> work);
   /// Visits an owner's body, and each turn of each `for` in it.
   void visit(const syntax::Body& body, const Context& context, Visit visitor);
   void visitAll(Visit visitor);
@@ -100,8 +105,8 @@ class Builder {
   Elaborator elaborator_;
   std::vector<Owner> owners_;                                     // The top level, then the machines.
   std::vector<std::pair<Symbol, syntax::Name>> unparameterised_;  // Each `def` that can be checked without a use.
-  absl::flat_hash_map<syntax::Few<uint32_t>, uint32_t> plainBehaviours_;  // By outputs: no guard and no action.
-  absl::flat_hash_map<uint32_t, GrowingChart> charts_;                    // By machine.
+  absl::flat_hash_map<BehaviourKey, uint32_t> sharedBehaviours_;
+  absl::flat_hash_map<uint32_t, GrowingChart> charts_;  // By machine.
   absl::flat_hash_set<const Place*> failed_;
   bool stopped_ = false;  // A limit has been passed.
 };

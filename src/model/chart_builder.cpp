@@ -195,10 +195,9 @@ void Builder::declareChartEvents(const Owner& owner) {
     for (const syntax::Name& source : transition.sources) implicitEvent(trigger, stateOf(source, machine), machine);
   };
   visit(*owner.body, owner.context, [&](const syntax::Body& body, const Context&) {
-    for (const syntax::Transition& transition : body.transitions) {
-      for (const Trigger& trigger : transition.triggers)
-        attempt(transition.place, [&] { declareFor(transition, trigger); });
-    }
+    attemptEach(body, [&](const syntax::Transition& transition) {
+      for (const Trigger& trigger : transition.triggers) declareFor(transition, trigger);
+    });
   });
 }
 

@@ -6,17 +6,12 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "syntax/table.hpp"
 
 namespace fsmcheck::model {
 namespace {
 
 using Written = syntax::State::Kind;
-
-bool raises(const syntax::Block& block) {
-  return std::any_of(block.begin(), block.end(), [](const syntax::Statement& statement) {
-    return statement.kind == syntax::Statement::Kind::Raise || raises(statement.body) || raises(statement.otherwise);
-  });
-}
 
 bool needsChart(const syntax::Body& body) {
   for (const syntax::State& state : body.states) {
@@ -25,13 +20,8 @@ bool needsChart(const syntax::Body& body) {
       return true;
     }
   }
-  for (const syntax::Transition& transition : body.transitions) {
-    if (transition.eventless || transition.targets.size() > 1 || raises(transition.action)) return true;
-    if (transition.scope == syntax::Scope::Internal) return true;
-    for (const syntax::Trigger& trigger : transition.triggers) {
-      if (trigger.kind != syntax::Trigger::Kind::Event && trigger.kind != syntax::Trigger::Kind::Else) return true;
-    }
-  }
+  if (body.table.needsChart || std::any_of(body.transitions.begin(), body.transitions.end(), syntax::needsChart))
+    return true;
   return std::any_of(body.events.begin(), body.events.end(), [](const auto& event) { return event.internal; }) ||
          std::any_of(body.repetitions.begin(), body.repetitions.end(),
                      [](const syntax::Repetition& each) { return needsChart(each.body); });

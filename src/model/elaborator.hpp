@@ -184,6 +184,8 @@ class Elaborator {
   Value junction(const Expr& expr, const Context& context);
   Value temporal(syntax::ExprKind kind, std::span<const syntax::ExprPtr> operands, const Expr& whole,
                  const Context& context);
+  /// A comparison that starts with a prefix operator which the parser took for a name, read again. Else null.
+  syntax::ExprPtr asPrefixed(const Expr& comparison, const Context& context);
   Value branches(Value test, Value then, Value otherwise, Place place);
   static void requirePlainStep(const Value& step, const Expr& expr);
   Value enabledness(const Expr& step, const Expr& whole, const Context& context);

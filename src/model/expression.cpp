@@ -136,8 +136,10 @@ Value Elaborator::dispatch(const Expr& expr, const Context& context, const Expec
     case ExprKind::Less:
     case ExprKind::LessEqual:
     case ExprKind::Greater:
-    case ExprKind::GreaterEqual: return comparison(expr, context);
-    case ExprKind::In: return membership(expr, context);
+    case ExprKind::GreaterEqual:
+    case ExprKind::In:
+      if (const syntax::ExprPtr prefixed = asPrefixed(expr, context)) return value(*prefixed, context, expected);
+      return expr.kind == ExprKind::In ? membership(expr, context) : comparison(expr, context);
     case ExprKind::Negate:
     case ExprKind::Add:
     case ExprKind::Subtract:

@@ -6,13 +6,14 @@
 #include <utility>
 
 #include "base/diagnostics.hpp"
+#include "syntax/table.hpp"
 
 namespace fsmcheck::model {
 
 constexpr uint64_t kMaxMachines = 10'000;
 constexpr uint64_t kMaxSlots = 100'000;
 constexpr uint64_t kMaxEvents = 1'000'000;
-constexpr uint64_t kMaxTransitions = 10'000'000;
+using syntax::kMaxTransitions;
 /// The operators, statements and declarations that families, loops, quantifiers and `def` make.
 constexpr uint64_t kMaxExpansion = 5'000'000;
 /// Of an expression with every `def` in it expanded.

@@ -5,7 +5,9 @@
 
 #include "model/elaborator.hpp"
 #include "model/limits.hpp"
+#include "syntax/expression_parser.hpp"
 #include "syntax/operators.hpp"
+#include "syntax/parser.hpp"
 #include "syntax/printer.hpp"
 
 namespace fsmcheck::model {
@@ -177,6 +179,18 @@ Value Elaborator::temporal(ExprKind kind, std::span<const syntax::ExprPtr> opera
                                                   : toFormula(std::move(part), operand->place));
   }
   return result;
+}
+
+syntax::ExprPtr Elaborator::asPrefixed(const Expr& comparison, const Context& context) {
+  const Expr* use = use_ == Use::Formula ? syntax::possiblePrefix(comparison) : nullptr;
+  if (!use || bound(*use->operands[0], context)) return nullptr;
+  const std::string& word = use->operands[0]->text;
+  // `once(p) == q` looks like a comparison of two conditions, so it is left to be refused as one.
+  const bool isOperator =
+      use->kind == ExprKind::Subtract
+          ? !symbols_.has(word, Symbol::kData)
+          : !symbols_.callable.contains(word) && value(*use->operands[1], context, {Symbol::kData}).sort != Sort::Bool;
+  return isOperator ? syntax::parseAsPrefixed(comparison) : nullptr;
 }
 
 void Elaborator::requirePlainStep(const Value& step, const Expr& expr) {

@@ -11,6 +11,22 @@ namespace fsmcheck::model {
 
 using syntax::Trigger;
 
+namespace {
+
+/// Whether the statements plainly cannot fault, so that it never matters where they are written.
+bool isFaultless(const std::vector<Statement>& statements, const Model& model) {
+  return std::all_of(statements.begin(), statements.end(), [&](const Statement& each) {
+    if (each.kind == Statement::Kind::Choose || !each.offset.hazards.empty() || !each.value.hazards.empty())
+      return false;
+    if (each.kind != Statement::Kind::Assign)
+      return isFaultless(each.body, model) && isFaultless(each.otherwise, model);
+    const Term held = model.slots[model.variables[each.index].firstSlot].term;
+    return held.sort() == Sort::Bool || within(each.value.term, held.range()).isTrue();
+  });
+}
+
+}  // namespace
+
 const Symbol& Builder::eventOf(const syntax::Name& name, uint32_t machine) const {
   if (const Symbol* own = symbols_->own(name, machine, Symbol::kEvent)) return *own;
   if (const Symbol* shared = symbols_->own(name, kNone, Symbol::kEvent)) return *shared;
@@ -68,15 +84,21 @@ const syntax::Expr* Builder::guardOf(const syntax::Transition& written, const Co
   return guard;
 }
 
+/// A guard is blamed and mutated by its place, so a behaviour that has one is never shared.
 uint32_t Builder::addBehaviour(const syntax::Transition& written, const syntax::Expr* guard, const Context& context) {
   const auto index = static_cast<uint32_t>(model_.behaviours.size());
-  syntax::Few<uint32_t> outputs;
+  BehaviourKey key{{}, syntax::print(written.action), written.action.empty() ? kNone : context.machine};
+  auto& [outputs, actionText, machine] = key;
   for (const syntax::Name& name : written.outputs) outputs.push_back(elaborator_.output(name, context));
-  if (!guard && written.action.empty()) {
-    const auto [entry, isNew] = plainBehaviours_.try_emplace(outputs, index);
-    if (!isNew) return entry->second;
+  const bool mayShare = !guard && (written.action.empty() || !context.bindings);
+  if (const auto known = mayShare ? sharedBehaviours_.find(key) : sharedBehaviours_.end();
+      known != sharedBehaviours_.end()) {
+    return known->second;
   }
-  Behaviour behaviour{.guard = {model_.terms->boolean(true)}, .outputs = {outputs.begin(), outputs.end()}};
+
+  const size_t freeChoices = model_.freeChoices.size();
+  Behaviour behaviour{
+      .guard = {model_.terms->boolean(true)}, .outputs = {outputs.begin(), outputs.end()}, .actionText = actionText};
   if (guard) {
     behaviour.isElse = guard->kind == syntax::ExprKind::Else;
     if (!behaviour.isElse) behaviour.guard = elaborator_.guard(*guard, context);
@@ -84,7 +106,8 @@ uint32_t Builder::addBehaviour(const syntax::Transition& written, const syntax::
     behaviour.guardPlace = guard->place;
   }
   behaviour.action = elaborator_.action(written.action, context, !behaviour.guard.term.isFalse());
-  behaviour.actionText = syntax::print(written.action);
+  if (mayShare && model_.freeChoices.size() == freeChoices && isFaultless(behaviour.action, model_))
+    sharedBehaviours_.emplace(std::move(key), index);
   model_.behaviours.push_back(std::move(behaviour));
   return index;
 }

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 #include <mutex>
+#include <new>
 #include <utility>
 
+#include <absl/functional/function_ref.h>
 #include <fmt/core.h>
 
+#include "base/budget.hpp"
+#include "import/formats.hpp"
 #include "import/import.hpp"
 #include "model/build.hpp"
 #include "syntax/parser.hpp"
@@ -33,12 +37,30 @@ Spec finish(LoadedSpec spec, Place whole, Diagnostics& diagnostics) {
   return Spec(std::make_shared<const LoadedSpec>(std::move(spec)));
 }
 
+/// Linking looks into transitions. A spec that needs none keeps its tables as text.
+Imported readTree(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
+  if (isNative(source.path()) && options.imports.empty() && options.initial.empty() && options.accepting.empty()) {
+    syntax::File tree = syntax::parseOutline(source, diagnostics);
+    if (tree.imports.empty()) return {std::move(tree), "fsm"};
+  }
+  return readSpec(source, options, sources, diagnostics);
+}
+
 Spec read(const Source& source, std::shared_ptr<Sources> sources, const LoadOptions& options) {
   Diagnostics diagnostics;
-  Imported imported = readSpec(source, options, *sources, diagnostics);
+  Imported imported = readTree(source, options, *sources, diagnostics);
   LoadedSpec spec{source.path(), std::move(imported.format), options, std::move(sources), {}, std::move(imported.tree)};
   overrideConstants(spec, diagnostics);
   return finish(std::move(spec), source.place(0), diagnostics);
+}
+
+/// What `load` held has been freed by the time that the message is made.
+Spec withinMemory(const std::string& path, absl::FunctionRef<Spec()> load) {
+  try {
+    return load();
+  } catch (const std::bad_alloc&) {
+    throw Undecided(fmt::format("out of memory while loading {}", path));
+  }
 }
 
 }  // namespace
@@ -65,12 +87,12 @@ model::Query LoadedSpec::compile(const std::string& formula, QueryKind kind) con
 
 Spec Spec::load(const std::string& path, const LoadOptions& options) {
   const auto sources = std::make_shared<Sources>();
-  return read(sources->read(path), sources, options);
+  return withinMemory(path, [&] { return read(sources->read(path), sources, options); });
 }
 
 Spec Spec::parse(std::string text, const std::string& path, const LoadOptions& options) {
   const auto sources = std::make_shared<Sources>();
-  return read(sources->add(path, std::move(text)), sources, options);
+  return withinMemory(path, [&] { return read(sources->add(path, std::move(text)), sources, options); });
 }
 
 const std::string& Spec::path() const { return loaded_->path; }

@@ -63,7 +63,7 @@ void FileParser::stateItem(State& state, Body& body) {
     in_.abandon(in_.place(), "'*' cannot stand inside a state",
                 fmt::format("write '{}' for this state and all within it", state.name.place.text()));
   } else if (atTransition()) {
-    transition(body.transitions.emplace_back());
+    addTransition(body);
   } else if (in_.acceptWord("entry")) {
     append(state.entry);
   } else if (in_.acceptWord("exit")) {
@@ -82,10 +82,14 @@ void FileParser::stateItem(State& state, Body& body) {
   }
 }
 
+bool FileParser::startsLabel(const Token& next) const {
+  return next.isName() || next.kind == Kind::Number || (next.kind == Kind::Minus && in_.peek(2).kind == Kind::Number);
+}
+
 bool FileParser::acceptBeforeLabel(std::string_view word) {
   if (!in_.token().isWord(word)) return false;
   const Token next = in_.peek();
-  return !next.startsLine && (next.isName() || next.kind == Kind::Number) && in_.acceptWord(word);
+  return !next.startsLine && startsLabel(next) && in_.acceptWord(word);
 }
 
 }  // namespace fsmcheck::syntax

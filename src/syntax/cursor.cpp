@@ -36,8 +36,8 @@ std::string strayHint(std::string_view text) {
 
 }  // namespace
 
-Cursor::Cursor(const Source& source, Diagnostics& diagnostics)
-    : source_(source), diagnostics_(diagnostics), lexer_(source.text()), token_(lexer_.next()) {}
+Cursor::Cursor(Place text, Diagnostics& diagnostics)
+    : source_(*text.source), diagnostics_(diagnostics), lexer_(text.text()), token_(lexer_.next()) {}
 
 Token Cursor::peek(int ahead) const {
   Lexer lexer = lexer_;

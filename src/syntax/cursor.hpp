@@ -17,21 +17,25 @@ constexpr int kMaxNesting = 256;
 
 class Cursor {
  public:
-  Cursor(const Source& source, Diagnostics& diagnostics);
+  /// `text` is a whole source, or ends where a token does.
+  Cursor(Place text, Diagnostics& diagnostics);
 
   const Token& token() const { return token_; }
   Token peek(int ahead = 1) const;
   /// A lexer that gives the tokens after this one.
   Lexer rest() const { return lexer_; }
-  size_t bytesLeft() const { return source_.text().size() - place().offset; }
   Place place() const { return source_.place(token_.text.data() - source_.text().data(), token_.text.size()); }
   /// From `start` to the end of the last token taken.
   Place since(Place start) const { return source_.place(start.offset, takenEnd_ - start.offset); }
+  /// Whether the last token taken ends where `earlier` does.
+  bool follows(Place earlier) const { return takenEnd_ == earlier.offset + earlier.length; }
 
   bool at(TokenKind kind) const { return token_.kind == kind; }
   /// Whether `token` belongs to what came before it, rather than starting a new line's item.
   bool continues(const Token& token) const;
   bool atOnLine(TokenKind kind) const { return at(kind) && continues(token_); }
+  /// Reads on as if within brackets.
+  void joinLines() { ++brackets_; }
 
   void advance();
   bool accept(TokenKind kind);

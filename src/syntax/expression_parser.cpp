@@ -10,7 +10,7 @@ namespace {
 
 using Kind = TokenKind;
 
-/// A minus does not count: `next - 1` subtracts from a variable.
+/// A minus does not count: `next - 1` may subtract from a variable. See possiblePrefix.
 bool startsOperand(const Token& token) {
   switch (token.kind) {
     case Kind::Word:
@@ -30,6 +30,16 @@ bool startsOperand(const Token& token) {
 }
 
 }  // namespace
+
+const Expr* possiblePrefix(const Expr& comparison) {
+  const Expr* use = &comparison;
+  while (!use->operands.empty() && !use->operands[0]->operands.empty()) use = use->operands[0].get();
+  if (use->kind != ExprKind::Subtract && (use->kind != ExprKind::Call || use->operands.size() != 2)) return nullptr;
+  const Expr& word = *use->operands[0];
+  if (word.kind != ExprKind::Name || word.place.offset != comparison.place.offset) return nullptr;
+  const Operator* op = operatorOf({Kind::Word, false, word.place.text()}, false);
+  return op && op->level == Precedence::Prefix ? use : nullptr;
+}
 
 ExprPtr ExpressionParser::expression(Precedence least) {
   const Cursor::Level level(in_);
@@ -75,7 +85,9 @@ const Operator* ExpressionParser::prefixHere() const {
 }
 
 ExprPtr ExpressionParser::infix(const Operator& op, ExprPtr left, Place start) {
-  std::vector<ExprPtr> operands{std::move(left)};
+  std::vector<ExprPtr> operands;
+  operands.reserve(2);
+  operands.push_back(std::move(left));
   do {
     in_.advance();
     if (op.kind == ExprKind::In) {
@@ -155,7 +167,7 @@ void ExpressionParser::refuseLooseConnective(const Operator& op, Place whole, Pl
 void ExpressionParser::refuseLooseComparison(const Operator& op, const Expr& operand) {
   const Operator* inner = operatorOf(operand.kind);
   if (op.kind != ExprKind::Next && op.kind != ExprKind::Previously) return;
-  if (!inner || inner->level != Precedence::Comparison) return;
+  if (!inner || inner->level != Precedence::Comparison || possiblePrefix(operand)) return;
   const std::string_view text = operand.place.text();
   const Place left = operand.operands.front()->place;
   const size_t prime = left.offset + left.length - operand.place.offset;
@@ -263,14 +275,23 @@ void ExpressionParser::close(Kind closer, std::string_view expected) {
   in_.unexpected(expected, in_.at(Kind::Arrow) && closer == Kind::RightParen ? "in a formula, write 'implies'" : "");
 }
 
-/// Chains such as `a * b * c` grow a tree with no recursion here, so its height is measured too.
+int ExpressionParser::heightOf(const Expr& expr) const {
+  if (expr.operands.empty()) return 0;
+  if (const auto known = heights_.find(&expr); known != heights_.end() && expr.place.length > kMaxNesting)
+    return known->second;
+  int below = 0;
+  for (const ExprPtr& operand : expr.operands) below = std::max(below, heightOf(*operand));
+  return below + 1;
+}
+
+/// Chains such as `a * b * c` grow a tree with no recursion here, so its height is measured too. Each level takes a
+/// character at least.
 ExprPtr ExpressionParser::node(ExprKind kind, std::vector<ExprPtr> operands, Place place, std::string text) {
-  int height = 1;
-  for (const ExprPtr& operand : operands) {
-    if (!operand->operands.empty()) height = std::max(height, heights_[operand.get()] + 1);
-  }
-  if (height > kMaxNesting) in_.tooDeep(place);
   auto made = std::make_shared<const Expr>(Expr{kind, std::move(text), std::move(operands), place});
+  if (place.length <= kMaxNesting) return made;
+  heights_.erase(made.get());  // One that is gone may have had its address.
+  const int height = heightOf(*made);
+  if (height > kMaxNesting) in_.tooDeep(place);
   heights_[made.get()] = height;
   return made;
 }

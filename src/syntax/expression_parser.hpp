@@ -23,6 +23,8 @@ class ExpressionParser {
   ExprPtr postfix();
   /// `[e]`, or the guard `[else]`.
   ExprPtr bracketed();
+  /// An expression that is known to start with a prefix operator, whatever follows that.
+  ExprPtr afterPrefix() { return unary(*operatorOf(in_.token(), false), false); }
 
  private:
   struct Addend {
@@ -45,10 +47,15 @@ class ExpressionParser {
   void close(TokenKind closer, std::string_view expected);
   void refuseLooseConnective(const Operator& op, Place whole, Place operand);
   void refuseLooseComparison(const Operator& op, const Expr& operand);
+  int heightOf(const Expr& expr) const;
   ExprPtr node(ExprKind kind, std::vector<ExprPtr> operands, Place place, std::string text = {});
 
   Cursor& in_;
-  absl::flat_hash_map<const Expr*, int> heights_;
+  absl::flat_hash_map<const Expr*, int> heights_;  // Of those whose text is long enough to nest too deeply.
 };
+
+/// The word that a comparison starts with, with what follows it, if that may be a prefix operator after all: the
+/// `next - 1` or the `next(x)` of `next - 1 > x` or `next(x) > 1`. Only the declarations can tell. Else null.
+const Expr* possiblePrefix(const Expr& comparison);
 
 }  // namespace fsmcheck::syntax

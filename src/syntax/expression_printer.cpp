@@ -36,7 +36,7 @@ std::string infix(const Operator& op, const Expr& expr) {
   for (size_t i = 0; i + 1 < expr.operands.size(); ++i) {
     const Expr& left = *expr.operands[i];
     text += endsOpen(left) ? parenthesised(left) : operand(left, groupsLeft ? op.level : tighter(op.level));
-    text += fmt::format(" {} ", op.spelling);
+    text.append(" ").append(op.spelling).append(" ");
   }
   return text + operand(*expr.operands.back(), op.groupsRight() ? op.level : tighter(op.level));
 }

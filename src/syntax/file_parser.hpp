@@ -13,9 +13,11 @@ namespace fsmcheck::syntax {
 
 class FileParser {
  public:
-  FileParser(const Source& source, Diagnostics& diagnostics) : in_(source, diagnostics), expressions_(in_) {}
+  FileParser(Place text, Diagnostics& diagnostics) : in_(text, diagnostics), expressions_(in_) {}
 
   File file();
+  /// For a stretch of a table.
+  void rows(absl::FunctionRef<void(Transition&)> visit);
 
  private:
   void topLevelItem(File& file);
@@ -48,9 +50,12 @@ class FileParser {
   void stateItem(State& state, Body& body);
   /// Takes a word that is a keyword only where a name follows it.
   bool acceptBeforeLabel(std::string_view word);
+  /// `next` is the token after this one.
+  bool startsLabel(const Token& next) const;
 
   bool atTransition() const;
-  void transition(Transition& transition);
+  void addTransition(Body& body);
+  Transition transition();
   Trigger trigger();
   Block block();
   Statement statement();
@@ -66,6 +71,8 @@ class FileParser {
 
   Cursor in_;
   ExpressionParser expressions_;
+  bool isRepeated_ = false;  // Within a family or a `for`.
+  uint64_t transitions_ = 0;
 };
 
 }  // namespace fsmcheck::syntax

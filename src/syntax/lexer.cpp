@@ -53,6 +53,7 @@ struct Wide {
 }  // namespace
 
 Token Lexer::next() {
+  if (at_ == end_) return {Kind::End, false, {at_, 0}};
   const bool startsLine = skipBlanks();
   const char* start = at_;
   Kind kind = Kind::End;

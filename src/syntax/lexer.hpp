@@ -81,7 +81,8 @@ struct Token {
 /// A copy looks ahead without disturbing the original.
 class Lexer {
  public:
-  explicit Lexer(const std::string& text) : at_(text.data()), end_(text.data() + text.size()) {}
+  /// `text` is the whole of a std::string, or a part of one that ends where a token does.
+  explicit Lexer(std::string_view text) : at_(text.data()), end_(text.data() + text.size()) {}
 
   Token next();
 
@@ -93,7 +94,7 @@ class Lexer {
   TokenKind symbol();
 
   const char* at_;
-  const char* end_;  // Points at the string's closing NUL, which stops every scan.
+  const char* end_;  // No scan tests it: each stops at the end of its token, or at the string's closing NUL.
 };
 
 /// The name that a Quoted token spells.

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include "syntax/file_parser.hpp"
+#include "syntax/table.hpp"
 
 namespace fsmcheck::syntax {
 namespace {
@@ -21,13 +23,19 @@ bool extendsNumber(const Token& token) {
 }  // namespace
 
 File parse(const Source& source, Diagnostics& diagnostics) {
-  File file = FileParser(source, diagnostics).file();
+  File file = parseOutline(source, diagnostics);
+  readTables(file);
+  return file;
+}
+
+File parseOutline(const Source& source, Diagnostics& diagnostics) {
+  File file = FileParser(source.place(0, source.text().size()), diagnostics).file();
   diagnostics.throwIfErrors();
   return file;
 }
 
 ExprPtr parseExpression(const Source& source, Diagnostics& diagnostics) {
-  Cursor in(source, diagnostics);
+  Cursor in(source.place(0, source.text().size()), diagnostics);
   ExpressionParser parser(in);
   std::vector<ExprPtr> lines;
   in.items([&] { lines.push_back(parser.expression()); });
@@ -35,6 +43,16 @@ ExprPtr parseExpression(const Source& source, Diagnostics& diagnostics) {
   if (lines.empty()) fail(in.place(), "expected an expression");
   const Place whole = lines.front()->place.through(lines.back()->place);
   return lines.size() == 1 ? lines.front() : compound(ExprKind::And, std::move(lines), whole);
+}
+
+ExprPtr parseAsPrefixed(const Expr& comparison) {
+  Diagnostics diagnostics;
+  Cursor in(comparison.place, diagnostics);
+  in.joinLines();
+  ExprPtr whole;
+  in.items([&] { whole = ExpressionParser(in).afterPrefix(); });
+  diagnostics.throwIfErrors();
+  return whole;
 }
 
 File FileParser::file() {
@@ -138,18 +156,12 @@ Query FileParser::query(QueryKind kind) {
 }
 
 void FileParser::machineBody(Body& body, Machine* machine) {
-  std::vector<Transition>& rows = body.transitions;
+  const bool wasRepeated = std::exchange(isRepeated_, !machine || machine->index);
+  const absl::Cleanup restore = [&] { isRepeated_ = wasRepeated; };
   in_.block([&] {
-    // Doubling would copy a large table many times, and hold it twice. Its rows so far tell how many may follow.
-    constexpr size_t kSample = 256;
-    if (rows.size() >= kSample && rows.size() == rows.capacity()) {
-      const size_t sampled = in_.place().offset - rows[rows.size() - kSample].place.offset;
-      rows.reserve(rows.size() * 2 + in_.bytesLeft() * kSample / sampled);
-    }
-    if (atTransition()) return transition(rows.emplace_back());
+    if (atTransition()) return addTransition(body);
     if (!machine || !machineSetting(*machine)) machineItem(body);
   });
-  if (rows.capacity() > 4 * rows.size()) rows.shrink_to_fit();
 }
 
 void FileParser::machineItem(Body& body) {

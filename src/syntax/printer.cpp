@@ -9,6 +9,7 @@
 
 #include "syntax/joined.hpp"
 #include "syntax/lexer.hpp"
+#include "syntax/table.hpp"
 
 namespace fsmcheck::syntax {
 namespace {
@@ -60,23 +61,16 @@ bool declaresDone(const Body& body) {
                      [](const Event& each) { return each.name.text == "done"; });
 }
 
-/// The same transitions with `done STATE` for each bare `done`.
-std::vector<Transition> namingDoneStates(const std::vector<Transition>& transitions) {
+/// Visits the same transition with `done STATE` for each bare `done`.
+void namingDoneStates(const Transition& transition, absl::FunctionRef<void(const Transition&)> visit) {
   const auto isDone = [](const Trigger& trigger) { return trigger.kind == Trigger::Kind::Done; };
-  std::vector<Transition> named;
-  for (const Transition& each : transitions) {
-    if (std::none_of(each.triggers.begin(), each.triggers.end(), isDone)) {
-      named.push_back(each);
-      continue;
-    }
-    for (const Name& source : each.sources) {
-      Transition& one = named.emplace_back(each);
-      one.sources = {source};
-      std::replace_if(one.triggers.begin(), one.triggers.end(), isDone,
-                      Trigger{source, nullptr, Trigger::Kind::DoneOf});
-    }
+  if (std::none_of(transition.triggers.begin(), transition.triggers.end(), isDone)) return visit(transition);
+  for (const Name& source : transition.sources) {
+    Transition one = transition;
+    one.sources = {source};
+    std::replace_if(one.triggers.begin(), one.triggers.end(), isDone, Trigger{source, nullptr, Trigger::Kind::DoneOf});
+    visit(one);
   }
-  return named;
 }
 
 bool hasBlock(const State& state) {
@@ -209,39 +203,42 @@ class Printer {
     }
     for (const Fairness& each : body.fairness) line((each.strong ? "strong fair " : "fair ") + print(*each.item));
     gap();
-    const bool mayBeDone = std::any_of(body.states.begin(), body.states.end(), hasBlock);
-    if (mayBeDone && (doneIsShared_ || declaresDone(body))) {
-      transitions(namingDoneStates(body.transitions));
-    } else {
-      transitions(body.transitions);
-    }
+    transitions(body);
     for (const Repetition& each : body.repetitions) {
       braces(fmt::format("for {} in {}", spell(each.variable), print(each.range)), [&] { this->body(each.body); });
     }
   }
 
-  void transitions(const std::vector<Transition>& transitions) {
+  void transitions(const Body& body) {
+    const bool namesDone =
+        std::any_of(body.states.begin(), body.states.end(), hasBlock) && (doneIsShared_ || declaresDone(body));
+    const auto forEach = [&](absl::FunctionRef<void(const Transition&)> visit) {
+      forEachTransition(body, [&](const Transition& each) { namesDone ? namingDoneStates(each, visit) : visit(each); });
+    };
     std::array<size_t, 2> widths{};
-    for (const Transition& each : transitions) {
+    forEach([&](const Transition& each) {
       const auto columns = columnsOf(each);
       for (size_t i = 0; i < widths.size(); ++i) {
         if (const size_t width = countCharacters(columns[i]); width <= kWidestColumn)
           widths[i] = std::max(widths[i], width);
       }
-    }
-    for (const Transition& each : transitions) {
-      auto columns = columnsOf(each);
+    });
+    std::string row;
+    forEach([&](const Transition& each) {
+      const auto columns = columnsOf(each);
+      row.clear();
       for (size_t i = 0; i < widths.size(); ++i)
-        columns[i].append(widths[i] - std::min(widths[i], countCharacters(columns[i])), ' ');
-      std::string row = columns[0] + columns[1] + columns[2];
+        row.append(columns[i]).append(widths[i] - std::min(widths[i], countCharacters(columns[i])), ' ');
+      row += columns[2];
       row.erase(row.find_last_not_of(' ') + 1);
       withBlock(row, each.action);
-    }
+    });
   }
 
   /// `head`, then the block if it is not empty: on the same line where it fits.
   void withBlock(const std::string& head, const Block& block) {
-    const std::string oneLine = block.empty() ? head : fmt::format("{} {{ {} }}", head, print(block));
+    if (block.empty()) return line(head);
+    const std::string oneLine = fmt::format("{} {{ {} }}", head, print(block));
     if (block.size() <= 1 || indent_ + oneLine.size() <= kLineWidth) return line(oneLine);
     braces(head, [&] {
       for (const Statement& each : block) line(print(Block{each}));

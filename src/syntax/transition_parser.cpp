@@ -1,9 +1,11 @@
 // Parses transitions and their actions.
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "syntax/file_parser.hpp"
+#include "syntax/table.hpp"
 
 namespace fsmcheck::syntax {
 
@@ -18,8 +20,33 @@ bool FileParser::atTransition() const {
          next == Kind::Dot;
 }
 
-void FileParser::transition(Transition& transition) {
-  const Place start = transition.place = in_.place();
+void FileParser::addTransition(Body& body) {
+  if (++transitions_ > kMaxTransitions)
+    fail(in_.place(), fmt::format("a spec can have at most {} transitions", kMaxTransitions));
+  if (isRepeated_) return body.transitions.push_back(transition());
+
+  Table& table = body.table;
+  const bool followsRow = !table.stretches.empty() && in_.follows(table.stretches.back());
+  const Transition row = transition();
+  if (!followsRow) table.stretches.push_back(row.place);
+  table.stretches.back() = table.stretches.back().through(row.place);
+  const auto hasBrackets = [](const Trigger& trigger) { return trigger.index != nullptr; };
+  if (row.guard || !row.action.empty() || std::any_of(row.triggers.begin(), row.triggers.end(), hasBrackets))
+    ++table.rowsWithCode;
+  ++table.rows;
+  table.needsChart = table.needsChart || needsChart(row);
+}
+
+void FileParser::rows(absl::FunctionRef<void(Transition&)> visit) {
+  in_.items([&] {
+    Transition row = transition();
+    visit(row);
+  });
+}
+
+Transition FileParser::transition() {
+  const Place start = in_.place();
+  Transition transition;
   if (!in_.accept(Kind::Star)) list([&] { transition.sources.push_back(in_.qualifiedLabel("a source state")); });
   if (in_.accept(Kind::Plus)) {
     transition.eventless = in_.accept(Kind::Always);
@@ -41,6 +68,7 @@ void FileParser::transition(Transition& transition) {
   if (in_.accept(Kind::Slash)) list([&] { transition.outputs.push_back(in_.qualifiedLabel("an output")); });
   if (in_.at(Kind::LeftBrace)) transition.action = block();
   transition.place = in_.since(start);
+  return transition;
 }
 
 Trigger FileParser::trigger() {
@@ -75,7 +103,7 @@ Statement FileParser::statement() {
     in_.expect(Kind::In, "'in'");
     statement.range = expressions_.range();
     statement.body = block();
-  } else if ((next.isName() || next.kind == Kind::Number) && in_.acceptWord("output")) {
+  } else if (startsLabel(next) && in_.acceptWord("output")) {
     statement.kind = Statement::Kind::Output;
     statement.name = in_.label("an output");
   } else if (acceptBeforeLabel("raise")) {

@@ -16,7 +16,7 @@
 
 namespace fsmcheck::syntax {
 
-/// Most transitions have one source, one trigger and one target, and a table may hold a million of them.
+/// Most transitions have one source, one trigger and one target, and a file may hold a million of them.
 template <class T>
 using Few = absl::InlinedVector<T, 1>;
 
@@ -80,6 +80,14 @@ struct Transition {
   Place place;
   bool eventless = false;  // Taken as soon as its guard holds, within the step that enabled it. A silent one is a step.
   Scope scope = Scope::External;
+};
+
+/// Transitions that are known to parse and stay as text, which takes a tenth of the room. See syntax/table.hpp.
+struct Table {
+  std::vector<Place> stretches;  // Each holds nothing but rows.
+  size_t rows = 0;
+  size_t rowsWithCode = 0;  // With brackets or an action.
+  bool needsChart = false;
 };
 
 struct Parameter {
@@ -166,6 +174,7 @@ struct Body {
   std::vector<Name> accepting;
   std::vector<Trigger> listens;
   std::vector<Transition> transitions;
+  Table table;  // The rest of them. Only `parseOutline` leaves any here.
 };
 
 struct Repetition {

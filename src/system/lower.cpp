@@ -29,47 +29,64 @@ class Lowering {
       if (owner != kNone) ownEvents_[owner].push_back(event);
     }
 
+    // Every machine is sized before any is expanded, so that a spec which is too large is refused at once.
+    std::vector<Plan> plans;
     uint32_t next = 0;
     for (uint32_t machine = 0; machine < model_.machines.size(); ++machine) {
       const uint32_t first = next;
       while (next < model_.transitions.size() && model_.transitions[next].machine == machine) ++next;
-      if (!model_.machines[machine].chart) addFlatMachine(machine, first, next);
+      if (!model_.machines[machine].chart) plans.push_back(plan(machine, first, next));
     }
+    for (const Plan& each : plans) addFlatMachine(each);
     addActions();
     chart::addCharts(model_, system_);
     return std::move(system_);
   }
 
  private:
-  /// Its transitions are the model's from `first` up to `end`.
-  void addFlatMachine(uint32_t index, uint32_t first, uint32_t end) {
-    const model::Machine& machine = model_.machines[index];
-    absl::flat_hash_map<uint32_t, std::vector<uint32_t>> rows;  // By event.
-    for (uint32_t row = first; row < end; ++row) rows[model_.transitions[row].event].push_back(row);
-    const auto take = [&](uint32_t event) {
-      std::vector<uint32_t> taken = std::move(rows[event]);
-      rows.erase(event);
-      const auto bySource = [&](uint32_t a, uint32_t b) {
-        return model_.transitions[a].source < model_.transitions[b].source;
-      };
-      if (!std::is_sorted(taken.begin(), taken.end(), bySource)) std::stable_sort(taken.begin(), taken.end(), bySource);
-      return taken;
-    };
+  /// A flat machine's transitions by event, and the events that it takes part in.
+  struct Plan {
+    uint32_t machine = 0;
+    absl::flat_hash_map<uint32_t, std::vector<uint32_t>> rows;  // Each in order of source.
+    std::vector<std::pair<uint32_t, bool>> events;              // In order, with whether it only listens.
 
-    if (const std::vector<uint32_t> silent = take(Transition::kSilent); !silent.empty()) {
-      silent_.push_back({index, machine.control, false, tiers_.movesOf(machine, silent, {})});
+    std::span<const uint32_t> rowsOf(uint32_t event) const {
+      const auto found = rows.find(event);
+      return found == rows.end() ? std::span<const uint32_t>() : found->second;
     }
-    const std::vector<uint32_t> fallback = take(Transition::kElse);
-    absl::flat_hash_map<uint32_t, bool> listens;  // For each event that it takes part in.
+  };
+
+  /// Its transitions are the model's from `first` up to `end`.
+  Plan plan(uint32_t index, uint32_t first, uint32_t end) {
+    const model::Machine& machine = model_.machines[index];
+    Plan plan{index};
+    for (uint32_t row = first; row < end; ++row) plan.rows[model_.transitions[row].event].push_back(row);
+    const auto bySource = [&](uint32_t a, uint32_t b) {
+      return model_.transitions[a].source < model_.transitions[b].source;
+    };
+    absl::flat_hash_map<uint32_t, bool> listens;
     for (const uint32_t event : machine.listens) listens[event] = true;
-    for (const auto& entry : rows) listens.try_emplace(entry.first, false);
-    if (!fallback.empty()) {
+    for (auto& [event, rows] : plan.rows) {
+      if (!std::is_sorted(rows.begin(), rows.end(), bySource)) std::stable_sort(rows.begin(), rows.end(), bySource);
+      if (event != Transition::kSilent && event != Transition::kElse) listens.try_emplace(event, false);
+    }
+    if (plan.rows.contains(Transition::kElse)) {
       for (const uint32_t event : ownEvents_[index]) listens.try_emplace(event, false);
     }
-    std::vector<std::pair<uint32_t, bool>> events(listens.begin(), listens.end());
-    std::sort(events.begin(), events.end());
-    for (const auto& [event, isListener] : events) {
-      parts_[event].push_back({index, machine.control, isListener, tiers_.movesOf(machine, take(event), fallback)});
+    plan.events.assign(listens.begin(), listens.end());
+    std::sort(plan.events.begin(), plan.events.end());
+    for (uint32_t row = first; row < end; ++row) tiers_.requireRoom(row, plan.events.size());
+    return plan;
+  }
+
+  void addFlatMachine(const Plan& plan) {
+    const model::Machine& machine = model_.machines[plan.machine];
+    if (const auto silent = plan.rowsOf(Transition::kSilent); !silent.empty())
+      silent_.push_back({plan.machine, machine.control, false, tiers_.movesOf(machine, silent, {})});
+    const auto fallback = plan.rowsOf(Transition::kElse);
+    for (const auto& [event, isListener] : plan.events) {
+      parts_[event].push_back(
+          {plan.machine, machine.control, isListener, tiers_.movesOf(machine, plan.rowsOf(event), fallback)});
     }
   }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "syntax/printer.hpp"
+#include "syntax/table.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -58,6 +59,7 @@ ExprPtr otherValue(const Expr& value) {
 class Changes {
  public:
   Changes(const LoadedSpec& spec, absl::FunctionRef<void(Mutant, const File&)> take) : tree_(spec.tree), take_(take) {
+    readTables(tree_);
     for (const model::Behaviour& each : spec.model.behaviours) {
       if (!each.guardText.empty() && !each.isElse) guards_.emplace(each.guardPlace.source, each.guardPlace.offset);
     }

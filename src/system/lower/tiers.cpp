@@ -20,7 +20,19 @@ Tiers::Tiers(const model::Model& model, System& system)
       system_(system),
       true_(model.terms->boolean(true)),
       false_(model.terms->boolean(false)),
-      plainEffects_(model.behaviours.size(), kNone) {}
+      firstEffects_(model.behaviours.size(), {Term(), kNone}) {}
+
+void Tiers::requireRoom(uint32_t transition, uint64_t events) {
+  const Transition& row = model_.transitions[transition];
+  const uint64_t sources = row.source == Transition::kEverySource ? model_.machines[row.machine].states.size() : 1;
+  expandedCount_ += sources * (row.event == Transition::kElse ? events : 1);
+  if (expandedCount_ > kMaxMoves) tooMany(transition);
+}
+
+void Tiers::tooMany(uint32_t transition) const {
+  fail(model_.transitions[transition].place,
+       fmt::format("with '*' and 'else' expanded, the spec has more than {} transitions", kMaxMoves));
+}
 
 std::vector<Move> Tiers::movesOf(const model::Machine& machine, Rows named, Rows fallback) {
   const auto sourceOf = [&](uint32_t row) { return model_.transitions[row].source; };
@@ -103,17 +115,17 @@ void Tiers::addMove(uint32_t source, uint32_t transition, Term guard) {
 }
 
 void Tiers::push(const Move& move) {
-  if (++moveCount_ > kMaxMoves) {
-    fail(model_.transitions[move.transition].place,
-         fmt::format("with '*' and 'else' expanded, the spec has more than {} transitions", kMaxMoves));
-  }
+  if (++moveCount_ > kMaxMoves) tooMany(move.transition);
   moves_.push_back(move);
 }
 
 uint32_t Tiers::effectOf(uint32_t index, Term guard) {
   const model::Behaviour& behaviour = model_.behaviours[index];
-  uint32_t& effect =
-      behaviour.action.empty() ? plainEffects_[index] : effects_.try_emplace({index, guard}, kNone).first->second;
+  auto& [firstGuard, firstEffect] = firstEffects_[index];
+  if (firstGuard.isNull()) firstGuard = guard;
+  uint32_t& effect = behaviour.action.empty() || guard == firstGuard
+                         ? firstEffect
+                         : otherEffects_.try_emplace({index, guard}, kNone).first->second;
   if (effect == kNone) {
     EffectBuilder builder(model_, system_.inputCount, guard);
     for (const uint32_t output : behaviour.outputs) builder.output(output);
@@ -123,7 +135,15 @@ uint32_t Tiers::effectOf(uint32_t index, Term guard) {
   return effect;
 }
 
+/// The rows of a table mostly do the same few things.
 uint32_t Tiers::addEffect(Effect effect) {
+  if (effect.hazards.empty() && effect.choices.empty()) {
+    EffectKey key;
+    for (const Assignment& each : effect.assignments) key.emplace_back(each.variable, each.when, each.value);
+    for (const Mark& each : effect.outputs) key.emplace_back(each.index, each.when, Term());
+    const auto [entry, isNew] = faultlessEffects_.try_emplace(std::move(key), system_.effects.size());
+    if (!isNew) return entry->second;
+  }
   system_.effects.push_back(std::move(effect));
   return system_.effects.size() - 1;
 }
