@@ -1,7 +1,6 @@
 #include "term/eliminate.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include <absl/container/flat_hash_set.h>
 
@@ -13,11 +12,35 @@ namespace fsmcheck {
 namespace {
 
 constexpr const char* kTooHard = "a guard is too intricate in its arguments to tell whether any satisfy it";
+constexpr uint64_t kFewValues = 8;
 
-/// slope * leaf + rest
+/// The least multiple of `scale` whose product with `factor` is whole.
+Number makingWhole(const Number& scale, const Number& factor) { return scale * (scale * factor).denominator(); }
+
+Number leastCommonMultiple(const Number& a, const Number& b) { return makingWhole(a, Number(1) / b); }
+
+/// Null where a part of it is a real but no leaf. A finite system can have those, and bits cannot round them.
+Term floorOf(Term value) {
+  Terms& store = value.store();
+  Linear sum = Linear::of(value);
+  Number scale = sum.constant.denominator();
+  bool hasReal = false;
+  for (const auto& [part, factor] : sum.parts) {
+    if (part.sort() == Sort::Real && part.op() != Op::Leaf) return {};
+    hasReal |= part.sort() == Sort::Real;
+    scale = makingWhole(scale, factor);
+  }
+  if (hasReal) return floorDivide(value, store.integer(1));
+  sum.scale(scale);
+  return floorDivide(sum.toTerm(store), store.integer(scale));
+}
+
+/// slope * leaf + rest, and on top of that what rounding leaves: from 0 to `spread`, repeating with `period`.
 struct Line {
   Number slope;
   Term rest;
+  Number spread;
+  Number period = 1;
 };
 
 /// Finds where the comparisons within some conditions change as one leaf varies.
@@ -56,19 +79,46 @@ class Boundaries {
     std::vector<Line> sums;
     if (as.size() * bs.size() > kMostLines) return sums;
     for (const Line& a : as) {
-      for (const Line& b : bs) sums.push_back({a.slope + b.slope, a.rest + b.rest});
+      for (const Line& b : bs) {
+        sums.push_back(
+            {a.slope + b.slope, a.rest + b.rest, a.spread + b.spread, leastCommonMultiple(a.period, b.period)});
+      }
     }
     return sums;
   }
 
-  static std::vector<Line> scaled(std::vector<Line> lines, Term factor) {
-    for (Line& line : lines) line = {line.slope * factor.value(), line.rest * factor};
+  std::vector<Line> scaled(std::vector<Line> lines, const Number& factor) const {
+    for (auto& [slope, rest, spread, repeats] : lines) {
+      slope = slope * factor;
+      spread = spread * factor;
+      rest = rest * store_.real(factor);
+      if (spread >= 0) continue;
+      rest = rest + store_.real(spread);
+      spread = -spread;
+    }
+    return lines;
+  }
+
+  static bool dividesByConstant(Term term) {
+    return (term.op() == Op::Modulo || term.op() == Op::FloorDivide) && term[1].isConstant();
+  }
+
+  /// A quotient stays within 1 of its exact value, and a remainder within its range.
+  std::vector<Line> linesOfDivision(Term term) const {
+    std::vector<Line> lines = scaled(known(term[0]), Number(1) / term[1].value());
+    const auto& [low, high] = term.range();
+    for (Line& line : lines) {
+      const Number repeats = makingWhole(line.period, line.slope);
+      line = term.op() == Op::Modulo ? Line{0, store_.integer(*low), *high - *low, repeats}
+                                     : Line{line.slope, line.rest - store_.integer(1), line.spread + 1, repeats};
+    }
     return lines;
   }
 
   std::vector<Line> linesOf(Term term) const {
     if (term == leaf_) return {{1, store_.integer(0)}};
-    if (term.op() == Op::Multiply && term[0].isConstant()) return scaled(known(term[1]), term[0]);
+    if (term.op() == Op::Multiply && term[0].isConstant()) return scaled(known(term[1]), term[0].value());
+    if (dividesByConstant(term) && leaf_.sort() == Sort::Int) return linesOfDivision(term);
     std::vector<Line> lines;
     if (term.op() == Op::Add) {
       lines = {{0, store_.integer(0)}};
@@ -85,56 +135,47 @@ class Boundaries {
 
   void compare(Term a, Term b) {
     if (!varies(a)) std::swap(a, b);
-    const bool dividesByConstant = (a.op() == Op::Modulo || a.op() == Op::FloorDivide) && a[1].isConstant();
-    if (dividesByConstant && !varies(b) && b.sort() == Sort::Int && !known(a[0]).empty()) {
-      if (a.op() == Op::Modulo) return compareRemainder(a, b);
-      compare(a[0], b * a[1]);
-      return compare(a[0], b * a[1] + a[1]);
-    }
-    const std::vector<Line> differences = sum(known(a), scaled(known(b), store_.integer(-1)));
-    if (differences.empty()) complete = false;
-    for (const auto& [slope, rest] : differences) {
-      if (slope == 0) continue;
-      if (leaf_.sort() == Sort::Real) {
-        roots.push_back(-rest / store_.real(slope));
-      } else if (rest.isConstant()) {
-        roots.push_back(store_.integer((-rest.value() / slope).floor()));
-      } else {
-        addFloor(-rest / store_.real(slope));
+    if (dividesByConstant(a) && !varies(b) && b.sort() == Sort::Int) {
+      if (a.op() == Op::FloorDivide) {
+        compare(a[0], b * a[1]);
+        return compare(a[0], b * a[1] + a[1]);
       }
+      if (addTurns(a, b)) return;
     }
+    const std::vector<Line> differences = sum(known(a), scaled(known(b), -1));
+    if (differences.empty()) complete = false;
+    for (const Line& line : differences) line.slope == 0 ? addPeriod(line.period) : addCrossing(line);
   }
 
-  void addFloor(Term root) {
-    Linear sum = Linear::of(root);
-    Number scale = sum.constant.denominator();
-    bool hasReal = false;
-    for (const auto& [part, factor] : sum.parts) {
-      scale = scale * (factor * scale).denominator();
-      hasReal |= part.sort() == Sort::Real;
-      if (part.sort() == Sort::Real && part.op() != Op::Leaf) complete = false;
-    }
-    if (!complete) return;
-    sum.scale(scale);
-    roots.push_back(hasReal ? floorDivide(root, store_.integer(1))
-                            : floorDivide(sum.toTerm(store_), store_.integer(scale)));
+  void addPeriod(const Number& repeats) {
+    const Number both = leastCommonMultiple(period, repeats);
+    complete &= both <= kLongestPeriod;
+    if (both <= kLongestPeriod) period = both.small();
   }
 
-  void compareRemainder(Term remainder, Term other) {
-    const Number& modulus = remainder[1].value();
-    const std::vector<Line> lines = known(remainder[0]);
-    if (leaf_.sort() == Sort::Int && modulus > kLongestPeriod && lines.size() == 1 && lines[0].slope == 1 &&
-        (longModulus.isNull() || longModulus == remainder[1])) {
-      longModulus = remainder[1];
-      turns.insert(turns.end(), {-lines[0].rest, other - lines[0].rest, other - lines[0].rest + store_.integer(1)});
+  /// Where a line that slopes passes 0. With a spread that is a stretch of integers, and each is a root.
+  void addCrossing(const Line& line) {
+    const Term first = -(line.slope > 0 ? line.rest + store_.real(line.spread) : line.rest) / store_.real(line.slope);
+    if (leaf_.sort() == Sort::Real) return roots.push_back(first);
+    const Number width = (line.spread / line.slope * line.slope.sign()).ceiling();
+    const Term whole = floorOf(first);
+    if (whole.isNull() || width > kLongestPeriod) {
+      complete = false;
       return;
     }
-    const bool isShort = Interval{-kLongestPeriod, kLongestPeriod}.contains(modulus);
-    if (isShort && leaf_.sort() == Sort::Int && std::lcm(period, modulus.small()) <= kLongestPeriod) {
-      period = std::lcm(period, modulus.small());
-    } else {
-      complete = false;
+    for (int64_t offset = 0; offset <= width; ++offset) roots.push_back(whole + store_.integer(offset));
+  }
+
+  /// Whether the comparison of a remainder with `other` has one long period, and is now among the turns.
+  bool addTurns(Term remainder, Term other) {
+    const std::vector<Line> lines = known(remainder[0]);
+    const bool isPlain = leaf_.sort() == Sort::Int && lines.size() == 1 && lines[0].slope == 1 && lines[0].spread == 0;
+    if (!isPlain || remainder[1].value() <= kLongestPeriod || !(longModulus.isNull() || longModulus == remainder[1])) {
+      return false;
     }
+    longModulus = remainder[1];
+    turns.insert(turns.end(), {-lines[0].rest, other - lines[0].rest, other - lines[0].rest + store_.integer(1)});
+    return true;
   }
 
   Term leaf_;
@@ -162,17 +203,32 @@ std::vector<Term> midpoints(std::vector<Term> roots) {
   return points;
 }
 
-std::vector<Term> everyValue(Term leaf, uint64_t count) {
-  std::vector<Term> values;
-  for (uint64_t i = 0; i < count; ++i) {
-    values.push_back(leaf.store().constant(leaf.sort(), leaf.range().low.value_or(0) + static_cast<int64_t>(i)));
-  }
-  return values;
+std::vector<Term> everyValue(Term leaf) {
+  std::vector<Term> constants;
+  for (const Number& value : valuesOf(leaf)) constants.push_back(leaf.store().constant(leaf.sort(), value));
+  return constants;
 }
 
 bool contains(Term term, Term leaf) {
   const std::vector<Term> found = leaves(term, leaf.role());
   return std::find(found.begin(), found.end(), leaf) != found.end();
+}
+
+/// The values to try for a conjunction. An equation that is linear in the leaf leaves just one.
+std::vector<Term> candidatesFor(Term leaf, Term body) {
+  for (const Term conjunct : split(Op::And, body)) {
+    if (conjunct.op() != Op::Equal || conjunct[0].sort() == Sort::Bool || countValues(leaf, kFewValues)) continue;
+    const Term difference = conjunct[0] - conjunct[1];
+    const Term slope = leaf.store().real(Linear::of(difference).coefficient(leaf));
+    const Term rest = difference - slope * leaf;
+    if (slope.value() == 0 || contains(rest, leaf)) continue;
+    if (const Term root = leaf.sort() == Sort::Real ? -rest / slope : floorOf(-rest / slope); !root.isNull())
+      return {root};
+  }
+  if (TestPoints points = testPoints(leaf, {&body, 1}); points.complete) return std::move(points.values);
+  constexpr uint64_t kMostValues = 4096;
+  if (!countValues(leaf, kMostValues)) throw Undecided(kTooHard);
+  return everyValue(leaf);
 }
 
 /// `work` is how many more subterms may be rebuilt: with several leaves the result can grow past any use.
@@ -189,17 +245,11 @@ Term eliminate(Term leaf, Term condition, int64_t& work) {
   const Term body = store.all(std::span(bound, apart.end()));
   apart.erase(bound, apart.end());
 
-  TestPoints points = testPoints(leaf, {&body, 1});
-  if (!points.complete) {
-    constexpr uint64_t kMostValues = 4096;
-    const auto count = countValues(leaf, kMostValues);
-    if (!count) throw Undecided(kTooHard);
-    points.values = everyValue(leaf, *count);
-  }
-  work -= std::ssize(points.values) * std::ssize(subterms({&body, 1}));
+  std::vector<Term> cases = candidatesFor(leaf, body);
+  work -= std::ssize(cases) * std::ssize(subterms({&body, 1}));
   if (work < 0) throw Undecided(kTooHard);
-  for (Term& point : points.values) point = within(point, leaf.range()) && substitute(body, {{leaf, point}});
-  return store.all(apart) && store.any(points.values);
+  for (Term& one : cases) one = within(one, leaf.range()) && substitute(body, {{leaf, one}});
+  return store.all(apart) && store.any(cases);
 }
 
 }  // namespace
@@ -212,9 +262,14 @@ std::optional<uint64_t> countValues(Term leaf, uint64_t most) {
   return count.small();
 }
 
+std::vector<Number> valuesOf(Term leaf) {
+  std::vector<Number> values;
+  for (Number value = *leaf.range().low; value <= *leaf.range().high; value = value + 1) values.push_back(value);
+  return values;
+}
+
 TestPoints testPoints(Term leaf, std::span<const Term> conditions) {
-  constexpr uint64_t kFewValues = 8;
-  if (const auto count = countValues(leaf, kFewValues)) return {everyValue(leaf, *count)};
+  if (countValues(leaf, kFewValues)) return {everyValue(leaf)};
 
   Terms& store = leaf.store();
   const Boundaries boundaries(leaf, conditions);
@@ -242,7 +297,7 @@ TestPoints testPoints(Term leaf, std::span<const Term> conditions) {
   }
   for (const Term root : roots) {
     for (int64_t offset = 1; offset <= boundaries.period; ++offset) {
-      if (leaf.sort() == Sort::Int || !leaf.range().low) add(root - store.integer(offset));
+      if ((leaf.sort() == Sort::Int && offset == 1) || !leaf.range().low) add(root - store.integer(offset));
       if (leaf.sort() == Sort::Int || !leaf.range().high) add(root + store.integer(offset));
     }
   }

@@ -1,4 +1,5 @@
-// Eliminating "some value exists" by trying a few symbolic values (virtual substitution, after Loos and Weispfenning).
+// Eliminating "some value exists" by trying a few symbolic values (virtual substitution, after Loos and Weispfenning
+// for reals and Cooper for integers).
 #pragma once
 
 #include <optional>
@@ -11,6 +12,9 @@ namespace fsmcheck {
 
 /// How many values a leaf has, if it is a Bool or a bounded Int with at most `most`.
 std::optional<uint64_t> countValues(Term leaf, uint64_t most);
+
+/// Every value of such a leaf, in order.
+std::vector<Number> valuesOf(Term leaf);
 
 struct TestPoints {
   std::vector<Term> values;  // Free of the leaf. One may lie outside the leaf's range, and is then to be skipped.

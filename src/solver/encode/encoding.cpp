@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "solver/encode/promises.hpp"
+#include "term/eliminate.hpp"
 
 namespace fsmcheck {
 namespace {

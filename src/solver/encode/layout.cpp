@@ -78,12 +78,6 @@ Layout layOut(const System& system, const Goal& goal, bool slice) {
   return layout;
 }
 
-std::vector<Number> valuesOf(Term leaf) {
-  std::vector<Number> values;
-  for (Number value = *leaf.range().low; value <= *leaf.range().high; value = value + 1) values.push_back(value);
-  return values;
-}
-
 bool hasFiniteStates(const System& system, const Layout& layout) { return allVariables(system, layout, isFinite); }
 
 bool fitsBits(const System& system, const Layout& layout) {

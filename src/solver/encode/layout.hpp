@@ -25,9 +25,6 @@ using Layout = std::vector<Form>;
 /// With `slice`, what neither the goal nor any guard depends on is Absent.
 Layout layOut(const System& system, const Goal& goal, bool slice);
 
-/// Every value of a Bool or a bounded Int, in order.
-std::vector<Number> valuesOf(Term leaf);
-
 /// Whether the variables that are kept have finitely many values.
 bool hasFiniteStates(const System& system, const Layout& layout);
 /// Whether the same goes for arguments and choices too, so that SolverKind::Sat can be used.

@@ -2,11 +2,12 @@
 #include "term/term.hpp"
 
 #include <array>
-#include <functional>
 #include <random>
+#include <set>
 
 #include "base/budget.hpp"
 #include "support/catch.hpp"
+#include "support/random_terms.hpp"
 #include "term/eliminate.hpp"
 #include "term/linear.hpp"
 #include "term/walk.hpp"
@@ -15,85 +16,15 @@ using namespace fsmcheck;
 
 namespace {
 
-using Values = std::array<Number, 3>;
-
-/// A folded term beside the same expression unfolded.
-struct Sample {
-  Term term;
-  std::function<Number(const Values&)> value;
-};
-
-class Generator {
- public:
-  explicit Generator(unsigned seed, Sort third) : random_(seed) {
-    variables = {store.leaf(Role::State, 0, Sort::Int, {-2, 3}), store.leaf(Role::State, 1, Sort::Int, {0, 2}),
-                 store.leaf(Role::State, 2, third, {-6, 6})};
-  }
-
-  Sample number(int depth, bool whole = false) {
-    if (depth == 0 || pick(4) == 0) {
-      const size_t index = pick(whole && variables[2].sort() == Sort::Real ? 2 : 3);
-      if (pick(3) > 0) return {variables[index], [index](const Values& values) { return values[index]; }};
-      const int64_t constant = static_cast<int64_t>(pick(9)) - 4;
-      return {store.integer(constant), [constant](const Values&) { return Number(constant); }};
-    }
-    const auto next = [&] { return number(depth - 1, whole); };
-    switch (pick(whole ? 7 : 8)) {
-      case 0: return combine(Op::Ite, {condition(depth - 1), next(), next()});
-      case 1: return combine(Op::Select, {number(depth - 1, true), next(), next(), next()});
-      case 2: return combine(Op::Multiply, {next(), next()});
-      case 3: return combine(pick(2) ? Op::Modulo : Op::FloorDivide, {number(depth - 1, true), number(0, true)});
-      case 7: return combine(Op::Divide, {next(), next()});
-      default: return combine(Op::Add, {next(), next()});
+/// Every value of the first two variables, with the third at each multiple of `1 / parts`.
+std::vector<Values> gridOf(int64_t parts) {
+  std::vector<Values> all;
+  for (int64_t x = -2; x <= 3; ++x) {
+    for (int64_t y = 0; y <= 2; ++y) {
+      for (int64_t z = -6 * parts; z <= 6 * parts; ++z) all.push_back({x, y, Number(z) / parts});
     }
   }
-
-  Sample condition(int depth) {
-    const auto next = [&] { return condition(depth - 1); };
-    switch (depth == 0 ? 9 : pick(9)) {
-      case 0: return combine(Op::Not, {next()});
-      case 1: return combine(Op::And, {next(), next(), next()});
-      case 2: return combine(Op::Or, {next(), next()});
-      case 3: return combine(Op::Equal, {next(), next()});
-      case 4: return combine(Op::Ite, {next(), next(), next()});
-      default: return combine(std::array{Op::Equal, Op::LessEqual, Op::Less}[pick(3)], {number(depth), number(0)});
-    }
-  }
-
-  /// Every value of the first two variables, with the third at each multiple of `1 / parts`.
-  static std::vector<Values> grid(int64_t parts) {
-    std::vector<Values> all;
-    for (int64_t x = -2; x <= 3; ++x) {
-      for (int64_t y = 0; y <= 2; ++y) {
-        for (int64_t z = -6 * parts; z <= 6 * parts; ++z) all.push_back({x, y, Number(z) / parts});
-      }
-    }
-    return all;
-  }
-
-  Terms store;
-  std::array<Term, 3> variables;
-
- private:
-  size_t pick(size_t count) { return random_() % count; }
-
-  Sample combine(Op op, const std::vector<Sample>& operands) {
-    std::vector<Term> terms;
-    terms.reserve(operands.size());
-    for (const Sample& operand : operands) terms.push_back(operand.term);
-    return {store.make(op, terms), [op, operands](const Values& values) {
-              std::vector<Number> numbers;
-              numbers.reserve(operands.size());
-              for (const Sample& operand : operands) numbers.push_back(operand.value(values));
-              return compute(op, numbers);
-            }};
-  }
-
-  std::mt19937 random_;
-};
-
-Number valueAt(Term term, const Values& values) {
-  return evaluate(term, [&](Term leaf) { return values[leaf.index()]; });
+  return all;
 }
 
 }  // namespace
@@ -101,9 +32,9 @@ Number valueAt(Term term, const Values& values) {
 TEST_CASE("folding keeps the value, and the range holds it") {
   for (unsigned seed = 0; seed < 600; ++seed) {
     const bool real = seed % 3 == 0;
-    Generator generator(seed, real ? Sort::Real : Sort::Int);
+    RandomTerms generator(seed, real ? Sort::Real : Sort::Int);
     const Sample sample = seed % 2 ? generator.number(3) : generator.condition(2);
-    const auto grid = Generator::grid(real ? 2 : 1);
+    const auto grid = gridOf(real ? 2 : 1);
     CAPTURE(seed);
     REQUIRE(std::all_of(grid.begin(), grid.end(), [&](const Values& values) {
       const Number value = sample.value(values);
@@ -112,14 +43,29 @@ TEST_CASE("folding keeps the value, and the range holds it") {
   }
 }
 
+TEST_CASE("the same holds of endless ranges and of numbers too large for a word") {
+  const std::array<Interval, 5> ranges = {{{}, {0, {}}, {{}, -1}, {2, {}}, {-(int64_t{1} << 62), INT64_MAX}}};
+  for (unsigned seed = 0; seed < 2000; ++seed) {
+    RandomTerms generator(seed, seed % 3 == 0 ? Sort::Real : Sort::Int,
+                          {ranges[seed % 5], ranges[seed / 5 % 5], ranges[seed / 25 % 5]});
+    const Sample sample = seed % 2 ? generator.number(3) : generator.condition(2);
+    for (int round = 0; round < 10; ++round) {
+      const Values values = generator.someValues();
+      const Number value = sample.value(values);
+      CAPTURE(seed, round);
+      REQUIRE((valueAt(sample.term, values) == value && sample.term.range().contains(value)));
+    }
+  }
+}
+
 TEST_CASE("simplifying keeps the value wherever the context holds") {
   for (unsigned seed = 0; seed < 1000; ++seed) {
     const bool real = seed % 3 == 0;
-    Generator generator(seed, real ? Sort::Real : Sort::Int);
+    RandomTerms generator(seed, real ? Sort::Real : Sort::Int);
     const Term context = generator.condition(0).term && generator.condition(1).term;
     const Term condition = generator.condition(1).term && generator.condition(static_cast<int>(seed % 2)).term;
     const Term simple = simplifyGiven(condition, context);
-    const auto grid = Generator::grid(real ? 2 : 1);
+    const auto grid = gridOf(real ? 2 : 1);
     CAPTURE(seed);
     REQUIRE(std::all_of(grid.begin(), grid.end(), [&](const Values& values) {
       return !valueAt(context, values).isTrue() || valueAt(simple, values) == valueAt(condition, values);
@@ -142,14 +88,76 @@ TEST_CASE("a guard shows that an assignment stays in range") {
 
 TEST_CASE("eliminating an integer agrees with trying each value") {
   for (unsigned seed = 0; seed < 500; ++seed) {
-    Generator generator(seed, Sort::Int);
+    RandomTerms generator(seed, Sort::Int);
     const Term condition = generator.condition(2).term && generator.condition(1).term;
     const Term eliminated = exists({&generator.variables[2], 1}, condition);
-    const auto grid = Generator::grid(1);
+    const auto grid = gridOf(1);
     CAPTURE(seed);
     for (auto row = grid.begin(); row != grid.end(); row += 13) {
       const bool some = std::any_of(row, row + 13, [&](const Values& v) { return valueAt(condition, v).isTrue(); });
       REQUIRE(valueAt(eliminated, *row).isTrue() == some);
+    }
+  }
+}
+
+TEST_CASE("test points make linear conditions come out in every way that any value does") {
+  constexpr unsigned kSeeds = 1500;
+  unsigned complete = 0;
+  for (unsigned seed = 0; seed < kSeeds; ++seed) {
+    const bool real = seed % 4 == 0;
+    RandomTerms generator(seed, real ? Sort::Real : Sort::Int,
+                          {{{-20, 20}, {0, 2}, seed % 3 == 0 ? Interval{-30, 30} : Interval{}}});
+    generator.isLinear = true;
+    const std::array conditions = {generator.condition(3).term, generator.condition(2).term};
+    const TestPoints points = testPoints(generator.variables[2], conditions);
+    if (!points.complete) continue;
+    ++complete;
+    Values values = generator.someValues();
+    const auto outcomeAt = [&](const Number& value) {
+      values[2] = value;
+      return std::pair(valueAt(conditions[0], values).isTrue(), valueAt(conditions[1], values).isTrue());
+    };
+    std::set<std::pair<bool, bool>> outcomes;
+    for (const Term point : points.values) {
+      const Number value = valueAt(point, values);
+      REQUIRE((real || value.isInteger()));
+      if (generator.variables[2].range().contains(value)) outcomes.insert(outcomeAt(value));
+    }
+    for (int64_t count = -90; count <= 90; ++count) {
+      const Number value = Number(count) / (real ? 6 : 1);
+      CAPTURE(seed, count);
+      if (generator.variables[2].range().contains(value)) REQUIRE(outcomes.contains(outcomeAt(value)));
+    }
+  }
+  CHECK(complete > kSeeds * 9 / 10);
+}
+
+TEST_CASE("integers that are tied together with coefficients are eliminated exactly") {
+  std::mt19937 random(1);
+  for (uint32_t round = 0; round < 60; ++round) {
+    Terms store;
+    const Term total = store.leaf(Role::State, 0, Sort::Int);
+    std::vector<Term> counts;
+    std::vector<Term> demands;
+    Term sum = store.integer(0);
+    std::set<Number> sums = {0};
+    for (uint32_t i = 0; i < 2 + round % 2; ++i) {
+      // The limits are conditions rather than ranges, so that the values cannot be listed.
+      const Term count = counts.emplace_back(store.leaf(Role::Input, i, Sort::Int));
+      const int64_t coefficient = static_cast<int64_t>(random() % (round % 2 == 0 ? 20 : 8)) - 3;
+      demands.push_back(within(count, {0, 4}));
+      sum = sum + store.integer(coefficient) * count;
+      for (const Number& earlier : std::set(sums)) {
+        for (int64_t value = 1; value <= 4; ++value) sums.insert(earlier + coefficient * value);
+      }
+    }
+    const bool isExact = round % 4 != 0;
+    demands.push_back(isExact ? equal(sum, total) : within(sum - total, {0, 1}));
+    CAPTURE(round);
+    const Term payable = exists(counts, store.all(demands));
+    for (int64_t value = -40; value <= 80; ++value) {
+      CAPTURE(value);
+      REQUIRE(valueAt(payable, {value}).isTrue() == (sums.contains(value) || (!isExact && sums.contains(value + 1))));
     }
   }
 }
