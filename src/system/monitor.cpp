@@ -30,6 +30,12 @@ bool isAboutSteps(const Formula& formula) {
   return !formula.operands.empty() && std::all_of(formula.operands.begin(), formula.operands.end(), isAboutSteps);
 }
 
+bool looksForward(const Formula& formula) {
+  const Kind kind = formula.kind;
+  return kind == Kind::Always || kind == Kind::Eventually || kind == Kind::Next || kind == Kind::Until ||
+         kind == Kind::Possibly || std::any_of(formula.operands.begin(), formula.operands.end(), looksForward);
+}
+
 bool hasHazards(const Formula& formula) {
   return !formula.hazards.empty() || std::any_of(formula.operands.begin(), formula.operands.end(), hasHazards);
 }
@@ -312,12 +318,6 @@ std::optional<Goal> strandedGoal(Tableau& tableau, const Formula& claim) {
 }
 
 }  // namespace
-
-bool looksForward(const Formula& formula) {
-  const Kind kind = formula.kind;
-  return kind == Kind::Always || kind == Kind::Eventually || kind == Kind::Next || kind == Kind::Until ||
-         kind == Kind::Possibly || std::any_of(formula.operands.begin(), formula.operands.end(), looksForward);
-}
 
 Formula never(Formula condition) {
   for (const Kind kind : {Kind::Not, Kind::Always}) {

@@ -31,6 +31,4 @@ FormulaHazards hazardsOf(const System& system, Enabledness& enabledness, const F
 /// `always not condition`
 Formula never(Formula condition);
 
-bool looksForward(const Formula& formula);
-
 }  // namespace fsmcheck

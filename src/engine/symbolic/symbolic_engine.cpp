@@ -6,11 +6,14 @@
 #include "system/stepper.hpp"
 
 namespace fsmcheck {
+namespace {
 
 bool wantsLassos(const Goal& goal) {
   const auto* trace = std::get_if<TraceGoal>(&goal.what);
   return trace && trace->lassos;
 }
+
+}  // namespace
 
 bool wantsExactLength(const Goal& goal) {
   const auto* trace = std::get_if<TraceGoal>(&goal.what);

@@ -62,7 +62,6 @@ class SymbolicEngine : public Engine {
   const Aim aim_;
 };
 
-bool wantsLassos(const Goal& goal);
 bool wantsExactLength(const Goal& goal);
 
 }  // namespace fsmcheck

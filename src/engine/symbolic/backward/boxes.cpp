@@ -13,8 +13,7 @@ void checkSize(size_t boxes, size_t most = 4096) {
   if (boxes > most) throw Undecided("a condition has too many cases to follow backwards");
 }
 
-}  // namespace
-
+/// Nothing if they share no state.
 std::optional<Box> intersect(const Box& a, const Box& b) {
   Box both;
   auto other = b.begin();
@@ -27,6 +26,8 @@ std::optional<Box> intersect(const Box& a, const Box& b) {
   both.insert(both.end(), other, b.end());
   return both;
 }
+
+}  // namespace
 
 std::vector<Box> intersect(const std::vector<Box>& as, const std::vector<Box>& bs) {
   std::vector<Box> all;

@@ -23,8 +23,6 @@ struct Side {
 /// In order of variable.
 using Box = absl::InlinedVector<Side, 8>;
 
-/// Nothing if they share no state.
-std::optional<Box> intersect(const Box& a, const Box& b);
 /// Each box of `as` with each of `bs`. Throws Undecided if there are very many.
 std::vector<Box> intersect(const std::vector<Box>& as, const std::vector<Box>& bs);
 bool liesWithin(const Box& inner, const Box& outer);
