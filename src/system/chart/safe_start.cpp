@@ -16,6 +16,8 @@ namespace fsmcheck::chart {
 namespace {
 
 constexpr size_t kMostPoints = 20'000;
+constexpr int64_t kMostWork = 500'000;  // In subterms visited: some tenths of a second.
+constexpr const char* kTooManyWays = "it can start in too many ways";
 
 bool mayFaultWhileSettling(const System& system) {
   for (const Action& action : system.actions) {
@@ -69,12 +71,27 @@ class Explorer {
     return rewrite(term, terms_, replace, rewritten_);
   }
 
-  static bool isPossible(Term condition) { return exists(leaves(condition, Role::Scratch), condition).isTrue(); }
+  /// Whether some values of the leaves that are not `kept` satisfy it.
+  Term forSome(Term condition, const std::vector<Term>& kept = {}) {
+    if (condition.isConstant()) return condition;
+    std::vector<Term> bound = leaves(condition, Role::Scratch);
+    std::erase_if(bound, [&](Term leaf) { return std::find(kept.begin(), kept.end(), leaf) != kept.end(); });
+    const int64_t size = std::ssize(subterms({&condition, 1}));
+    // A number is tried at each of the condition's boundaries.
+    const bool hasNumber = std::any_of(bound.begin(), bound.end(), [](Term leaf) { return leaf.sort() != Sort::Bool; });
+    work_ += size * (hasNumber ? size : 1);
+    if (work_ > kMostWork) throw Undecided(kTooManyWays);
+    return exists(bound, condition);
+  }
+
+  bool isPossible(Term condition) { return forSome(condition).isTrue(); }
 
   void expand(Point& point) {
     rewritten_.clear();
     point.path = point.path && at(point, system_.unsettled);
     if (!isPossible(point.path)) return;
+    // Free choices that no variable remembers would only make the path grow with each firing.
+    if (!point.path.isTrue()) point.path = forSome(point.path, leaves(point.values, Role::Scratch));
     bool loops = point.depth == System::kMaxSettling;
     for (const Point* earlier = point.previous; earlier && !loops; earlier = earlier->previous) {
       loops = earlier->values == point.values;
@@ -109,7 +126,7 @@ class Explorer {
 
   void fire(const Point& point, const Action& action, const std::vector<const Move*>& picked, Term path) {
     if (std::count(picked.begin(), picked.end(), nullptr) == std::ssize(picked)) return;
-    if (points_.size() == kMostPoints) throw Undecided("it can start in too many ways");
+    if (points_.size() == kMostPoints) throw Undecided(kTooManyWays);
     Point next{point.values, path, &point, point.depth + 1};
     std::vector<Term> assigned(point.values.size(), terms_.boolean(false));
     for (size_t i = 0; i < picked.size(); ++i) {
@@ -147,6 +164,7 @@ class Explorer {
   std::vector<Point*> pending_;
   TermMap<Term> rewritten_;  // For the point that is being expanded.
   uint32_t scratchCount_ = 0;
+  int64_t work_ = 0;
 };
 
 }  // namespace

@@ -167,6 +167,8 @@ TEST_CASE("a step that cannot run to completion is a fault with its trace") {
 
 TEST_CASE("a fault in the start is an input error, however many values the start has") {
   CHECK(errorOf(machine("states a; a + always -> a")) == "the machine may never settle as it starts");
+  CHECK(errorOf(machine("states a; var n: int = 0; a + always [unknown \"more\"] { n := n + 1 }")) ==
+        "the machine may never settle as it starts");
   CHECK(errorOf(machine("var n: 0..1 = 1; state a { entry { n := n + 1 } }")) ==
         "the machine faults as it starts: 2 is outside 0..1, the range of 'n'");
   const std::string wide =
