@@ -63,6 +63,13 @@ struct Notes {
 
 }  // namespace
 
+void checkTransitionCount(size_t count, Place place) {
+  constexpr size_t kMaxTransitions = 1'500'000;
+  if (count <= kMaxTransitions) return;
+  fail(place, fmt::format("more transitions than the limit of {}", kMaxTransitions),
+       "a wildcard counts once for each event that it takes");
+}
+
 syntax::File finishChart(syntax::Machine machine, Data& data, Diagnostics& diagnostics) {
   machine.ignoresUnhandled = true;
   syntax::File file;

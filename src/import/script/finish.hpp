@@ -6,6 +6,9 @@
 
 namespace fsmcheck::script {
 
+/// Throws an InputError if a chart has too many transitions. A wildcard counts once for each event that it takes.
+void checkTransitionCount(size_t count, Place place);
+
 /// The event that stands for every event which a chart does not name.
 inline const std::string kAnyOtherEvent = "*";
 

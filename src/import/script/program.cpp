@@ -202,7 +202,7 @@ std::string decodeString(Node literal) {
       text += written;
     } else if ((written[1] & 0x80) != 0) {
       text += written.substr(1);
-    } else if (written[1] != '\n' && written[1] != '\r') {
+    } else if (written[1] != '\n') {
       const uint32_t code = codeOf(written);
       if (code >> 10 == 0x36) {
         highSurrogate = code;

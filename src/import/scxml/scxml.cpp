@@ -51,6 +51,12 @@ class Reader {
     checkVocabulary(document_, diagnostics);
     nameStates();
     collectEvents();
+    size_t transitions = 0;
+    for (const Element element : document_.elements()) {
+      if (document_.nameOf(element) != "transition") continue;
+      transitions += eventsOf(document_.words(element, "event")).size();
+      script::checkTransitionCount(transitions, document_.place(element));
+    }
     std::set<std::string> activatable;
     for (const auto& [element, name] : names_) {
       if (document_.nameOf(element) != "history") activatable.insert(name);

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "import/script/finish.hpp"
 
 namespace fsmcheck::xstate {
 namespace {
@@ -111,7 +112,11 @@ Chart::Chart(const ValuePtr& config) {
   add({"root", config, config->node}, nullptr, 0);
   name();
   for (StateNode& state : states_) readInitial(state);
-  for (StateNode& state : states_) readEdges(state);
+  size_t edges = 0;
+  for (StateNode& state : states_) {
+    readEdges(state);
+    script::checkTransitionCount(edges += state.edges.size(), state.place);
+  }
 }
 
 StateNode& Chart::add(const script::Field& field, const StateNode* parent, size_t depth) {

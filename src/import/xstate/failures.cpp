@@ -30,6 +30,7 @@ class Failures {
         draft_(draft),
         isFatal_(setting.version == Version::V5 || isOn(setting.definition.config, "strict")) {
     for (const Move& move : draft.moves) {
+      takers_[move.event].push_back(move.source);
       if (script::isTrue(move.guard)) surelyTaken_.emplace(move.event, move.source);
     }
   }
@@ -72,11 +73,14 @@ class Failures {
       blocked_[done] = blocked_[&error] = unset;
       draft_.actions[&state].exit.push_back(script::assignment(flag_, script::truthValue(false), place));
     }
-    // The root is offered the event last.
-    const StateNode& root = setting_.chart.root();
-    draft_.moves.push_back({.source = &root,
+    // The failure stands where it is offered the event last.
+    const States& takers = takers_[&error];
+    const bool isOwn =
+        std::all_of(takers.begin(), takers.end(), [&](const StateNode* each) { return state.contains(each); });
+    const StateNode* source = isOwn ? &state : &setting_.chart.root();
+    draft_.moves.push_back({.source = source,
                             .event = &error,
-                            .guard = &state == &root ? script::truthValue(true) : script::inState(state.name, place),
+                            .guard = source == &state ? script::truthValue(true) : script::inState(state.name, place),
                             .action = {script::assignment(flag_, script::truthValue(true), place)},
                             .place = place});
     setting_.diagnostics.note(place, fmt::format("if this invocation fails and no onError takes that, {}",
@@ -86,6 +90,7 @@ class Failures {
   Setting& setting_;
   Draft& draft_;
   bool isFatal_;
+  std::map<const Event*, States> takers_;
   std::set<std::pair<const Event*, const StateNode*>> surelyTaken_;
   std::string flag_;
   ExprPtr running_;                          // Null while nothing can crash the machine.

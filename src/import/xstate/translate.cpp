@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "import/script/finish.hpp"
 #include "import/script/operators.hpp"
 
 namespace fsmcheck::xstate {
@@ -144,6 +145,11 @@ size_t countRaises(const Block& block) {
 }
 
 Draft translate(Setting& setting) {
+  size_t moves = 0;
+  for (const StateNode& state : setting.chart.states()) {
+    for (const Edge& edge : state.edges)
+      script::checkTransitionCount(moves += setting.alphabet.eventsOf(edge).size(), edge.place);
+  }
   Draft draft;
   setting.data.settle([&] { draft = Translator(setting).run(); });
   return draft;

@@ -71,8 +71,9 @@ void checkVersion5(const Draft& draft) {
            "XState can end in an impossible configuration there; put the transition on the parent");
     }
   }
-  for (const Move* a : eventless) {
-    for (const Move* b : eventless) checkOrder(*a, *b);
+  for (const Move* b : eventless) {
+    if (!b->source->liesInRegion()) continue;
+    for (const Move* a : eventless) checkOrder(*a, *b);
   }
 }
 

@@ -260,6 +260,10 @@ void Bounds::classifyEventless(const model::Model& model) {
   for (const model::FreeChoice& choice : model.freeChoices) {
     if (choice.inGuard) free.insert(choice.term.index());
   }
+  std::map<uint32_t, std::vector<uint32_t>> writers;  // By slot.
+  for (const uint32_t transition : settling_) {
+    for (const uint32_t slot : footprints_.at(transition).writes) writers[slot].push_back(transition);
+  }
   for (const uint32_t transition : triggers_.eventless.transitions()) {
     Footprint& footprint = footprints_.at(transition);
     const std::vector<uint32_t>& rivals = triggers_.eventless.first.at(footprint.source);
@@ -270,13 +274,13 @@ void Bounds::classifyEventless(const model::Model& model) {
 
     std::set<uint32_t> reads;
     for (const uint32_t rival : rivals) reads.merge(slotsReadBy(behaviourOf(rival).guard));
-    const auto disturbs = [&](uint32_t other) {
-      return std::find(rivals.begin(), rivals.end(), other) == rivals.end() &&
-             intersect(reads, footprints_.at(other).writes);
+    const auto isRival = [&](uint32_t other) { return std::find(rivals.begin(), rivals.end(), other) != rivals.end(); };
+    const auto isUndisturbed = [&](uint32_t slot) {
+      return std::all_of(writers[slot].begin(), writers[slot].end(), isRival);
     };
     const uint32_t top = chart_.regions[chart_.nodes[footprint.source].region].top;
     footprint.isAutonomous = chart_.contains(top, footprint.kept) && !intersect(reads, free) &&
-                             std::none_of(settling_.begin(), settling_.end(), disturbs);
+                             std::all_of(reads.begin(), reads.end(), isUndisturbed);
     watched_.merge(reads);
   }
 }

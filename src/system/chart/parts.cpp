@@ -39,6 +39,23 @@ struct Access {
   }
 };
 
+std::set<uint32_t> sourcesOf(const model::Model& model, const Chart& chart, const Contenders& contenders) {
+  std::set<uint32_t> sources;
+  for (const uint32_t transition : contenders.transitions()) sources.insert(sourceOf(model, chart, transition));
+  return sources;
+}
+
+/// The values of a region at which one of the states, which lie within it, may be active.
+std::set<uint32_t> valuesUnder(const Chart& chart, uint32_t region, const std::set<uint32_t>& states) {
+  std::set<uint32_t> values;
+  for (uint32_t state : states) {
+    while (chart.nodes[state].region != region) state = chart.nodes[state].parent;
+    const Chart::Node& node = chart.nodes[state];
+    for (uint32_t value = node.firstValue; value < node.endValue; ++value) values.insert(value);
+  }
+  return values;
+}
+
 }  // namespace
 
 ChartParts::ChartParts(const model::Model& model, uint32_t machine, System& system)
@@ -87,21 +104,14 @@ std::vector<Part> ChartParts::forEvent(uint32_t event) {
 Part ChartParts::forSilentSteps() { return toPart(draftFirstMicroStep(triggers_.silent, running_)); }
 
 ChartParts::Drafts ChartParts::draftFirstMicroStep(const Contenders& contenders, Term allowed) {
-  std::set<uint32_t> sources;
-  for (const uint32_t transition : contenders.transitions()) sources.insert(sourceOf(model_, chart_, transition));
+  const std::set<uint32_t> sources = sourcesOf(model_, chart_, contenders);
   uint32_t common = *sources.begin();
   for (const uint32_t source : sources) common = chart_.commonAncestor(common, source);
   Drafts drafts{chart_.nodes[common].region, {}};
   const Chart::Region& region = chart_.regions[drafts.region];
   if (region.top != chart_.root()) allowed = allowed && model::isActive(model_, machine_, region.top);
 
-  std::set<uint32_t> values;
-  for (uint32_t source : sources) {
-    while (chart_.nodes[source].region != drafts.region) source = chart_.nodes[source].parent;
-    const Chart::Node& node = chart_.nodes[source];
-    for (uint32_t value = node.firstValue; value < node.endValue; ++value) values.insert(value);
-  }
-  for (const uint32_t value : values) {
+  for (const uint32_t value : valuesUnder(chart_, drafts.region, sources)) {
     Focus focus(model_, machine_, region.leaves[value]);
     queue_.assumeEmpty(focus);
     // The enclosing regions' values are known only once this guard has passed.
@@ -148,6 +158,11 @@ std::pair<Part, Term> ChartParts::forSettling() {
   Terms& terms = *model_.terms;
   const Chart::Region& top = chart_.regions.front();
   const Term queued = queue_.events().empty() ? terms.boolean(false) : !queue_.isEmpty();
+  std::vector<std::vector<uint32_t>> queuedAt(top.leaves.size());
+  for (const uint32_t event : queue_.events()) {
+    const std::set<uint32_t> sources = sourcesOf(model_, chart_, triggers_.byEvent.at(event));
+    for (const uint32_t value : valuesUnder(chart_, 0, sources)) queuedAt[value].push_back(event);
+  }
   Drafts drafts;
   std::vector<Term> eventlessDue;
   std::vector<Term> queuedTaken;
@@ -157,7 +172,7 @@ std::pair<Part, Term> ChartParts::forSettling() {
     const Term due = draft(focus, triggers_.eventless, Turn::Eventless,
                            focus.simplify(running_) && !starting_ && !resting_, drafts.all);
     eventlessDue.push_back(here && due);
-    for (const uint32_t event : queue_.events()) {
+    for (const uint32_t event : queuedAt[value]) {
       const Term allowed = queue_.startsWith(event) && !due;
       queuedTaken.push_back(here && draft(focus, triggers_.byEvent.at(event), Turn::Queued, allowed, drafts.all));
     }

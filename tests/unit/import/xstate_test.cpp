@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "support/imported.hpp"
 
 using namespace fsmcheck;
@@ -180,6 +182,18 @@ TEST_CASE("XState: constants, enums and actions come from relative imports") {
     createMachine({ context: { n: 1 }, initial: 's',
       states: { s: { on: { [Names.Go]: { guard: ({ context }) => context.n < MAX, actions: reset } } } } });)");
   CHECK(reading.transitions() == Lines{"s + GO [n < 6] { n := 0 }"});
+}
+
+TEST_CASE("XState and SCXML: wildcards that expand past the limit are refused") {
+  std::string states;
+  std::string elements;
+  for (int i = 0; i < 1300; ++i) {
+    states += fmt::format("s{0}: {{ on: {{ E{0}: 's0', '*': 's0' }} }}, ", i);
+    elements += fmt::format("<state><transition event='E{} *'/></state>", i);
+  }
+  const std::string message = "1: more transitions than the limit of 1500000";
+  CHECK(refusal("m.js", "createMachine({ initial: 's0', states: { " + states + "} })") == message);
+  CHECK(refusal("m.scxml", "<scxml>" + elements + "</scxml>") == message);
 }
 
 TEST_CASE("XState: the version shows in the text") {
