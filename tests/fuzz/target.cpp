@@ -1,17 +1,21 @@
 // The libFuzzer target for every reader. FSMCHECK_FUZZ says what the input is: a spec's extension, such as `fsm` or
-// `scxml`; `formula`; `regex`; or `log.` and a log's extension. Bad input must be refused, and never crash or hang.
+// `scxml`; `formula`; `regex`; `c`, for the code that gen merges into; or `log.` and a log's extension. Bad input must
+// be refused, and never crash or hang.
 #include <cstdint>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <string>
 
 #include <unistd.h>
 
 #include "base/budget.hpp"
+#include "base/plain_text.hpp"
 #include "fsmcheck/convert.hpp"
 #include "fsmcheck/equiv.hpp"
 #include "fsmcheck/replay.hpp"
+#include "gen/scan.hpp"
 #include "query/loaded_spec.hpp"
 
 namespace fsmcheck {
@@ -41,6 +45,18 @@ void readLog(const std::string& name, const std::string& text) {
   replay(fixedSpec(), {path.string()});
 }
 
+/// What `convert` writes must load.
+void readSpec(const std::string& extension, const std::string& text) {
+  // The folder does not exist, so no import finds a file.
+  const std::string converted = toFsm(Spec::parse(text, "no-such-folder/input." + extension));
+  try {
+    if (isUtf8(text)) Spec::parse(converted, "converted.fsm");
+  } catch (const InputError& error) {
+    std::cerr << converted << error.what();
+    std::abort();
+  }
+}
+
 void read(const std::string& kind, const std::string& text) {
   if (kind == "formula") {
     fixedSpec().loaded().compile(text, QueryKind::Run);
@@ -48,9 +64,11 @@ void read(const std::string& kind, const std::string& text) {
     specOfRegex(text, fixedSpec());
   } else if (kind.starts_with("log.")) {
     readLog(kind, text);
+  } else if (kind == "c") {
+    gen::definitions(text);
+    gen::mentions(text, "do_idle");
   } else {
-    // The folder does not exist, so no import finds a file.
-    toFsm(Spec::parse(text, "no-such-folder/input." + kind));
+    readSpec(kind, text);
   }
 }
 
