@@ -1,7 +1,18 @@
 # The libraries that fsmcheck stands on, each as an imported target.
+
+# A conda environment's compiler takes that environment's libraries, and CMake would look in /usr first.
+set(conda_prefix "$ENV{CONDA_PREFIX}")
+cmake_path(IS_PREFIX conda_prefix "${CMAKE_CXX_COMPILER}" compiler_is_condas)
+if(conda_prefix AND compiler_is_condas)
+  list(APPEND CMAKE_PREFIX_PATH "${conda_prefix}")
+endif()
+
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE) # Else fmt/core.h has no fmt::format.
+endif()
 find_package(absl REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -4,6 +4,7 @@
 
 #include <absl/container/inlined_vector.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/diagnostics.hpp"
 #include "model/chart.hpp"

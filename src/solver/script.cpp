@@ -5,6 +5,7 @@
 
 #include <absl/container/flat_hash_set.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "solver/backend/backends.hpp"
 #include "term/post_order.hpp"
