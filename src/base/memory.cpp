@@ -1,8 +1,12 @@
 #include "base/memory.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
 #include <fstream>
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -18,9 +22,14 @@ uint64_t defaultMemoryLimit() {
 }
 
 uint64_t residentBytes() {
-  uint64_t mapped = 0;
-  uint64_t resident = 0;
-  if (std::ifstream("/proc/self/statm") >> mapped >> resident) return resident * sysconf(_SC_PAGESIZE);
+  // It allocates nothing, since it is called where an exception would end the process.
+  if (const int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC); file >= 0) {
+    std::array<char, 64> text{};
+    const bool isRead = read(file, text.data(), text.size() - 1) > 0;
+    close(file);
+    const char* const second = std::strchr(text.data(), ' ');
+    if (isRead && second) return std::strtoull(second, nullptr, 10) * sysconf(_SC_PAGESIZE);
+  }
   // With no /proc the peak has to do. macOS, the system in question, gives it in bytes.
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

@@ -20,7 +20,7 @@ Race::Race(const System& system, Goal goal, const SolveOptions& options, const s
 }
 
 Race::~Race() {
-  for (Lane& lane : lanes_) lane.budget.cancel();
+  cancelAll();
   for (Lane& lane : lanes_) {
     if (lane.thread.joinable()) lane.thread.join();
   }
@@ -37,17 +37,18 @@ Answer Race::run(const Budget& budget, const std::string& question) {
   while (!answer_ && !error_ && std::any_of(lanes_.begin(), lanes_.end(), isRunning)) {
     const double before = budget.secondsSpent();
     const double turn = std::clamp((before - started) / 8, kFirstTurn, kLongestTurn);
-    shareJobs(budget.jobs(), turn);
+    // A race within a lane of another has no jobs while that lane is out of turn.
+    shareJobs(Brake::isOn() ? 0 : budget.jobs(), turn);
     changed_.wait_for(lock, std::chrono::duration<double>(turn));
     const double now = budget.secondsSpent();
     for (Lane& lane : lanes_) lane.used += (now - before) * lane.jobs;
-    if (answer_ || budget.stopped()) break;
+    if (answer_ || (!Brake::isOn() && budget.stopped())) break;
     if (options_.onProgress && now >= reported + kReportEvery) {
       reported = now;
       options_.onProgress({question, now, headway.states, cleared()});
     }
   }
-  for (Lane& lane : lanes_) lane.budget.cancel();
+  cancelAll();
   if (error_) std::rethrow_exception(error_);
   if (answer_) return std::move(*answer_);
   const char* stop = budget.stopReason();
@@ -73,12 +74,21 @@ void Race::shareJobs(unsigned jobs, double turn) {
     ++next->jobs;
   }
   for (Lane& lane : lanes_) {
+    brakes_&& lane.jobs == 0 ? lane.brake.hold() : lane.brake.release();
     lane.budget.allow(lane.jobs);
     if (lane.jobs > 0 && !lane.thread.joinable()) lane.thread = std::thread([this, &lane] { drive(lane); });
   }
 }
 
+void Race::cancelAll() {
+  for (Lane& lane : lanes_) {
+    lane.budget.cancel();
+    lane.brake.release();
+  }
+}
+
 void Race::drive(Lane& lane) {
+  lane.brake.fit();
   std::optional<Answer> answer;
   std::string excuse;
   std::exception_ptr error;

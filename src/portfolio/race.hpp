@@ -2,6 +2,7 @@
 //
 // There may be more engines than jobs, so they take turns: every few milliseconds the jobs go to those that have had
 // least for their weight, and the others wait in their budget. An engine's thread starts at its first turn.
+// One that is inside Z3 is braked, unless there is a job for each core and so no limit that it could pass.
 #pragma once
 
 #include <condition_variable>
@@ -11,6 +12,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/brake.hpp"
 #include "engine/engine.hpp"
 #include "portfolio/answer.hpp"
 
@@ -39,6 +41,7 @@ class Race {
     Lane(const Entrant& entrant, const SolveOptions& options) : entrant(entrant), budget(options) {}
     Entrant entrant;
     Budget budget;
+    Brake brake;
     double used = 0;  // Seconds, times the jobs it had.
     unsigned jobs = 0;
     bool finished = false;
@@ -47,12 +50,14 @@ class Race {
   };
 
   void shareJobs(unsigned jobs, double turn);
+  void cancelAll();
   void drive(Lane& lane);
   std::string excuses() const;
 
   const System& system_;
   const Goal goal_;
   const SolveOptions& options_;
+  const bool brakes_ = Budget(options_).jobs() < Budget().jobs();
   std::deque<Lane> lanes_;
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/work_slice.hpp"
 #include "engine/symbolic/engines.hpp"
 #include "engine/symbolic/ic3/ic3.hpp"
 #include "engine/symbolic/infer/invariants.hpp"
@@ -16,13 +17,13 @@ namespace {
 
 using MakeSolver = std::unique_ptr<Solver> (*)(SolverKind, const Budget&);
 
-/// Lets the work go once it has had its time.
+/// Lets the work go once it has had its processor time.
 void runFor(double seconds, const Budget& budget, absl::FunctionRef<void(const Budget&)> work) {
-  const Budget slice(&budget, seconds);
+  const WorkSlice slice(budget, seconds);
   try {
-    work(slice);
+    work(slice.budget());
   } catch (const Undecided&) {
-    if (budget.stopped() || !slice.stopped()) throw;
+    if (budget.stopped() || !slice.budget().stopped()) throw;
   }
 }
 

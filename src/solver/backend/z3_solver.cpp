@@ -11,6 +11,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <z3++.h>
 
+#include "base/brake.hpp"
 #include "solver/backend/backends.hpp"
 #include "solver/pulse.hpp"
 #include "system/execution.hpp"
@@ -30,14 +31,16 @@ class Context {
     pool().idle.pop_back();
   }
   ~Context() {
-    if (interrupted_) return;  // The interrupt may linger.
+    if (spoilt_) return;
     const std::lock_guard lock(pool().mutex);
     pool().idle.push_back(std::move(context_));
   }
 
   z3::context& get() { return *context_; }
+  /// An interrupt may linger, and an error such as a lack of memory may have left it in any state.
+  void spoil() { spoilt_ = true; }
   void interrupt() {
-    interrupted_ = true;
+    spoil();
     context_->interrupt();
   }
 
@@ -53,7 +56,7 @@ class Context {
   }
 
   std::unique_ptr<z3::context> context_;
-  bool interrupted_ = false;
+  std::atomic<bool> spoilt_ = false;
 };
 
 /// Z3 polls nothing of ours, so a thread minds the budget for it.
@@ -110,7 +113,7 @@ struct Session {
 class Z3Solver final : public Solver {
  public:
   explicit Z3Solver(const Budget& budget) : session_(Session::join(budget)), pulse_(budget) {
-    solver_.set("ctrl_c", false);  // Else each check takes over the process's handler.
+    guarded([&] { solver_.set("ctrl_c", false); });  // Else each check takes over the process's handler.
   }
 
   void add(Term condition) override {
@@ -131,6 +134,7 @@ class Z3Solver final : public Solver {
         for (const Term option : someOf) options.push_back(translate(option));
         assumed.push_back(temporary_.emplace(demand(z3::mk_or(options))));
       }
+      const Brake::Zone zone;
       result = solver_.check(assumed);
       if (result == z3::unknown) throw z3::exception(solver_.reason_unknown().c_str());
     });
@@ -168,6 +172,7 @@ class Z3Solver final : public Solver {
     try {
       work();
     } catch (const z3::exception& error) {
+      session_->context.spoil();
       if (!session_->watcher.reason()) throw Undecided(std::string("Z3 gave up: ") + error.msg());
     }
     if (const char* reason = session_->watcher.reason()) throw Undecided(reason);

@@ -1,0 +1,25 @@
+// A limit on the work of one attempt, which neither the machine's load nor waiting for a turn uses up.
+#pragma once
+
+#include <future>
+#include <thread>
+
+#include "base/budget.hpp"
+
+namespace fsmcheck {
+
+class WorkSlice {
+ public:
+  /// A part of `parent` that stops once the calling thread has run for `seconds` more.
+  WorkSlice(const Budget& parent, double seconds);
+  ~WorkSlice();
+
+  const Budget& budget() const { return budget_; }
+
+ private:
+  Budget budget_;
+  std::promise<void> done_;
+  std::thread timer_;
+};
+
+}  // namespace fsmcheck
