@@ -1,5 +1,5 @@
 // The parser reads through a callback. Handing it the text in pieces that stop before each arrow and after each line
-// shows how far it has come whenever it makes an edge or reports an error.
+// or `}` shows how far it has come whenever it makes an edge or reports an error.
 #include "import/dot/cgraph.hpp"
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
 #include "import/text.hpp"
@@ -24,7 +25,9 @@ class Feeder {
     placeEdges();
     const std::string_view text = source_.text();
     if (skipped_ < lifted_.size() && lifted_[skipped_].offset == at_) at_ += lifted_[skipped_++].length;
-    if (at_ == text.size() || room == 0) return 0;
+    // A word that fills the scanner's buffer ends the input, as it does for `dot`. Each further piece would rescan it.
+    isCutShort_ |= room <= 1;
+    if (at_ == text.size() || isCutShort_) return 0;
     if (fedArrows_ < arrows_.size() && arrows_[fedArrows_] == at_) {
       // The scanner looks one byte past a name, and must not get the next arrow for that.
       padded_ = !padded_;
@@ -36,9 +39,10 @@ class Feeder {
     }
     const size_t nextArrow = fedArrows_ < arrows_.size() ? arrows_[fedArrows_] : text.size();
     const size_t nextGap = skipped_ < lifted_.size() ? lifted_[skipped_].offset : text.size();
-    std::string_view piece = text.substr(at_, std::min({room, nextArrow - at_, nextGap - at_}));
-    if (const size_t newline = piece.find('\n'); newline != std::string_view::npos)
-      piece = piece.substr(0, newline + 1);
+    std::string_view piece = text.substr(at_, std::min({room - 1, nextArrow - at_, nextGap - at_}));
+    // Newer versions drop whatever they have read past the end of a graph.
+    const auto end = std::find_if(piece.begin(), piece.end(), [](char byte) { return byte == '\n' || byte == '}'; });
+    piece = piece.substr(0, end - piece.begin() + 1);
     std::memcpy(buffer, piece.data(), piece.size());
     lastPiece_ = source_.place(at_, piece.size());
     at_ += piece.size();
@@ -60,6 +64,7 @@ class Feeder {
   }
 
   void deliverMessages(Diagnostics& diagnostics) const {
+    if (isCutShort_) fail(source_.place(at_), "this name, string or comment is longer than Graphviz's limit of 16 kB");
     for (const syntax::Name& message : messages_) {
       const std::string_view text = trim(message.text);
       if (text.starts_with("Error")) refuse(text, message.place);
@@ -95,7 +100,10 @@ class Feeder {
 
   [[noreturn]] void refuse(std::string_view message, Place piece) const {
     const Place place = placeOfQuoted(message, piece);
-    if (message.find("scanning a") != std::string_view::npos) fail(place, "this text is too long for Graphviz to read");
+    if (message.find("memory exhausted in line") != std::string_view::npos) {
+      fail(place, "this chain of arrows is too long for Graphviz to read",
+           "split it into statements of 2,000 or fewer");
+    }
     if (place.length == 0) fail(place, "the graph ends too early", "is a } or ] missing?");
     const std::string_view token = place.text();
     fail(place, fmt::format("unexpected '{}' in this graph", token),
@@ -110,6 +118,7 @@ class Feeder {
   size_t at_ = 0;
   Place lastPiece_;
   bool padded_ = false;
+  bool isCutShort_ = false;
   size_t fedArrows_ = 0;
   size_t usedArrows_ = 0;
   std::vector<ParsedEdge> edges_;
@@ -136,6 +145,13 @@ Agdisc_t* discipline() {
   return &whole;
 }
 
+/// Graphviz 2.42 crashes on a message that outgrows its buffer, unless that message has no arguments. This one makes
+/// room for any other, which quotes a word and a file's name at most.
+void widenMessageBuffer() {
+  agseterrf([](char* /*part*/) { return 0; });
+  agerr(AGWARN, std::string(40'000, ' ').c_str(), 0);
+}
+
 }  // namespace
 
 ParsedFile parseGraphs(const Source& source, const Survey& survey, Diagnostics& diagnostics) {
@@ -144,7 +160,15 @@ ParsedFile parseGraphs(const Source& source, const Survey& survey, Diagnostics& 
   feeder = &reading;
   agattr(nullptr, AGNODE, cString("label"), cString("\\N"));
   const agerrlevel_t oldLevel = agseterr(AGWARN);
-  const agusererrf oldReporter = agseterrf([](char* part) {
+  const absl::Cleanup restore = [oldLevel, oldReporter = agseterrf(nullptr)] {
+    agseterrf(oldReporter);
+    agseterr(oldLevel);
+    agreseterrors();
+    feeder = nullptr;
+  };
+  static std::once_flag widened;
+  std::call_once(widened, widenMessageBuffer);
+  agseterrf([](char* part) {
     feeder->report(part);
     return 0;
   });
@@ -152,10 +176,6 @@ ParsedFile parseGraphs(const Source& source, const Survey& survey, Diagnostics& 
   while (Agraph_t* graph = agread(&reading, discipline())) {
     file.graphs.push_back({std::unique_ptr<Agraph_t, CloseGraph>(graph), reading.takeEdges()});
   }
-  agseterrf(oldReporter);
-  agseterr(oldLevel);
-  agreseterrors();
-  feeder = nullptr;
   reading.deliverMessages(diagnostics);
   return file;
 }

@@ -1,5 +1,6 @@
 #include "import/scxml/document.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <sstream>
 
@@ -8,22 +9,61 @@
 #include "base/diagnostics.hpp"
 
 namespace fsmcheck::scxml {
+namespace {
+
+constexpr std::string_view kNamespace = "http://www.w3.org/2005/07/scxml";
+
+std::string_view namespaceOf(Element element, std::string_view prefix) {
+  const std::string declaration = prefix.empty() ? "xmlns" : fmt::format("xmlns:{}", prefix);
+  while (element && !element.attribute(declaration.c_str())) element = element.parent();
+  return element.attribute(declaration.c_str()).value();
+}
+
+}  // namespace
 
 Document::Document(const Source& source) : source_(source), buffer_(source.text()) {
-  const pugi::xml_parse_result result =
-      xml_.load_buffer_inplace(buffer_.data(), buffer_.size(), pugi::parse_default, pugi::encoding_utf8);
+  const pugi::xml_parse_result result = xml_.load_buffer_inplace(
+      buffer_.data(), buffer_.size(), pugi::parse_default | pugi::parse_doctype, pugi::encoding_utf8);
   if (!result) {
     fail(source.place(std::min<size_t>(result.offset, source.text().size())),
          fmt::format("the XML is not well-formed: {}", result.description()));
   }
+  checkTopLevel();
   const std::string_view name = root().name();
   prefix_ = name.substr(0, name.find(':') + 1);
   if (nameOf(root()) != "scxml") fail(place(root()), fmt::format("expected <scxml>, not <{}>", name));
   collect(root(), 0);
 }
 
+/// pugixml passes over a second root, leaves declared entities as they are written, and applies no default attributes.
+void Document::checkTopLevel() const {
+  for (const pugi::xml_node node : xml_.children()) {
+    if (node.type() == pugi::node_element && node != root())
+      fail(place(node), "the XML is not well-formed: it has a second root element");
+    if (node.type() != pugi::node_doctype) continue;
+    for (const std::string_view keyword : {"<!ENTITY", "<!ATTLIST"}) {
+      if (const char* found = std::strstr(node.value(), std::string(keyword).c_str())) {
+        fail(source_.place(found - buffer_.data(), keyword.size()), fmt::format("{}> is not supported", keyword),
+             "write out what it stands for, as `xmllint --noent --dtdattr --dropdtd` does");
+      }
+    }
+  }
+}
+
+/// pugixml keeps both, and finds the first.
+void Document::refuseRepeatedAttributes(Element element) const {
+  std::vector<std::string_view> names;
+  for (const pugi::xml_attribute attribute : element.attributes()) names.emplace_back(attribute.name());
+  std::stable_sort(names.begin(), names.end());
+  if (const auto first = std::adjacent_find(names.begin(), names.end()); first != names.end()) {
+    fail(source_.place(first[1].data() - buffer_.data(), first->size()),
+         fmt::format("the XML is not well-formed: '{}' is given twice", *first));
+  }
+}
+
 void Document::collect(Element element, size_t depth) {
   if (depth > kMaxDepth) fail(place(element), fmt::format("elements nest deeper than the limit of {}", kMaxDepth));
+  refuseRepeatedAttributes(element);
   elements_.push_back(element);
   if (nameOf(element) == "data" || nameOf(element) == "content" || nameOf(element) == "assign") return;
   for (const Element child : children(element)) collect(child, depth + 1);
@@ -31,11 +71,12 @@ void Document::collect(Element element, size_t depth) {
 
 std::string_view Document::nameOf(Element element) const {
   const std::string_view name = element.name();
-  const pugi::xml_attribute own = element.attribute("xmlns");
-  const bool isForeign =
-      own && element != root() && prefix_.empty() && std::string_view(own.value()) != "http://www.w3.org/2005/07/scxml";
-  if (isForeign || !name.starts_with(prefix_) || name.find(':', prefix_.size()) != std::string_view::npos) return {};
-  return name.substr(prefix_.size());
+  const size_t start = name.find(':') + 1;
+  const std::string_view prefix = name.substr(0, start);
+  // A file may leave the namespace out, so whatever has the prefix of its root counts as SCXML.
+  const bool isLikeRoot = prefix == prefix_ && (element == root() || start > 0 || !element.attribute("xmlns"));
+  if (isLikeRoot || namespaceOf(element, prefix.substr(0, prefix.find(':'))) == kNamespace) return name.substr(start);
+  return {};
 }
 
 std::vector<Element> Document::children(Element parent, std::string_view name) const {

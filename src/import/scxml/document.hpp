@@ -40,6 +40,8 @@ class Document {
   [[noreturn]] void refuse(Element element, std::string hint = {}) const;
 
  private:
+  void checkTopLevel() const;
+  void refuseRepeatedAttributes(Element element) const;
   void collect(Element element, size_t depth);
 
   const Source& source_;

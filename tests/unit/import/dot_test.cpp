@@ -195,6 +195,26 @@ TEST_CASE("bad DOT is refused at its line, and the next file still reads") {
   CHECK(Reading("m.dot", "digraph { a -> b }").states() == "a b");
 }
 
+TEST_CASE("what is too long for Graphviz is refused by its cause") {
+  CHECK(refusal("m.dot", "digraph { a -> " + std::string(16000, '1') + "x }") ==
+        "1: a name that starts with a digit needs double quotes");
+  const auto withTip = [](size_t bytes) { return "digraph {\n a [tooltip=\"" + std::string(bytes, 'x') + "\"] }"; };
+  CHECK(refusal("m.dot", withTip(16000)) == "accepted");
+  CHECK(refusal("m.dot", withTip(17000)) == "2: this name, string or comment is longer than Graphviz's limit of 16 kB");
+  const auto chain = [](int arrows) {
+    std::string text = "digraph { s";
+    for (int i = 0; i < arrows; ++i) text += " -> s" + std::to_string(i);
+    return text + " }";
+  };
+  CHECK(refusal("m.dot", chain(4000)) == "1: this chain of arrows is too long for Graphviz to read");
+  CHECK(refusal("m.dot", chain(2000)) == "accepted");
+}
+
+TEST_CASE("what follows a graph on its line is read too") {
+  CHECK(refusal("m.dot", "digraph one { a -> b }digraph two { c -> d }") == "1: this file holds 2 machines");
+  CHECK(refusal("m.dot", "digraph { a -> b } }") == "1: unexpected '}' in this graph");
+}
+
 TEST_CASE("one of several graphs is chosen by name or number") {
   const std::string text = "digraph one { a -> b }\ndigraph two { c -> d }";
   CHECK(refusal("m.dot", text) == "1: this file holds 2 machines");
