@@ -3,12 +3,13 @@ from __future__ import annotations
 
 import json
 import os
+import subprocess
 import unittest
 from typing import Any
 from unittest import mock
 from xml.etree import ElementTree
 
-from program import ProgramTest
+from program import PROGRAM, ProgramTest
 
 ODD = "<a> & {b} 100%, ]]> ü"
 SPEC = f"""
@@ -27,6 +28,8 @@ class Ci(ProgramTest):
         self.assertEqual(log["version"], "2.1.0")
         [run] = log["runs"]
         self.assertEqual({rule["id"] for rule in run["tool"]["driver"]["rules"]}, {r["ruleId"] for r in run["results"]})
+        for rule in run["tool"]["driver"]["rules"]:
+            self.assertTrue(all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help")), rule)
         return run["results"]
 
     def test_junit(self) -> None:
@@ -46,6 +49,42 @@ class Ci(ProgramTest):
         self.call("check", self.write(name, SPEC), "--junit", "r.xml", exits=1)
         suite = ElementTree.parse(self.folder / "r.xml").getroot()[0]
         self.assertTrue(suite.get("name", "").endswith(r"a\x01\uffff.fsm"))
+
+    def test_junit_stays_xml_whatever_a_bad_line_holds(self) -> None:
+        (self.folder / "a.fsm").write_bytes(b"machine M { caf\xe9 \x00\x1b \xf4\x90\x80\x80 \xed\xa0\x80 }")
+        done = subprocess.run([PROGRAM, "check", "a.fsm", "--junit", "r.xml"], cwd=self.folder, capture_output=True)
+        self.assertEqual(done.returncode, 2)
+        [error] = ElementTree.parse(self.folder / "r.xml").iter("error")
+        self.assertIn("machine M { caf", error.text or "")
+
+    def test_junit_names_each_case_apart_and_times_each_suite(self) -> None:
+        self.write("b.fsm", """
+            machine M { states a, b, c, d; initial a; events GO; var x: bool = true
+              a + GO [x] -> b; a + GO [x] -> c; a + GO [x] -> d }
+            """)
+        self.call("lint", "b.fsm", "--junit", "r.xml", exits=1)
+        root = ElementTree.parse(self.folder / "r.xml").getroot()
+        names = [case.get("name", "") for case in root.iter("testcase")]
+        self.assertEqual(len(names), len(set(names)))
+        self.assertTrue(any(name.endswith(" (2)") for name in names), names)
+        self.assertEqual([each.get("time") for each in (root, root[0])], ["0.000", "0.000"])
+
+    def test_sarif_gives_a_whole_file_a_region_and_any_path_a_uri(self) -> None:
+        self.call("check", "a:b/é #1.fsm", self.write("a.fsm", SPEC), "--sarif", "r.sarif", exits=2)
+        failed, missing = (result["locations"][0]["physicalLocation"] for result in self.sarif_results())
+        self.assertEqual(missing, {"artifactLocation": {"uri": "a%3Ab/%C3%A9%20%231.fsm"},
+                                   "region": {"startLine": 1, "startColumn": 1}})
+        self.assertEqual(failed["artifactLocation"]["uri"], (self.folder / "a.fsm").as_uri())
+
+    def test_sarif_keeps_the_ends_of_a_long_trace(self) -> None:
+        self.write("a.fsm", """
+            machine M { states a; initial a; events UP; var n: 0..12000 = 0; a + UP [n < 12000] -> a { n := n + 1 } }
+            check Low { always n < 12000 }
+            """)
+        self.call("check", "--sarif", "r.sarif", exits=1)
+        flow = self.sarif_results()[0]["codeFlows"][0]["threadFlows"][0]["locations"]
+        self.assertEqual([step["executionOrder"] for step in flow], [*range(500), *range(11502, 12001)])
+        self.assertTrue(flow[500]["location"]["message"]["text"].startswith("(11,002 steps left out) UP"))
 
     def test_sarif_has_the_trace_as_a_code_flow(self) -> None:
         self.write("my specs/a.fsm", SPEC)

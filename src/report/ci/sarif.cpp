@@ -1,5 +1,7 @@
 // SARIF 2.1.0: a result for each case that has not passed.
+#include <algorithm>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include <absl/strings/ascii.h>
@@ -35,8 +37,9 @@ void writeMessage(JsonWriter& json, std::string_view key, const std::string& tex
 void writeLocation(JsonWriter& json, const Location& at, const std::string& message = {}) {
   json.beginObject().key("physicalLocation").beginObject();
   json.key("artifactLocation").beginObject().field("uri", uriOf(at.file)).end();
-  if (at.line > 0) json.key("region").beginObject().field("startLine", at.line).field("startColumn", at.column).end();
-  json.end();
+  // GitHub shows no result without a region, so one about a whole file stands at its start.
+  json.key("region").beginObject().field("startLine", std::max(at.line, 1U));
+  json.field("startColumn", std::max(at.column, 1U)).end().end();
   if (!message.empty()) writeMessage(json, "message", message);
   json.end();
 }
@@ -50,17 +53,22 @@ void writeState(JsonWriter& json, const Trace& trace, size_t position) {
 
 /// The start stands at the result's own place, and each step at the first transition that it takes.
 void writeCodeFlow(JsonWriter& json, const Trace& trace, const Location& origin) {
+  // GitHub shows 1,000 places of a flow, and refuses the whole file for more than 10,000.
+  constexpr size_t kStepsAtEachEnd = 499;
   json.key("codeFlows").beginArray().beginObject().key("threadFlows").beginArray().beginObject();
   json.key("locations").beginArray(kLines);
   for (size_t position = 0; position <= trace.steps.size(); ++position) {
+    const bool skips = position == kStepsAtEachEnd + 1 && trace.steps.size() > 2 * kStepsAtEachEnd;
+    if (skips) position = trace.steps.size() + 1 - kStepsAtEachEnd;
     const TraceStep* step = position > 0 ? &trace.steps[position - 1] : nullptr;
     const bool hasState = position < trace.states.size();
     std::string message = fmt::format("{}: {}", step ? eventText(*step) : "(start)",
                                       hasState ? joined(stateItems(trace, position)) : "it faults");
+    if (skips) message.insert(0, fmt::format("({} left out) ", counted(position - kStepsAtEachEnd - 1, "step")));
     if (trace.loop && position == trace.steps.size())
       message += fmt::format("; it repeats from step {}", *trace.loop + 1);
-    writeLocation(json.beginObject().key("location"), step && !step->by.empty() ? step->by[0].location : origin,
-                  message);
+    const bool isPlaced = step && !step->by.empty() && !step->by[0].location.file.empty();
+    writeLocation(json.beginObject().key("location"), isPlaced ? step->by[0].location : origin, message);
     if (hasState) writeState(json, trace, position);
     json.field("executionOrder", position).end();
   }
@@ -69,6 +77,24 @@ void writeCodeFlow(JsonWriter& json, const Trace& trace, const Location& origin)
     json.end();
   }
   json.end().end().end().end().end();
+}
+
+/// GitHub demands all three texts.
+void writeRule(JsonWriter& json, const std::string& id) {
+  static const std::map<std::string_view, const char*> kTitles = {{"run", "A run query has not passed"},
+                                                                  {"reach", "A reach query has not passed"},
+                                                                  {"check", "A check has not passed"},
+                                                                  {"bad-input", "The spec has errors"},
+                                                                  {"unnoticed-change", "No query notices a change"}};
+  const bool isLint = !kTitles.contains(id);
+  const std::string title = isLint ? "Lint: " + absl::StrReplaceAll(id, {{"-", " "}}) : kTitles.at(id);
+  json.beginObject().field("id", id);
+  writeMessage(json, "shortDescription", title);
+  writeMessage(json, "fullDescription", title + '.');
+  writeMessage(json, "help",
+               isLint ? "Run `fsmcheck lint` on the file for the evidence. fsmcheck's docs/lint.md explains each rule."
+                      : "Run `fsmcheck check` on the file for the whole report. See fsmcheck's docs/ci.md.");
+  json.end();
 }
 
 void writeResult(JsonWriter& json, const Case& each) {
@@ -93,8 +119,8 @@ std::string sarifText(std::span<const Case> cases) {
   JsonWriter json;
   json.beginObject(kLines).field("$schema", kSchema).field("version", "2.1.0");
   json.key("runs").beginArray(kLines).beginObject(kLines);
-  json.key("tool").beginObject().key("driver").beginObject().field("name", "fsmcheck").key("rules").beginArray();
-  for (const std::string& rule : rules) json.beginObject().field("id", rule).end();
+  json.key("tool").beginObject().key("driver").beginObject().field("name", "fsmcheck").key("rules").beginArray(kLines);
+  for (const std::string& rule : rules) writeRule(json, rule);
   json.end().end().end();
   json.field("columnKind", "unicodeCodePoints").key("results").beginArray(kLines);
   for (const Case& each : cases) {
