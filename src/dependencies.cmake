@@ -34,16 +34,12 @@ set_target_properties(cadical PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES "${CADICAL_INCLUDE_DIR}")
 
 # Linked statically where that is possible, since each shared library adds to the start of every run.
-function(fsmcheck_small_library name header)
-  find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
-  find_library(${name}_LIBRARY NAMES lib${name}.a ${name} REQUIRED)
-  add_library(${name} UNKNOWN IMPORTED)
-  set_target_properties(${name} PROPERTIES
-    IMPORTED_LOCATION "${${name}_LIBRARY}"
-    INTERFACE_INCLUDE_DIRECTORIES "${${name}_INCLUDE_DIR}")
-endfunction()
-fsmcheck_small_library(tree-sitter tree_sitter/api.h)
-fsmcheck_small_library(pugixml pugixml.hpp)
+find_path(pugixml_INCLUDE_DIR pugixml.hpp REQUIRED)
+find_library(pugixml_LIBRARY NAMES libpugixml.a pugixml NAMES_PER_DIR REQUIRED)
+add_library(pugixml UNKNOWN IMPORTED)
+set_target_properties(pugixml PROPERTIES
+  IMPORTED_LOCATION "${pugixml_LIBRARY}"
+  INTERFACE_INCLUDE_DIRECTORIES "${pugixml_INCLUDE_DIR}")
 
 # Abseil comes as many tiny libraries, and Debian's CMake package names the shared ones though it has both kinds.
 get_directory_property(imported IMPORTED_TARGETS)

@@ -1,10 +1,11 @@
-# The tree-sitter grammars of TypeScript, TSX and Java, as the target `grammars`. Debian does not package them, so they
-# come from their makers' npm packages when the build is configured.
+# The targets `tree-sitter` and `grammars`, which has those of TypeScript, TSX and Java. They come from their makers' npm
+# packages when the build is configured: Debian has no grammars, and its tree-sitter 0.20.7 corrupts the heap on a node
+# with 65,536 children.
 set(FSMCHECK_GRAMMARS "${PROJECT_BINARY_DIR}/grammars" CACHE PATH
-  "Holds each grammar's npm package, unpacked as NAME-VERSION/. Those that are missing are fetched into it.")
+  "Holds the npm packages of tree-sitter and its grammars, each unpacked as NAME-VERSION/. Those that are missing are fetched into it.")
 
 # Sets `folder` to the unpacked package.
-function(fsmcheck_fetch_grammar name version sha256 folder)
+function(fsmcheck_fetch_package name version sha256 folder)
   set(unpacked "${FSMCHECK_GRAMMARS}/${name}-${version}")
   set(${folder} "${unpacked}" PARENT_SCOPE)
   if(EXISTS "${unpacked}/package.json")
@@ -36,10 +37,17 @@ function(fsmcheck_fetch_grammar name version sha256 folder)
   file(REMOVE_RECURSE "${scratch}")
 endfunction()
 
-fsmcheck_fetch_grammar(tree-sitter-typescript 0.23.2
+fsmcheck_fetch_package(tree-sitter 0.25.1
+  07aeba8dd71630e7e72b2d4ca3bd2680c3471824100cc5ebff44e78a6ed0b6d3 node_binding)
+fsmcheck_fetch_package(tree-sitter-typescript 0.23.2
   0fdf63c35930a75885145d75ee63cb879da2d49db9bfe454bd8e60b08ba778a1 typescript_grammar)
-fsmcheck_fetch_grammar(tree-sitter-java 0.23.5
+fsmcheck_fetch_package(tree-sitter-java 0.23.5
   6b6c1b62605f9d8bb80efd2ebe5951a87b182faafa3eeb67c460a667818551b6 java_grammar)
+
+set(runtime ${node_binding}/vendor/tree-sitter/lib)
+add_library(tree-sitter STATIC ${runtime}/src/lib.c)
+target_include_directories(tree-sitter PUBLIC ${runtime}/include PRIVATE ${runtime}/src)
+target_compile_options(tree-sitter PRIVATE -w -fno-sanitize=undefined)
 
 add_library(grammars STATIC
   ${typescript_grammar}/typescript/src/parser.c ${typescript_grammar}/typescript/src/scanner.c

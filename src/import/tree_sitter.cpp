@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "import/tree_sitter_parser.hpp"
 
 extern "C" {
 const TSLanguage* tree_sitter_typescript();
@@ -65,7 +66,10 @@ Node::Node(TSNode node, const Tree* tree) {
   tree_ = tree;
 }
 
-std::string_view Node::kind() const { return tree_ ? ts_node_type(node_) : ""; }
+std::string_view Node::kind() const {
+  const std::string_view kind = tree_ ? ts_node_type(node_) : "";
+  return kind == ">" && text() == "<" ? "<" : kind;  // See parseScript.
+}
 
 std::string_view Node::text() const {
   if (!tree_) return {};
@@ -142,16 +146,10 @@ Tree::Tree(Grammar grammar, std::string text, Place origin)
 
 void Tree::parse(Grammar grammar) {
   const std::unique_ptr<TSParser, void (*)(TSParser*)> parser(ts_parser_new(), ts_parser_delete);
-  if (!ts_parser_set_language(parser.get(), languageOf(grammar))) {
-    fail(origin_, "the installed tree-sitter library cannot load this language's grammar");
-  }
-#if TREE_SITTER_LANGUAGE_VERSION < 15
-  // The error recovery of older versions can loop for ever on a broken file. This is far more time than any parse
-  // needs.
-  ts_parser_set_timeout_micros(parser.get(), 3'000'000 + 20 * uint64_t{text_.size()});
-#endif
-  tree_.reset(ts_parser_parse_string(parser.get(), nullptr, text_.data(), text_.size()));
-  if (!tree_) fail(origin_, "syntax error: the parser cannot find its way through this code");
+  ts_parser_set_language(parser.get(), languageOf(grammar));
+  Parse parsed = (grammar == Grammar::Java ? parseText : parseScript)(parser.get(), text_);
+  if (!parsed.tree) fail(wholeFile_ ? origin_.source->place(parsed.stuckAt) : origin_, "syntax error near here");
+  tree_ = std::move(parsed.tree);
   for (Cursor cursor(ts_tree_root_node(tree_.get())); cursor.advance(true);) {
     if (cursor.depth() > kMaxDepth) {
       fail(Node(cursor.node(), this).place(), fmt::format("the code nests deeper than the limit of {}", kMaxDepth));

@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 # One archive of the layers that the public headers stand on, made from the objects that the program has too.
 get_target_property(layers fsmcheck_query LINK_LIBRARIES)
 list(FILTER layers INCLUDE REGEX "^fsmcheck_")
-list(APPEND layers fsmcheck_query grammars)
+list(APPEND layers fsmcheck_query tree-sitter grammars)
 list(TRANSFORM layers REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
 add_library(fsmcheck_library STATIC ${objects})
 add_dependencies(fsmcheck_library ${layers})
@@ -58,5 +58,5 @@ string(REGEX MATCH "[0-9]+$" gvc_version "${GVC_RUNTIME_LIBRARY}")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgvc${gvc_version}")
 # What linking libfsmcheck.a takes.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "libabsl-dev, libcadical-dev, libfmt-dev, libgmp-dev, libgraphviz-dev, libpugixml-dev, libtree-sitter-dev, libz3-dev")
+  "libabsl-dev, libcadical-dev, libfmt-dev, libgmp-dev, libgraphviz-dev, libpugixml-dev, libz3-dev")
 include(CPack)
