@@ -37,9 +37,11 @@ Spec finish(LoadedSpec spec, Place whole, Diagnostics& diagnostics) {
   return Spec(std::make_shared<const LoadedSpec>(std::move(spec)));
 }
 
-/// Linking looks into transitions. A spec that needs none keeps its tables as text.
+/// Linking looks into transitions. A spec with no import and no option for it to apply keeps its tables as text.
 Imported readTree(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  if (isNative(source.path()) && options.imports.empty() && options.initial.empty() && options.accepting.empty()) {
+  const bool hasOptions = !options.imports.empty() || !options.initial.empty() || !options.accepting.empty() ||
+                          !options.machine.empty() || !options.stopState.empty() || !options.dialect.empty();
+  if (isNative(source.path()) && !hasOptions) {
     syntax::File tree = syntax::parseOutline(source, diagnostics);
     if (tree.imports.empty()) return {std::move(tree), "fsm"};
   }

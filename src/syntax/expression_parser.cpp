@@ -130,7 +130,8 @@ ExprPtr ExpressionParser::joinAddends(std::span<const Addend> addends) {
 
 ExprPtr ExpressionParser::prefixed(bool underAlways) {
   const Operator* op = prefixHere();
-  if (!op || op->level == Precedence::Atom) return postfix();
+  if (!op) return suffixed();
+  if (op->level == Precedence::Atom) return postfix();
   return op->level == Precedence::Binder ? binder(*op) : unary(*op, underAlways);
 }
 
@@ -207,6 +208,11 @@ ExprPtr ExpressionParser::postfix() {
     Name code = in_.name("the foreign code");
     return leaf(op->kind, std::move(code.text), in_.since(start));
   }
+  return suffixed();
+}
+
+ExprPtr ExpressionParser::suffixed() {
+  const Place start = in_.place();
   ExprPtr result = primary();
   while (in_.continues(in_.token())) {
     if (in_.accept(Kind::Dot)) {

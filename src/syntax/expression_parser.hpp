@@ -42,6 +42,7 @@ class ExpressionParser {
   ExprPtr unary(const Operator& op, bool underAlways);
   ExprPtr binder(const Operator& op);
   ExprPtr withKind(ExprKind kind, const ExprPtr& reference, Place start);
+  ExprPtr suffixed();
   ExprPtr primary();
   std::vector<ExprPtr> listUntil(TokenKind closer, std::vector<ExprPtr> items);
   void close(TokenKind closer, std::string_view expected);

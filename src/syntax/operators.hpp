@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "syntax/expression.hpp"
@@ -68,18 +69,33 @@ inline constexpr auto kOperators = std::to_array<Operator>({
     {ExprKind::Unknown, TokenKind::Word, "unknown", Precedence::Atom},
 });
 
+namespace detail {
+
+/// Where the operators with each value of the member begin, counted from 1, so that a table is never searched far.
+template <class Key>
+constexpr auto firstWith(Key Operator::*member) {
+  std::array<uint8_t, 256> first{};
+  for (size_t i = kOperators.size(); i > 0; --i) first[static_cast<uint8_t>(kOperators[i - 1].*member)] = i;
+  return first;
+}
+
+inline constexpr auto kFirstOfKind = firstWith(&Operator::kind);
+inline constexpr auto kFirstOfToken = firstWith(&Operator::token);
+
+}  // namespace detail
+
 /// Each of these gives null where there is no such operator.
 inline const Operator* operatorOf(ExprKind kind) {
-  for (const Operator& each : kOperators) {
-    if (each.kind == kind) return &each;
-  }
-  return nullptr;
+  const size_t first = detail::kFirstOfKind[static_cast<uint8_t>(kind)];
+  return first == 0 ? nullptr : &kOperators[first - 1];
 }
 
 inline const Operator* operatorOf(const Token& token, bool infix) {
-  for (const Operator& each : kOperators) {
-    if (each.token != token.kind || each.isInfix() != infix) continue;
-    if (token.kind != TokenKind::Word || token.text == each.spelling) return &each;
+  const size_t first = detail::kFirstOfToken[static_cast<uint8_t>(token.kind)];
+  const bool isWord = token.kind == TokenKind::Word;
+  if (first == 0 || (isWord && infix)) return nullptr;
+  for (const Operator& each : std::span(kOperators).subspan(first - 1)) {
+    if (each.token == token.kind && each.isInfix() == infix && (!isWord || token.text == each.spelling)) return &each;
   }
   return nullptr;
 }

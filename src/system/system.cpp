@@ -14,6 +14,7 @@ class Readers {
   explicit Readers(size_t variables) : read(variables) {}
 
   void add(Term root) {
+    if (seen_.contains(root)) return;
     for (pending_ = {root}; !pending_.empty();) {
       const Term term = pending_.back();
       pending_.pop_back();
@@ -39,6 +40,10 @@ class Readers {
 }  // namespace
 
 std::span<const Move> Part::movesFrom(uint32_t source) const {
+  // In a complete table the one move from each state stands at that state's index.
+  const auto isAt = [&](size_t index) { return index < moves.size() && moves[index].source == source; };
+  if (isAt(source) && !isAt(size_t{source} - 1) && !isAt(size_t{source} + 1)) return {&moves[source], 1};
+  if (moves.empty() || moves.back().source < source) return {};
   const auto first = std::partition_point(moves.begin(), moves.end(), [&](const Move& m) { return m.source < source; });
   return {first, std::partition_point(first, moves.end(), [&](const Move& m) { return m.source == source; })};
 }

@@ -5,6 +5,7 @@
 
 #include "portfolio/portfolio.hpp"
 #include "query/describe.hpp"
+#include "query/paths/packed_graph.hpp"
 #include "query/paths/trace_graph.hpp"
 
 namespace fsmcheck {
@@ -22,14 +23,15 @@ bool isFaultless(const LoadedSpec& spec, uint64_t steps, const SolveOptions& opt
   return answer.verdict == Verdict::None;
 }
 
-void count(TraceGraph& graph, uint64_t steps, const Budget& budget, Paths& paths) {
+template <class Graph>
+void count(Graph& graph, uint64_t steps, const Budget& budget, Paths& paths) {
   std::vector<uint32_t> level = graph.starts(), nextLevel;
   std::vector<mpz_class> ways(graph.size(), 1), nextWays;
   mpz_class early;
   search::Effort effort{&budget};
   for (uint64_t depth = 0; depth < steps && !level.empty(); ++depth) {
     for (const uint32_t index : level) {
-      const TraceGraph::Node& node = graph.expanded(index);
+      const auto& node = graph.expanded(index);
       effort.spend(node.targets.size() + mpz_size(ways[index].get_mpz_t()));
       if (nextWays.size() < graph.size()) nextWays.resize(graph.size());
       if (node.ends) early += ways[index];
@@ -101,8 +103,12 @@ Paths countPaths(const Spec& spec, uint64_t steps, const SolveOptions& options) 
   Paths paths;
   try {
     if (!isFaultless(spec.loaded(), steps, options, budget, paths)) return paths;
-    TraceGraph graph(spec.loaded(), TraceGraph::Use::Counting, budget);
-    count(graph, steps, budget, paths);
+    if (const auto packed = PackedGraph::of(spec.loaded(), budget)) {
+      count(*packed, steps, budget, paths);
+    } else {
+      TraceGraph graph(spec.loaded(), TraceGraph::Use::Counting, budget);
+      count(graph, steps, budget, paths);
+    }
   } catch (const Undecided& undecided) {
     paths.whyUnknown = undecided.what();
   }

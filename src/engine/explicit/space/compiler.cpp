@@ -31,11 +31,21 @@ Entry Compiler::condition(Term term, std::span<const Pin> pins) {
     }
     rest = known->second;
   }
-  return branch(pins, rest, kFalse);
+  if (pins.size() != 1) return branch(pins, rest, kFalse);
+  const auto& [field, bits] = pins[0];
+  const auto [known, isNew] = pinnedConditions_.try_emplace({rest, field.word, field.mask << field.shift, bits});
+  if (isNew) known->second = branch(pins, rest, kFalse);
+  return known->second;
 }
 
 Entry Compiler::writes(Term failure, std::span<const Write> writes, Entry next) {
   if (failure.isFalse() && writes.empty()) return next;
+  WritesKey key{failure, next, {}};
+  for (const auto& [field, value, when] : writes)
+    std::get<2>(key).emplace_back(field.word, field.mask << field.shift, value, when);
+  const auto [known, isNew] = writes_.try_emplace(std::move(key));
+  if (!isNew) return known->second;
+
   std::vector<Term> roots = {failure};
   for (const Write& write : writes) roots.insert(roots.end(), {write.value, write.when});
   const std::vector<Term> shared = share(roots);
@@ -43,7 +53,7 @@ Entry Compiler::writes(Term failure, std::span<const Write> writes, Entry next) 
     const Entry stores = withValue(write.value, [&](Field value) { return emit(store(write.field, value, next)); });
     next = branch(write.when, stores, next);
   }
-  return computeShared(shared, branch(failure, kFalse, next));
+  return known->second = computeShared(shared, branch(failure, kFalse, next));
 }
 
 std::optional<Pin> Compiler::pinOf(Term term, bool truth) const {

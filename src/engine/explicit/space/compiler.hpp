@@ -4,7 +4,10 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <vector>
+
+#include <absl/container/inlined_vector.h>
 
 #include "engine/explicit/space/program.hpp"
 #include "term/walk.hpp"
@@ -67,7 +70,11 @@ class Compiler {
   uint32_t nextTemporary_;
   uint32_t words_;
   TermMap<uint32_t> shared_;
+  // The rows of a table mostly test and write the same few things.
   TermMap<Entry> conditions_;
+  absl::flat_hash_map<std::tuple<Entry, uint32_t, Word, Word>, Entry> pinnedConditions_;  // With one pin.
+  using WritesKey = std::tuple<Term, Entry, absl::InlinedVector<std::tuple<uint32_t, Word, Term, Term>, 4>>;
+  absl::flat_hash_map<WritesKey, Entry> writes_;
 };
 
 }  // namespace fsmcheck::search

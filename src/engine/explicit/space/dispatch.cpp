@@ -10,22 +10,49 @@ uint32_t keyOf(const Field& field) { return field.word * 64 + field.shift; }
 
 }  // namespace
 
+void Dispatch::Builder::reserve(size_t guards) {
+  guards_.reserve(guards);
+  pins_.reserve(guards);
+}
+
 void Dispatch::Builder::add(uint32_t item, Term guard, std::span<const Pin> pins) {
   if (guard.isFalse()) return;
   const auto first = static_cast<uint32_t>(pins_.size());
-  pins_.insert(pins_.end(), pins.begin(), pins.end());
+  for (const Pin& pin : pins) addPin(pin);
   if (!guard.isTrue()) {
-    std::vector<Term> rest;
-    for (const Term conjunct : split(Op::And, guard)) {
-      if (const auto pin = compiler_.pinOf(conjunct)) {
-        pins_.push_back(*pin);
-      } else {
-        rest.push_back(conjunct);
-      }
-    }
-    guard = guard.store().all(rest);
+    const Split& parts = splitOf(guard);
+    for (const Pin& pin : parts.pins) addPin(pin);
+    guard = parts.rest;
   }
   guards_.push_back({item, first, static_cast<uint32_t>(pins_.size() - first), guard});
+}
+
+const Dispatch::Builder::Split& Dispatch::Builder::splitOf(Term guard) {
+  Split& parts = splits_[guard];
+  if (!parts.rest.isNull()) return parts;
+  std::vector<Term> rest;
+  for (const Term conjunct : split(Op::And, guard)) {
+    if (const auto pin = compiler_.pinOf(conjunct)) {
+      parts.pins.push_back(*pin);
+    } else {
+      rest.push_back(conjunct);
+    }
+  }
+  parts.rest = guard.store().all(rest);
+  return parts;
+}
+
+void Dispatch::Builder::addPin(const Pin& pin) {
+  const uint32_t key = keyOf(pin.field);
+  if (pins_.empty() || pins_.back().key != key) fields_.try_emplace(key, pin.field);
+  pins_.push_back({pin.bits, key});
+}
+
+void Dispatch::Builder::addCheck(Dispatch& dispatch, const Guard& guard) {
+  absl::InlinedVector<Pin, 4> pins;
+  for (const ShortPin& pin : pinsOf(guard)) pins.push_back({fields_.at(pin.key), pin.bits});
+  const Entry entry = compiler_.condition(guard.rest, pins);
+  dispatch.checks_.push_back({entry, guard.item, openingOf(dispatch, entry)});
 }
 
 Dispatch Dispatch::Builder::build() {
@@ -59,37 +86,40 @@ size_t Dispatch::Builder::fill(Dispatch& dispatch, uint32_t branch, std::span<Gu
   // Each guard goes under the look-up, among its pins, that serves the most guards. That pin is moved to its end.
   absl::flat_hash_map<uint32_t, uint32_t> served;
   for (const Guard& guard : guards) {
-    for (const Pin& pin : pinsOf(guard)) ++served[keyOf(pin.field)];
+    for (const ShortPin& pin : pinsOf(guard)) ++served[pin.key];
   }
-  const auto worth = [&](const Pin& pin) {
+  for (auto& [key, count] : served) {
     constexpr uint32_t kFewest = 3;
-    constexpr uint32_t kSparsest = 16;
-    const uint64_t count = served.at(keyOf(pin.field));
-    return std::pair(count >= kFewest && pin.field.mask < kSparsest * count ? count : 0, ~keyOf(pin.field));
-  };
+    constexpr uint64_t kSparsest = 16;
+    if (count < kFewest || fields_.at(key).mask >= kSparsest * count) count = 0;
+  }
+  const auto worth = [&](const ShortPin& pin) { return std::pair(served.at(pin.key), ~pin.key); };
   std::vector<Guard> looked;
   dispatch.branches_[branch].firstCheck = dispatch.checks_.size();
   for (const Guard& guard : guards) {
-    const std::span<Pin> pins = pinsOf(guard);
-    const auto best =
-        std::max_element(pins.begin(), pins.end(), [&](const Pin& a, const Pin& b) { return worth(a) < worth(b); });
+    const std::span<ShortPin> pins = pinsOf(guard);
+    const auto best = std::max_element(pins.begin(), pins.end(),
+                                       [&](const ShortPin& a, const ShortPin& b) { return worth(a) < worth(b); });
     if (best == pins.end() || worth(*best).first == 0) {
-      const Entry entry = compiler_.condition(guard.rest, pins);
-      dispatch.checks_.push_back({entry, guard.item, openingOf(dispatch, entry)});
+      addCheck(dispatch, guard);
     } else {
       std::swap(*best, pins.back());
+      looked.reserve(guards.size());
       looked.push_back({guard.item, guard.firstPin, guard.pinCount - 1, guard.rest});
     }
   }
   dispatch.branches_[branch].endCheck = dispatch.checks_.size();
 
   size_t most = guards.size() - looked.size();
-  const auto chosen = [&](const Guard& guard) -> const Pin& { return pins_[guard.firstPin + guard.pinCount]; };
+  const auto chosen = [&](const Guard& guard) -> const ShortPin& { return pins_[guard.firstPin + guard.pinCount]; };
   // Last first, since each look-up must know the one that follows it.
   while (!looked.empty()) {
-    const Field field = chosen(looked.back()).field;
-    const auto group = std::stable_partition(
-        looked.begin(), looked.end(), [&](const Guard& guard) { return keyOf(chosen(guard).field) != keyOf(field); });
+    const uint32_t key = chosen(looked.back()).key;
+    const Field field = fields_.at(key);
+    const auto isOther = [&](const Guard& guard) { return chosen(guard).key != key; };
+    const auto group = std::none_of(looked.begin(), looked.end(), isOther)
+                           ? looked.begin()
+                           : std::stable_partition(looked.begin(), looked.end(), isOther);
     std::vector<uint32_t> ends(field.mask + 2);
     std::for_each(group, looked.end(), [&](const Guard& guard) { ++ends[chosen(guard).bits + 1]; });
     std::partial_sum(ends.begin(), ends.end(), ends.begin());

@@ -16,24 +16,39 @@ class Dispatch {
   class Builder {
    public:
     explicit Builder(Compiler& compiler) : compiler_(compiler) {}
+    void reserve(size_t guards);
     void add(uint32_t item, Term guard, std::span<const Pin> pins = {});
     Dispatch build();
 
    private:
+    /// A pin in half the room.
+    struct ShortPin {
+      Word bits;
+      uint32_t key;  // Of its field.
+    };
     struct Guard {
       uint32_t item;
       uint32_t firstPin;
       uint32_t pinCount;  // Those that no look-up has tested yet.
       Term rest;
     };
+    struct Split {
+      std::vector<Pin> pins;
+      Term rest;
+    };
+    const Split& splitOf(Term guard);
+    void addPin(const Pin& pin);
+    void addCheck(Dispatch& dispatch, const Guard& guard);
     /// Gives the most guards of the branch that can be tried for one state.
     size_t fill(Dispatch& dispatch, uint32_t branch, std::span<Guard> guards);
     uint32_t openingOf(Dispatch& dispatch, Entry guard);
-    std::span<Pin> pinsOf(const Guard& guard) { return {pins_.data() + guard.firstPin, guard.pinCount}; }
+    std::span<ShortPin> pinsOf(const Guard& guard) { return {pins_.data() + guard.firstPin, guard.pinCount}; }
 
     Compiler& compiler_;
     std::vector<Guard> guards_;
-    std::vector<Pin> pins_;
+    std::vector<ShortPin> pins_;
+    absl::flat_hash_map<uint32_t, Field> fields_;  // By key.
+    TermMap<Split> splits_;
     absl::flat_hash_map<Entry, uint32_t> openings_;
   };
 

@@ -81,6 +81,8 @@ class Expander {
 
   /// Within a sink, whether a step term holds.
   bool holds(Entry condition) { return space_.programs.run(condition, first_); }
+  /// Within a sink for a step, the index of the rule of its visible firing.
+  uint32_t visibleRule() const { return (plainRule_ ? plainRule_ : frames_[0].rule) - space_.rules.data(); }
   /// Within a sink, adds the firings of its step, or the start and those that settled it, to `path`.
   void record(Path& path) const;
   /// Adds to `path` the first step from `state` that is wanted, or with no state the first such start, if there is one.

@@ -23,6 +23,14 @@ class RuleCompiler {
   void run() {
     Dispatch::Builder visible(compiler_);
     Dispatch::Builder internal(compiler_);
+    // A table has a rule for each move, and would be copied many times as it grew.
+    size_t moves = 0;
+    for (const Action& action : system_.actions) {
+      for (const Part& part : action.parts) moves += part.moves.size();
+    }
+    visible.reserve(moves);
+    space_.rules.reserve(moves);
+    space_.moves.reserve(moves);
     for (index_ = 0; index_ < system_.actions.size(); ++index_) {
       action_ = &system_.actions[index_];
       guards_ = action_->internal ? &internal : &visible;
@@ -85,7 +93,8 @@ class RuleCompiler {
     for (const Move& move : part.moves) {
       moves_.back() = &move - part.moves.data();
       picks_.emplace_back(&part, &move);
-      const Term both = move.guard.isTrue() ? guard : guard && bound(move.guard);
+      const Term own = bound(move.guard);
+      const Term both = own.isTrue() ? guard : guard.isTrue() ? own : guard && own;
       bindInputs(system_.effects[move.effect].choices, [&] { pickMoves(both); });
       picks_.pop_back();
     }

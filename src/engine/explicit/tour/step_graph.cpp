@@ -1,7 +1,6 @@
 #include "engine/explicit/tour/step_graph.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 #include "engine/explicit/space/expander.hpp"
 #include "engine/explicit/store/state_index.hpp"
@@ -50,7 +49,6 @@ class StepGraph::Explorer {
   void run(Extent extent, const Budget& budget) {
     Network& network = graph_.network_;
     Effort effort{&budget, kMostSteps + 8 * moves_};
-    graph_.firings_.reserve(moves_ + 1);
     const auto add = [&](const Word* after) { addEdge(after); };
     const auto isEnough = [&] {
       return extent == Extent::Starts || (extent == Extent::EveryTransition && untaken_ == 0 &&
@@ -108,7 +106,7 @@ class StepGraph::Explorer {
     network.marks.close();
     network.heads.add(states_.add(after).first + 1);
     if (from == Network::kOrigin) graph_.starts_.push_back(std::exchange(step_.start, {}));
-    std::move(step_.firings.begin(), step_.firings.end(), std::back_inserter(graph_.firings_));
+    for (Firing& firing : step_.firings) graph_.store(firing);
     graph_.firingBounds_.push_back(graph_.firings_.size());
   }
 
@@ -136,7 +134,7 @@ class StepGraph::Explorer {
 };
 
 StepGraph::StepGraph(const System& system, std::vector<Term> observed, Extent extent, const Budget& budget)
-    : explorer_(std::make_unique<Explorer>(*this, system, std::move(observed))) {
+    : system_(system), explorer_(std::make_unique<Explorer>(*this, system, std::move(observed))) {
   explorer_->run(extent, budget);
 }
 
@@ -144,12 +142,22 @@ StepGraph::~StepGraph() = default;
 
 Number StepGraph::valueOf(uint32_t node, uint32_t variable) const { return explorer_->valueOf(node, variable); }
 
+void StepGraph::store(Firing& firing) {
+  const bool hasInputs = !firing.inputs.empty();
+  if (hasInputs) inputs_.push_back(std::move(firing.inputs));
+  firings_.insert(firings_.end(), {firing.action, hasInputs ? static_cast<uint32_t>(inputs_.size() - 1) : 0});
+  firings_.insert(firings_.end(), firing.moves.begin(), firing.moves.end());
+}
+
 Path StepGraph::pathOf(const Walk& walk) const {
   Path path{starts_[walk.front()]};
   path.firings.reserve(walk.size());
   for (const uint32_t edge : walk) {
-    path.firings.insert(path.firings.end(), firings_.begin() + firingBounds_[edge],
-                        firings_.begin() + firingBounds_[edge + 1]);
+    for (const uint32_t* at = firings_.data() + firingBounds_[edge]; at < firings_.data() + firingBounds_[edge + 1];) {
+      const uint32_t* end = at + 2 + system_.actions[at[0]].parts.size();
+      path.firings.push_back({at[0], {at + 2, end}, inputs_[at[1]]});
+      at = end;
+    }
   }
   return path;
 }

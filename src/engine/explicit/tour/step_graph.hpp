@@ -40,10 +40,15 @@ class StepGraph {
  private:
   class Explorer;
 
+  void store(Firing& firing);
+
+  const System& system_;
   Network network_;
   std::vector<State> starts_;  // By edge.
-  std::vector<Firing> firings_;
+  // A firing is its action, its index in `inputs_`, then its moves: a seventh of the room of a Firing.
+  std::vector<uint32_t> firings_;
   std::vector<uint32_t> firingBounds_ = {0};  // By edge.
+  std::vector<std::vector<std::pair<uint32_t, Number>>> inputs_ = {{}};
   std::optional<std::pair<uint32_t, std::vector<Firing>>> fault_;
   bool hasEveryStart_ = false;
   bool isWhole_ = false;
