@@ -77,12 +77,18 @@ std::string findFile(const std::string& path) {
   return isBare && !cli::exists(path) && cli::exists(inSpecs) ? inSpecs.string() : path;
 }
 
+void showFromLoading(const Spec& spec, Diagnostic::Severity severity) {
+  for (const Diagnostic& each : spec.warnings()) {
+    if (each.severity == severity) show({each});
+  }
+}
+
 Spec loadSpec(const std::string& path, const LoadOptions& options) {
   // Held here so that the process can leave without taking a large spec apart.
   static std::optional<Spec> latest;
   latest.reset();
   latest = Spec::load(findFile(path), options);
-  show(latest->warnings());
+  showFromLoading(*latest, Diagnostic::Severity::Warning);
   return *latest;
 }
 

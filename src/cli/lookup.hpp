@@ -12,7 +12,11 @@ namespace fsmcheck::cli {
 /// `path`, or its namesake in specs/ if it is a bare name that is not here.
 std::string findFile(const std::string& path);
 
-/// Loads the file that `findFile` gives, and shows its warnings.
+/// A spec's warnings, or the notes on how its foreign code was read.
+void showFromLoading(const Spec& spec, Diagnostic::Severity severity);
+
+/// Loads the file that `findFile` gives, and shows its warnings. A verdict holds whatever the notes say, and a trace
+/// lists what it leans on, so those are left to the commands that show what was read.
 Spec loadSpec(const std::string& path, const LoadOptions& options);
 /// The spec that the call's FILE and its options of `loadGroup` name.
 Spec loadSpec(const Arguments& arguments);

@@ -71,6 +71,18 @@ class UnseenCode(ProgramTest):
         self.assertEqual(len(self.result("assert", "always p <= 1.05", file, exits=1)["trace"]["steps"]), 11)
         self.call("assert", "always p <= 1.15", file)
 
+    def test_the_mean_of_nothing_is_neither_high_nor_low(self) -> None:
+        machine = """createMachine({ context: { sum: 0, count: 0, mean: 0 }, initial: 'adding', states: { judged: {},
+            adding: { on: { ADD: { guard: ({ context: c }) => c.count < 3,
+                                   actions: assign(({ context: c }) => ({ sum: c.sum + 4, count: c.count + 1 })) },
+                            END: { target: 'ended',
+                                   actions: assign({ mean: ({ context: c }) => c.sum / c.count }) } } },
+            ended: { always: [{ guard: ({ context: c }) => c.mean > 3, target: 'judged' },
+                              { guard: ({ context: c }) => c.mean <= 3, target: 'judged' }] } } })"""
+        self.assertEqual(last_snapshot(machine, {"type": "END"})["leaves"], ["ended"])
+        trace = self.result("reach", "ended", self.write("m.js", HEAD + machine))["trace"]
+        self.assertEqual([step["event"] for step in trace["steps"]], ["END"])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -34,6 +34,7 @@ Exit convert(const Arguments& arguments) {
     throw InputError("--query and --steps are for .smt2 output only");
   }
   const Spec spec = loadSpec(arguments);
+  showFromLoading(spec, Diagnostic::Severity::Note);
   if (!isSmtLib) checkConvertedPath(spec, path);
   replaceFile(path, isSmtLib ? toSmtLib(spec, adjusted(questionToWrite(spec, arguments), arguments)) : toFsm(spec));
   return Exit::Ok;

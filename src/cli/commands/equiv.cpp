@@ -29,7 +29,7 @@ std::array<Spec, 2> loadBoth(const Arguments& arguments) {
   // Held here so that the process can leave without taking large specs apart.
   static std::optional<std::array<Spec, 2>> specs;
   specs = loadPair({findFile(arguments.text(kFirst)), findFile(arguments.text(kSecond))}, loadOptions(arguments));
-  for (const Spec& spec : *specs) show(spec.warnings());
+  for (const Spec& spec : *specs) showFromLoading(spec, Diagnostic::Severity::Warning);
   return *specs;
 }
 

@@ -86,6 +86,7 @@ std::string infoText(const Spec& spec, const Info& info) {
 Exit info(const Arguments& arguments) {
   const SolveOptions options = solveOptions(arguments);
   const Spec spec = loadSpec(arguments);
+  showFromLoading(spec, Diagnostic::Severity::Note);
   const Info found = inspect(spec, options);
   print(arguments.has(kJson) ? infoJson(spec, found) : infoText(spec, found));
   return Exit::Ok;

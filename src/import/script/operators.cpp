@@ -150,7 +150,7 @@ ValuePtr calculate(char name, const Value& a, const Value& b, Node node) {
   if (a.constant && b.constant) {
     const double x = *a.constant;
     const double y = *b.constant;
-    if (name == '/' || name == '%') return y == 0 ? opaque(node) : number(name == '/' ? x / y : std::fmod(x, y), node);
+    if (name == '/' || name == '%') return number(name == '/' ? x / y : std::fmod(x, y), node);
     return number(name == '+' ? x + y : name == '-' ? x - y : x * y, node);
   }
   const bool integral = a.isWhole() && b.isWhole();
@@ -166,7 +166,11 @@ ValuePtr calculate(char name, const Value& a, const Value& b, Node node) {
                              : *number(binary(ExprKind::Divide, a.expr, b.expr),
                                        std::max(grain, halves ? Grain::Exact : Grain::Nearest), node);
   result.ratio = name == '/' && integral;
-  return choose(identical(b, *number(0, node), node), opaque(node), share(std::move(result)), node);
+  // An infinity is modelled as any number.
+  const ValuePtr zero = number(0, node);
+  const ExprPtr hasNoValue = name == '%' ? truthValue(true) : identical(a, *zero, node);
+  return choose(identical(b, *zero, node), choose(hasNoValue, notANumber(node), opaque(node), node),
+                share(std::move(result)), node);
 }
 
 ValuePtr add(const ValuePtr& a, const ValuePtr& b, Node node) {

@@ -69,7 +69,7 @@ ValuePtr number(ExprPtr expr, Grain grain, Node node) {
 }
 
 ValuePtr number(double constant, Node node) {
-  if (!std::isfinite(constant)) return opaque(node);
+  if (!std::isfinite(constant)) return std::isnan(constant) ? notANumber(node) : opaque(node);
   return share({.kind = Kind::Number,
                 .node = node,
                 .expr = numeral(constant, node.place()),

@@ -101,7 +101,7 @@ inline ValuePtr native(std::function<ValuePtr(const Values&, Node)> function) {
 /// The last field of each key wins, and the keys go in JavaScript's order: those that are indices first.
 ValuePtr finishObject(Value object);
 
-// These give an opaque value in place of an expression that has grown too large, or a number that is not finite.
+// These give an opaque value in place of an expression that has grown too large, or an infinity.
 ValuePtr boolean(ExprPtr expr, Node node);
 ValuePtr number(ExprPtr expr, Grain grain, Node node);
 ValuePtr number(double constant, Node node);
