@@ -12,6 +12,7 @@
 #include "system/chart/doubt.hpp"
 #include "system/firing.hpp"
 #include "system/stepper.hpp"
+#include "term/eliminate.hpp"
 
 namespace fsmcheck {
 
@@ -29,7 +30,7 @@ uint64_t lengthOf(const Answer& answer) { return answer.witness->steps.size(); }
 /// With no bound, a question about endlessly many states may have no answer, and a gate must not wait for ever.
 SolveOptions limitsFor(const System& system, const model::Query& query, SolveOptions options) {
   constexpr double kUndecidableSeconds = 120;
-  const auto isEndless = [](const Variable& v) { return v.term.sort() == Sort::Real || !v.term.range().isBounded(); };
+  const auto isEndless = [](const Variable& variable) { return !isFinite(variable.term); };
   if (!options.timeoutSeconds && !query.steps &&
       std::any_of(system.variables.begin(), system.variables.end(), isEndless)) {
     options.timeoutSeconds = kUndecidableSeconds;
@@ -82,21 +83,7 @@ Result Asker::ask(const model::Query& query, const Question& question) {
   Inquiry inquiry{query, Budget(limitsFor(spec_.system, query, options_))};
   Answer answer;
   try {
-    inquiry.hazards = hazardsOf(spec_.system, enabledness_, claimOf(query));
-    std::optional<Undecided> partial;
-    try {
-      inquiry.goal = witnessGoal(spec_.system, enabledness_, query);
-    } catch (const Undecided& undecided) {
-      // A prefix or a lasso may still refute it where the end of a trace cannot be stated.
-      partial = undecided;
-      Enabledness endless = enabledness_;
-      endless.neverEnds = true;
-      inquiry.goal = witnessGoal(spec_.system, endless, query);
-    }
-    answer = query.kind == QueryKind::Run ? answerRun(inquiry) : answerSearch(inquiry);
-    if (partial && !answer.witness) throw Undecided(*partial);
-    if (partial) answer.shortest = false;
-    if (std::holds_alternative<StrandedGoal>(inquiry.goal.what)) answer = confirmPossibly(inquiry, std::move(answer));
+    answer = decide(inquiry);
   } catch (const Undecided& undecided) {
     answer = {.method = undecided.what()};
   }
@@ -121,6 +108,25 @@ Result Asker::ask(const model::Query& query, const Question& question) {
       result.verdict == (result.expect ? Verdict::Found : Verdict::None) && (!result.vacuous || question.allowVacuous);
   result.seconds = inquiry.budget.secondsSpent();
   return result;
+}
+
+Answer Asker::decide(Inquiry& inquiry) {
+  const model::Query& query = inquiry.query;
+  inquiry.hazards = hazardsOf(spec_.system, enabledness_, claimOf(query));
+  std::optional<Undecided> partial;
+  try {
+    inquiry.goal = witnessGoal(spec_.system, enabledness_, query);
+  } catch (const Undecided& undecided) {
+    // A prefix or a lasso may still refute it where the end of a trace cannot be stated.
+    partial = undecided;
+    Enabledness endless = enabledness_;
+    endless.neverEnds = true;
+    inquiry.goal = witnessGoal(spec_.system, endless, query);
+  }
+  Answer answer = query.kind == QueryKind::Run ? answerRun(inquiry) : answerSearch(inquiry);
+  if (partial && !answer.witness) throw Undecided(*partial);
+  if (partial) answer.shortest = false;
+  return confirmPossibly(inquiry, std::move(answer));
 }
 
 Answer Asker::findFault(Inquiry& inquiry, std::optional<uint64_t> bound) {
@@ -189,9 +195,8 @@ Answer Asker::answerSearch(Inquiry& inquiry) {
 }
 
 Answer Asker::confirmPossibly(Inquiry& inquiry, Answer answer) {
-  if (spec_.model.freeChoices.empty() || (answer.verdict != Verdict::Found && answer.verdict != Verdict::None)) {
-    return answer;
-  }
+  if (!std::holds_alternative<StrandedGoal>(inquiry.goal.what) || spec_.model.freeChoices.empty()) return answer;
+  if (answer.verdict != Verdict::Found && answer.verdict != Verdict::None) return answer;
   const chart::DoubtingSystem doubting(spec_.model, spec_.system, inquiry.goal);
   const Goal goal = answer.verdict == Verdict::Found ? doubting.surelyStranded() : doubting.perhapsStranded();
   Answer sure = Portfolio(doubting.system(), options_).solve(goal, inquiry.budget, inquiry.query.name);
@@ -219,7 +224,7 @@ void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result
       Answer answer = answerSearch(inquiry);
       if (answer.witness)
         return undecided(fmt::format("there is no proof, for it fails in {} steps", lengthOf(answer)));
-      if (std::holds_alternative<StrandedGoal>(inquiry.goal.what)) answer = confirmPossibly(inquiry, std::move(answer));
+      answer = confirmPossibly(inquiry, std::move(answer));
       if (!answer.proved) return undecided(answer.method);
       result.proved = true;
       result.engine = std::move(answer.engine);

@@ -24,10 +24,12 @@ class Asker {
  private:
   struct Inquiry;
 
+  /// Sets the inquiry's goal and hazards, and answers them. Throws Undecided.
+  Answer decide(Inquiry& inquiry);
   Answer answerRun(Inquiry& inquiry);
   Answer answerSearch(Inquiry& inquiry);
   Answer findFault(Inquiry& inquiry, std::optional<uint64_t> bound);
-  /// The answer to a `possibly` if it holds whatever the free choices are.
+  /// The answer to a `possibly` if it holds whatever the free choices are. Any other answer stays as it is.
   Answer confirmPossibly(Inquiry& inquiry, Answer answer);
   void judgePass(Inquiry& inquiry, const Question& question, Result& result);
   bool endsAt(const State& state);

@@ -1,6 +1,7 @@
 #include "term/eliminate.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <absl/container/flat_hash_set.h>
 
@@ -12,7 +13,6 @@ namespace fsmcheck {
 namespace {
 
 constexpr const char* kTooHard = "a guard is too intricate in its arguments to tell whether any satisfy it";
-constexpr uint64_t kFewValues = 8;
 
 /// The least multiple of `scale` whose product with `factor` is whole.
 Number makingWhole(const Number& scale, const Number& factor) { return scale * (scale * factor).denominator(); }
@@ -214,21 +214,28 @@ bool contains(Term term, Term leaf) {
   return std::find(found.begin(), found.end(), leaf) != found.end();
 }
 
-/// The values to try for a conjunction. An equation that is linear in the leaf leaves just one.
-std::vector<Term> candidatesFor(Term leaf, Term body) {
+/// The one value to try, if some conjunct is an equation that is linear in the leaf; else null.
+Term solutionOf(Term leaf, Term body) {
   for (const Term conjunct : split(Op::And, body)) {
-    if (conjunct.op() != Op::Equal || conjunct[0].sort() == Sort::Bool || countValues(leaf, kFewValues)) continue;
+    if (conjunct.op() != Op::Equal || conjunct[0].sort() == Sort::Bool) continue;
     const Term difference = conjunct[0] - conjunct[1];
     const Term slope = leaf.store().real(Linear::of(difference).coefficient(leaf));
     const Term rest = difference - slope * leaf;
     if (slope.value() == 0 || contains(rest, leaf)) continue;
-    if (const Term root = leaf.sort() == Sort::Real ? -rest / slope : floorOf(-rest / slope); !root.isNull())
-      return {root};
+    return leaf.sort() == Sort::Real ? -rest / slope : floorOf(-rest / slope);
   }
-  if (TestPoints points = testPoints(leaf, {&body, 1}); points.complete) return std::move(points.values);
+  return {};
+}
+
+/// Values of which one makes `body` true if any does.
+std::vector<Term> candidatesFor(Term leaf, Term body) {
   constexpr uint64_t kMostValues = 4096;
-  if (!countValues(leaf, kMostValues)) throw Undecided(kTooHard);
-  return everyValue(leaf);
+  TestPoints points = testPoints(leaf, {&body, 1});
+  // Constants leave the other leaves as easy to eliminate as they were.
+  if (countValues(leaf, points.complete ? points.values.size() : kMostValues)) return everyValue(leaf);
+  if (const Term solution = solutionOf(leaf, body); !solution.isNull()) return {solution};
+  if (!points.complete) throw Undecided(kTooHard);
+  return std::move(points.values);
 }
 
 /// `work` is how many more subterms may be rebuilt: with several leaves the result can grow past any use.
@@ -255,9 +262,8 @@ Term eliminate(Term leaf, Term condition, int64_t& work) {
 }  // namespace
 
 std::optional<uint64_t> countValues(Term leaf, uint64_t most) {
-  const auto& [low, high] = leaf.range();
-  if (leaf.sort() == Sort::Real || !low || !high) return std::nullopt;
-  const Number count = *high - *low + 1;
+  if (!isFinite(leaf)) return std::nullopt;
+  const Number count = *leaf.range().high - *leaf.range().low + 1;
   if (!count.isSmall() || static_cast<uint64_t>(count.small()) > most) return std::nullopt;
   return count.small();
 }
@@ -268,7 +274,20 @@ std::vector<Number> valuesOf(Term leaf) {
   return values;
 }
 
+std::vector<TermMap<Term>> settingsOf(std::span<const Term> leaves, uint64_t most) {
+  std::vector<TermMap<Term>> settings(1);
+  for (const Term leaf : leaves) {
+    if (!countValues(leaf, most / settings.size())) continue;
+    const std::vector<Term> values = everyValue(leaf);
+    for (const TermMap<Term>& setting : std::exchange(settings, {})) {
+      for (const Term value : values) settings.emplace_back(setting)[leaf] = value;
+    }
+  }
+  return settings;
+}
+
 TestPoints testPoints(Term leaf, std::span<const Term> conditions) {
+  constexpr uint64_t kFewValues = 8;
   if (countValues(leaf, kFewValues)) return {everyValue(leaf)};
 
   Terms& store = leaf.store();

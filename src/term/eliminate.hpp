@@ -6,15 +6,19 @@
 #include <span>
 #include <vector>
 
-#include "term/term.hpp"
+#include "term/walk.hpp"
 
 namespace fsmcheck {
 
+/// Whether a leaf has finitely many values.
+inline bool isFinite(Term leaf) { return leaf.sort() != Sort::Real && leaf.range().isBounded(); }
 /// How many values a leaf has, if it is a Bool or a bounded Int with at most `most`.
 std::optional<uint64_t> countValues(Term leaf, uint64_t most);
 
 /// Every value of such a leaf, in order.
 std::vector<Number> valuesOf(Term leaf);
+/// Each way to give the leaves constants. A leaf that would make those more than `most` is left out.
+std::vector<TermMap<Term>> settingsOf(std::span<const Term> leaves, uint64_t most);
 
 struct TestPoints {
   std::vector<Term> values;  // Free of the leaf. One may lie outside the leaf's range, and is then to be skipped.

@@ -33,8 +33,6 @@ bool allInputs(const System& system, absl::FunctionRef<bool(Term)> test) {
          std::all_of(system.effects.begin(), system.effects.end(), [&](const Effect& e) { return all(e.choices); });
 }
 
-bool isFinite(Term leaf) { return leaf.sort() != Sort::Real && leaf.range().isBounded(); }
-
 bool isNarrow(Term leaf) {
   constexpr uint64_t kMostNarrow = 1024;
   return countValues(leaf, kMostNarrow).has_value();

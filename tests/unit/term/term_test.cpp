@@ -162,6 +162,15 @@ TEST_CASE("integers that are tied together with coefficients are eliminated exac
   }
 }
 
+TEST_CASE("an equation does not pass a product on from a leaf that can be listed to one that cannot") {
+  Terms store;
+  const std::array inputs = {store.leaf(Role::Input, 0, Sort::Int, {0, 100}), store.leaf(Role::Input, 1, Sort::Int)};
+  const Term area = store.leaf(Role::State, 0, Sort::Int);
+  const Term isSquare = exists(inputs, equal(inputs[0], inputs[1]) && equal(inputs[0] * inputs[0], area));
+  CHECK(valueAt(isSquare, {49}).isTrue());
+  CHECK_FALSE(valueAt(isSquare, {50}).isTrue());
+}
+
 TEST_CASE("eliminating a real tells strict from weak bounds") {
   Terms store;
   const Term score = store.leaf(Role::Input, 0, Sort::Real, {0, 1});

@@ -52,18 +52,8 @@ void Ways::add(const Firing& firing) {
   std::sort(writes.begin(), writes.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
 
   const std::vector<Term> inputs = leaves(terms, Role::Input);
-  for (uint64_t choice = 0;; ++choice) {
-    TermMap<Term> bindings;
-    uint64_t digits = choice;
-    for (const Term input : inputs) {
-      const auto count = countValues(input, kMostWays);
-      if (!count) throw Undecided(kTooMany);
-      bindings[input] =
-          system_.terms->constant(input.sort(), input.range().low.value_or(0) + static_cast<int64_t>(digits % *count));
-      digits /= *count;
-    }
-    if (digits > 0) return;
-    if (++tried_ > kMostWays) throw Undecided(kTooMany);
+  for (const TermMap<Term>& bindings : settingsOf(inputs, kMostWays)) {
+    if (bindings.size() < inputs.size() || ++tried_ > kMostWays) throw Undecided(kTooMany);
     budget_.check();
 
     const Term enabled = substitute(transformer.enabled, bindings);

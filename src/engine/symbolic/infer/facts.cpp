@@ -5,24 +5,6 @@
 #include "term/eliminate.hpp"
 
 namespace fsmcheck {
-namespace {
-
-/// Each setting of as many of the arguments as have few values between them.
-std::vector<TermMap<Term>> settingsOf(std::span<const Term> arguments) {
-  constexpr uint64_t kMostSettings = 64;
-  std::vector<TermMap<Term>> settings(1);
-  for (const Term argument : arguments) {
-    if (!countValues(argument, kMostSettings / settings.size())) continue;
-    for (const TermMap<Term>& setting : std::exchange(settings, {})) {
-      for (const Number& value : valuesOf(argument)) {
-        settings.emplace_back(setting)[argument] = argument.store().constant(argument.sort(), value);
-      }
-    }
-  }
-  return settings;
-}
-
-}  // namespace
 
 Facts::Facts(const System& system, const Layout& layout, Pulse& pulse)
     : system_(system), layout_(layout), pulse_(pulse) {
@@ -99,11 +81,12 @@ FactSet Facts::allowedBy(Term condition, bool wanted, int depth) {
 
 std::optional<std::vector<ActionOutline>> Facts::outlines() {
   constexpr size_t kMostWork = 200'000;
+  constexpr uint64_t kMostSettings = 64;
   std::vector<ActionOutline> all;
   size_t work = 0;
   for (const Action& action : system_.actions) {
     const FactSet phase = allowedBy(system_.unsettled, action.internal);
-    for (const TermMap<Term>& arguments : settingsOf(action.arguments)) {
+    for (const TermMap<Term>& arguments : settingsOf(action.arguments, kMostSettings)) {
       size_t moves = 0;
       for (const Part& part : action.parts) moves += part.moves.size();
       // Each move is paired with those of the other parts.
