@@ -1,334 +1,362 @@
 #include "import/jade/calls.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "import/jade/constants.hpp"
+#include "import/jade/footprint.hpp"
+#include "import/jade/methods.hpp"
+#include "import/jade/overrides.hpp"
+#include "import/jade/timeline.hpp"
 
 namespace fsmcheck::jade {
 namespace {
 
-struct Signature {
-  std::string_view name;
-  Operation operation;
-  size_t first;  // The first argument that matters.
-  size_t count;
-};
+using Branch = Timeline::Branch;
 
-constexpr Signature kSignatures[] = {
-    {"registerState", Operation::AddState, 1, 1},
-    {"registerFirstState", Operation::AddFirstState, 1, 1},
-    {"registerLastState", Operation::AddLastState, 1, 1},
-    {"registerTransition", Operation::AddTransition, 0, 3},
-    {"registerDefaultTransition", Operation::AddDefaultTransition, 0, 2},
-    {"deregisterState", Operation::RemoveState, 0, 1},
-    {"deregisterTransition", Operation::RemoveTransition, 0, 2},
-    {"deregisterDefaultTransition", Operation::RemoveDefaultTransition, 0, 1},
-    {"forceTransitionTo", Operation::Force, 0, 1},
-};
+/// The ways in which a statement may be left early.
+using Jumps = unsigned;
+constexpr Jumps kBreak = 1, kContinue = 2, kReturn = 4, kThrow = 8;
 
-const Signature* signatureOf(Node call) {
-  const std::string_view name = call.field("name").text();
-  for (const Signature& signature : kSignatures) {
-    if (signature.name == name && call.field("arguments").children().size() >= signature.first + signature.count)
-      return &signature;
-  }
-  return nullptr;
-}
-
-bool isCallable(Node node) { return node.is("method_declaration") || node.is("constructor_declaration"); }
-
-/// The branches, loops and closures between `node` and `outer`, outermost first.
-std::vector<Node> branchesAround(Node node, Node outer) {
-  constexpr std::string_view kBranching[] = {"if_statement",     "for_statement", "enhanced_for_statement",
-                                             "while_statement",  "switch_block",  "catch_clause",
-                                             "lambda_expression"};
-  std::vector<Node> branches;
-  for (; !(node == outer); node = node.parent()) {
-    const bool branching =
-        std::find(std::begin(kBranching), std::end(kBranching), node.parent().kind()) != std::end(kBranching);
-    if (branching) branches.insert(branches.begin(), node);
-  }
-  return branches;
-}
-
-/// A state's behaviour is often a class within the machine's, and may call the machine's methods.
-bool mayBeMachine(Node type) {
-  const std::string_view base = simpleName(superclassOf(type));
-  constexpr std::string_view kOthers[] = {"",
-                                          "Behaviour",
-                                          "OneShotBehaviour",
-                                          "SimpleBehaviour",
-                                          "CyclicBehaviour",
-                                          "TickerBehaviour",
-                                          "WakerBehaviour",
-                                          "SequentialBehaviour",
-                                          "ParallelBehaviour",
-                                          "MsgReceiver",
-                                          "Runnable"};
-  return std::find(std::begin(kOthers), std::end(kOthers), base) == std::end(kOthers);
-}
-
-/// The calls on one object: a class's `this`, or a variable.
-struct Group {
-  Node owner;
-  std::vector<Call> calls;
-};
-
-/// Reads each method of a file that no other calls, following calls of helper methods as it goes.
-class Collector {
+class Reader {
  public:
-  explicit Collector(Program& program) : program_(program) {}
+  Reader(Program& program, Tracer& tracer, Node object)
+      : program_(program), tracer_(tracer), footprint_(program, tracer, object), machine_(object) {}
 
-  std::vector<Group> collect(Node file) && {
-    std::vector<Node> roots;
-    std::set<const void*> called;
-    file.walk([&](Node node) {
-      if (isCallable(node) || (node.is("block") && node.parent().is("class_body"))) roots.push_back(node);
-      if (const Node helper = node.is("method_invocation") ? helperOf(node) : Node()) {
-        Node caller = node;
-        while (caller && !isCallable(caller)) caller = caller.parent();
-        if (!(caller == helper)) called.insert(helper.id());
-      }
-      return true;
-    });
-    // A constructor runs before the methods, wherever it is written.
-    std::stable_partition(roots.begin(), roots.end(), [](Node root) { return !root.is("method_declaration"); });
-    for (const Node root : roots) {
-      if (!called.contains(root.id())) read(root, nullptr, {root});
+  std::vector<Call> read() && {
+    if (isClass(machine_)) {
+      branch_ = timeline_.begin();
+      timeline_.surelyRuns(branch_, machine_.id());
+      construct(machine_, constructorsOf(program_, machine_), {}, nullptr);
+    } else {
+      readBirth();
     }
-    return std::move(groups_);
+    for (const Node start : fitting(program_, methodsNamed(program_, footprint_.type(), "onStart"), {})) {
+      const Branch root = timeline_.begin();
+      timeline_.surelyRuns(root, machine_.id());
+      readEntry(start, root);
+    }
+    for (const Node entry : footprint_.entries()) readEntry(entry, timeline_.begin());
+    return std::move(timeline_).finish(manyOf_);
   }
 
  private:
-  /// The method that a call runs, if it is of this object or static, and itself makes calls that matter.
-  Node helperOf(Node call) {
-    if (signatureOf(call)) return {};
-    const Node object = call.field("object");
-    const std::string_view name = call.field("name").text();
-    const size_t count = call.field("arguments").children().size();
-    Node method;
-    if (object && !object.is("this")) {
-      // Another class's method is worth opening its file for only if the call hands it a machine.
-      if (handsOverMachine(call)) method = program_.method(program_.classNamed(object), name, count);
+  void readBirth() {
+    awaitsBirth_ = true;
+    readEntry(footprint_.birthplace(), timeline_.begin());
+    if (births_.empty()) fail(machine_.place(), "it is not clear when this FSMBehaviour is made");
+    if (births_.size() == 1) timeline_.surelyRuns(births_[0], machine_.id());
+    if (births_.size() > 1 || isMadeBySeveralCalls(machine_)) manyOf_.push_back(machine_.id());
+  }
+
+  bool isMadeBySeveralCalls(Node object) {
+    const Node code = isClass(object) ? Node() : program_.codeAround(object);
+    return code.field("parameters") && !code.is("lambda_expression") && !isCallback(program_, code) &&
+           tracer_.callersOf(code).size() > 1;
+  }
+
+  void readEntry(Node code, Branch root) {
+    const Branch outer = std::exchange(branch_, root);
+    const Frame frame{code, {}, footprint_.inherits(program_.classAround(code)) ? machine_ : Node()};
+    readCode(frame);
+    branch_ = outer;
+  }
+
+  Jumps readCode(const Frame& frame) {
+    const Node body = frame.code.field("body");
+    return read(body ? body : frame.code, &frame) & kThrow;
+  }
+
+  /// Runs one of the constructors. `call` gives their arguments, if it is known.
+  void construct(Node type, const std::vector<Node>& constructors, Node call, const Frame* caller) {
+    if (!type) return;
+    const Nesting nesting(*this, type);
+    if (constructors.empty()) {
+      constructSuperclass(type, isClass(type) ? Node() : call, caller);
+    } else if (constructors.size() == 1) {
+      runConstructor({constructors[0], call, machine_, caller});
     } else {
-      for (Node type = classAround(call); type && !method; type = classAround(type))
-        method = program_.method(type, name, count);
-    }
-    return method && builds(method) ? method : Node();
-  }
-
-  bool handsOverMachine(Node call) {
-    const std::vector<Node> arguments = call.field("arguments").children();
-    return std::any_of(arguments.begin(), arguments.end(), [&](Node argument) {
-      return argument.is("this") ||
-             (argument.is("identifier") && simpleName(typeOf(program_.declarationOf(argument))) == "FSMBehaviour");
-    });
-  }
-
-  static Node typeOf(Node declaration) {
-    return (declaration.is("variable_declarator") ? declaration.parent() : declaration).field("type");
-  }
-
-  bool builds(Node method) {
-    const auto [known, isNew] = builds_.try_emplace(method.id(), false);
-    if (!isNew) return known->second;
-    if (++depth_ > kMaxCallDepth)
-      fail(method.field("name").place(), fmt::format("methods call each other more than {} deep", kMaxCallDepth));
-    bool found = false;
-    method.walk([&](Node node) {
-      found = found || (node.is("method_invocation") && (signatureOf(node) || helperOf(node)));
-      return !found && !node.is("class_body");
-    });
-    --depth_;
-    return known->second = found;
-  }
-
-  static std::vector<Node> contextOf(Node node, Node code, std::vector<Node> context) {
-    for (const Node branch : branchesAround(node, code)) context.push_back(branch);
-    return context;
-  }
-
-  void count(Node node) {
-    if (++calls_ > kMaxCalls)
-      fail(node.place(), fmt::format("building the machine takes more than {} calls", kMaxCalls));
-  }
-
-  void read(Node code, const Frame* frame, std::vector<Node> context) {
-    code.walk([&](Node node) {
-      if (node.is("return_statement") && !branchesAround(node, code).empty())
-        context.push_back(node);  // What follows may not run.
-      if (node.is("method_invocation")) readCall(node, code, frame, context);
-      const auto values = node.is("enhanced_for_statement") && !mayCutShort(node)
-                              ? listedValues(program_, node.field("value"))
-                              : std::nullopt;
-      if (!values) return !node.is("class_body");
-      for (const Node value : *values) {
-        count(node);
-        const Frame turn{node, value, frame};
-        read(node.field("body"), &turn, contextOf(node, code, context));
+      const Branch outer = branch_;
+      std::vector<Timeline::Alternative> alternatives;
+      for (const Node constructor : constructors) {
+        branch_ = timeline_.fork(outer);
+        alternatives.push_back({branch_, timeline_.size()});
+        runConstructor({constructor, call, machine_, caller});
+        alternatives.back().endCall = timeline_.size();
       }
-      return false;
-    });
+      branch_ = outer;
+      timeline_.merge(alternatives);
+    }
   }
 
-  static bool mayCutShort(Node loop) {
-    bool jumps = false;
-    loop.walk([&](Node node) {
-      jumps = jumps || node.is("break_statement") || node.is("continue_statement") || node.is("return_statement");
-      return !node.is("class_body");
-    });
+  void constructWith(Node type, Node call, const Frame* caller) {
+    const std::vector<Node> all = constructorsOf(program_, type), fit = fitting(program_, all, call);
+    construct(type, fit.empty() ? all : fit, fit.empty() && !all.empty() ? Node() : call, caller);
+  }
+
+  /// Then runs the class's own initialisers.
+  void constructSuperclass(Node type, Node call, const Frame* caller) {
+    constructWith(program_.classNamed(superclassOf(type)), call, caller);
+    for (const Node member : bodyOf(type).children()) {
+      program_.spend(member);
+      if (member.is("block") || member.is("field_declaration")) readCode({member, {}, machine_, caller});
+    }
+  }
+
+  void runConstructor(const Frame& frame) {
+    const Node type = program_.classAround(frame.code), first = frame.code.field("body").child(0);
+    const Node chained = first.is("explicit_constructor_invocation") ? first : Node();
+    if (chained.field("constructor").is("this")) {
+      std::vector<Node> others = constructorsOf(program_, type);
+      std::erase(others, frame.code);
+      construct(type, fitting(program_, others, chained), chained, &frame);
+    } else {
+      constructSuperclass(type, chained, &frame);
+    }
+    readCode(frame);
+  }
+
+  Jumps read(Node node, const Frame* frame) {
+    if (!node) return 0;
+    program_.spend(node);
+    const size_t leads = footprint_.leadsWithin(node);
+    if (leads == 0 && !program_.unitOf(node).hasJump(node)) return 0;
+    const Nesting nesting(*this, node);
+    const std::string_view kind = node.kind();
+    if (kind == "method_invocation" || kind == "method_reference" || kind == "object_creation_expression") {
+      const Footprint::Lead* lead = footprint_.leadAt(node);
+      const Jumps jumps = lead && leads == 1 ? 0 : readInOrder(node.children(), frame);
+      return jumps | (lead ? readLead(node, *lead, frame) : 0);
+    }
+    if (kind == "class_body" || kind == "lambda_expression" || isClass(node)) return 0;
+    if (isLoop(node)) return readLoop(node, frame) & ~(kBreak | kContinue);
+    if (kind == "if_statement" || kind == "ternary_expression") return readChoice(node, frame);
+    if (kind == "binary_expression") return read(node.field("left"), frame) | readAside(node.field("right"), frame);
+    if (kind == "try_statement" || kind == "try_with_resources_statement") return readTry(node, frame);
+    if (kind == "switch_block" || kind == "assert_statement") {
+      Jumps jumps = 0;
+      for (const Node part : node.children()) jumps |= readAside(part, frame);
+      return jumps & ~kBreak;
+    }
+    return readInOrder(node.children(), frame) | jumpOf(node);
+  }
+
+  /// A jump to a label is taken to leave the method. A machine whose building throws never runs, unless that is caught.
+  Jumps jumpOf(Node statement) const {
+    const std::string_view kind = statement.kind();
+    if (kind == "break_statement") return statement.child(0) ? kReturn : kBreak;
+    if (kind == "continue_statement") return statement.child(0) ? kReturn : kContinue;
+    if (kind == "throw_statement") return tries_ > 0 ? kThrow : 0;
+    return kind == "return_statement" ? kReturn : kind == "yield_statement" ? kBreak : 0;
+  }
+
+  Jumps readInOrder(const std::vector<Node>& nodes, const Frame* frame) {
+    const Branch outer = branch_;
+    Jumps jumps = 0;
+    for (const Node node : nodes) jumps |= goOnAfter(read(node, frame));
+    branch_ = outer;
     return jumps;
   }
 
-  void readCall(Node call, Node code, const Frame* frame, const std::vector<Node>& around) {
-    const Signature* signature = signatureOf(call);
-    const Node helper = signature ? Node() : helperOf(call);
-    if (!signature && !helper) return;
-    count(call);
-    std::vector<Node> context = contextOf(call, code, around);
-    if (helper) {
-      for (const Frame* outer = frame; outer; outer = outer->caller) {
-        if (outer->method == helper)
-          fail(call.place(), "a recursive method builds this machine, which is not supported");
-      }
-      const Frame inner{helper, call, frame};
-      return read(helper, &inner, context);
-    }
-
-    Call found{signature->operation, {}, call, call.field("name").place(), std::move(context)};
-    for (size_t index = 0; index < signature->count; ++index) {
-      const Bound argument = unwrap(program_, {call.field("arguments").child(signature->first + index), frame});
-      found.arguments.push_back({evaluate(program_, argument), argument.expression});
-      if (frame && isCallable(frame->method) && argument.frame != frame)
-        found.place = frame->call.field("name").place();
-    }
-    const Node owner = ownerOf(call, frame);
-    auto group = std::find_if(groups_.begin(), groups_.end(), [&](const Group& each) {
-      return each.owner == owner ||
-             (!isClass(owner) && owner.kind().ends_with("invocation") && each.owner.text() == owner.text());
-    });
-    if (group == groups_.end()) group = groups_.insert(group, {owner});
-    group->calls.push_back(std::move(found));
+  /// What follows a jump may not run.
+  Jumps goOnAfter(Jumps jumps) {
+    if (jumps != 0) branch_ = timeline_.fork(branch_);
+    return jumps;
   }
 
-  Node ownerOf(Node call, const Frame* frame) {
-    const Bound object = unwrap(program_, {call.field("object"), frame});
-    const Node target = object.expression;
-    if (target && !target.is("this") && !target.is("super") && !target.field("field").is("this")) {
-      const Node variable = program_.declarationOf(target);
-      return variable ? variable : target;
-    }
-    // An inherited helper works on the object that calls it.
-    Node site = target ? target : call;
-    for (frame = object.frame; frame; frame = frame->caller) {
-      if (isCallable(frame->method)) site = frame->call;
-    }
-    Node type = classAround(site);
-    while (classAround(type) && !mayBeMachine(type)) type = classAround(type);
-    const Node holder = type.parent();
-    if (holder.is("assignment_expression")) {
-      if (const Node variable = program_.declarationOf(holder.field("left"))) return variable;
-    }
-    return holder.is("variable_declarator") ? holder : type;
+  /// Reads code that may not run.
+  Jumps readAside(Node node, const Frame* frame) {
+    const Branch outer = std::exchange(branch_, timeline_.fork(branch_));
+    const Jumps jumps = read(node, frame);
+    branch_ = outer;
+    return jumps;
   }
 
-  static constexpr size_t kMaxCalls = 1'000'000;
-  static constexpr size_t kMaxCallDepth = 200;
+  Jumps readChoice(Node choice, const Frame* frame) {
+    Jumps jumps = read(choice.field("condition"), frame);
+    const Branch outer = branch_;
+    const size_t births = births_.size();
+    std::vector<Timeline::Alternative> arms;
+    for (const Node arm : {choice.field("consequence"), choice.field("alternative")}) {
+      branch_ = timeline_.fork(outer);
+      arms.push_back({branch_, timeline_.size()});
+      jumps |= read(arm, frame);
+      arms.back().endCall = timeline_.size();
+    }
+    branch_ = outer;
+    if (births == births_.size()) timeline_.merge(arms);
+    return jumps;
+  }
+
+  Jumps readTry(Node statement, const Frame* frame) {
+    Jumps jumps = 0;
+    for (const Node part : statement.children()) {
+      const size_t tries = std::exchange(tries_, tries_ + (part.is("block") ? 1 : 0));
+      jumps |= part.is("catch_clause") ? readAside(part, frame) : read(part, frame);
+      tries_ = tries;
+    }
+    return tries_ > 0 ? jumps : jumps & ~kThrow;
+  }
+
+  Jumps readLoop(Node loop, const Frame* frame) {
+    const Node body = loop.field("body");
+    const size_t leads = footprint_.leadsWithin(body);
+    const bool unrolls = leads > 0 && leads == footprint_.leadsWithin(loop);
+    const Branch outer = branch_;
+    Jumps jumps = 0;
+    const auto readTurn = [&](const Frame& turn) { jumps |= goOnAfter(read(body, &turn) & ~kContinue); };
+    if (const auto values = unrolls ? listedValues(program_, {loop.field("value"), frame}) : std::nullopt) {
+      for (const Bound& value : *values)
+        readTurn({.code = loop, .caller = frame, .element = value.expression, .elementFrame = value.frame});
+    } else if (const auto count = unrolls ? countOf(program_, {loop, frame}) : std::nullopt) {
+      for (int64_t at = count->first; count->step > 0 ? at < count->end : at > count->end; at += count->step)
+        readTurn({.code = loop, .caller = frame, .counter = static_cast<int32_t>(at)});
+    } else {
+      branch_ = timeline_.fork(outer, true);
+      jumps = readInOrder(loop.children(), frame);
+    }
+    branch_ = outer;
+    return jumps;
+  }
+
+  Jumps readLead(Node node, const Footprint::Lead& lead, const Frame* frame) {
+    if (node == machine_) {
+      awaitsBirth_ = false;
+      births_.push_back(branch_);
+      constructWith(footprint_.type(), node, frame);
+      return 0;
+    }
+    const Origins receivers = tracer_.receiversOf(node, frame);
+    if (!lead.signature) return readHelpers(node, lead.methods, receivers, frame);
+    if (footprint_.mayBe(receivers)) record(node, *lead.signature, receivers.sole(), frame);
+    return 0;
+  }
+
+  Jumps readHelpers(Node call, const std::vector<Node>& candidates, const Origins& receivers, const Frame* frame) {
+    const Node self = receivers.sole();
+    const Node exact = receiverOf(call).is("super") ? Node() : footprint_.exactClassOf(self);
+    const Node declared = receiverTypeOf(program_, call).declaration;
+    const auto methodsOf = [&](Node type) {
+      return fitting(program_, methodsNamed(program_, type, nameOf(call).text()), call);
+    };
+    std::vector<Node> targets = methodsOf(declared);
+    const bool isFixed =
+        receiverOf(call).is("super") ||
+        (targets.size() == 1 && (hasModifier(targets[0], "private") || hasModifier(targets[0], "static")));
+    if (exact && !isFixed) targets = methodsOf(exact);
+
+    Jumps jumps = 0;
+    for (const Node method : candidates) {
+      const bool isTarget = std::find(targets.begin(), targets.end(), method) != targets.end();
+      const bool isOwn = footprint_.inherits(program_.classAround(method)) && !hasModifier(method, "static");
+      if ((!isTarget && (exact || isFixed)) || (isOwn && !footprint_.mayBe(receivers))) continue;
+      const bool isSure =
+          isTarget && targets.size() == 1 && (self || !isOwn) && (exact || isFixed || !isOverridden(program_, method));
+      // With no type to go by, the call may be of something else, and the real one may come at any time.
+      const Branch outer = std::exchange(branch_, isSure     ? branch_
+                                                  : declared ? timeline_.fork(branch_)
+                                                             : timeline_.begin());
+      jumps |= readHelper({method, call, self, frame});
+      branch_ = outer;
+    }
+    return jumps;
+  }
+
+  /// A method that calls itself is read once more, as if it might run at any time with any arguments.
+  Jumps readHelper(const Frame& frame) {
+    for (const Frame* outer = frame.caller; outer; outer = outer->caller) {
+      if (!(outer->code == frame.code)) continue;
+      if (recursive_.insert(frame.code.id()).second) readEntry(frame.code, timeline_.begin());
+      return 0;
+    }
+    return readCode(frame);
+  }
+
+  /// Moves `place` out to the call of the helper method that the argument comes from.
+  Argument argument(Bound bound, Place& place) {
+    for (const Variable* variable = nullptr; (variable = program_.variableOf(bound.expression));) {
+      const std::optional<Bound> source =
+          variable->node.is("formal_parameter") ? sourceOf(program_, bound) : std::nullopt;
+      if (!source) break;
+      const Node call = binderOf(*variable, bound.frame)->call;
+      if (call.is("method_invocation")) place = nameOf(call).place();
+      bound = *source;
+    }
+    return {evaluate(program_, bound), bound.expression.place()};
+  }
+
+  void record(Node node, const Signature& signature, Node object, const Frame* frame) {
+    Call call{.signature = &signature, .place = nameOf(node).place()};
+    if (node.is("method_reference")) {
+      fail(call.place, fmt::format("a method reference to {} is not supported", signature.name), "call it directly");
+    }
+    const std::vector<Node> arguments = argumentsOf(node);
+    if (!signature.takes(arguments.size()))
+      fail(call.place, fmt::format("{} does not take {} arguments", signature.name, arguments.size()));
+    call.arguments.reserve(signature.arguments());
+    for (size_t index = signature.addsState() ? 1 : 0; index < signature.arguments(); ++index) {
+      call.arguments.push_back(argument({arguments[index], frame}, call.place));
+    }
+    if (arguments.size() > signature.arguments()) call.resets = resetsIn({arguments.back(), frame});
+
+    if (isClass(object)) object = machine_;
+    if (object && !(object == machine_) && seen_.insert(object.id()).second && isMadeBySeveralCalls(object))
+      manyOf_.push_back(object.id());
+    // Before the `new`, it can only be a machine from an earlier run of this code.
+    timeline_.add(std::move(call), awaitsBirth_ ? timeline_.begin() : branch_, awaitsBirth_ ? nullptr : object.id());
+  }
+
+  std::vector<Argument> resetsIn(Bound array) {
+    if (resolve(program_, array).expression.is("null_literal")) return {};
+    const std::optional<std::vector<Bound>> names = listedValues(program_, array);
+    if (!names) return {{{}, array.expression.place()}};
+    std::vector<Argument> resets;
+    for (const Bound& name : *names) resets.push_back({evaluate(program_, name), name.expression.place()});
+    return resets;
+  }
+
+  /// Keeps the recursion within the stack.
+  class Nesting {
+   public:
+    Nesting(Reader& reader, Node node) : depth_(reader.depth_) {
+      constexpr size_t kMaxDepth = 1000;
+      if (++depth_ > kMaxDepth)
+        fail(node.place(), fmt::format("the code that builds this machine nests more than {} deep", kMaxDepth));
+    }
+    Nesting(const Nesting&) = delete;
+    Nesting& operator=(const Nesting&) = delete;
+    ~Nesting() { --depth_; }
+
+   private:
+    size_t& depth_;
+  };
 
   Program& program_;
-  std::vector<Group> groups_;
-  std::map<const void*, bool> builds_;
+  Tracer& tracer_;
+  Footprint footprint_;
+  Node machine_;
+  Timeline timeline_;
+  Branch branch_ = 0;
+  std::vector<Branch> births_;
+  bool awaitsBirth_ = false;
+  std::vector<Timeline::Object> manyOf_;
+  std::set<const void*> seen_;  // The objects that calls are made on.
+  std::set<const void*> recursive_;
+  size_t tries_ = 0;
   size_t depth_ = 0;
-  size_t calls_ = 0;
 };
-
-/// Marks the calls that run whenever the first state is registered: those on the way to it, and those of a class's only
-/// constructor, its initialisers and its start-up methods.
-void markCertain(std::vector<Call>& calls) {
-  std::set<const void*> constructors;
-  for (const Call& call : calls) {
-    if (call.context[0].is("constructor_declaration")) constructors.insert(call.context[0].id());
-  }
-  const auto first = std::find_if(calls.begin(), calls.end(),
-                                  [](const Call& call) { return call.operation == Operation::AddFirstState; });
-  const std::vector<Node> main = first == calls.end() ? std::vector<Node>() : first->context;
-  for (Call& call : calls) {
-    const Node root = call.context[0];
-    const std::string_view name = root.field("name").text();
-    const bool alwaysRuns = root.is("constructor_declaration")
-                                ? constructors.size() == 1
-                                : root.is("block") || name == "onStart" || name == "setup";
-    call.certain =
-        (alwaysRuns && call.context.size() == 1 && mayBeMachine(classAround(root))) ||
-        std::mismatch(call.context.begin(), call.context.end(), main.begin(), main.end()).first == call.context.end();
-  }
-  // Where the first state depends on a branch, so does everything in that branch.
-  const bool severalStarts = std::any_of(calls.begin(), calls.end(), [](const Call& call) {
-    return call.operation == Operation::AddFirstState && !call.certain;
-  });
-  for (Call& call : calls) {
-    if (severalStarts &&
-        (call.context.size() > 1 || (constructors.size() > 1 && constructors.contains(call.context[0].id()))))
-      call.certain = false;
-  }
-}
-
-/// The class that the owner's object extends or is made from, as written.
-Node baseOf(Program& program, Node owner) {
-  if (!owner.is("variable_declarator")) return superclassOf(owner);
-  const std::vector<Node> changes = program.changesOf(owner);
-  Node made = owner.field("value").is("object_creation_expression") ? owner.field("value") : Node();
-  for (const Node change : changes) {
-    if (!change.field("right").is("object_creation_expression")) continue;
-    if (made) fail(change.place(), "this variable holds a second FSMBehaviour", "give each its own variable");
-    made = change.field("right");
-  }
-  return (made ? made : owner.parent()).field("type");
-}
-
-void inherit(Program& program, Node base, Behaviour& behaviour) {
-  for (size_t count = 0; base && simpleName(base) != "FSMBehaviour"; ++count) {
-    const Node type = program.classNamed(base);
-    if (!type || count == Program::kMaxAncestors) {
-      behaviour.missingSuperclass = base;
-      return;
-    }
-    for (Group& group : Collector(program).collect(type)) {
-      if (!(group.owner == type)) continue;
-      // What a base class's helper does with its parameters counts where a subclass calls it.
-      std::erase_if(group.calls, [](const Call& call) {
-        return call.context[0].is("method_declaration") &&
-               std::any_of(call.arguments.begin(), call.arguments.end(),
-                           [](const Argument& argument) { return !argument.value && argument.node.is("identifier"); });
-      });
-      markCertain(group.calls);
-      behaviour.calls.insert(behaviour.calls.begin(), group.calls.begin(), group.calls.end());
-    }
-    base = superclassOf(type);
-  }
-}
 
 }  // namespace
 
-std::vector<Behaviour> findBehaviours(Program& program) {
-  std::vector<Group> groups = Collector(program).collect(program.root());
-  std::vector<Behaviour> behaviours;
-  for (Group& group : groups) {
-    // A lone machine in a variable, which is mostly called `fsm`, goes by the name of its class.
-    Node named = group.owner;
-    while (classAround(named) && (!named.field("name") || (groups.size() == 1 && !isClass(named))))
-      named = classAround(named);
-    markCertain(group.calls);
-    Behaviour& behaviour = behaviours.emplace_back();
-    behaviour.name = {std::string(named.field("name").text()), named.field("name").place()};
-    behaviour.calls = std::move(group.calls);
-    inherit(program, baseOf(program, group.owner), behaviour);
-  }
-  return behaviours;
+Behaviour readBehaviour(Program& program, Tracer& tracer, const Machine& machine) {
+  Behaviour behaviour{machine.name};
+  readOverrides(program, machine.object, behaviour);
+  behaviour.calls = Reader(program, tracer, machine.object).read();
+  return behaviour;
 }
 
 }  // namespace fsmcheck::jade

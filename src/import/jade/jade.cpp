@@ -1,7 +1,7 @@
 #include "import/jade/jade.hpp"
 
 #include <algorithm>
-#include <map>
+#include <optional>
 #include <set>
 #include <utility>
 
@@ -10,243 +10,274 @@
 #include "import/chart.hpp"
 #include "import/choose.hpp"
 #include "import/jade/calls.hpp"
+#include "import/jade/exit_values.hpp"
+#include "import/jade/table.hpp"
 
 namespace fsmcheck::jade {
 namespace {
 
-using Id = Chart::Id;
-using Kind = Constant::Kind;
+using Id = Table::Id;
+using syntax::ExprKind;
+using syntax::ExprPtr;
 
-/// Stands for every integer that no transition names.
-constexpr std::string_view kOtherEvent = "other";
-/// In the table, for an event that is known only at run time.
-constexpr std::string_view kAnyEvent = "?";
-
-struct Registration {
-  Id from = 0;
-  Id to = 0;
-  std::string event;  // Empty for a default transition.
-  const Call* call = nullptr;
-  bool replaced = false;
-};
-
-struct Standing {
-  bool registered = false;
-  bool goesOn = false;
-  const Call* last = nullptr;  // The call that makes it a last state.
-};
-
-bool takesEvent(const Call& call) {
-  return call.operation == Operation::AddTransition || call.operation == Operation::RemoveTransition;
-}
-
-/// Plays the calls on a table as JADE would, then writes out the table.
+/// Writes out a table. Wherever it allows several outcomes, each but one has an unknown guard.
 class Translator {
  public:
   Translator(const Behaviour& behaviour, const LoadOptions& options, Diagnostics& diagnostics)
-      : behaviour_(behaviour), options_(options), diagnostics_(diagnostics), chart_(behaviour.name) {}
+      : behaviour_(behaviour),
+        options_(options),
+        diagnostics_(diagnostics),
+        table_(play(behaviour, diagnostics)),
+        chart_(behaviour.name) {}
 
   syntax::File translate() && {
-    for (const Call& call : behaviour_.calls) check(call);
-    diagnostics_.throwIfErrors();
-    for (const Call& call : behaviour_.calls) {
-      if (call.operation <= Operation::AddLastState && call.arguments[0].value) state(call.arguments[0]);
-    }
-    for (const Call& call : behaviour_.calls) play(call);
-    checkComplete();
-    for (const Id first : firsts_) chart_.addInitial(Chart::kTop, first);
-    addTransitions();
+    addStates();
+    addStarts();
+    findWays();
+    declareEvents();
+    chart_.reserveTransitions(ways_.size());
+    for (const Way& way : ways_) addTransitions(way);
+    addJumps();
     addEnds();
     return std::move(chart_).finish();
   }
 
  private:
-  void check(const Call& call) {
-    const std::string_view method = call.node.field("name").text();
-    for (const Argument& argument : call.arguments) {
-      const bool isEvent = takesEvent(call) && &argument == &call.arguments.back();
-      if (argument.value && argument.value->kind != (isEvent ? Kind::String : Kind::Integer)) {
-        if (isEvent && argument.value->kind == Kind::Integer && argument.value->text.empty())
-          numbered_.insert(argument.value->number);
-      } else if (isEvent && call.operation == Operation::AddTransition) {
-        diagnostics_.note(argument.node.place(), "this event is known only at run time, so it may be any");
-      } else if (call.operation == Operation::AddState) {
-        hasUnnamedStates_ = true;
-        diagnostics_.note(argument.node.place(),
-                          "this state's name is known only at run time; transitions decide the states");
-      } else {
-        diagnostics_.error(
-            argument.node.place(),
-            fmt::format("{} is given {} that is known only at run time", method, isEvent ? "an event" : "a state"),
-            "use a literal or a constant");
+  struct Way {
+    Id from;
+    Id event;
+    Table::Row row;
+    bool isFallback;  // It is there unless another transition has taken its place.
+  };
+
+  /// Why a state may fail to take a transition that it has.
+  struct Doubt {
+    std::string_view unless;
+    const Call* call = nullptr;
+  };
+
+  void warn(Place place, std::string message) {
+    if (++warnings_ <= kMaxMessages) diagnostics_.warning(place, std::move(message));
+  }
+
+  bool isLast(const Table::State& state) const { return state.last.isSure() && !behaviour_.mayPassLastStates; }
+  bool goesOn(const Table::State& state) const { return !state.registered.rows.empty() && !isLast(state); }
+
+  void addStates() {
+    for (const Table::State& state : table_.states) {
+      std::string name = state.name.text;
+      while (name.empty() || (state.name.text.empty() && table_.stateNamed(name)))
+        name += name.empty() ? "unnamed" : "_";
+      chart_.addState(name, state.name.place);
+      if (state.registered.rows.empty())
+        warn(state.name.place,
+             fmt::format("the state '{}' is never registered, so JADE throws on the way into it", name));
+    }
+  }
+
+  void addStarts() {
+    if (table_.first.rows.empty() && options_.initial.empty()) {
+      fail(behaviour_.calls[0].place, "this FSMBehaviour has no registerFirstState", "give --initial");
+    }
+    std::set<Id> starts;
+    for (const Table::Row& first : table_.first.rows) {
+      if (starts.insert(first.state).second) chart_.addInitial(Chart::kTop, first.state);
+    }
+    std::erase_if(table_.jumps,
+                  [&](const Table::Row& jump) { return table_.states[jump.state].registered.rows.empty(); });
+    for (const Table::Row& jump : table_.jumps) {
+      if (!starts.insert(jump.state).second) continue;
+      chart_.addInitial(Chart::kTop, jump.state);
+      diagnostics_.note(jump.call->place,
+                        fmt::format("this may come before the start, so the machine may start in '{}'",
+                                    chart_.name(jump.state).text));
+    }
+  }
+
+  /// JADE throws if a transition resets a state that is not there.
+  void checkResets(Id from, const Call& call) {
+    for (const Argument& reset : call.resets) {
+      const bool isNamed = reset.value.kind == Constant::Kind::String;
+      const Table::State* state = isNamed ? table_.stateNamed(reset.value.text) : nullptr;
+      if (state && state->registered.isSure()) continue;
+      doubts_[from] = {"resets only registered states", &call};
+      if (isNamed && (!state || state->registered.rows.empty())) {
+        warn(reset.place,
+             fmt::format("the state '{}' is never registered, so JADE throws on resetting it", reset.value.text));
       }
     }
-    const bool removes = call.operation >= Operation::RemoveState && call.operation != Operation::Force;
-    if (removes && !call.certain) {
-      diagnostics_.error(call.place, fmt::format("{} changes the machine at run time, which is not supported", method));
+  }
+
+  void findWays() {
+    doubts_.resize(table_.states.size());
+    for (Id from = 0; from < table_.states.size(); ++from) {
+      const Table::State& state = table_.states[from];
+      if (state.registered.doubt) doubts_[from] = {"leaves this state registered", state.registered.doubt};
+      for (const auto& [event, cell] : state.transitions) findWays(from, event, cell);
+    }
+    std::stable_sort(ways_.begin(), ways_.end(), [](const Way& a, const Way& b) { return a.row.call < b.row.call; });
+  }
+
+  void findWays(Id from, Id event, const Table::Cell& cell) {
+    const Table::State& state = table_.states[from];
+    std::set<Id> targets;
+    for (const Table::Row& row : cell.rows) {
+      if (isLast(state))
+        warn(row.call->place, fmt::format("this transition is dead: '{}' is a last state", state.name.text));
+      if (!goesOn(state)) continue;
+      checkResets(from, *row.call);
+      // A row that may take another's event keeps its own place in the order.
+      const bool isNew = targets.insert(row.state).second;
+      if (isNew || mayHaveOtherEvents(event))
+        ways_.push_back({from, event, row, cell.isSure() && &row == &cell.rows[0]});
     }
   }
 
-  Id state(const Argument& argument) {
-    std::string name = argument.value->text;
-    if (argument.value->kind == Kind::External) {
-      sayExternal(argument);
-      name.erase(0, name.rfind('.') + 1);
-    }
-    if (name.empty()) name = "unnamed";
-    const auto [entry, isNew] = ids_.try_emplace(name, chart_.size());
-    if (isNew) {
-      chart_.addState(name, argument.node.place());
-      standings_.emplace_back();
-    }
-    return entry->second;
-  }
-
-  /// Its number, unless it is only ever written as a performative, or its number is not to be had.
-  std::string event(const Argument& argument) {
-    if (!argument.value || argument.value->kind == Kind::String) return std::string(kAnyEvent);
-    const Constant& value = *argument.value;
-    if (value.kind == Kind::External) sayExternal(argument);
-    return value.kind == Kind::Integer && numbered_.contains(value.number) ? std::to_string(value.number) : value.text;
-  }
-
-  void sayExternal(const Argument& argument) {
-    if (std::exchange(saidExternal_, true)) return;
-    diagnostics_.note(argument.node.place(),
-                      fmt::format("the value of {} is not found, so it and each constant like it goes by its name and "
-                                  "is taken to differ from the others",
-                                  argument.value->text));
-  }
-
-  void remove(Id from, const std::string& event) {
-    for (const size_t index : std::exchange(slots_[{from, event}], {})) table_[index].replaced = true;
-  }
-
-  void add(const Call& call, const std::string& event) {
-    const Id from = state(call.arguments[0]);
-    const Id to = state(call.arguments[1]);
-    std::vector<size_t>& slot = slots_[{from, event}];
-    if (call.certain && !slot.empty() && event != kAnyEvent) {
-      const Registration& earlier = table_[slot.back()];
-      if (earlier.to != to && earlier.call->place.source == call.place.source) {
-        diagnostics_.warning(earlier.call->place,
-                             fmt::format("line {} replaces this transition", call.place.location().line));
-      }
-      remove(from, event);
-    }
-    slot.push_back(table_.size());
-    table_.push_back({from, to, event, &call});
-  }
-
-  void play(const Call& call) {
-    if (!call.arguments[0].value) return;
-    const Id id = state(call.arguments[0]);
-    if (call.operation <= Operation::AddLastState) standings_[id].registered = true;
-    switch (call.operation) {
-      case Operation::AddState: break;
-      case Operation::AddFirstState:
-        if (call.certain) firsts_.clear();
-        firsts_.push_back(id);
-        break;
-      case Operation::AddLastState:
-        if (call.certain || !standings_[id].last) standings_[id].last = &call;
-        break;
-      case Operation::AddTransition: return add(call, event(call.arguments[2]));
-      case Operation::AddDefaultTransition: return add(call, "");
-      case Operation::RemoveTransition: return remove(id, event(call.arguments[1]));
-      case Operation::RemoveDefaultTransition: return remove(id, "");
-      case Operation::RemoveState:
-        standings_[id] = {};
-        std::erase(firsts_, id);
-        for (const auto& slot : slots_) {
-          if (slot.first.first == id) remove(id, slot.first.second);
-        }
-        break;
-      case Operation::Force: jumps_.push_back({.to = id, .call = &call}); break;
-    }
-  }
-
-  void checkComplete() {
-    const bool starts = !firsts_.empty() || !options_.initial.empty();
-    if (const Node base = behaviour_.missingSuperclass) {
-      // It may register anything, so even a class that looks complete cannot be trusted without it.
-      fail(base.place(),
-           fmt::format("states and transitions may be inherited from {}, whose source is not found", base.text()),
-           fmt::format("put {}.java where its package says", simpleName(base)));
-    }
-    if (!starts) {
-      fail(behaviour_.calls[0].place, "this FSMBehaviour has no registerFirstState in this file", "give --initial");
-    }
-    for (Id id = 0; id < standings_.size(); ++id) {
-      if (hasUnnamedStates_) standings_[id].registered = true;
-      if (standings_[id].registered) continue;
-      diagnostics_.warning(
-          chart_.name(id).place,
-          fmt::format("the state '{}' is never registered, so JADE throws on the way into it", chart_.name(id).text));
-    }
-  }
-
-  static syntax::ExprPtr whether(std::string_view happens, const Call& call) {
-    return syntax::leaf(syntax::ExprKind::Unknown, fmt::format("line {} {}", call.place.location().line, happens),
-                        call.place);
+  bool mayHaveOtherEvents(Id event) const {
+    return event == Table::kAnyEvent || (event != Table::kDefault && hasMissing_);
   }
 
   /// `other` is among them only if a transition can take it.
-  std::vector<std::string> declareEvents() {
-    std::set<std::string> events;
-    const Call* takesOther = nullptr;
-    for (const Registration& each : table_) {
-      if (each.replaced) continue;
-      if (!each.event.empty() && each.event != kAnyEvent) {
-        events.insert(each.event);
-        chart_.declareEvent(each.event, each.call->place);
-      } else if (!takesOther) {
-        takesOther = each.call;
+  void declareEvents() {
+    std::set<Id> named;
+    Place takesOther = table_.jumps.empty() ? behaviour_.endsAnywhere : table_.jumps[0].call->place;
+    std::vector<std::pair<const Call*, Id>> uses;
+    for (const Table::State& state : table_.states) {
+      for (const auto& [event, cell] : state.transitions) {
+        if (!cell.rows.empty()) uses.emplace_back(cell.rows[0].call, event);
       }
     }
-    if (takesOther) chart_.declareEvent(*events.emplace(kOtherEvent).first, takesOther->place);
-    return {events.begin(), events.end()};
+    std::sort(uses.begin(), uses.end());
+    for (const auto& [call, event] : uses) {
+      if (event >= Table::kAnyEvent) {
+        if (!takesOther.source) takesOther = call->place;
+      } else if (named.insert(event).second) {
+        events_.push_back(event);
+        if (!table_.events[event].isNumber) missing_.push_back(event);
+        chart_.declareEvent(table_.events[event].name, call->place);
+      }
+    }
+    if (takesOther.source) chart_.declareEvent(kOtherEvent, takesOther);
   }
 
-  void addTransitions() {
-    const std::vector<std::string> events = declareEvents();
-    for (const Registration& each : table_) {
-      Standing& source = standings_[each.from];
-      if (each.replaced || !source.registered) continue;
-      const Place place = each.call->place;
-      if (source.last && source.last->certain) {
-        diagnostics_.warning(place,
-                             fmt::format("this transition is dead: '{}' is a last state", chart_.name(each.from).text));
-        continue;
-      }
-      source.goesOn = true;
-      syntax::Transition& transition = chart_.connect(each.from, each.to, place);
-      if (!each.call->certain) transition.guard = whether("has run", *each.call);
-      if (each.event.empty()) {
+  ExprPtr whether(std::string_view happens, Place place) const {
+    const bool isElsewhere = place.source != behaviour_.name.place.source;
+    const std::string file = isElsewhere ? fmt::format(" of {}.java", nameFromPath(place.source->path())) : "";
+    return syntax::leaf(ExprKind::Unknown, fmt::format("line {}{} {}", place.location().line, file, happens), place);
+  }
+
+  /// The events, perhaps with this one among them, that may be the same integer as it.
+  const std::vector<Id>& eventsThatMayBe(Id event) const {
+    return event != Table::kAnyEvent && table_.events[event].isNumber ? missing_ : events_;
+  }
+
+  /// The events besides its own that a row may be for, and that no later row has taken from it.
+  std::vector<Id> otherEventsOf(const Way& way) {
+    std::vector<Id> events;
+    if (way.event == Table::kDefault) return events;
+    const std::map<Id, Table::Cell>& cells = table_.states[way.from].transitions;
+    const auto replaces = [&](const Table::Row& row) {
+      return row.call->certain && row.call->sequence == way.row.call->sequence && row.call > way.row.call;
+    };
+    for (const Id event : eventsThatMayBe(way.event)) {
+      count(1, way.row.call->place);
+      const auto cell = cells.find(event);
+      const bool isTaken = cell != cells.end() && !cell->second.rows.empty() &&
+                           (replaces(cell->second.rows.front()) || replaces(cell->second.rows.back()));
+      if (event != way.event && !isTaken) events.push_back(event);
+    }
+    return events;
+  }
+
+  void count(size_t transitions, Place place) {
+    constexpr size_t kMaxDoubtful = 500'000;
+    doubtful_ += transitions;
+    if (doubtful_ > kMaxDoubtful)
+      fail(place, fmt::format("what is not known about this machine makes more than {} transitions", kMaxDoubtful));
+  }
+
+  ExprPtr guardOf(const Way& way) const {
+    const Call& call = *way.row.call;
+    const Table::Cell& cell = table_.states[way.from].transitions.at(way.event);
+    if (!way.isFallback)
+      return whether(cell.doubt && !cell.doubt->signature->adds() ? "is in force" : "has run", call.place);
+    if (const Doubt& doubt = doubts_[way.from]; doubt.call) return whether(doubt.unless, doubt.call->place);
+    return nullptr;
+  }
+
+  void addTransitions(const Way& way) {
+    const Place place = way.row.call->place;
+    if (way.event != Table::kAnyEvent) {
+      syntax::Transition& transition = chart_.connect(way.from, way.row.state, place);
+      if (way.event == Table::kDefault) {
         transition.triggers.push_back({.name = {"else", place}, .kind = syntax::Trigger::Kind::Else});
-      } else if (each.event == kAnyEvent) {
-        for (const std::string& event : events) chart_.addEvent(transition, event);
-        transition.guard = whether("names this event", *each.call);
       } else {
-        chart_.addEvent(transition, each.event);
+        chart_.addEvent(transition, table_.events[way.event].name);
       }
+      transition.guard = guardOf(way);
+      if (!transition.guard && mayBeReplaced(way)) transition.guard = syntax::leaf(ExprKind::Else, {}, place);
     }
-    for (const Registration& jump : jumps_) {
-      syntax::Transition& transition = chart_.connect(jump.to, jump.to, jump.call->place);
-      transition.sources.clear();
-      transition.guard = whether("forces a transition", *jump.call);
+    const std::vector<Id> others = otherEventsOf(way);
+    if (others.empty() && way.event != Table::kAnyEvent) return;
+    syntax::Transition& transition = chart_.connect(way.from, way.row.state, place);
+    for (const Id event : others) chart_.addEvent(transition, table_.events[event].name);
+    if (way.event == Table::kAnyEvent) chart_.addEvent(transition, kOtherEvent);
+    transition.guard = whether("names this event", place);
+  }
+
+  bool mayBeReplaced(const Way& way) const {
+    const std::map<Id, Table::Cell>& cells = table_.states[way.from].transitions;
+    const std::vector<Table::Row>& rows = cells.at(way.event).rows;
+    const auto differs = [&](const Table::Row& row) { return row.state != way.row.state; };
+    if (std::any_of(rows.begin(), rows.end(), differs)) return true;
+    if (way.event == Table::kDefault) return false;
+    if (!table_.jumps.empty() || behaviour_.endsAnywhere.source) return true;
+    const auto comesLater = [&](Id event) {
+      const auto cell = cells.find(event);
+      return event != way.event && cell != cells.end() && !cell->second.rows.empty() &&
+             cell->second.rows.back().call > way.row.call;
+    };
+    const std::vector<Id>& rivals = eventsThatMayBe(way.event);
+    return comesLater(Table::kAnyEvent) || std::any_of(rivals.begin(), rivals.end(), comesLater);
+  }
+
+  /// Whatever state is running, and whatever it ends with, the machine may go to `target`.
+  void addJump(Id target, std::string_view condition, Place place) {
+    syntax::Few<syntax::Name> sources;
+    for (Id id = 0; id < table_.states.size(); ++id) {
+      if (goesOn(table_.states[id])) sources.push_back({chart_.name(id).text, place});
+    }
+    count(table_.states.size() * (events_.size() + 1), place);
+    if (sources.empty()) return;
+    syntax::Transition& transition = chart_.connect(target, target, place);
+    transition.sources = std::move(sources);
+    for (const Id event : events_) chart_.addEvent(transition, table_.events[event].name);
+    chart_.addEvent(transition, kOtherEvent);
+    transition.guard = whether(condition, place);
+  }
+
+  void addJumps() {
+    std::set<Id> targets;
+    for (const Table::Row& jump : table_.jumps) {
+      if (targets.insert(jump.state).second) addJump(jump.state, "forces a transition", jump.call->place);
+    }
+    if (const Place place = behaviour_.endsAnywhere; place.source) {
+      const Id end = chart_.addImpliedState("end", place, Chart::kTop);
+      chart_.addTerminal(end);
+      addJump(end, "ends the machine", place);
     }
   }
 
-  /// A state that is last only if some call has run may end the machine or go on.
+  /// A state that may or may not be a last one may end the machine or go on.
   void addEnds() {
-    for (Id id = 0; id < standings_.size(); ++id) {
-      const Call* last = standings_[id].last;
-      if (!last) continue;
+    for (Id id = 0; id < table_.states.size(); ++id) {
+      const Table::State& state = table_.states[id];
+      if (state.last.rows.empty()) continue;
+      const Place place = state.last.rows[0].call->place;
       Id end = id;
-      if (standings_[id].goesOn) {
-        end = chart_.addImpliedState(chart_.name(id).text + "_end", last->place, Chart::kTop);
-        chart_.connect(id, end, last->place).guard = whether("has run", *last);
+      if (!isLast(state)) {
+        end = chart_.addImpliedState(chart_.name(id).text + "_end", place, Chart::kTop);
+        chart_.connect(id, end, place).guard = whether("has run", place);
       }
       chart_.addTerminal(end);
     }
@@ -255,32 +286,40 @@ class Translator {
   const Behaviour& behaviour_;
   const LoadOptions& options_;
   Diagnostics& diagnostics_;
+  Table table_;
+  bool hasMissing_ =
+      std::any_of(table_.events.begin(), table_.events.end(), [](const Table::Event& each) { return !each.isNumber; });
   Chart chart_;
-  std::map<std::string, Id> ids_;
-  std::vector<Standing> standings_;  // By state.
-  std::vector<Id> firsts_;
-  std::vector<Registration> table_;
-  std::map<std::pair<Id, std::string>, std::vector<size_t>> slots_;  // The table's live rows, by source and event.
-  std::vector<Registration> jumps_;
-  std::set<int32_t> numbered_;  // The events that are written other than as a performative.
-  bool hasUnnamedStates_ = false;
-  bool saidExternal_ = false;
+  std::vector<Way> ways_;      // In the order of their calls.
+  std::vector<Doubt> doubts_;  // By state.
+  std::vector<Id> events_;     // Those that some transition names.
+  std::vector<Id> missing_;    // Those of them whose value is not found.
+  size_t doubtful_ = 0;
+  size_t warnings_ = 0;
 };
+
+/// The syntax trees are large, so they are gone before the machine is written out.
+Behaviour readChosen(const Source& source, const LoadOptions& options, Sources& sources) {
+  Program program(source, sources);
+  program.main().tree.root().requireValidSyntax();  // A call that a syntax error hides would be missed.
+  Tracer tracer(program);
+  const std::vector<Machine> machines = findMachines(program, tracer);
+  std::vector<syntax::Name> names;
+  names.reserve(machines.size());
+  for (const Machine& machine : machines) names.push_back(machine.name);
+  Behaviour behaviour;
+  if (!machines.empty()) behaviour = readBehaviour(program, tracer, machines[chooseMachine(names, options.machine)]);
+  if (behaviour.calls.empty()) {
+    fail(machines.empty() ? source.place(0) : behaviour.name.place, "this file builds no FSMBehaviour",
+         "it has no call of registerFirstState or registerTransition");
+  }
+  return behaviour;
+}
 
 }  // namespace
 
 Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  Program program(source, sources);
-  program.root().requireValidSyntax();  // A call that a syntax error hides would be missed.
-  const std::vector<Behaviour> behaviours = findBehaviours(program);
-  if (behaviours.empty()) {
-    fail(source.place(0), "this file builds no FSMBehaviour",
-         "it has no call of registerFirstState or registerTransition");
-  }
-  std::vector<syntax::Name> names;
-  names.reserve(behaviours.size());
-  for (const Behaviour& behaviour : behaviours) names.push_back(behaviour.name);
-  return {Translator(behaviours[chooseMachine(names, options.machine)], options, diagnostics).translate(), "JADE"};
+  return {Translator(readChosen(source, options, sources), options, diagnostics).translate(), "JADE"};
 }
 
 }  // namespace fsmcheck::jade

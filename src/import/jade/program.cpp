@@ -1,237 +1,309 @@
 #include "import/jade/program.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
-#include "import/text.hpp"
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "import/jade/operations.hpp"
 
 namespace fsmcheck::jade {
 namespace {
 
-namespace fs = std::filesystem;
+using Kind = Unit::Scope::Kind;
 
-bool opensScope(Node node) {
-  const std::string_view kind = node.kind();
-  return kind.ends_with("block") || kind.ends_with("_body") || kind.ends_with("for_statement") ||
-         kind == "method_declaration" || kind == "constructor_declaration" || kind == "lambda_expression";
-}
-
-bool surrounds(Node outer, Node inner) {
-  const Place a = outer.place(), b = inner.place();
-  return a.offset <= b.offset && b.offset + b.length <= a.offset + a.length;
-}
-
-std::vector<std::string_view> partsOf(Node name) {
-  return splitTrimmed(name.text().substr(0, name.text().find('<')), '.');
-}
-
-template <class T>
-std::vector<T> allNamed(const std::multimap<std::string_view, T>& table, std::string_view name) {
-  std::vector<T> found;
-  for (auto entry = table.lower_bound(name); entry != table.end() && entry->first == name; ++entry) {
-    found.push_back(entry->second);
-  }
-  return found;
-}
-
-/// The dotted name in a package or import declaration.
-Node pathOf(Node declaration) {
-  for (const Node child : declaration.children()) {
-    if (child.kind().ends_with("identifier")) return child;
-  }
-  return {};
-}
-
-/// The variable that an assignment or increment changes, or changes an element of.
-Node changedBy(Node change) {
-  const Node target = change.child(0);
-  return target.is("array_access") ? target.field("array") : target;
-}
+constexpr size_t kMaxAncestors = 100;
 
 bool importsAll(Node import) { return import.text().find('*') != std::string_view::npos; }
 
+std::vector<Node> interfacesOf(Node type) {
+  if (!isClass(type)) return {};
+  for (const Node part : type.children()) {
+    if (part.is("super_interfaces") || part.is("extends_interfaces")) return part.child(0).children();
+  }
+  return {};
+}
+
+std::vector<std::string_view> joined(std::vector<std::string_view> path, std::span<const std::string_view> rest) {
+  path.insert(path.end(), rest.begin(), rest.end());
+  return path;
+}
+
+/// Whether this mention of an array or a list can neither change it nor hand it on.
+bool onlyReads(Node use) {
+  const Node parent = use.parent();
+  if (parent.is("field_access")) return parent.field("object") == use || onlyReads(parent);
+  if (parent.is("array_access")) {
+    const Node user = parent.parent();
+    return !user.is("update_expression") && !(user.is("assignment_expression") && user.field("left") == parent);
+  }
+  if (parent.is("argument_list")) {
+    const Node call = parent.parent();
+    return signatureNamed(call.field("name").text()) || call.field("name").text() == "resetStates" ||
+           (isCallOf(call, "Arrays", "asList") && onlyReads(call));
+  }
+  const std::string_view method = parent.field("name").text();
+  return parent.is("enhanced_for_statement") || parent.field("name") == use ||
+         (parent.is("method_invocation") && (method == "get" || method == "size" || method == "contains"));
+}
+
 }  // namespace
 
-bool isClass(Node node) {
-  return node.is("class_declaration") || node.is("interface_declaration") || node.is("enum_declaration") ||
-         node.is("record_declaration");
-}
-
-Node classAround(Node node) {
-  do {
-    node = node.parent();
-  } while (node && !node.is("class_body") && !node.is("interface_body") && !node.is("enum_body"));
-  return node.parent();
-}
-
-Node bodyOf(Node type) {
-  if (isClass(type) || !type) return type.field("body");
-  const Node last = type.children().back();
-  return last.is("class_body") ? last : Node();
-}
-
-Node superclassOf(Node type) { return isClass(type) ? type.field("superclass").child(0) : type.field("type"); }
-
-std::string_view simpleName(Node name) {
-  const std::vector<std::string_view> parts = partsOf(name);
-  return parts.empty() ? "" : parts.back();
-}
-
-Program::Unit::Unit(const Source& source) : source(source), tree(tree_sitter::Grammar::Java, source) {
-  tree.root().walk([&](Node node) {
-    if (isClass(node)) classes.emplace(node.field("name").text(), node);
-    if (node.is("package_declaration")) package = partsOf(pathOf(node));
-    if (node.is("import_declaration")) imports.push_back(node);
-    if (node.is("method_declaration")) methods.emplace(node.field("name").text(), node);
-    if (node.is("assignment_expression") || node.is("update_expression"))
-      changes.emplace(simpleName(changedBy(node)), node);
-    const bool isLambdaParameter = node.is("identifier") && node.parent().is("inferred_parameters");
-    if (node.is("variable_declarator") || node.is("formal_parameter") || node.is("enum_constant") ||
-        node.is("enhanced_for_statement") || node.is("lambda_expression") || isLambdaParameter) {
-      const Node name = isLambdaParameter ? node : node.field(node.is("lambda_expression") ? "parameters" : "name");
-      Node scope = node;
-      while (scope && !opensScope(scope)) scope = scope.parent();
-      if (scope) variables.emplace(name.text(), Declaration{node, scope});
+Node Program::memberClass(Node outer, std::string_view name) {
+  for (const Node each : ancestry(outer)) {
+    for (const Node nested : unitOf(each).classes[name]) {
+      spend(nested);
+      if (classAround(nested) == each) return nested;
     }
-    return true;
-  });
-}
-
-Program::Program(const Source& source, Sources& sources) : sources_(sources) { units_.emplace_back(source); }
-
-const Program::Unit& Program::unitOf(Node node) const {
-  return *std::find_if(units_.begin(), units_.end(),
-                       [&](const Unit& unit) { return &unit.source == node.place().source; });
-}
-
-/// `path` is a package and a class, found as javac would from the folder of `from`.
-Node Program::classInFile(const Unit& from, const std::vector<std::string_view>& path) {
-  if (path.empty() || !std::all_of(path.begin(), path.end(), isIdentifier)) return {};
-  const auto shared = std::mismatch(from.package.begin(), from.package.end(), path.begin(), path.end() - 1);
-  fs::path file = fs::path(from.source.path()).parent_path();
-  for (auto up = shared.first; up != from.package.end(); ++up) file /= "..";
-  for (auto part = shared.second; part != path.end(); ++part) file /= *part;
-  const std::string name = file.lexically_normal().string() + ".java";
-
-  const auto [entry, isNew] = opened_.try_emplace(name);
-  if (std::error_code missing; isNew && fs::is_regular_file(name, missing)) {
-    entry->second = &units_.emplace_back(sources_.read(name));
   }
-  if (!entry->second) return {};
-  const auto found = entry->second->classes.find(path.back());
-  return found == entry->second->classes.end() ? Node() : found->second;
+  return {};
+}
+
+/// `path` is a package, a class, and classes within that. The first two take `shortest` parts or more.
+Node Program::classAtPath(const Unit& from, const std::vector<std::string_view>& path, size_t shortest) {
+  for (auto end = path.begin() + static_cast<ptrdiff_t>(std::min(shortest - 1, path.size())); end != path.end();) {
+    const std::string_view name = *end++;
+    const Unit* unit = fileOf(from, {path.begin(), end});
+    if (!unit || unit->classes[name].empty()) continue;
+    Node found = unit->classes[name].front();
+    for (; end != path.end(); ++end) found = memberClass(found, *end);
+    return found;
+  }
+  return {};
+}
+
+Node Program::findClass(Node name) {
+  const std::vector<std::string_view> parts = partsOf(name);
+  constexpr size_t kMaxParts = 32;
+  if (parts.empty() || parts.size() > kMaxParts || parts.back() == kMachineClass) return {};
+  spend(name, parts.size() * parts.size());
+  const auto inner = std::span(parts).subspan(1);
+  const Unit& unit = unitOf(name);
+  Node found;
+  for (Node around = classAround(name); around && !found; around = classAround(around))
+    found = memberClass(around, parts[0]);
+  for (const Node own : unit.classes[parts[0]]) {
+    if (!found && !classAround(own)) found = own;
+  }
+  if (found) {
+    for (const std::string_view part : inner) found = memberClass(found, part);
+    return found;
+  }
+  for (const Node import : unit.imports) {
+    if (!importsAll(import) && simpleName(pathOf(import)) == parts[0])
+      return classAtPath(unit, joined(partsOf(pathOf(import)), inner), 2);
+  }
+  found = classAtPath(unit, joined(unit.package, parts), unit.package.size() + 1);
+  for (const Node import : unit.imports) {
+    if (!found && importsAll(import)) found = classAtPath(unit, joined(partsOf(pathOf(import)), parts), 2);
+  }
+  return found ? found : classAtPath(unit, parts, 2);
 }
 
 Node Program::classNamed(Node name) {
-  const std::vector<std::string_view> parts = partsOf(name);
-  if (parts.empty()) return {};
-  const Unit& unit = unitOf(name);
-  const auto within = [&](Node outer, std::string_view inner) {
-    for (const Node nested : outer ? allNamed(unitOf(outer).classes, inner) : std::vector<Node>()) {
-      if (surrounds(outer, nested)) return nested;
-    }
-    return Node();
-  };
-  const auto follow = [&](const std::vector<std::string_view>& path, size_t least) {
-    Node found;
-    for (size_t length = least; length <= path.size(); ++length) {
-      found = found ? within(found, path[length - 1]) : classInFile(unit, {path.begin(), path.begin() + length});
-    }
-    return found;
-  };
-  const auto inPackage = [&](std::vector<std::string_view> path) {
-    const size_t least = path.size() + 1;
-    path.insert(path.end(), parts.begin(), parts.end());
-    return follow(path, least);
-  };
-
-  Node found;
-  for (Node around = classAround(name); around && !found; around = classAround(around))
-    found = within(around, parts[0]);
-  if (const auto own = unit.classes.find(parts[0]); !found && own != unit.classes.end()) found = own->second;
-  if (found) {
-    for (size_t index = 1; index < parts.size(); ++index) found = within(found, parts[index]);
-    return found;
-  }
-  for (const Node import : unit.imports) {
-    std::vector<std::string_view> path = partsOf(pathOf(import));
-    if (importsAll(import) || path.empty() || path.back() != parts[0]) continue;
-    path.insert(path.end(), parts.begin() + 1, parts.end());
-    return follow(path, 2);
-  }
-  found = inPackage(unit.package);
-  for (const Node import : unit.imports) {
-    if (!found && importsAll(import)) found = inPackage(partsOf(pathOf(import)));
-  }
-  return found ? found : follow(parts, 2);
+  if (!name.kind().ends_with("identifier") && !name.is("generic_type") && !name.is("field_access")) return {};
+  if (const auto known = classes_.find(name.id()); known != classes_.end()) return known->second;
+  const Node found = findClass(name);
+  return classes_[name.id()] = found;
 }
 
-/// The class itself, then what it extends and implements, as far as their sources are found.
-std::vector<Node> Program::ancestry(Node type) {
-  std::vector<Node> all;
-  if (type) all.push_back(type);
-  for (size_t index = 0; index < all.size() && index < kMaxAncestors; ++index) {
-    std::vector<Node> names = all[index].field("interfaces").child(0).children();
-    names.insert(names.begin(), superclassOf(all[index]));
-    for (const Node name : names) {
-      const Node ancestor = simpleName(name) == "FSMBehaviour" ? Node() : classNamed(name);
-      if (ancestor && std::find(all.begin(), all.end(), ancestor) == all.end()) all.push_back(ancestor);
-    }
+const std::vector<Node>& Program::ancestry(Node type) {
+  const auto [entry, isNew] = ancestries_.try_emplace(type.id());
+  std::vector<Node>& all = entry->second;
+  if (!isNew || !type) return all;
+  std::vector<Node> found;
+  all = {type};  // What a superclass's name is looked up in, should it lead back here.
+  ++depth_;
+  const auto add = [&](Node each) {
+    if (!each || std::find(found.begin(), found.end(), each) != found.end()) return false;
+    if (std::max(found.size(), depth_) >= kMaxAncestors)
+      fail(type.place(), fmt::format("this class has more than {} ancestors", kMaxAncestors));
+    found.push_back(each);
+    return true;
+  };
+  for (Node each = type; add(each);) each = classNamed(superclassOf(each));
+  for (size_t index = 0; index < found.size(); ++index) {  // NOLINT(modernize-loop-convert): it grows.
+    for (const Node name : interfacesOf(found[index])) add(classNamed(name));
   }
-  return all;
+  --depth_;
+  return all = std::move(found);
 }
 
-Node Program::field(Node type, std::string_view name) {
+bool Program::descendsFrom(Node type, Node ancestor) {
+  const std::vector<Node>& all = ancestry(type);
+  return std::find(all.begin(), all.end(), ancestor) != all.end();
+}
+
+Node Program::foreignBaseOf(Node type) {
   for (const Node each : ancestry(type)) {
-    for (const Declaration& declaration : allNamed(unitOf(each).variables, name)) {
-      if (declaration.scope.parent() == each) return declaration.node;
+    const Node base = superclassOf(each);
+    if (!classNamed(base)) return base;
+  }
+  return {};
+}
+
+const Variable* Program::field(Node type, std::string_view name) {
+  for (const Node each : ancestry(type)) {
+    const Variable* found = unitOf(each).variable(each, name);
+    if (found && (each == type || !hasModifier(found->statement, "private"))) return found;
+  }
+  return nullptr;
+}
+
+const Variable* Program::importedField(const Unit& unit, std::string_view name) {
+  for (const bool all : {false, true}) {
+    for (const Node import : unit.imports) {
+      const Node path = pathOf(import);
+      if (importsAll(import) != all || !import.hasToken("static") || (!all && simpleName(path) != name)) continue;
+      const Variable* found = field(classNamed(all ? path : path.field("scope")), name);
+      if (found || !all) return found;
     }
   }
-  return {};
+  return nullptr;
 }
 
-Node Program::importedField(const Unit& unit, std::string_view name) {
-  for (const Node import : unit.imports) {
-    const Node path = pathOf(import);
-    if (!import.hasToken("static") || (!importsAll(import) && simpleName(path) != name)) continue;
-    if (const Node found = field(classNamed(importsAll(import) ? path : path.field("scope")), name)) return found;
-  }
-  return {};
-}
-
-Node Program::declarationOf(Node use) {
-  if (use.is("field_access")) {
-    const Node object = use.field("object");
-    const bool isOwn = object.is("this") || object.is("super");
-    return field(isOwn ? classAround(use) : classNamed(object), use.field("field").text());
-  }
-  if (!use.is("identifier")) return {};
+const Variable* Program::variableOf(Node use) {
+  if (use.is("field_access")) return field(typeOf(use.field("object")).declaration, use.field("field").text());
+  if (!use.is("identifier")) return nullptr;
   const Unit& unit = unitOf(use);
-  Declaration nearest;
-  for (const Declaration& declaration : allNamed(unit.variables, use.text())) {
-    const bool isMember = declaration.scope.is("class_body") || isClass(declaration.scope.parent());
-    if (!surrounds(declaration.scope, use) || (!isMember && declaration.node.place().offset > use.place().offset))
-      continue;
-    if (!nearest.node || surrounds(nearest.scope, declaration.scope)) nearest = declaration;
+  for (const Unit::Scope* scope = unit.scopeAround(use); scope; scope = unit.outerOf(*scope)) {
+    const bool isClass = scope->kind == Kind::Class;
+    const Variable* found = isClass ? field(scope->node, use.text()) : unit.variable(scope->node, use.text());
+    if (found && (found->isField || found->node.place().offset <= use.place().offset)) return found;
   }
-  for (Node type = classAround(use); type && !nearest.node; type = classAround(type))
-    nearest.node = field(type, use.text());
-  return nearest.node ? nearest.node : importedField(unit, use.text());
+  return importedField(unit, use.text());
 }
 
-Node Program::method(Node type, std::string_view name, size_t arguments) {
-  for (const Node each : ancestry(type)) {
-    for (const Node found : allNamed(unitOf(each).methods, name)) {
-      if (classAround(found) == each && found.field("parameters").children().size() == arguments) return found;
+std::vector<const Unit*> Program::filesSeeing(Node declaration, std::string_view name) {
+  const Unit* own = &unitOf(declaration);
+  if (hasModifier(declaration, "private")) return {own};
+  std::vector<const Unit*> units = mentioning(name);
+  addOnce(units, own);
+  return units;
+}
+
+const std::vector<Change>& Program::changesOf(const Variable& variable) {
+  const auto [entry, isNew] = changes_.try_emplace(&variable);
+  if (!isNew) return entry->second;
+  const std::string_view name = variable.name().text();
+  const bool isShared =
+      variable.isField && variable.statement.is("field_declaration") && !hasModifier(variable.statement, "final");
+  for (const Unit* unit : isShared ? filesSeeing(variable.statement, name) : std::vector{&unitOf(variable.node)}) {
+    for (const Change& change : unit->changes[name]) {
+      spend(change.node);
+      if (!variable.isField && !surrounds(variable.scope, change.node)) continue;
+      const Node target = change.target();
+      const bool mayBeIt = isShared && target.is("field_access") && typeOf(target.field("object")).name.empty();
+      if (mayBeIt || variableOf(target) == &variable) entry->second.push_back(change);
+    }
+  }
+  return entry->second;
+}
+
+bool Program::isOnlyRead(const Variable& variable) {
+  if (const auto known = onlyRead_.find(&variable); known != onlyRead_.end()) return known->second;
+  const std::string_view name = variable.name().text();
+  bool isSo = true;
+  const auto look = [&](Node node) {
+    if (node.is("identifier") && node.text() == name) isSo = isSo && onlyReads(node);
+    spend(node);
+    return isSo && node.text().find(name) != std::string_view::npos;
+  };
+  if (variable.isField) {
+    for (const Unit* unit : filesSeeing(variable.statement, name)) unit->tree.root().walk(look);
+  } else {
+    variable.scope.walk(look);
+  }
+  return onlyRead_[&variable] = isSo;
+}
+
+Node Program::valueAt(const Variable& variable, Node use) {
+  if (!variable.node.is("variable_declarator") || variable.statement.is("spread_parameter")) return {};
+  const std::vector<Change>& changes = changesOf(variable);
+  if (changes.empty()) return variable.node.field("value");
+  if (changes.size() == 1 && hasModifier(variable.statement, "final")) return changes[0].node.field("right");
+
+  // Otherwise the last assignment before the use counts, if it lies on the way there and no loop comes between.
+  const Node code = codeAround(use);
+  if (variable.isField && use.is("field_access") && !use.field("object").is("this")) return {};
+  Node value = variable.isField ? Node() : variable.node.field("value");
+  Node block = variable.scope;
+  const Unit& unit = unitOf(use);
+  for (const Change& change : changes) {
+    spend(use);
+    if (!(codeAround(change.node) == code)) return {};
+    if (change.node.place().offset > use.place().offset) continue;
+    const Node target = change.target();
+    const bool isOwn = target.is("identifier") || target.field("object").is("this");
+    const bool reaches =
+        isOwn && change.node.field("operator").is("=") && surrounds(change.block, use) && !surrounds(change.node, use);
+    value = reaches ? change.node.field("right") : Node();
+    block = change.block;
+  }
+  for (const Unit::Scope* scope = unit.scopeAround(use); value && scope; scope = unit.outerOf(*scope)) {
+    const auto isWithin = [&](const Change& change) { return surrounds(scope->node, change.node); };
+    const bool isBetween = !(scope->node == block) || isLoop(block);
+    if (isBetween && isLoop(scope->node) && std::any_of(changes.begin(), changes.end(), isWithin)) return {};
+    if (scope->node == block) break;
+  }
+  return value;
+}
+
+Program::Type Program::written(Node type) {
+  if (!type || type.text() == "var") return {};
+  const Node declaration = classNamed(type);
+  const std::string_view name = simpleName(type);
+  if (declaration) return {name, declaration};
+  // A type parameter may stand for any class.
+  for (const Unit::Scope* scope = unitOf(type).scopeAround(type); scope; scope = unitOf(type).outerOf(*scope)) {
+    for (const Node parameter : scope->node.field("type_parameters").children()) {
+      if (parameter.child(0).text() == name) return {};
+    }
+  }
+  return {name};
+}
+
+/// Known if every method of that name gives the same.
+Program::Type Program::resultOf(Node call) {
+  const std::string_view name = call.field("name").text();
+  if (name == "toString" || name == "name") return {"String"};
+  const Node object = call.field("object");
+  for (Node type = object ? typeOf(object).declaration : classAround(call); type;
+       type = object ? Node() : classAround(type)) {
+    for (const Node each : ancestry(type)) {
+      Node result;
+      for (const Node method : unitOf(each).methods[name]) {
+        spend(call);
+        if (!(classAround(method) == each)) continue;
+        if (result && result.text() != method.field("type").text()) return {};
+        result = method.field("type");
+      }
+      if (result) return written(result);
     }
   }
   return {};
 }
 
-std::vector<Node> Program::changesOf(Node declaration) {
-  std::vector<Node> changes = allNamed(unitOf(declaration).changes, declaration.field("name").text());
-  std::erase_if(changes, [&](Node change) { return !(declarationOf(changedBy(change)) == declaration); });
-  return changes;
+Program::Type Program::typeOf(Node expression) {
+  const std::string_view kind = expression.kind();
+  const auto ofClass = [](Node type) {
+    return Type{simpleName(isClass(type) ? type.field("name") : superclassOf(type)), type};
+  };
+  if (kind == "string_literal") return {"String"};
+  if (kind.ends_with("integer_literal")) return {"int"};
+  if (kind == "this") return ofClass(classAround(expression));
+  if (kind == "super") return written(superclassOf(classAround(expression)));
+  if (kind == "parenthesized_expression") return typeOf(expression.child(0));
+  if (kind == "object_creation_expression" && bodyOf(expression)) return ofClass(expression);
+  if (kind == "cast_expression" || kind == "object_creation_expression") return written(expression.field("type"));
+  if (kind == "method_invocation") return resultOf(expression);
+  if (kind == "binary_expression") return typeOf(expression.field("left")).name == "String" ? Type{"String"} : Type{};
+  if (expression.field("field").is("this")) return ofClass(classNamed(expression.field("object")));
+  if (const Variable* variable = variableOf(expression)) {
+    if (variable->node.is("enum_constant")) return ofClass(variable->scope);
+    return variable->node.field("dimensions") ? Type() : written(variable->statement.field("type"));
+  }
+  return ofClass(classNamed(expression));
 }
 
 }  // namespace fsmcheck::jade

@@ -1,73 +1,66 @@
 // Java's names: what an identifier or a class name refers to, in the file or in the source files around it.
 #pragma once
 
-#include <deque>
 #include <map>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/source.hpp"
-#include "import/tree_sitter.hpp"
+#include "import/jade/project.hpp"
 
 namespace fsmcheck::jade {
 
-using tree_sitter::Node;
+/// JADE's own class is never read, even where its source is at hand.
+constexpr std::string_view kMachineClass = "FSMBehaviour";
 
-bool isClass(Node node);
-/// The nearest class around `node`: a declaration, or the `new` of an anonymous class. Null if there is none.
-Node classAround(Node node);
-Node bodyOf(Node type);
-/// What the class extends, as written. Null if it extends nothing.
-Node superclassOf(Node type);
-/// A type's or a member's name without its qualifiers and type arguments.
-std::string_view simpleName(Node name);
-
-class Program {
+class Program : public Project {
  public:
-  static constexpr size_t kMaxAncestors = 32;
+  using Project::Project;
 
-  Program(const Source& source, Sources& sources);
-
-  Node root() const { return units_.front().tree.root(); }
+  /// The nearest class around `node`: a declaration, or the `new` of an anonymous class. Null if there is none.
+  Node classAround(Node node) const { return node ? unitOf(node).around(node, Unit::Scope::Kind::Class) : Node(); }
+  /// The nearest method, constructor, initialiser, field or lambda around `node`.
+  Node codeAround(Node node) const { return node ? unitOf(node).around(node, Unit::Scope::Kind::Code) : Node(); }
 
   /// The declaration of the class that `name`, a type or an expression, stands for. Null if its source is not found.
   Node classNamed(Node name);
-  /// The variable, parameter or enum constant that an identifier or a field access stands for, or null.
-  Node declarationOf(Node use);
-  /// The method of `type` or its ancestors that a call of this name with so many arguments may be, or null.
-  Node method(Node type, std::string_view name, size_t arguments);
-  /// The assignments, increments and decrements of a variable, in its own file.
-  std::vector<Node> changesOf(Node declaration);
+  /// The class itself, its superclasses, then their interfaces, as far as their sources are found.
+  const std::vector<Node>& ancestry(Node type);
+  bool descendsFrom(Node type, Node ancestor);
+  /// The name of the first superclass whose source is not read. Null if there is none.
+  Node foreignBaseOf(Node type);
+
+  /// What an identifier or a field access stands for, or null.
+  const Variable* variableOf(Node use);
+  /// The files that can name a member that has these modifiers.
+  std::vector<const Unit*> filesSeeing(Node declaration, std::string_view name);
+  /// Whatever may change the variable, in any file.
+  const std::vector<Change>& changesOf(const Variable& variable);
+  /// Whether the array or list in the variable is neither changed nor handed on.
+  bool isOnlyRead(const Variable& variable);
+  /// The expression whose value the variable surely has at `use`, or null.
+  Node valueAt(const Variable& variable, Node use);
+
+  struct Type {
+    std::string_view name;  // Empty if it is not known.
+    Node declaration;
+  };
+  /// The static type of an expression, or the class that it names.
+  Type typeOf(Node expression);
 
  private:
-  struct Declaration {
-    Node node;
-    Node scope;
-  };
+  Node findClass(Node name);
+  Node memberClass(Node outer, std::string_view name);
+  Node classAtPath(const Unit& from, const std::vector<std::string_view>& path, size_t shortest);
+  const Variable* field(Node type, std::string_view name);
+  const Variable* importedField(const Unit& unit, std::string_view name);
+  Type written(Node type);
+  Type resultOf(Node call);
 
-  struct Unit {
-    explicit Unit(const Source& source);
-
-    const Source& source;
-    tree_sitter::Tree tree;
-    std::vector<std::string_view> package;
-    std::vector<Node> imports;
-    std::multimap<std::string_view, Node> classes;
-    std::multimap<std::string_view, Declaration> variables;
-    std::multimap<std::string_view, Node> methods;
-    std::multimap<std::string_view, Node> changes;
-  };
-
-  const Unit& unitOf(Node node) const;
-  Node classInFile(const Unit& from, const std::vector<std::string_view>& path);
-  std::vector<Node> ancestry(Node type);
-  Node field(Node type, std::string_view name);
-  Node importedField(const Unit& unit, std::string_view name);
-
-  Sources& sources_;
-  std::deque<Unit> units_;
-  std::map<std::string, const Unit*> opened_;  // By path; null for a file that is not there.
+  absl::flat_hash_map<const void*, Node> classes_;
+  std::map<const void*, std::vector<Node>> ancestries_;
+  std::map<const Variable*, std::vector<Change>> changes_;
+  std::map<const Variable*, bool> onlyRead_;
+  size_t depth_ = 0;
 };
 
 }  // namespace fsmcheck::jade
