@@ -77,7 +77,11 @@ void expandFork(Id fork, std::vector<Id>& entries, Chart& chart, std::vector<Lin
                [&](const Link& link) { return link.from == fork; });
   if (branches.size() < 2) return;
   for (const Link& branch : branches) {
-    if (branch.label.event.empty() && branch.label.guards.empty() && branch.label.actions.empty()) continue;
+    if (!branch.label.guards.empty() || !branch.label.actions.empty()) {
+      fail(branch.place, "a fork starts all its branches at once, so none can have a guard or an action",
+           "use <<choice>> to take one of them, or move the action to the arrow into the fork");
+    }
+    if (branch.label.event.empty()) continue;
     diagnostics.warning(branch.place, "a fork starts all its branches at once, so this label is only for show",
                         "use <<choice>> to take one of them");
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -28,6 +29,7 @@ class Translator {
   syntax::File translate() && {
     readMentions();
     findTerminals();
+    findCompleteChoices();
     for (const Arrow& arrow : diagram_.arrows) {
       if (arrow.from == kNoMention) starts_[layout_.containers[arrow.scope]].push_back(&arrow);
     }
@@ -36,8 +38,14 @@ class Translator {
       if (arrow.from != kNoMention && !terminal_[layout_.states[arrow.from]])
         addLink(layout_.states[arrow.from], arrow);
     }
-    guessMissingStarts();
+    const std::map<Id, std::vector<Id>> unmarked = findUnmarkedStarts();
+    for (const auto& [container, states] : unmarked) {
+      if (states.size() == 1) start(container, states[0]);
+    }
     expandForksAndJoins();
+    for (const auto& [container, states] : unmarked) {
+      if (states.size() > 1) startInAny(container, states);
+    }
     findCompletions();
     for (const Link& link : links_) addTransition(link);
     return std::move(chart_).finish();
@@ -89,13 +97,33 @@ class Translator {
     return end->second;
   }
 
+  std::string defaultEvent(Id from, Id to) const { return chart_.name(from).text + "_to_" + chart_.name(to).text; }
+
+  /// A choice always has a way on if some branch has no guard or `[else]`, or two have `[x]` and `[!x]`.
+  void findCompleteChoices() {
+    std::set<std::pair<Id, std::string>> conditions;
+    for (const Arrow& arrow : diagram_.arrows) {
+      if (arrow.from == kNoMention || shapeOf(layout_.states[arrow.from]) != Shape::Choice) continue;
+      const Id choice = layout_.states[arrow.from];
+      const syntax::ExprPtr guard = guardOf(parseLabel(arrow.label), arrow.place);
+      const syntax::ExprKind kind = guard ? guard->kind : syntax::ExprKind::True;
+      bool completes = kind == syntax::ExprKind::True || kind == syntax::ExprKind::Else;
+      if (const bool negated = kind == syntax::ExprKind::Not; negated || kind == syntax::ExprKind::Unknown) {
+        const std::string& text = (negated ? guard->operands[0] : guard)->text;
+        completes = conditions.contains({choice, (negated ? "+" : "-") + text});
+        conditions.emplace(choice, (negated ? "-" : "+") + text);
+      }
+      if (completes) completeChoices_.insert(choice);
+    }
+  }
+
   void addLink(Id from, const Arrow& arrow) {
     const Id to = targetOf(arrow);
-    Link link{from, to, parseLabel(arrow.label), chart_.name(from).text + "_to_" + chart_.name(to).text, arrow.place};
-    // The environment picks a choice's branch, so its condition is its event. As a guard it could block every branch.
+    Link link{from, to, parseLabel(arrow.label), defaultEvent(from, to), arrow.place};
+    // The environment picks a choice's branch, so its condition is its event. It stays a guard too if all may fail.
     if (shapeOf(from) == Shape::Choice) {
       if (link.label.event.empty() && !link.label.guards.empty()) link.label.event = link.label.guards[0];
-      link.label.guards.clear();
+      if (completeChoices_.contains(from)) link.label.guards.clear();
     }
     links_.push_back(std::move(link));
   }
@@ -120,36 +148,59 @@ class Translator {
     }
   }
 
-  /// Each level with no `[*] -->` starts in its one state that no arrow enters, else in its first.
-  void guessMissingStarts() {
-    std::vector<bool> entered(chart_.size()), left(chart_.size());
+  /// Where each level with no `[*] -->` may start: in the states that no arrow enters, else in any that leads on.
+  std::map<Id, std::vector<Id>> findUnmarkedStarts() {
+    std::vector<bool> entered(chart_.size()), leadsOn(chart_.size());
     for (const Link& link : links_) {
       for (Id to = link.to; to != Chart::kTop && (to == link.to || !chart_.contains(to, link.from));
            to = chart_.parent(to)) {
         entered[to] = true;
       }
-      left[link.from] = true;
+      leadsOn[link.from] = true;
     }
-    std::map<Id, std::vector<Id>> children;
-    for (Id state = 0; state < chart_.size(); ++state) children[chart_.parent(state)].push_back(state);
-    for (const auto& [container, states] : children) {
-      const bool isTop = container == Chart::kTop;
-      if (starts_.contains(container) ||
-          (isTop ? !options_.initial.empty() : chart_.state(container).kind == Kind::Parallel))
-        continue;
-      std::vector<Id> sources;
-      std::copy_if(states.begin(), states.end(), std::back_inserter(sources),
-                   [&](Id state) { return !entered[state] && left[state]; });
-      const Id guess = sources.size() == 1 ? sources[0] : states[0];
-      start(container, guess);
-      if (states.size() == 1) continue;
-      const syntax::Name& name = chart_.name(guess);
-      diagnostics_.warning(
-          name.place,
-          fmt::format("nothing marks where {} starts, so it starts in '{}'",
-                      isTop ? "the diagram" : fmt::format("'{}'", chart_.name(container).text), name.text),
-          fmt::format("add `[*] --> {}`", name.text));
+    std::map<Id, std::vector<Id>> levels;
+    for (Id state = 0; state < chart_.size(); ++state) {
+      const Id container = chart_.parent(state);
+      if (container != Chart::kTop) leadsOn[container] = true;
+      if (!starts_.contains(container) &&
+          (container == Chart::kTop ? options_.initial.empty() : chart_.state(container).kind != Kind::Parallel))
+        levels[container].push_back(state);
     }
+    for (auto& entry : levels) {
+      std::vector<Id>& states = entry.second;
+      const auto narrow = [&](const auto& isUnlikely) {
+        if (!std::all_of(states.begin(), states.end(), isUnlikely)) std::erase_if(states, isUnlikely);
+      };
+      const size_t count = states.size();
+      narrow([&](Id state) { return !leadsOn[state]; });
+      narrow([&](Id state) { return entered[state]; });
+      if (count > 1) sayUnmarked(entry.first, states);
+    }
+    return levels;
+  }
+
+  void sayUnmarked(Id container, const std::vector<Id>& states) {
+    const syntax::Name& name = chart_.name(states[0]);
+    diagnostics_.warning(
+        name.place,
+        fmt::format("nothing marks where {} starts, so it {}",
+                    container == Chart::kTop ? "the diagram" : fmt::format("'{}'", chart_.name(container).text),
+                    states.size() == 1 ? fmt::format("starts in '{}'", name.text)
+                                       : fmt::format("may start in any of {} states", states.size())),
+        fmt::format("add `[*] --> {}`", name.text));
+  }
+
+  /// Those of the states that have gone into the branch of a fork are no start.
+  void startInAny(Id container, std::vector<Id> states) {
+    std::erase_if(states, [&](Id state) { return chart_.parent(state) != container; });
+    if (container == Chart::kTop) {
+      for (const Id state : states) chart_.addInitial(container, state);
+      return;
+    }
+    const Place place = chart_.name(container).place;
+    const Id waiting = addImplied(container, "start", place);
+    chart_.addInitial(container, waiting);
+    for (const Id state : states) links_.push_back({waiting, state, {}, defaultEvent(waiting, state), place});
   }
 
   void expandForksAndJoins() {
@@ -236,6 +287,7 @@ class Translator {
   std::vector<bool> completes_;                     // By state.
   std::map<Id, std::vector<const Arrow*>> starts_;  // By container: the arrows from its `[*]`.
   std::map<Id, Id> ends_;                           // By container: the state for the arrows to its `[*]`.
+  std::set<Id> completeChoices_;
   std::vector<Id> entries_;
   std::vector<Link> links_;
 };

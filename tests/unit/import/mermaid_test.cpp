@@ -69,6 +69,16 @@ TEST_CASE("a diagram with no start says which state it takes") {
   CHECK(read.messages() == Lines{"3: nothing marks where the diagram starts, so it starts in 'a'"});
 }
 
+TEST_CASE("where the start is not clear, every state that may be it is one") {
+  const Reading cycle = diagram("a --> b\nb --> a\nb --> c");
+  CHECK(cycle.initial() == "a b");
+  CHECK(cycle.messages() == Lines{"2: nothing marks where the diagram starts, so it may start in any of 2 states"});
+  CHECK(diagram("a --> c\nb --> c\nc --> d").initial() == "a b");
+  CHECK(diagram("[*] --> C\nstate C {\na --> b : x\nb --> a : y\n}").transitions() ==
+        Lines{"a + x -> b", "b + y -> a", "C_start + C_start_to_a -> a", "C_start + C_start_to_b -> b"});
+  CHECK(diagram("state f <<fork>>\nstate j <<join>>\nf --> a\nf --> b\na --> j\nb --> j\nj --> f").initial() == "f j");
+}
+
 TEST_CASE("a bare arrow out of a composite state waits for its end") {
   const Reading read = diagram(R"([*] --> On
     state On {
@@ -104,6 +114,14 @@ TEST_CASE("a state lies where it is drawn") {
 TEST_CASE("a choice's conditions are its events") {
   CHECK(diagram("state c <<choice>>\n[*] --> c\nc --> a : [n > 0]\nc --> b : if not").transitions() ==
         Lines{R"(c + "n > 0" -> a)", R"(c + "if not" -> b)"});
+}
+
+TEST_CASE("a choice may block if all of its guards may fail") {
+  const auto choice = [](const std::string& other) {
+    return diagram("state c <<choice>>\n[*] --> c\nc --> a : [x]\nc --> b : " + other).transitions();
+  };
+  CHECK(choice("[y]") == Lines{R"(c + x [unknown "x"] -> a)", R"(c + y [unknown "y"] -> b)"});
+  for (const std::string other : {"[!x]", "[else]", "no"}) CHECK(choice(other)[0] == "c + x -> a");
 }
 
 TEST_CASE("the branches of a fork run side by side until its join") {
@@ -148,6 +166,8 @@ TEST_CASE("bad Mermaid is refused at its line") {
   CHECK(refusalOf("a\n}") == "3: this } closes nothing");
   CHECK(refusalOf("note left of a\na --> b") == "2: this note is never closed");
   CHECK(refusalOf("state h <<history>>") == "2: Mermaid has no <<history>> state");
+  CHECK(refusalOf("state f <<fork>>\n[*] --> f\nf --> a : [x]\nf --> b") ==
+        "4: a fork starts all its branches at once, so none can have a guard or an action");
   CHECK(refusalOf("") == "1: this diagram has no states");
   CHECK(refusal("m.mmd", "%% c\nflowchart LR") == "2: this is not a Mermaid state diagram");
   std::string deep;
