@@ -28,6 +28,12 @@ void qualify(std::vector<Item>& items, const std::vector<Machine>& machines,
   }
 }
 
+uint64_t countStates(const std::vector<syntax::State>& states) {
+  uint64_t count = states.size();
+  for (const syntax::State& state : states) count += countStates(state.children);
+  return count;
+}
+
 }  // namespace
 
 Model build(const syntax::File& file, Place whole, Diagnostics& diagnostics) {
@@ -60,7 +66,7 @@ Model Builder::build(Place whole) {
   for (const syntax::Machine& machine : file_.machines) declaring(machine.name, [&] { declareFamily(machine); });
   const auto machines = std::span(owners_).subspan(1);
   for (const Owner& owner : machines) declareStates(owner);
-  visitAll([&](const syntax::Body& body, const Context& context) {
+  visitAll(Pass::Declarations, [&](const syntax::Body& body, const Context& context) {
     for (const auto& each : body.events) declaring(each.name, [&] { declareEvent(each, context); });
     for (const auto& each : body.outputs) declaring(each, [&] { declareOutput(each, context); });
     for (const auto& each : body.variables) declaring(each.name, [&] { declareVariable(each, context); });
@@ -86,7 +92,7 @@ Model Builder::build(Place whole) {
 
   model_.transitions.reserve(std::min<size_t>(rows, kMaxTransitions));
   model_.behaviours.reserve(rowsWithCode + std::min(rows - rowsWithCode, model_.outputs.size() + 1));
-  visitAll([&](const syntax::Body& body, const Context& context) {
+  visitAll(Pass::Transitions, [&](const syntax::Body& body, const Context& context) {
     for (const auto& each : body.listens) attempt(each.name.place, [&] { addListens(each, context); });
     attemptEach(body, [&](const syntax::Transition& each) { addTransition(each, context); });
     for (const auto& each : body.fairness) {
@@ -139,23 +145,34 @@ void Builder::attemptEach(const syntax::Body& body, absl::FunctionRef<void(const
   });
 }
 
-void Builder::visitAll(Visit visitor) {
-  for (const Owner& owner : owners_) visit(*owner.body, owner.context, visitor);
+uint64_t Builder::declarationsIn(const syntax::Body& body) {
+  uint64_t count = countStates(body.states) + body.events.size() + body.outputs.size() + body.variables.size() +
+                   body.initial.size() + body.terminal.size() + body.accepting.size();
+  for (const syntax::Repetition& loop : body.repetitions) count += declarationsIn(loop.body);
+  return count;
 }
 
-void Builder::visit(const syntax::Body& body, const Context& context, Visit visitor) {
+void Builder::visitAll(Pass pass, Visit visitor) {
+  for (const Owner& owner : owners_) visit(*owner.body, owner.context, pass, visitor);
+}
+
+void Builder::visit(const syntax::Body& body, const Context& context, Pass pass, Visit visitor) {
   visitor(body, context);
   for (const syntax::Repetition& loop : body.repetitions) {
+    if (pass == Pass::Declarations && declarationsIn(loop.body) == 0) continue;
     attempt(loop.variable.place, [&] {
       const Elaborator::Span span = elaborator_.constantSpan(*loop.range.low, *loop.range.high, context);
       elaborator_.repeat(loop.variable.text, span, loop.variable.place, context,
-                         [&](const Context& inner) { visitTurn(loop.body, inner, visitor); });
+                         [&](const Context& inner) { visitTurn(loop, inner, pass, visitor); });
     });
   }
 }
 
 /// A `def` inside a `for` is local to each turn.
-void Builder::visitTurn(const syntax::Body& body, const Context& context, Visit visitor) {
+void Builder::visitTurn(const syntax::Repetition& loop, const Context& context, Pass pass, Visit visitor) {
+  const syntax::Body& body = loop.body;
+  elaborator_.spend(body.definitions.size() + (pass == Pass::Declarations ? declarationsIn(body) : 0),
+                    loop.variable.place);
   std::vector<Binding> bindings(body.definitions.size());
   const Context inner = bindings.empty() ? context : context.with(bindings.back());
   for (size_t i = 0; i < bindings.size(); ++i) {
@@ -166,7 +183,7 @@ void Builder::visitTurn(const syntax::Body& body, const Context& context, Visit 
                    {},
                    {each.body.get(), each.parameters, inner}};
   }
-  visit(body, inner, visitor);
+  visit(body, inner, pass, visitor);
 }
 
 void Builder::addQueries() {

@@ -44,6 +44,8 @@ class Builder {
   };
   /// The outputs, the action's text, and the machine in which that is read.
   using BehaviourKey = std::tuple<syntax::Few<uint32_t>, std::string, uint32_t>;
+  /// One for declarations skips each `for` that has none.
+  enum class Pass : uint8_t { Declarations, Transitions };
   using Visit = absl::FunctionRef<void(const syntax::Body&, const Context&)>;
 
   // build.cpp
@@ -55,9 +57,11 @@ class Builder {
   /// An attempt for each of the body's transitions.
   void attemptEach(const syntax::Body& body, absl::FunctionRef<void(const syntax::Transition&)> work);
   /// Visits an owner's body, and each turn of each `for` in it.
-  void visit(const syntax::Body& body, const Context& context, Visit visitor);
-  void visitAll(Visit visitor);
-  void visitTurn(const syntax::Body& body, const Context& context, Visit visitor);
+  void visit(const syntax::Body& body, const Context& context, Pass pass, Visit visitor);
+  void visitAll(Pass pass, Visit visitor);
+  void visitTurn(const syntax::Repetition& loop, const Context& context, Pass pass, Visit visitor);
+  /// The names that it declares or marks, apart from each `def`.
+  static uint64_t declarationsIn(const syntax::Body& body);
   void addQueries();
   void qualifyNames();
 
@@ -84,6 +88,7 @@ class Builder {
   /// The events that a trigger names, given its event's symbol.
   Elaborator::Span membersOf(const Symbol& event, const syntax::Trigger& trigger, const Context& context);
   const syntax::Expr* guardOf(const syntax::Transition& written, const Context& context) const;
+  void addGuard(const syntax::Expr& guard, const Context& context, Behaviour& behaviour);
   uint32_t addBehaviour(const syntax::Transition& written, const syntax::Expr* guard, const Context& context);
 
   // chart_builder.cpp
@@ -105,8 +110,11 @@ class Builder {
   Elaborator elaborator_;
   std::vector<Owner> owners_;                                     // The top level, then the machines.
   std::vector<std::pair<Symbol, syntax::Name>> unparameterised_;  // Each `def` that can be checked without a use.
-  absl::flat_hash_map<BehaviourKey, uint32_t> sharedBehaviours_;
-  absl::flat_hash_map<uint32_t, GrowingChart> charts_;  // By machine.
+  // The rows of a table mostly repeat a few guards and actions. These hold those that mean the same wherever they
+  // stand.
+  absl::flat_hash_map<BehaviourKey, uint32_t> knownActions_;
+  absl::flat_hash_map<std::pair<std::string, uint32_t>, Term> knownGuards_;  // By text and machine.
+  absl::flat_hash_map<uint32_t, GrowingChart> charts_;                       // By machine.
   absl::flat_hash_set<const Place*> failed_;
   bool stopped_ = false;  // A limit has been passed.
 };

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "model/builder.hpp"
+#include "model/limits.hpp"
 #include "syntax/printer.hpp"
 
 namespace fsmcheck::model {
@@ -53,6 +54,7 @@ void Builder::declareChartStates(const Owner& owner) {
   for (Chart::Region& region : layout.chart.regions) {
     const bool isRoot = region.top == layout.chart.root();
     if (!isRoot && region.leaves.size() == 1) continue;
+    if (!isRoot) requireSlots(model_.slots.size(), 1, machine.states[region.top].place);
     region.slot = isRoot ? machine.control : model_.slots.size();
     if (!isRoot) model_.slots.push_back({machine.name + "." + machine.states[region.top].name, {}, {Number(0)}});
     const Interval range{Number(0), Number(static_cast<int64_t>(region.leaves.size()) - 1)};
@@ -194,7 +196,7 @@ void Builder::declareChartEvents(const Owner& owner) {
     if (transition.sources.empty()) implicitEvent(trigger, Transition::kEverySource, machine);
     for (const syntax::Name& source : transition.sources) implicitEvent(trigger, stateOf(source, machine), machine);
   };
-  visit(*owner.body, owner.context, [&](const syntax::Body& body, const Context&) {
+  visit(*owner.body, owner.context, Pass::Transitions, [&](const syntax::Body& body, const Context&) {
     attemptEach(body, [&](const syntax::Transition& transition) {
       for (const Trigger& trigger : transition.triggers) declareFor(transition, trigger);
     });

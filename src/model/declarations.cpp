@@ -10,10 +10,6 @@
 namespace fsmcheck::model {
 namespace {
 
-void requireRoom(uint64_t used, uint64_t more, uint64_t most, std::string_view what, Place place) {
-  if (more > most - used) throw LimitError(place, fmt::format("a spec can have at most {} {}", most, what));
-}
-
 template <class Items, class NameOf>
 void requireDistinct(const Items& items, NameOf nameOf) {
   absl::flat_hash_set<std::string> seen;
@@ -87,8 +83,7 @@ void Builder::declareFamily(const syntax::Machine& machine) {
   if (machine.indices) {
     symbol.members = span.count;
     symbol.firstMember = span.first;
-    const syntax::Body& body = machine.body;
-    elaborator_.spend(span.count * (body.states.size() + body.definitions.size() + body.outputs.size()),
+    elaborator_.spend(span.count * (declarationsIn(machine.body) + machine.body.definitions.size()),
                       machine.name.place);
   }
   symbols_->declare(machine.name.text, symbol);
@@ -113,7 +108,7 @@ void Builder::declareFamily(const syntax::Machine& machine) {
 void Builder::declareStates(const Owner& owner) {
   if (!owner.body->states.empty() && isStatechart(*owner.written)) return declareChartStates(owner);
   Machine& machine = model_.machines[owner.context.machine];
-  visit(*owner.body, owner.context, [&](const syntax::Body& body, const Context& context) {
+  visit(*owner.body, owner.context, Pass::Declarations, [&](const syntax::Body& body, const Context& context) {
     for (const syntax::State& state : body.states) {
       attempt(state.name.place, [&] {
         const auto index = static_cast<uint32_t>(machine.states.size());
@@ -145,7 +140,7 @@ void Builder::markStates(const Owner& owner) {
   std::vector<Number>& initial = model_.slots[machine.control].initial;
   bool namesInitial = false;
   bool namesAccepting = false;
-  visit(*owner.body, owner.context, [&](const syntax::Body& body, const Context& context) {
+  visit(*owner.body, owner.context, Pass::Declarations, [&](const syntax::Body& body, const Context& context) {
     const auto forEach = [&](const std::vector<syntax::Name>& names, auto mark) {
       for (const syntax::Name& name : names) attempt(name.place, [&] { mark(stateOf(name, context.machine)); });
     };
@@ -245,7 +240,7 @@ void Builder::declareVariable(const syntax::Variable& written, const Context& co
     size = std::min(size * std::min<uint64_t>(length, kMaxSlots), kMaxSlots);
     variable.dimensions.push_back(length);
   }
-  requireRoom(variable.firstSlot, size, kMaxSlots, "variables, array elements and machines", written.name.place);
+  requireSlots(variable.firstSlot, size, written.name.place);
   symbols_->declare(variable.name, {.kind = Symbol::kVariable,
                                     .index = static_cast<uint32_t>(model_.variables.size()),
                                     .machine = context.machine,

@@ -3,7 +3,10 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
+
+#include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
 #include "syntax/table.hpp"
@@ -15,7 +18,7 @@ constexpr uint64_t kMaxSlots = 100'000;
 constexpr uint64_t kMaxEvents = 1'000'000;
 using syntax::kMaxTransitions;
 /// The operators, statements and declarations that families, loops, quantifiers and `def` make.
-constexpr uint64_t kMaxExpansion = 5'000'000;
+constexpr uint64_t kMaxExpansion = 2'000'000;
 /// Of an expression with every `def` in it expanded.
 constexpr int kMaxExpandedNesting = 600;
 
@@ -25,5 +28,13 @@ class LimitError : public InputError {
   LimitError(Place place, std::string message, std::string hint = {})
       : InputError(std::vector{diagnose(Diagnostic::Severity::Error, place, std::move(message), std::move(hint))}) {}
 };
+
+inline void requireRoom(uint64_t used, uint64_t more, uint64_t most, std::string_view what, Place place) {
+  if (used + more > most) throw LimitError(place, fmt::format("a spec can have at most {} {}", most, what));
+}
+
+inline void requireSlots(uint64_t used, uint64_t more, Place place) {
+  requireRoom(used, more, kMaxSlots, "variables, array elements and machines", place);
+}
 
 }  // namespace fsmcheck::model

@@ -105,13 +105,15 @@ void checkPossibly(const Query& query) {
 Value Elaborator::connective(Kind kind, std::vector<Value> operands, Place place) {
   Value result;
   const bool isTemporal = std::any_of(operands.begin(), operands.end(), [](const Value& v) { return v.isTemporal(); });
+  // The condition under which an operand faults holds all those before it.
+  for (size_t i = 0; !isTemporal && kind != Kind::Iff && i < operands.size(); ++i)
+    spend(operands[i].hazards.size() * i / 4, place);
   std::vector<Term> terms;
   for (size_t i = 0; !isTemporal && i < operands.size(); ++i) {
     // An operand is evaluated only where those before it leave the answer open.
     if (operands[i].hazards.empty() || i == 0 || kind == Kind::Iff) {
       result.absorb(operands[i]);
     } else {
-      spend(i / 8, place);
       result.absorb(operands[i], kind == Kind::Or ? !terms_.any(terms) : terms_.all(terms));
     }
     terms.push_back(operands[i].term);

@@ -50,6 +50,10 @@ void Symbols::declare(const std::string& name, const Symbol& symbol) {
          repeated ? "each turn of the 'for' declares it; move it out, or make it an array or an indexed event"
                   : fmt::format("it is {} at {}:{}", describe(first.kind), at.file, at.line));
   }
+  if (namesakes.empty() && symbol.machine != kNone && symbol.machine > 0) {
+    auto& machines = laterMachines_[name];
+    machines.insert(std::upper_bound(machines.begin(), machines.end(), symbol.machine), symbol.machine);
+  }
   namesakes.push_back(symbol);
 }
 
@@ -99,19 +103,28 @@ bool Symbols::Scope::has(const std::string& wanted, Symbol::Kinds kinds) const {
   return entry != symbols.end() && std::any_of(entry->second.begin(), entry->second.end(), fits);
 }
 
+std::span<const uint32_t> Symbols::laterMachinesWith(const std::string& name) const {
+  const auto entry = laterMachines_.find(name);
+  return entry == laterMachines_.end() ? std::span<const uint32_t>() : entry->second;
+}
+
 bool Symbols::has(const std::string& name, Symbol::Kinds kinds) const {
-  return std::any_of(scopes_.begin(), scopes_.end(), [&](const Scope& scope) { return scope.has(name, kinds); });
+  const auto isIn = [&](uint32_t machine) { return scopeOf(machine).has(name, kinds); };
+  const std::span<const uint32_t> later = laterMachinesWith(name);
+  return isIn(kNone) || (scopes_.size() > 1 && isIn(0)) || std::any_of(later.begin(), later.end(), isIn);
 }
 
 std::vector<const Symbol*> Symbols::inMachines(const std::string& name, Symbol::Kinds kinds) const {
   std::vector<const Symbol*> found;
-  for (size_t i = 1; i < scopes_.size(); ++i) {
-    const auto entry = scopes_[i].symbols.find(name);
-    if (entry == scopes_[i].symbols.end()) continue;
+  const auto lookIn = [&](uint32_t machine) {
+    const auto entry = scopeOf(machine).symbols.find(name);
+    if (entry == scopeOf(machine).symbols.end()) return;
     for (const Symbol& symbol : entry->second) {
       if ((symbol.kind & kinds) != 0) found.push_back(&symbol);
     }
-  }
+  };
+  if (scopes_.size() > 1) lookIn(0);
+  for (const uint32_t machine : laterMachinesWith(name)) lookIn(machine);
   return found;
 }
 

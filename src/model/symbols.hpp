@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -101,10 +102,13 @@ class Symbols {
   };
   /// The top level's stands first, at kNone + 1.
   const Scope& scopeOf(uint32_t machine) const { return scopes_[machine + 1]; }
+  std::span<const uint32_t> laterMachinesWith(const std::string& name) const;
   [[noreturn]] void ambiguous(const syntax::Name& name, const std::vector<const Symbol*>& candidates) const;
   std::string spell(const std::string& name, const Symbol& symbol, bool withKind) const;
 
   std::vector<Scope> scopes_{1};
+  /// The machines that have each name, in order. The first is left out, which spares a spec of one large machine.
+  absl::flat_hash_map<std::string, absl::InlinedVector<uint32_t, 2>> laterMachines_;
   absl::flat_hash_set<std::string> broken_;
 };
 

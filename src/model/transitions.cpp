@@ -84,30 +84,46 @@ const syntax::Expr* Builder::guardOf(const syntax::Transition& written, const Co
   return guard;
 }
 
+void Builder::addGuard(const syntax::Expr& guard, const Context& context, Behaviour& behaviour) {
+  behaviour.guardText = syntax::print(guard);
+  behaviour.guardPlace = guard.place;
+  behaviour.isElse = guard.kind == syntax::ExprKind::Else;
+  if (behaviour.isElse) return;
+  const bool mayRecur = !context.bindings && !context.isExpansion;
+  std::pair key(mayRecur ? behaviour.guardText : "", context.machine);
+  if (const auto known = knownGuards_.find(key); known != knownGuards_.end()) {
+    behaviour.guard.term = known->second;
+    return;
+  }
+  const size_t freeChoices = model_.freeChoices.size();
+  behaviour.guard = elaborator_.guard(guard, context);
+  if (mayRecur && behaviour.guard.hazards.empty() && model_.freeChoices.size() == freeChoices)
+    knownGuards_.emplace(std::move(key), behaviour.guard.term);
+}
+
 /// A guard is blamed and mutated by its place, so a behaviour that has one is never shared.
 uint32_t Builder::addBehaviour(const syntax::Transition& written, const syntax::Expr* guard, const Context& context) {
   const auto index = static_cast<uint32_t>(model_.behaviours.size());
   BehaviourKey key{{}, syntax::print(written.action), written.action.empty() ? kNone : context.machine};
   auto& [outputs, actionText, machine] = key;
+  if (context.isExpansion && written.outputs.size() > 1) elaborator_.spend(written.outputs.size(), written.place);
   for (const syntax::Name& name : written.outputs) outputs.push_back(elaborator_.output(name, context));
-  const bool mayShare = !guard && (written.action.empty() || !context.bindings);
-  if (const auto known = mayShare ? sharedBehaviours_.find(key) : sharedBehaviours_.end();
-      known != sharedBehaviours_.end()) {
-    return known->second;
-  }
+  const bool mayRecur = written.action.empty() ? !guard : !context.bindings && !context.isExpansion;
+  const auto known = mayRecur ? knownActions_.find(key) : knownActions_.end();
+  const bool isKnown = known != knownActions_.end();
+  if (isKnown && !guard && model_.behaviours[known->second].guardText.empty()) return known->second;
 
-  const size_t freeChoices = model_.freeChoices.size();
   Behaviour behaviour{
       .guard = {model_.terms->boolean(true)}, .outputs = {outputs.begin(), outputs.end()}, .actionText = actionText};
-  if (guard) {
-    behaviour.isElse = guard->kind == syntax::ExprKind::Else;
-    if (!behaviour.isElse) behaviour.guard = elaborator_.guard(*guard, context);
-    behaviour.guardText = syntax::print(*guard);
-    behaviour.guardPlace = guard->place;
+  if (guard) addGuard(*guard, context, behaviour);
+  const bool isReached = !behaviour.guard.term.isFalse();
+  const size_t freeChoices = model_.freeChoices.size();
+  behaviour.action =
+      isKnown ? model_.behaviours[known->second].action : elaborator_.action(written.action, context, isReached);
+  if (mayRecur && isReached && !(isKnown && guard) && model_.freeChoices.size() == freeChoices &&
+      isFaultless(behaviour.action, model_)) {
+    knownActions_.insert_or_assign(std::move(key), index);
   }
-  behaviour.action = elaborator_.action(written.action, context, !behaviour.guard.term.isFalse());
-  if (mayShare && model_.freeChoices.size() == freeChoices && isFaultless(behaviour.action, model_))
-    sharedBehaviours_.emplace(std::move(key), index);
   model_.behaviours.push_back(std::move(behaviour));
   return index;
 }
@@ -138,9 +154,7 @@ void Builder::addTransition(const syntax::Transition& written, const Context& co
     } else if (behaviour == kNone) {
       behaviour = withoutArguments = addBehaviour(written, guard, context);
     }
-    if (model_.transitions.size() + from.size() > kMaxTransitions) {
-      throw LimitError(written.place, fmt::format("a spec can have at most {} transitions", kMaxTransitions));
-    }
+    requireRoom(model_.transitions.size(), from.size(), kMaxTransitions, "transitions", written.place);
     for (const uint32_t source : from)
       model_.transitions.push_back({context.machine, source, event, target, behaviour, written.place});
   };
@@ -155,6 +169,8 @@ void Builder::addTransition(const syntax::Transition& written, const Context& co
       continue;
     }
     const Elaborator::Span members = membersOf(eventOf(trigger.name, context.machine), trigger, context);
+    requireRoom(model_.transitions.size(), members.count * sources.size(), kMaxTransitions, "transitions",
+                written.place);
     for (uint32_t i = 0; i < members.count; ++i) add(members.first + i, sources);
   }
   if (machine.chart) addRoutes(written, firstRow, context.machine);

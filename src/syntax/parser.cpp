@@ -325,7 +325,7 @@ bool FileParser::atTypeInParentheses() const {
   Lexer ahead = in_.rest();
   for (int open = 1; open > 0;) {
     const Kind kind = ahead.next().kind;
-    if (kind == Kind::End) return true;
+    if (kind == Kind::End || open > kMaxNesting) return true;
     open += static_cast<int>(kind == Kind::LeftParen) - static_cast<int>(kind == Kind::RightParen);
   }
   const Token after = ahead.next();

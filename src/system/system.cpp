@@ -11,10 +11,10 @@ namespace {
 /// Marks the variables that terms read, visiting each subterm once over all calls.
 class Readers {
  public:
-  explicit Readers(size_t variables) : read(variables) {}
+  explicit Readers(size_t variables) : read(variables), unread_(variables) {}
 
   void add(Term root) {
-    if (seen_.contains(root)) return;
+    if (unread_ == 0 || seen_.contains(root)) return;
     for (pending_ = {root}; !pending_.empty();) {
       const Term term = pending_.back();
       pending_.pop_back();
@@ -25,7 +25,9 @@ class Readers {
   }
 
   void mark(uint32_t variable) {
-    if (!read[variable]) fresh.push_back(variable);
+    if (read[variable]) return;
+    fresh.push_back(variable);
+    --unread_;
     read[variable] = true;
   }
 
@@ -33,6 +35,7 @@ class Readers {
   std::vector<uint32_t> fresh;
 
  private:
+  size_t unread_;
   std::vector<Term> pending_;
   absl::flat_hash_set<Term> seen_;
 };

@@ -165,5 +165,55 @@ TEST_CASE("plain rows share one behaviour") {
   CHECK(model.behaviours.size() == 1);
 }
 
+TEST_CASE("rows share an action only where nothing tells them apart") {
+  const auto behaviours = [](const std::string& row) {
+    return modelOf(
+               fmt::format("machine M {{ states a; events E, N(x: 0..3); initial a; var x: 0..3\n{0}\n{0}\n}}", row))
+        .behaviours.size();
+  };
+  CHECK(behaviours("a + E { x := 3 - x }") == 1);
+  CHECK(behaviours("a + E { x := x + 1 }") == 2);
+  CHECK(behaviours("a + E { x := any }") == 2);
+  CHECK(behaviours("a + E { x := unknown \"f()\" }") == 2);
+  CHECK(behaviours("a + E [x > 0] { x := 0 }") == 2);
+  CHECK(behaviours("a + E, N { x := x }") == 3);
+}
+
+TEST_CASE("a guard that recurs keeps its own meaning and its own faults") {
+  const Model model = modelOf(R"(
+    machine M { states a; events E, N(x: 0..3); initial a; var x: 0..3
+      a + E, N [x > 0]
+      a + E [3 div x > 0]
+      a + E [3 div x > 0]
+    }
+    machine Other { states a; events E; initial a; var x: 0..3; a + E [x > 0] })");
+  const std::vector<Behaviour>& all = model.behaviours;
+  CHECK(all.at(0).guard.term != all.at(1).guard.term);
+  CHECK(all.at(0).guard.term != all.at(4).guard.term);
+  CHECK(all.at(2).guard.hazards.at(0).place.location().line == 4);
+  CHECK(all.at(3).guard.hazards.at(0).place.location().line == 5);
+}
+
+TEST_CASE("a prefix operator may stand before a minus or a parenthesis, unless it is declared") {
+  const auto formula = [](const std::string& declarations, const std::string& text) {
+    return fmt::format("machine M {{ states a; initial a; var x: -3..3 }}\n{}\ncheck C {{ {} }}\n", declarations, text);
+  };
+  const auto meansTheSame = [&](const std::string& declarations, const std::string& text, const std::string& plain) {
+    const Model model = modelOf(formula(declarations, text) + "check Plain { " + plain + " }");
+    return same(model.queries[0].formula, model.queries[1].formula);
+  };
+  CHECK(meansTheSame("", "always possibly -1 > x", "always possibly (-1 > x)"));
+  CHECK(meansTheSame("", "once -x div 2 + 1 > 0 and a", "(once ((-x) div 2 + 1 > 0)) and a"));
+  CHECK(meansTheSame("", "initially - 1 in x..2", "initially (-1 in x..2)"));
+  CHECK(meansTheSame("", "always (once -1\n > x)", "always once (-1 > x)"));
+  CHECK(meansTheSame("", "once(x + 1) * 2 > 0", "once ((x + 1) * 2 > 0)"));
+  CHECK(meansTheSame("", "next once(x) > 0", "next once (x > 0)"));
+  CHECK(meansTheSame("var once: 0..3", "always once -1 > x", "always (once) - 1 > x"));
+  CHECK(meansTheSame("def once(k) = k + 1", "always once(x) > 0", "always x + 1 > 0"));
+  CHECK(meansTheSame("", "always (all next in 2..2: next -1 > x)", "always 1 > x"));
+  CHECK_THROWS_AS(modelOf(formula("", "next -1 > x")), InputError);
+  CHECK_THROWS_AS(modelOf(formula("", "once(a) == a")), InputError);
+}
+
 }  // namespace
 }  // namespace fsmcheck::model

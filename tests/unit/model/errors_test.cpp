@@ -131,7 +131,7 @@ TEST_CASE("a spec that would expand too far is refused") {
         "5: a spec can have at most 100000 variables, array elements and machines");
   CHECK(atTop("events E[0..1000000000]") == "8: a spec can have at most 1000000 events");
   CHECK(atTop("reach R { all i in 0..1000000000: true }") ==
-        "11: the spec expands to more than 5000000 parts | make its families, loops, quantifiers or arrays smaller");
+        "11: the spec expands to more than 2000000 parts | make its families, loops, quantifiers or arrays smaller");
   std::string chain = "def d0(k) = k";
   for (int i = 1; i <= 2000; ++i)
     chain += "; def d" + std::to_string(i) + "(k) = not d" + std::to_string(i - 1) + "(k)";

@@ -16,17 +16,19 @@ bool sameLatches(const std::vector<Latch>& a, const std::vector<Latch>& b) {
                     [](const Latch& x, const Latch& y) { return x.initial == y.initial && x.next == y.next; });
 }
 
-/// The wide variables that a goal depends on. One of those can make a space endless, so it must not be forced on
-/// others.
-std::vector<bool> wideVariables(const System& system, const Goal& goal) {
+std::vector<bool> wideVariables(const System& system) {
   constexpr uint64_t kWide = 256;
   std::vector<bool> wide;
   for (const Variable& variable : system.variables)
     wide.push_back(variable.term.sort() != Sort::Bool && !countValues(variable.term, kWide));
-  if (std::find(wide.begin(), wide.end(), true) == wide.end()) return wide;
-  const std::vector<bool> relevant = relevantVariables(system, termsOf(goal));
-  for (size_t i = 0; i < wide.size(); ++i) wide[i] = wide[i] && relevant[i];
   return wide;
+}
+
+std::vector<bool> relevantAmong(std::vector<bool> variables, const System& system, std::span<const Term> observed) {
+  if (std::find(variables.begin(), variables.end(), true) == variables.end()) return variables;
+  const std::vector<bool> relevant = relevantVariables(system, observed);
+  for (size_t i = 0; i < variables.size(); ++i) variables[i] = variables[i] && relevant[i];
+  return variables;
 }
 
 class BreadthSearch : public SearchEngine {
@@ -67,6 +69,14 @@ class BreadthSearch : public SearchEngine {
 
   static bool isOnlyFaults(const ReachGoal& goal) { return goal.state.isFalse() && goal.step.isFalse(); }
 
+  /// The wide variables that a goal depends on. One of those can make a space endless, so it must not be forced on
+  /// others. Finding them reads every move, which is spared where every goal depends on them all.
+  std::vector<bool> wideVariablesOf(const Goal& goal) {
+    std::vector<bool> wide = wideVariables(system_);
+    if (!needsEveryWide_) needsEveryWide_ = relevantAmong(wide, system_, {}) == wide;
+    return *needsEveryWide_ ? wide : relevantAmong(std::move(wide), system_, termsOf(goal));
+  }
+
   Group& groupOf(const Goal& goal) {
     const auto& reach = std::get<ReachGoal>(goal.what);
     const auto isSame = [&](const ReachGoal& other) { return other.state == reach.state && other.step == reach.step; };
@@ -74,7 +84,7 @@ class BreadthSearch : public SearchEngine {
       if (sameLatches(group.latches, goal.latches) && std::any_of(group.goals.begin(), group.goals.end(), isSame))
         return group;
     }
-    std::vector<bool> wide = wideVariables(system_, goal);
+    std::vector<bool> wide = wideVariablesOf(goal);
     auto group = std::find_if(groups_.begin(), groups_.end(), [&](const Group& g) {
       return (!g.watches || isOnlyFaults(reach)) && g.wide == wide && sameLatches(g.latches, goal.latches);
     });
@@ -148,6 +158,7 @@ class BreadthSearch : public SearchEngine {
 
   const System& system_;
   std::list<Group> groups_;
+  std::optional<bool> needsEveryWide_;
 };
 
 }  // namespace

@@ -19,17 +19,15 @@ void Dispatch::Builder::add(uint32_t item, Term guard, std::span<const Pin> pins
   if (guard.isFalse()) return;
   const auto first = static_cast<uint32_t>(pins_.size());
   for (const Pin& pin : pins) addPin(pin);
-  if (!guard.isTrue()) {
-    const Split& parts = splitOf(guard);
-    for (const Pin& pin : parts.pins) addPin(pin);
-    guard = parts.rest;
-  }
-  guards_.push_back({item, first, static_cast<uint32_t>(pins_.size() - first), guard});
+  const uint32_t parts = splitOf(guard);
+  for (const Pin& pin : splits_[parts].pins) addPin(pin);
+  guards_.push_back({item, first, static_cast<uint32_t>(pins_.size() - first), parts});
 }
 
-const Dispatch::Builder::Split& Dispatch::Builder::splitOf(Term guard) {
-  Split& parts = splits_[guard];
-  if (!parts.rest.isNull()) return parts;
+uint32_t Dispatch::Builder::splitOf(Term guard) {
+  const auto [known, isNew] = splitIndices_.try_emplace(guard, splits_.size());
+  if (!isNew) return known->second;
+  Split& parts = splits_.emplace_back();
   std::vector<Term> rest;
   for (const Term conjunct : split(Op::And, guard)) {
     if (const auto pin = compiler_.pinOf(conjunct)) {
@@ -39,7 +37,7 @@ const Dispatch::Builder::Split& Dispatch::Builder::splitOf(Term guard) {
     }
   }
   parts.rest = guard.store().all(rest);
-  return parts;
+  return known->second;
 }
 
 void Dispatch::Builder::addPin(const Pin& pin) {
@@ -51,7 +49,7 @@ void Dispatch::Builder::addPin(const Pin& pin) {
 void Dispatch::Builder::addCheck(Dispatch& dispatch, const Guard& guard) {
   absl::InlinedVector<Pin, 4> pins;
   for (const ShortPin& pin : pinsOf(guard)) pins.push_back({fields_.at(pin.key), pin.bits});
-  const Entry entry = compiler_.condition(guard.rest, pins);
+  const Entry entry = compiler_.condition(splits_[guard.split].rest, pins);
   dispatch.checks_.push_back({entry, guard.item, openingOf(dispatch, entry)});
 }
 
@@ -105,7 +103,7 @@ size_t Dispatch::Builder::fill(Dispatch& dispatch, uint32_t branch, std::span<Gu
     } else {
       std::swap(*best, pins.back());
       looked.reserve(guards.size());
-      looked.push_back({guard.item, guard.firstPin, guard.pinCount - 1, guard.rest});
+      looked.push_back({guard.item, guard.firstPin, guard.pinCount - 1, guard.split});
     }
   }
   dispatch.branches_[branch].endCheck = dispatch.checks_.size();

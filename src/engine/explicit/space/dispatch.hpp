@@ -30,13 +30,14 @@ class Dispatch {
       uint32_t item;
       uint32_t firstPin;
       uint32_t pinCount;  // Those that no look-up has tested yet.
-      Term rest;
+      uint32_t split;
     };
+    /// A guard's conjuncts that are pins, and the others.
     struct Split {
       std::vector<Pin> pins;
       Term rest;
     };
-    const Split& splitOf(Term guard);
+    uint32_t splitOf(Term guard);
     void addPin(const Pin& pin);
     void addCheck(Dispatch& dispatch, const Guard& guard);
     /// Gives the most guards of the branch that can be tried for one state.
@@ -48,7 +49,8 @@ class Dispatch {
     std::vector<Guard> guards_;
     std::vector<ShortPin> pins_;
     absl::flat_hash_map<uint32_t, Field> fields_;  // By key.
-    TermMap<Split> splits_;
+    std::vector<Split> splits_;
+    TermMap<uint32_t> splitIndices_;
     absl::flat_hash_map<Entry, uint32_t> openings_;
   };
 

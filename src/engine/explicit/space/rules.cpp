@@ -94,7 +94,8 @@ class RuleCompiler {
       moves_.back() = &move - part.moves.data();
       picks_.emplace_back(&part, &move);
       const Term own = bound(move.guard);
-      const Term both = own.isTrue() ? guard : guard.isTrue() ? own : guard && own;
+      Term both = guard.isTrue() ? own : guard;
+      if (!guard.isTrue() && !own.isTrue()) both = guard && own;
       bindInputs(system_.effects[move.effect].choices, [&] { pickMoves(both); });
       picks_.pop_back();
     }
