@@ -65,8 +65,10 @@ def run_jobs(jobs: list[str], options: argparse.Namespace) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("patterns", nargs="*", default=["*"], help="races and jobs to run, such as 'filter-*'")
-    parser.add_argument("--program", default=ROOT / "build" / "fsmcheck", type=lambda path: str(Path(path).resolve()))
+    parser.add_argument("patterns", nargs="*", default=["*"],
+                        help="rows to run, such as 'filter-*', or whole tables: races, rates, commands")
+    parser.add_argument("--program", default=str(ROOT / "build" / "fsmcheck"),
+                        type=lambda path: str(Path(path).resolve()))
     parser.add_argument("--flags", default="", help="more flags for fsmcheck in a race, as in --flags='--engine smt'")
     parser.add_argument("--limit", type=float, default=10, help="seconds for one run")
     parser.add_argument("--lead", type=float, default=2, help="exit 1 if any case leads by less")
@@ -75,10 +77,11 @@ def main() -> int:
     parser.add_argument("--write", type=Path, help="write the races' models as .fsm files to this folder and stop")
     options = parser.parse_args()
 
-    def chosen(names: Iterable[str]) -> list[str]:
-        return [name for name in names if any(fnmatch.fnmatch(name, pattern) for pattern in options.patterns)]
+    def chosen(section: str, names: Iterable[str]) -> list[str]:
+        return [name for name in names
+                if any(pattern == section or fnmatch.fnmatch(name, pattern) for pattern in options.patterns)]
 
-    cases, spaces, jobs = chosen(race.CASES), chosen(rates.SPACES), chosen(features.JOBS)
+    cases, spaces, jobs = chosen("races", race.CASES), chosen("rates", rates.SPACES), chosen("commands", features.JOBS)
     if not cases + spaces + jobs:
         parser.error(f"nothing matches; there are {', '.join([*race.CASES, *rates.SPACES, *features.JOBS])}")
     if options.write:

@@ -26,11 +26,13 @@ def rows(table: Table, form: str) -> str:
     return "".join(form.format(s=s, e=e, t=t, o=o) for s, row in enumerate(table) for e, (t, o) in enumerate(row))
 
 
-def fsm(table: Table) -> str:
+def fsm(table: Table, row: str = "s{s} + E{e} -> s{t} / O{o}", declarations: str = "") -> str:
     states = ", ".join(f"s{s}" for s in range(len(table)))
     events = ", ".join(f"E{e}" for e in range(len(table[0])))
     head = f"machine M {{\n  states {states}\n  events {events}\n  outputs O0, O1, O2, O3\n  initial s0\n"
-    return head + rows(table, "  s{s} + E{e} -> s{t} / O{o}\n") + "}\ncheck Moves { always not deadlock }\n"
+    # The first follows from the table's shape, and the second takes a search of every state.
+    checks = "check Moves { always not deadlock }\ncheck Ring { always (s1 and E0 implies next s2) }\n"
+    return head + declarations + rows(table, f"  {row}\n") + "}\n" + checks
 
 
 def dot(table: Table) -> str:
@@ -38,13 +40,37 @@ def dot(table: Table) -> str:
     return f'digraph {{\n__start0 [shape=none, label=""];\n__start0 -> s0;\n{edges}}}\n'
 
 
+def gv2fsm(table: Table) -> str:
+    return "digraph {\nstart -> s0;\n" + rows(table, 's{s} -> s{t} [label="go_{s}_{e}"];\n') + "}\n"
+
+
 def mermaid(table: Table) -> str:
     return "stateDiagram-v2\n[*] --> s0\n" + rows(table, "s{s} --> s{t} : E{e}\n")
 
 
-def xstate(table: Table) -> str:
+def markdown(table: Table) -> str:
+    return f"# The machine\n\n```mermaid\n{mermaid(table)}```\n"
+
+
+def xstate_json(table: Table) -> str:
     states = {f"s{s}": {"on": {f"E{e}": f"s{t}" for e, (t, _) in enumerate(row)}} for s, row in enumerate(table)}
-    return f"export const machine = createMachine({json.dumps({'initial': 's0', 'states': states}, indent=1)});\n"
+    return json.dumps({"initial": "s0", "states": states}, indent=1)
+
+
+def xstate(table: Table) -> str:
+    return f"export const machine = createMachine({xstate_json(table)});\n"
+
+
+def typescript(table: Table) -> str:
+    """Each transition has a guard and an action."""
+    def state(s: int) -> str:
+        ways = "".join(f"    E{e}: {{ target: 's{t}', guard: ({{ context }}) => context.last !== {o}, "
+                       f"actions: assign({{ last: {o} }}) }},\n" for e, (t, o) in enumerate(table[s]))
+        return f"  s{s}: {{ on: {{\n{ways}  }} }},\n"
+
+    return ("import { assign, setup } from 'xstate';\n"
+            "export const machine = setup({ types: { context: {} as { last: number } } }).createMachine({\n"
+            f"context: {{ last: 0 }}, initial: 's0', states: {{\n{''.join(map(state, range(len(table))))}}} }});\n")
 
 
 def scxml(table: Table) -> str:
@@ -62,11 +88,37 @@ def jade(table: Table) -> str:
     return "class Big extends Agent { void setup() {\nFSMBehaviour f = new FSMBehaviour();\n" + states + ways + "} }\n"
 
 
-FORMATS: dict[str, Callable[[Table], str]] = {"dot": dot, "mmd": mermaid, "js": xstate, "scxml": scxml, "java": jade}
+FORMATS: dict[str, Callable[[Table], str]] = {
+    "dot": dot, "gv": gv2fsm, "mmd": mermaid, "md": markdown, "js": xstate, "ts": typescript, "json": xstate_json,
+    "scxml": scxml, "java": jade,
+}
 
 
 def events(count: int) -> list[str]:
     return random.Random(count).choices([f"E{e}" for e in range(10)], k=count)
+
+
+# By extension: the start of a log, a record, what stands between two, and the end.
+LOGS = {
+    "log": ("", "{event}", "\n", "\n"),
+    "jsonl": ("", '{{"time": {time}, "run": "r{run}", "event": "{event}"}}', "\n", "\n"),
+    "json": ("[", '{{"time": {time}, "event": "{event}"}}', ",\n", "]\n"),
+    "csv": ("time,run,event\n", "{time},r{run},{event}", "\n", "\n"),
+}
+
+
+def log(extension: str, count: int) -> str:
+    start, record, between, end = LOGS[extension]
+    records = (record.format(time=time, run=time % 7, event=event) for time, event in enumerate(events(count)))
+    return start + between.join(records) + end
+
+
+def locks(count: int) -> str:
+    """A row of doors, of which one needs a key that is never there."""
+    doors = "".join(f"  s{i} + OPEN [keys > {3 if i == count // 2 else i % 3}] -> s{i + 1}\n" for i in range(count))
+    states = ", ".join(f"s{i}" for i in range(count + 1))
+    return (f"machine M {{\n  states {states}\n  events OPEN, FIND\n  initial s0\n  var keys: 0..9 = 0\n"
+            f"  * + FIND [keys < 3] {{ keys := keys + 1 }}\n{doors}}}\n")
 
 
 def counters(top: int) -> str:
