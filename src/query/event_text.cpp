@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "base/diagnostics.hpp"
+#include "import/jade/exit_values.hpp"
 #include "model/chart.hpp"
 
 namespace fsmcheck {
@@ -52,6 +53,21 @@ std::vector<Number> readList(const model::Event& event, std::string_view list) {
                             : ArgumentText{{}, text});
   });
   return readArguments(event, given);
+}
+
+/// Where the events are JADE's exit values: the one that stands for this integer, else `other`. An event of any other
+/// kind may be a constant with this very value, so then it is not `other`.
+std::optional<uint32_t> eventOfExitValue(const model::Model& model, int32_t value) {
+  std::optional<uint32_t> other;
+  bool allAreKnown = true;
+  for (uint32_t index = 0; index < model.events.size(); ++index) {
+    const std::string& name = model.events[index].name;
+    const std::optional<int32_t> named = jade::exitValueOf(name);
+    if (named == value) return index;
+    if (name == jade::kOtherEvent) other = index;
+    allAreKnown = allAreKnown && (named || name == jade::kOtherEvent);
+  }
+  return allAreKnown ? other : std::nullopt;
 }
 
 }  // namespace
@@ -140,6 +156,9 @@ std::optional<uint32_t> EventReader::eventNamed(std::string_view name) const {
 }
 
 std::optional<uint32_t> EventReader::findPattern(std::string_view name) const {
+  if (const std::optional<int32_t> value = jade::exitValueOf(name)) {
+    if (const std::optional<uint32_t> event = eventOfExitValue(model_, *value)) return event;
+  }
   const auto ruledBy = [&](model::Chart::Rules rules) {
     return std::any_of(model_.machines.begin(), model_.machines.end(),
                        [&](const model::Machine& machine) { return machine.chart && machine.chart->rules == rules; });

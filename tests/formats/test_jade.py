@@ -45,6 +45,14 @@ class Jade(ProgramTest):
         self.behaviour('registerTransition("A", "B", 1);', 'void stop() { forceTransitionTo("Z"); }')
         self.call("assert", 'always ("1" implies next not Z)', "M.java", exits=1)
 
+    def test_sim_and_replay_take_any_exit_value(self) -> None:
+        self.behaviour('registerTransition("A", "Z", ACLMessage.AGREE); registerDefaultTransition("A", "B");')
+        steps = self.json("sim", "M.java", "--events", "7,-3,1")["trace"]["steps"]
+        self.assertEqual([step["event"] for step in steps], ["other", "other", "ACLMessage.AGREE"])
+        self.call("replay", "M.java", self.write("log.txt", "7\n-3\n1\n"))
+        self.behaviour('registerTransition("A", "Z", Codes.STOP); registerDefaultTransition("A", "B");')
+        self.assertIn("there is no event '7'", self.refusal("sim", "M.java", "--events", "7"))
+
 
 if __name__ == "__main__":
     unittest.main()

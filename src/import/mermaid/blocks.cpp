@@ -16,10 +16,7 @@ class Finder {
   explicit Finder(const Source& source) : source_(source) {}
 
   std::vector<Block> find() && {
-    Lines lines;
-    for (const std::string_view line : splitTrimmed(source_.text(), '\n')) {
-      for (const std::string_view part : splitTrimmed(line, '\r')) lines.push_back(part);
-    }
+    const Lines lines = splitTrimmed(source_.text(), '\n');
     readMarkdown(lines);
     if (!fenced_) readDiagram(lines, {});
     if (!blocks_.empty()) return std::move(blocks_);

@@ -38,14 +38,8 @@ class Translator {
       if (arrow.from != kNoMention && !terminal_[layout_.states[arrow.from]])
         addLink(layout_.states[arrow.from], arrow);
     }
-    const std::map<Id, std::vector<Id>> unmarked = findUnmarkedStarts();
-    for (const auto& [container, states] : unmarked) {
-      if (states.size() == 1) start(container, states[0]);
-    }
+    guessMissingStarts();
     expandForksAndJoins();
-    for (const auto& [container, states] : unmarked) {
-      if (states.size() > 1) startInAny(container, states);
-    }
     findCompletions();
     for (const Link& link : links_) addTransition(link);
     return std::move(chart_).finish();
@@ -148,59 +142,36 @@ class Translator {
     }
   }
 
-  /// Where each level with no `[*] -->` may start: in the states that no arrow enters, else in any that leads on.
-  std::map<Id, std::vector<Id>> findUnmarkedStarts() {
-    std::vector<bool> entered(chart_.size()), leadsOn(chart_.size());
+  /// Each level with no `[*] -->` starts in its one state that no arrow enters, else in its first.
+  void guessMissingStarts() {
+    std::vector<bool> entered(chart_.size()), left(chart_.size());
     for (const Link& link : links_) {
       for (Id to = link.to; to != Chart::kTop && (to == link.to || !chart_.contains(to, link.from));
            to = chart_.parent(to)) {
         entered[to] = true;
       }
-      leadsOn[link.from] = true;
+      left[link.from] = true;
     }
-    std::map<Id, std::vector<Id>> levels;
-    for (Id state = 0; state < chart_.size(); ++state) {
-      const Id container = chart_.parent(state);
-      if (container != Chart::kTop) leadsOn[container] = true;
-      if (!starts_.contains(container) &&
-          (container == Chart::kTop ? options_.initial.empty() : chart_.state(container).kind != Kind::Parallel))
-        levels[container].push_back(state);
+    std::map<Id, std::vector<Id>> children;
+    for (Id state = 0; state < chart_.size(); ++state) children[chart_.parent(state)].push_back(state);
+    for (const auto& [container, states] : children) {
+      const bool isTop = container == Chart::kTop;
+      if (starts_.contains(container) ||
+          (isTop ? !options_.initial.empty() : chart_.state(container).kind == Kind::Parallel))
+        continue;
+      std::vector<Id> sources;
+      std::copy_if(states.begin(), states.end(), std::back_inserter(sources),
+                   [&](Id state) { return !entered[state] && left[state]; });
+      const Id guess = sources.size() == 1 ? sources[0] : states[0];
+      start(container, guess);
+      if (states.size() == 1) continue;
+      const syntax::Name& name = chart_.name(guess);
+      diagnostics_.warning(
+          name.place,
+          fmt::format("nothing marks where {} starts, so it starts in '{}'",
+                      isTop ? "the diagram" : fmt::format("'{}'", chart_.name(container).text), name.text),
+          fmt::format("add `[*] --> {}`", name.text));
     }
-    for (auto& entry : levels) {
-      std::vector<Id>& states = entry.second;
-      const auto narrow = [&](const auto& isUnlikely) {
-        if (!std::all_of(states.begin(), states.end(), isUnlikely)) std::erase_if(states, isUnlikely);
-      };
-      const size_t count = states.size();
-      narrow([&](Id state) { return !leadsOn[state]; });
-      narrow([&](Id state) { return entered[state]; });
-      if (count > 1) sayUnmarked(entry.first, states);
-    }
-    return levels;
-  }
-
-  void sayUnmarked(Id container, const std::vector<Id>& states) {
-    const syntax::Name& name = chart_.name(states[0]);
-    diagnostics_.warning(
-        name.place,
-        fmt::format("nothing marks where {} starts, so it {}",
-                    container == Chart::kTop ? "the diagram" : fmt::format("'{}'", chart_.name(container).text),
-                    states.size() == 1 ? fmt::format("starts in '{}'", name.text)
-                                       : fmt::format("may start in any of {} states", states.size())),
-        fmt::format("add `[*] --> {}`", name.text));
-  }
-
-  /// Those of the states that have gone into the branch of a fork are no start.
-  void startInAny(Id container, std::vector<Id> states) {
-    std::erase_if(states, [&](Id state) { return chart_.parent(state) != container; });
-    if (container == Chart::kTop) {
-      for (const Id state : states) chart_.addInitial(container, state);
-      return;
-    }
-    const Place place = chart_.name(container).place;
-    const Id waiting = addImplied(container, "start", place);
-    chart_.addInitial(container, waiting);
-    for (const Id state : states) links_.push_back({waiting, state, {}, defaultEvent(waiting, state), place});
   }
 
   void expandForksAndJoins() {

@@ -69,16 +69,6 @@ TEST_CASE("a diagram with no start says which state it takes") {
   CHECK(read.messages() == Lines{"3: nothing marks where the diagram starts, so it starts in 'a'"});
 }
 
-TEST_CASE("where the start is not clear, every state that may be it is one") {
-  const Reading cycle = diagram("a --> b\nb --> a\nb --> c");
-  CHECK(cycle.initial() == "a b");
-  CHECK(cycle.messages() == Lines{"2: nothing marks where the diagram starts, so it may start in any of 2 states"});
-  CHECK(diagram("a --> c\nb --> c\nc --> d").initial() == "a b");
-  CHECK(diagram("[*] --> C\nstate C {\na --> b : x\nb --> a : y\n}").transitions() ==
-        Lines{"a + x -> b", "b + y -> a", "C_start + C_start_to_a -> a", "C_start + C_start_to_b -> b"});
-  CHECK(diagram("state f <<fork>>\nstate j <<join>>\nf --> a\nf --> b\na --> j\nb --> j\nj --> f").initial() == "f j");
-}
-
 TEST_CASE("a bare arrow out of a composite state waits for its end") {
   const Reading read = diagram(R"([*] --> On
     state On {
