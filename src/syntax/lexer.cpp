@@ -53,16 +53,17 @@ struct Wide {
 }  // namespace
 
 Token Lexer::next() {
-  if (at_ == end_) return {Kind::End, false, {at_, 0}};
-  const bool startsLine = skipBlanks();
+  const bool startsLine = at_ != end_ && skipBlanks();
   const char* start = at_;
   Kind kind = Kind::End;
-  if (isAsciiLetter(*at_) || (!isAscii(*at_) && Wide(at_).isLetter())) {
-    kind = word();
-  } else if (isDigit(*at_)) {
-    kind = number();
-  } else if (at_ != end_) {
-    kind = *at_ == '"' ? quoted() : symbol();
+  if (at_ != end_) {
+    if (isAsciiLetter(*at_) || (!isAscii(*at_) && Wide(at_).isLetter())) {
+      kind = word();
+    } else if (isDigit(*at_)) {
+      kind = number();
+    } else {
+      kind = *at_ == '"' ? quoted() : symbol();
+    }
   }
   return {kind, startsLine, {start, static_cast<size_t>(at_ - start)}};
 }
