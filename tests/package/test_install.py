@@ -10,6 +10,7 @@ from pathlib import Path
 from program import PROGRAM, ROOT, ProgramTest
 
 BUILD = Path(PROGRAM).parent
+USES_SYSTEM_LIBRARIES = "GVC_LIBRARY:FILEPATH=/usr/lib" in (BUILD / "CMakeCache.txt").read_text(encoding="utf-8")
 
 
 class Installed(ProgramTest):
@@ -65,7 +66,7 @@ class Installed(ProgramTest):
         self.write("all.cpp", "".join(f"#include <fsmcheck/{name}>\n" for name in headers))
         self.shell("c++", "-std=c++20", "-fsyntax-only", "-I", prefix / "include", "all.cpp")
 
-    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "this is not a Debian system")
+    @unittest.skipUnless(shutil.which("dpkg-shlibdeps") and USES_SYSTEM_LIBRARIES, "the libraries are not Debian's")
     def test_the_debian_package_names_what_it_needs(self) -> None:
         self.shell("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", "out")
         [package] = (self.folder / "out").glob("fsmcheck_*.deb")
