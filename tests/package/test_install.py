@@ -11,6 +11,7 @@ from program import PROGRAM, ROOT, ProgramTest
 
 BUILD = Path(PROGRAM).parent
 USES_SYSTEM_LIBRARIES = "GVC_LIBRARY:FILEPATH=/usr/lib" in (BUILD / "CMakeCache.txt").read_text(encoding="utf-8")
+ALL_PASS = r"100% tests passed.* out of 2"
 
 
 class Installed(ProgramTest):
@@ -45,7 +46,7 @@ class Installed(ProgramTest):
         self.assertEqual(self.shell("build/ask", "project/turnstile.fsm", "open"), "COIN\nCOIN\n")
         self.assertEqual(self.shell("build/ask", "project/turnstile.fsm", "open and credit == 0", exits=1),
                          "out of reach\n")
-        self.assertIn("0 tests failed out of 2", self.shell("ctest", "--test-dir", "build"))
+        self.assertRegex(self.shell("ctest", "--test-dir", "build"), ALL_PASS)
         spec = self.folder / "project/turnstile.fsm"
         spec.write_text(spec.read_text(encoding="utf-8").replace("credit + 1 < FARE", "false")
                         .replace("{ credit := FARE }", ""), encoding="utf-8")
@@ -60,7 +61,7 @@ class Installed(ProgramTest):
             """)
         shutil.copy(prefix / "share/doc/fsmcheck/specs/flipflop.fsm", self.folder / "plain")
         self.shell("cmake", "-S", "plain", "-B", "plain/build", f"-DCMAKE_PREFIX_PATH={prefix}")
-        self.assertIn("0 tests failed out of 2", self.shell("ctest", "--test-dir", "plain/build"))
+        self.assertRegex(self.shell("ctest", "--test-dir", "plain/build"), ALL_PASS)
 
         headers = sorted(header.name for header in (ROOT / "include/fsmcheck").iterdir())
         self.write("all.cpp", "".join(f"#include <fsmcheck/{name}>\n" for name in headers))
