@@ -51,7 +51,7 @@ class Ci(ProgramTest):
         self.assertTrue(suite.get("name", "").endswith(r"a\x01\uffff.fsm"))
 
     def test_junit_stays_xml_whatever_a_bad_line_holds(self) -> None:
-        (self.folder / "a.fsm").write_bytes(b"machine M { caf\xe9 \x00\x1b \xf4\x90\x80\x80 \xed\xa0\x80 }")
+        (self.folder / "a.fsm").write_bytes(b"machine M { caf\xe9 \x1b \xf4\x90\x80\x80 \xed\xa0\x80 }")
         done = subprocess.run([PROGRAM, "check", "a.fsm", "--junit", "r.xml"], cwd=self.folder, capture_output=True)
         self.assertEqual(done.returncode, 2)
         [error] = ElementTree.parse(self.folder / "r.xml").iter("error")

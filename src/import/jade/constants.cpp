@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "import/jade/exit_values.hpp"
 #include "import/jade/methods.hpp"
