@@ -30,7 +30,7 @@ fsmcheck_layer(certify USES base term system solver)
 
 fsmcheck_layer(portfolio USES base term system engine certify)
 
-fsmcheck_layer(query USES base syntax import term model system gen solver engine certify portfolio
+fsmcheck_layer(query USES base syntax import term model system gen engine certify portfolio
   LIBRARIES nlohmann_json::nlohmann_json)
 
 fsmcheck_layer(report USES base

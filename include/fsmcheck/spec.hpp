@@ -67,6 +67,8 @@ class Spec {
   static Spec parse(std::string text, const std::string& path = "spec.fsm", const LoadOptions& options = {});
 
   const std::string& path() const;
+  /// The files that were read for it: its own, and all that it imports.
+  const std::vector<std::string>& files() const;
   /// Warnings and notes from loading.
   const std::vector<Diagnostic>& warnings() const;
   /// The queries that the spec declares, in order. The built-in `trace` is not among them.

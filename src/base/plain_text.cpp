@@ -9,6 +9,11 @@
 #include "fsmcheck/diagnostic.hpp"
 
 namespace fsmcheck {
+namespace {
+
+bool isBeyondAscii(char byte) { return (byte & 0x80) != 0; }
+
+}  // namespace
 
 std::string_view withoutByteOrderMark(std::string_view text) {
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
@@ -35,11 +40,16 @@ void requirePlainText(const std::string& path, std::string_view text) {
 }
 
 bool isUtf8(std::string_view text) {
-  if (std::none_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; })) return true;
+  if (std::none_of(text.begin(), text.end(), isBeyondAscii)) return true;
   const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
   const std::u8string bytes(text.begin(), text.end());
   std::mbstate_t state{};
   return utf8.length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size()) == std::ssize(bytes);
+}
+
+std::string asUtf8(std::string text) {
+  if (!isUtf8(text)) std::replace_if(text.begin(), text.end(), isBeyondAscii, '?');
+  return text;
 }
 
 }  // namespace fsmcheck

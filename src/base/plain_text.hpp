@@ -18,5 +18,7 @@ void endLinesWithLf(std::string& text, size_t from = 0);
 void requirePlainText(const std::string& path, std::string_view text);
 
 bool isUtf8(std::string_view text);
+/// For text that is only for show. If it is not UTF-8, each byte beyond ASCII becomes `?`.
+std::string asUtf8(std::string text);
 
 }  // namespace fsmcheck

@@ -90,6 +90,7 @@ const Source& Sources::read(const std::string& path, Place wantedAt) {
     text.append(buffer.data(), count);
   }
   if (std::ferror(file.get())) refuse(std::strerror(errno));
+  files_.push_back(path);
   return add(path, std::move(text));
 }
 

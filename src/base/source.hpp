@@ -28,7 +28,7 @@ struct Place {
 
 class Source {
  public:
-  /// Drops a leading byte order mark.
+  /// Drops a leading byte order mark and ends each line with LF. Throws InputError for a NUL byte.
   Source(std::string path, std::string text);
 
   const std::string& path() const { return path_; }
@@ -57,9 +57,12 @@ class Sources {
   const Source& add(std::string path, std::string text) { return all_.emplace_back(std::move(path), std::move(text)); }
   /// Throws InputError, pointing at `wantedAt`, if the file cannot be read or is too large.
   const Source& read(const std::string& path, Place wantedAt = {});
+  /// Those that `read` has read.
+  const std::vector<std::string>& files() const { return files_; }
 
  private:
   std::deque<Source> all_;
+  std::vector<std::string> files_;
 };
 
 /// The number of characters in UTF-8 text.

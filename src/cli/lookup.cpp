@@ -11,6 +11,7 @@
 #include "base/source.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "cli/overwriting.hpp"
 
 namespace fsmcheck::cli {
 namespace {
@@ -88,6 +89,7 @@ Spec loadSpec(const std::string& path, const LoadOptions& options) {
   static std::optional<Spec> latest;
   latest.reset();
   latest = Spec::load(findFile(path), options);
+  protectFilesOf(*latest);
   showFromLoading(*latest, Diagnostic::Severity::Warning);
   return *latest;
 }

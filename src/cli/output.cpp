@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "base/diagnostics.hpp"
+#include "cli/overwriting.hpp"
 
 namespace fsmcheck::cli {
 namespace {
@@ -108,6 +109,7 @@ void replaceFile(const std::string& path, std::string_view content) {
     if (!writeAll(stream, content)) cannotWrite(path, errno);
     return;
   }
+  if (exists && S_ISREG(status.st_mode)) checkUnprotected(path);
   // A device or a pipe is written to, never replaced.
   const int error = exists && !S_ISREG(status.st_mode) ? writeAndClose(open(path.c_str(), O_WRONLY), content)
                                                        : writeByRenaming(path, content, exists ? &status : nullptr);

@@ -8,11 +8,12 @@
 
 #include "base/source.hpp"
 #include "cli/lookup.hpp"
-#include "fsmcheck/diagram.hpp"
 #include "fsmcheck/formats.hpp"
 
 namespace fsmcheck::cli {
 namespace {
+
+std::vector<std::string> filesRead;
 
 bool isAmong(const std::string& path, const std::vector<std::string>& files) {
   return std::any_of(files.begin(), files.end(), [&](const std::string& file) {
@@ -26,7 +27,7 @@ bool imports(const std::string& path, const Spec& spec) {
   try {
     Sources sources;
     const std::string& text = sources.read(path).text();
-    return absl::StrContains(text, "import") && isAmong(spec.path(), diagramOf(Spec::parse(text, path)).files);
+    return absl::StrContains(text, "import") && isAmong(spec.path(), Spec::parse(text, path).files());
   } catch (const InputError&) {
     return false;
   }
@@ -57,11 +58,18 @@ void checkReportPaths(const Command& command, const Arguments& arguments) {
 
 void checkConvertedPath(const Spec& spec, const std::string& path) {
   if (std::error_code isMissing; !std::filesystem::is_regular_file(path, isMissing)) return;
-  const char* cause = isAmong(path, {spec.path()})           ? "is the spec itself, and would lose its comments"
-                      : isAmong(path, diagramOf(spec).files) ? "is imported by the spec"
-                      : imports(path, spec)                  ? "imports the spec, and would lose its queries"
-                                                             : nullptr;
+  const char* cause = isAmong(path, {spec.path()}) ? "is the spec itself, and would lose its comments"
+                      : imports(path, spec)        ? "imports the spec, and would lose its queries"
+                                                   : nullptr;
   if (cause) throw InputError(fmt::format("{} {}", path, cause), "name another file");
+}
+
+void protectFilesOf(const Spec& spec) { filesRead.insert(filesRead.end(), spec.files().begin(), spec.files().end()); }
+
+void checkUnprotected(const std::string& path) {
+  if (!isAmong(path, filesRead)) return;
+  throw InputError(fmt::format("{} is a spec or is imported by one, so it is not written over", path),
+                   "name another file");
 }
 
 }  // namespace fsmcheck::cli

@@ -14,4 +14,8 @@ void checkReportPaths(const Command& command, const Arguments& arguments);
 /// `path` is where `spec` is to be written as .fsm.
 void checkConvertedPath(const Spec& spec, const std::string& path);
 
+/// No file that has been read for a spec may be written afterwards.
+void protectFilesOf(const Spec& spec);
+void checkUnprotected(const std::string& path);
+
 }  // namespace fsmcheck::cli

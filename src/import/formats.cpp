@@ -29,7 +29,7 @@ struct Format {
 };
 
 Imported readNative(const Source& source, const LoadOptions& /*options*/, Diagnostics& diagnostics) {
-  return {syntax::parse(source, diagnostics), "fsm"};
+  return {syntax::parseOutline(source, diagnostics), "fsm"};
 }
 
 // clang-format off

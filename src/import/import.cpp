@@ -11,6 +11,7 @@
 #include "import/choose.hpp"
 #include "import/formats.hpp"
 #include "import/merge.hpp"
+#include "syntax/table.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -154,6 +155,7 @@ class Linker {
     Imported imported = readFormat(source, options, sources_, diagnostics_);
     formats_.push_back(std::move(imported.format));
     File& file = imported.tree;
+    readTables(file);  // Linking looks into them.
     if (!declared_.contains(id)) readImports(source, file.imports);
 
     // The importing file knows a foreign machine by the import's name and listens to its events, so a machine that is

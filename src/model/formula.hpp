@@ -47,4 +47,10 @@ struct Formula {
   Place place;
 };
 
+inline bool isFuture(Formula::Kind kind) {
+  using Kind = Formula::Kind;
+  return kind == Kind::Always || kind == Kind::Eventually || kind == Kind::Next || kind == Kind::Until ||
+         kind == Kind::Possibly;
+}
+
 }  // namespace fsmcheck::model

@@ -37,10 +37,6 @@ Kind formulaKind(ExprKind kind) {
 }
 
 bool isPast(Kind kind) { return kind == Kind::Previously || kind == Kind::Once || kind == Kind::Since; }
-bool isFuture(Kind kind) {
-  return kind == Kind::Always || kind == Kind::Eventually || kind == Kind::Next || kind == Kind::Until ||
-         kind == Kind::Possibly;
-}
 
 /// The first part that `matches`, or null.
 template <class Matches>

@@ -16,14 +16,6 @@ using syntax::ExprKind;
 
 Value stepAtom(Term signal) { return {{signal}, Sort::Bool, {}, true}; }
 
-Term afterStep(Term term) {
-  TermMap<Term> after;
-  for (const Term leaf : leaves(term, Role::State)) {
-    after[leaf] = term.store().leaf(Role::After, leaf.index(), leaf.sort(), leaf.range());
-  }
-  return substitute(term, after);
-}
-
 }  // namespace
 
 Value Elaborator::named(const Expr& expr, const Context& context, const Expected& expected) {

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "base/plural.hpp"
 #include "model/elaborator.hpp"
 #include "model/limits.hpp"
 #include "syntax/printer.hpp"
@@ -59,8 +60,8 @@ void Elaborator::expand(const Closure& closure, const Expr& use, std::span<const
                         const Context& context, absl::FunctionRef<void(const Context&)> inside) {
   if (arguments.size() != closure.parameters.size()) {
     const size_t count = closure.parameters.size();
-    fail(use.place, fmt::format("'{}' takes {} argument{}, not {}", syntax::print(use), count, count == 1 ? "" : "s",
-                                arguments.size()));
+    fail(use.place,
+         fmt::format("'{}' takes {}, not {}", syntax::print(use), plural(count, "argument"), arguments.size()));
   }
   Context inner = closure.home;
   inner.isExpansion = true;

@@ -47,16 +47,24 @@ Value describe(const Number& value, Sort sort, const model::Labels& labels) {
   return {sort == Sort::Int ? Value::Kind::Int : Value::Kind::Real, value.toString()};
 }
 
+std::vector<Argument> describe(std::span<const Number> values, std::span<const model::Parameter> parameters) {
+  std::vector<Argument> arguments;
+  for (size_t i = 0; i < values.size(); ++i) {
+    arguments.push_back({parameters[i].name, describe(values[i], parameters[i].term.sort(), parameters[i].labels)});
+  }
+  return arguments;
+}
+
 TraceStep describe(const LoadedSpec& spec, const Step& step, const Locate& locate) {
   const model::Model& model = spec.model;
   TraceStep described;
   if (step.event != kNone) {
     const model::Event& event = model.events[step.event];
     described.event = event.name;
-    for (const model::Parameter& parameter : event.parameters) {
-      const Number value = step.firings.front().valueOf(parameter.term);
-      described.arguments.push_back({parameter.name, describe(value, parameter.term.sort(), parameter.labels)});
-    }
+    std::vector<Number> values;
+    for (const model::Parameter& parameter : event.parameters)
+      values.push_back(step.firings.front().valueOf(parameter.term));
+    described.arguments = describe(values, event.parameters);
   }
   for (const uint32_t output : step.outputs) described.outputs.push_back(model.outputs[output].name);
   for (const uint32_t index : step.transitions) {

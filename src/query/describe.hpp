@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <span>
+#include <vector>
 
 #include "fsmcheck/trace.hpp"
 #include "query/loaded_spec.hpp"
@@ -10,6 +12,7 @@
 namespace fsmcheck {
 
 Value describe(const Number& value, Sort sort, const model::Labels& labels);
+std::vector<Argument> describe(std::span<const Number> values, std::span<const model::Parameter> parameters);
 /// Where a transition is written, for a caller that has worked that out for them all.
 using Locate = std::function<Location(uint32_t transition)>;
 TraceStep describe(const LoadedSpec& spec, const Step& step, const Locate& locate = {});

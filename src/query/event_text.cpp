@@ -7,8 +7,10 @@
 #include <fmt/ranges.h>
 
 #include "base/diagnostics.hpp"
+#include "base/plural.hpp"
 #include "import/jade/exit_values.hpp"
 #include "model/chart.hpp"
+#include "system/firing.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -78,8 +80,7 @@ std::vector<Number> readArguments(const model::Event& event, std::span<const Arg
     throw InputError(fmt::format("{} {}", event.name, cause), "write " + signatureOf(event));
   };
   if (given.size() != parameters.size()) {
-    refuse(
-        fmt::format("takes {} argument{}, not {}", parameters.size(), parameters.size() == 1 ? "" : "s", given.size()));
+    refuse(fmt::format("takes {}, not {}", plural(parameters.size(), "argument"), given.size()));
   }
   std::vector<Number> values(parameters.size());
   absl::InlinedVector<bool, 8> isGiven(parameters.size());
@@ -116,8 +117,7 @@ std::optional<Number> readValue(std::string_view text, Term leaf, const model::L
     return text == "false" || text == "FALSE" || text == "False" ? std::optional(Number(0)) : std::nullopt;
   }
   std::optional<Number> number = Number::parse(text);
-  if (!number || !leaf.range().contains(*number)) return std::nullopt;
-  return leaf.sort() == Sort::Real || number->isInteger() ? number : std::nullopt;
+  return number && isValueOf(leaf, *number) ? number : std::nullopt;
 }
 
 EventReader::EventReader(const model::Model& model) : model_(model) {

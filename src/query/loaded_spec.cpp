@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 
 #include "base/budget.hpp"
-#include "import/formats.hpp"
 #include "import/import.hpp"
 #include "model/build.hpp"
 #include "syntax/parser.hpp"
@@ -37,20 +36,9 @@ Spec finish(LoadedSpec spec, Place whole, Diagnostics& diagnostics) {
   return Spec(std::make_shared<const LoadedSpec>(std::move(spec)));
 }
 
-/// Linking looks into transitions. A spec with no import and no option for it to apply keeps its tables as text.
-Imported readTree(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  const bool hasOptions = !options.imports.empty() || !options.initial.empty() || !options.accepting.empty() ||
-                          !options.machine.empty() || !options.stopState.empty() || !options.dialect.empty();
-  if (isNative(source.path()) && !hasOptions) {
-    syntax::File tree = syntax::parseOutline(source, diagnostics);
-    if (tree.imports.empty()) return {std::move(tree), "fsm"};
-  }
-  return readSpec(source, options, sources, diagnostics);
-}
-
 Spec read(const Source& source, std::shared_ptr<Sources> sources, const LoadOptions& options) {
   Diagnostics diagnostics;
-  Imported imported = readTree(source, options, *sources, diagnostics);
+  Imported imported = readSpec(source, options, *sources, diagnostics);
   LoadedSpec spec{source.path(), std::move(imported.format), options, std::move(sources), {}, std::move(imported.tree)};
   overrideConstants(spec, diagnostics);
   return finish(std::move(spec), source.place(0), diagnostics);
@@ -98,6 +86,8 @@ Spec Spec::parse(std::string text, const std::string& path, const LoadOptions& o
 }
 
 const std::string& Spec::path() const { return loaded_->path; }
+
+const std::vector<std::string>& Spec::files() const { return loaded_->sources->files(); }
 
 const std::vector<Diagnostic>& Spec::warnings() const { return loaded_->warnings; }
 

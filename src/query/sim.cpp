@@ -1,33 +1,20 @@
-// A simulation is a layer of states for each event given: the subset construction, with a way back from each state.
+// A simulation is a layer of runs for each event given.
 #include "fsmcheck/sim.hpp"
 
-#include <algorithm>
 #include <deque>
-
-#include <absl/container/flat_hash_set.h>
 
 #include "base/diagnostics.hpp"
 #include "query/describe.hpp"
 #include "query/event_text.hpp"
-#include "query/runs/event_steps.hpp"
+#include "query/runs/run_layer.hpp"
 #include "system/stepper.hpp"
 
 namespace fsmcheck {
 namespace {
 
-/// The end of a run.
-struct Node {
-  const Node* parent = nullptr;
-  Step step;  // From the parent. At a start, or after an event that was ignored, it has only the state.
-  const State& state() const { return step.after; }
-};
-
-/// Where the runs are after some event, the nearest first.
 struct Layer {
+  RunLayer runs;
   TraceStep ifIgnored;
-  std::deque<Node> nodes;
-  std::optional<Node> faulting;
-  bool isComplete = true;  // Whether every run is followed.
 };
 
 }  // namespace
@@ -36,11 +23,9 @@ class Simulation::Runs {
  public:
   explicit Runs(Spec spec)
       : spec_(std::move(spec)), model_(spec_.loaded().model), steps_(spec_.loaded()), reader_(model_) {
-    Layer& first = layers_.emplace_back();
-    for (State& state : steps_.starts(first.isComplete)) {
-      add(first, {nullptr, {.after = std::move(state)}});
-    }
-    addSilentSteps(first);
+    RunLayer first(kMaxStates, nullptr);
+    first.addStarts(steps_);
+    push({std::move(first), {}});
   }
 
   Outcome take(std::string_view text) {
@@ -48,21 +33,25 @@ class Simulation::Runs {
     const bool mayIgnore = steps_.mayBeIgnored(call ? call->event : kNone);
     if (!call && !mayIgnore) reader_.refuse(text);
 
-    const Layer& before = layers_.back();
-    Layer layer{.isComplete = before.isComplete};
-    seen_.clear();
-    std::vector<const Node*> idle;
-    for (const Node& node : before.nodes) {
-      if (!call || !fire(layer, node, steps_.actionOf(call->event), call->arguments)) idle.push_back(&node);
+    RunLayer layer = last().next();
+    std::vector<const RunEnd*> idle;
+    for (const RunEnd& end : last().ends) {
+      std::vector<Step> steps;
+      if (call) steps = steps_.from(end.state(), steps_.actionOf(call->event), call->arguments, layer.isComplete);
+      if (steps.empty()) idle.push_back(&end);
+      for (Step& step : steps) layer.add(&end, std::move(step));
     }
-    Outcome outcome = !layer.nodes.empty() ? Outcome::Taken : layer.faulting ? Outcome::Faults : Outcome::Ignored;
+    Outcome outcome = !layer.ends.empty() ? Outcome::Taken : layer.faulting ? Outcome::Faults : Outcome::Ignored;
+    TraceStep ifIgnored;
     if (mayIgnore) {
-      layer.ifIgnored = call ? describeIgnored(*call) : TraceStep{.event = std::string(text)};
-      for (const Node* node : idle) ignore(layer, *node);
+      ifIgnored = call ? describeIgnored(*call) : TraceStep{.event = std::string(text)};
+      for (const RunEnd* end : idle) {
+        for (State& state : steps_.afterIgnoring(end->state())) layer.add(end, {.after = std::move(state)});
+      }
       if (outcome == Outcome::Faults && !idle.empty()) outcome = Outcome::Ignored;
     }
-    if (layer.nodes.empty() && !layer.faulting) return layer.isComplete ? Outcome::Refused : Outcome::Unknown;
-    addSilentSteps(layers_.emplace_back(std::move(layer)));
+    if (layer.ends.empty() && !layer.faulting) return layer.isComplete ? Outcome::Refused : Outcome::Unknown;
+    push({std::move(layer), std::move(ifIgnored)});
     return outcome;
   }
 
@@ -73,82 +62,52 @@ class Simulation::Runs {
   }
 
   Trace trace() const {
-    const Layer& last = layers_.back();
-    const Node* end = acceptingNode();
-    return traceTo(end ? *end : last.nodes.empty() ? last.faulting.value() : last.nodes.front());
+    const RunEnd* end = acceptingEnd();
+    return traceTo(end ? *end : last().ends.empty() ? last().faulting.value() : last().ends.front());
   }
 
   std::vector<std::string> possibleEvents() const {
     std::vector<State> states;
-    for (const Node& node : layers_.back().nodes) states.push_back(node.state());
+    for (const RunEnd& node : last().ends) states.push_back(node.state());
     return steps_.possibleEvents(states);
   }
 
   std::optional<bool> accepts() const {
-    if (acceptingNode()) return true;
-    return model_.accepting.isFalse() || !layers_.back().isComplete ? std::nullopt : std::optional(false);
+    if (acceptingEnd()) return true;
+    return model_.accepting.isFalse() || !last().isComplete ? std::nullopt : std::optional(false);
   }
 
   std::optional<Diagnostic> fault() const {
     for (const Layer& layer : layers_) {
-      if (layer.faulting) return traceTo(*layer.faulting).fault;
+      if (layer.runs.faulting) return traceTo(*layer.runs.faulting).fault;
     }
     return std::nullopt;
   }
 
  private:
-  void add(Layer& layer, Node node) {
-    if (node.step.fault) {
-      if (!layer.faulting) layer.faulting = std::move(node);
-    } else if (layer.nodes.size() >= kMaxStates) {
-      layer.isComplete = false;
-    } else if (seen_.insert(node.state()).second) {
-      layer.nodes.push_back(std::move(node));
-    }
-  }
+  const RunLayer& last() const { return layers_.back().runs; }
 
-  /// False if the action, which may be kNone, has no step from there.
-  bool fire(Layer& layer, const Node& from, uint32_t action, const std::vector<Number>& arguments) {
-    std::vector<Step> steps = steps_.from(from.state(), action, arguments, layer.isComplete);
-    for (Step& step : steps) add(layer, {&from, std::move(step)});
-    return !steps.empty();
-  }
-
-  void addSilentSteps(Layer& layer) {
-    for (size_t i = 0; i < layer.nodes.size(); ++i) {
-      for (const uint32_t action : steps_.silentActions()) fire(layer, layer.nodes[i], action, {});
-    }
-  }
-
-  void ignore(Layer& layer, const Node& from) {
-    for (State& state : steps_.afterIgnoring(from.state())) add(layer, {&from, {.after = std::move(state)}});
+  void push(Layer layer) {
+    layers_.emplace_back(std::move(layer)).runs.close(steps_, [](const Step&) { return true; });
   }
 
   TraceStep describeIgnored(const EventCall& call) const {
     const model::Event& event = model_.events[call.event];
-    TraceStep step{.event = event.name};
-    for (size_t i = 0; i < call.arguments.size(); ++i) {
-      const model::Parameter& parameter = event.parameters[i];
-      step.arguments.push_back({parameter.name, describe(call.arguments[i], parameter.term.sort(), parameter.labels)});
-    }
-    return step;
+    return {.event = event.name, .arguments = describe(call.arguments, event.parameters)};
   }
 
-  const Node* acceptingNode() const {
-    for (const Node& node : layers_.back().nodes) {
+  const RunEnd* acceptingEnd() const {
+    for (const RunEnd& node : last().ends) {
       if (evaluate(model_.accepting, node.state()).isTrue()) return &node;
     }
     return nullptr;
   }
 
-  Trace traceTo(const Node& end) const {
-    std::vector<const Node*> way;
-    for (const Node* node = &end; node; node = node->parent) way.push_back(node);
-    std::reverse(way.begin(), way.end());
-
+  Trace traceTo(const RunEnd& end) const {
+    const std::vector<const RunEnd*> way = end.way();
     Trace trace = describe(spec_.loaded(), Execution{way.front()->state()});
     size_t events = 0;
-    for (const Node* node : std::span(way).subspan(1)) {
+    for (const RunEnd* node : std::span(way).subspan(1)) {
       if (node->step.firings.empty()) {
         trace.steps.push_back(layers_[++events].ifIgnored);
         trace.states.push_back(trace.states.back());
@@ -167,8 +126,7 @@ class Simulation::Runs {
   const model::Model& model_;
   EventSteps steps_;
   EventReader reader_;
-  std::deque<Layer> layers_;         // The start's, then one for each event.
-  absl::flat_hash_set<State> seen_;  // The states of the layer that is being made.
+  std::deque<Layer> layers_;  // The start's, then one for each event.
 };
 
 Simulation::Simulation(Spec spec) : runs_(std::make_unique<Runs>(std::move(spec))) {}

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "base/budget.hpp"
-#include "term/term.hpp"
+#include "term/linear.hpp"
 
 namespace fsmcheck {
 
@@ -14,11 +14,6 @@ enum class SolverKind {
   Smt,  // Numbers are numbers.
   Sat,  // Numbers are bits, so every leaf must be a Bool or a bounded Int.
 };
-
-inline bool comparesNumbers(Term term) {
-  return term.op() == Op::LessEqual || term.op() == Op::Less ||
-         (term.op() == Op::Equal && term[0].sort() != Sort::Bool);
-}
 
 /// An Ite between two constants, such as counts one member of a family.
 inline bool isIndicator(Term term) { return term.op() == Op::Ite && term[1].isConstant() && term[2].isConstant(); }

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "base/plain_text.hpp"
 #include "syntax/joined.hpp"
 #include "syntax/operators.hpp"
 #include "syntax/printer.hpp"
@@ -105,7 +106,7 @@ std::string print(const Expr& expr) {
     case ExprKind::StateName:
     case ExprKind::EventName:
     case ExprKind::OutputName: return fmt::format("{} {}", op->spelling, member(expr, printName(expr.text)));
-    case ExprKind::Unknown: return "unknown " + quote(expr.text);
+    case ExprKind::Unknown: return "unknown " + quote(asUtf8(expr.text));
     case ExprKind::Index: return fmt::format("{}[{}]", operand(*operands[0], Precedence::Atom), print(*operands[1]));
     case ExprKind::Call:
       return fmt::format("{}({})", operand(*operands[0], Precedence::Atom), expressions(operands.subspan(1)));

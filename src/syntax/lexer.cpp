@@ -75,11 +75,11 @@ bool Lexer::skipBlanks() {
     const char c = *at_;
     if (c == ' ' || c == '\t' || c == '\f') {
       ++at_;
-    } else if (c == '\n' || c == '\r') {
+    } else if (c == '\n') {
       newLine = true;
       ++at_;
     } else if (c == '/' && at_[1] == '/') {
-      at_ = std::find_if(at_, end_, [](char each) { return each == '\n' || each == '\r'; });
+      at_ = std::find(at_, end_, '\n');
     } else if (c == '/' && at_[1] == '*') {
       const std::string_view rest(at_, end_ - at_);
       const size_t close = rest.find("*/", 2);
@@ -121,7 +121,7 @@ Kind Lexer::number() {
 Kind Lexer::quoted() {
   Kind kind = Kind::Quoted;
   for (++at_; *at_ != '"'; ++at_) {
-    if (at_ == end_ || *at_ == '\n' || *at_ == '\r') return Kind::OpenQuote;
+    if (at_ == end_ || *at_ == '\n') return Kind::OpenQuote;
     if (*at_ == '\\' && (at_[1] == '"' || at_[1] == '\\')) ++at_;
     if (isAscii(*at_)) continue;
     const int length = Wide(at_).length;

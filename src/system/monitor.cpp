@@ -31,9 +31,7 @@ bool isAboutSteps(const Formula& formula) {
 }
 
 bool looksForward(const Formula& formula) {
-  const Kind kind = formula.kind;
-  return kind == Kind::Always || kind == Kind::Eventually || kind == Kind::Next || kind == Kind::Until ||
-         kind == Kind::Possibly || std::any_of(formula.operands.begin(), formula.operands.end(), looksForward);
+  return isFuture(formula.kind) || std::any_of(formula.operands.begin(), formula.operands.end(), looksForward);
 }
 
 bool hasHazards(const Formula& formula) {
@@ -256,11 +254,7 @@ class Tableau {
     Demand result{{}, store_.boolean(false), store_.boolean(!want)};
     if (operand.kind == Kind::StateAtom) {
       // The step itself shows the next state, so nothing need be promised.
-      TermMap<Term> after;
-      for (const Term leaf : leaves(then.step, Role::State)) {
-        after[leaf] = store_.leaf(Role::After, leaf.index(), leaf.sort(), leaf.range());
-      }
-      result.step = substitute(then.step, after);
+      result.step = afterStep(then.step);
     } else {
       result.step = promise(then, {});
     }

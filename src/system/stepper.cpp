@@ -42,12 +42,9 @@ Settling startAt(const State& state) { return {Step{.event = kNone, .after = sta
 std::vector<Number> valuesOf(Term leaf, Wide wide, std::span<const Term> conditions,
                              absl::FunctionRef<Number(Term)> valueOf) {
   constexpr uint64_t kMostUnsampled = 16;
-  std::vector<Number> values;
-  if (const auto count = countValues(leaf, wide == Wide::Sample ? kMostUnsampled : kMostListed)) {
-    for (uint64_t i = 0; i < *count; ++i) values.push_back(leaf.range().low.value_or(0) + static_cast<int64_t>(i));
-    return values;
-  }
+  if (countValues(leaf, wide == Wide::Sample ? kMostUnsampled : kMostListed)) return fsmcheck::valuesOf(leaf);
   if (wide == Wide::Refuse) throw Undecided("an argument or free value has too many values to list");
+  std::vector<Number> values;
   for (const Term point : testPoints(leaf, conditions).values) values.push_back(valueOf(point));
   std::erase_if(values, [&](const Number& value) { return !isValueOf(leaf, value); });
   std::sort(values.begin(), values.end());

@@ -5,6 +5,8 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
+#include "system/execution.hpp"
+
 namespace fsmcheck {
 namespace {
 
@@ -115,6 +117,10 @@ std::vector<bool> relevantVariables(const System& system, std::span<const Term> 
     }
   }
   return readers.read;
+}
+
+Number someInitial(const Variable& variable) {
+  return variable.initial.empty() ? defaultValue(variable.term) : variable.initial[0];
 }
 
 }  // namespace fsmcheck

@@ -114,4 +114,7 @@ std::vector<uint32_t> contestedVariables(const System& system, const Action& act
 /// out of a search with no change to which steps there are, but a lasso must close on them too.
 std::vector<bool> relevantVariables(const System& system, std::span<const Term> observed);
 
+/// A value that it may start with, for a trace in which it does not matter.
+Number someInitial(const Variable& variable);
+
 }  // namespace fsmcheck

@@ -14,11 +14,6 @@ struct Bound {
   bool strict = false;
 };
 
-bool comparesNumbers(Term term) {
-  return term.op() == Op::LessEqual || term.op() == Op::Less ||
-         (term.op() == Op::Equal && term[0].sort() != Sort::Bool);
-}
-
 Bound boundOf(Term smaller, Term larger, bool strict) {
   Bound bound{Linear::of(smaller), strict};
   bound.sum.add(larger, -1);

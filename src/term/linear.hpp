@@ -8,6 +8,11 @@
 
 namespace fsmcheck {
 
+inline bool comparesNumbers(Term term) {
+  return term.op() == Op::LessEqual || term.op() == Op::Less ||
+         (term.op() == Op::Equal && term[0].sort() != Sort::Bool);
+}
+
 /// constant + the sum of coefficient * part. A part is any term that is not a sum, a constant or a multiple.
 struct Linear {
   std::vector<std::pair<Term, Number>> parts;  // In order of id; no coefficient is 0.

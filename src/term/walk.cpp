@@ -135,6 +135,14 @@ Term substitute(Term term, const TermMap<Term>& bindings) {
   return rewrite(term, term.store(), bound, done);
 }
 
+Term afterStep(Term term) {
+  TermMap<Term> after;
+  for (const Term leaf : leaves(term, Role::State)) {
+    after[leaf] = term.store().leaf(Role::After, leaf.index(), leaf.sort(), leaf.range());
+  }
+  return substitute(term, after);
+}
+
 Number compute(Op op, std::span<const Number> operands) {
   const auto isTrue = [](const Number& value) { return value.isTrue(); };
   switch (op) {

@@ -31,6 +31,9 @@ Term rewrite(Term term, Terms& store, absl::FunctionRef<Term(Term)> replace, Ter
 /// Replaces each key of `bindings`, all at once.
 Term substitute(Term term, const TermMap<Term>& bindings);
 
+/// The same term of the state that a step leads to.
+Term afterStep(Term term);
+
 /// The exact value of an operation other than Constant, Leaf and Enabled.
 Number compute(Op op, std::span<const Number> operands);
 

@@ -84,6 +84,11 @@ class SavedFiles(ProgramTest):
             self.assertEqual(self.transitions(self.save(name, text + "// prêt\n", "latin-1")),
                              self.transitions(self.save(name, text)))
 
+    def test_code_in_latin_1_that_is_only_shown_converts(self) -> None:
+        drawn = self.save("a.mmd", "stateDiagram\n[*] --> a\na --> b : go [prêt]\n", "latin-1")
+        self.call("convert", drawn, "-o", "a.fsm")
+        self.assertEqual([choice["text"] for choice in self.json("info", "a.fsm")["free_choices"]], ["pr?t"])
+
     def test_logs(self) -> None:
         def stop(path: str) -> tuple[int, str]:
             [finding] = self.json("replay", SPECS / "triage.fsm", path, exits=1)["logs"][0]["findings"]

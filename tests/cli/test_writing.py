@@ -114,10 +114,13 @@ class Replacing(WithAgent):
             self.assertIn(cause, self.refusal(*call.split()))
         self.assertEqual({path: path.read_bytes() for path in self.folder.iterdir()}, before)
 
-    def test_no_imported_file_is_converted_over(self) -> None:
-        shutil.copy(SPECS / "flipflop.fsm", self.folder)
-        self.write("b.fsm", 'import "flipflop.fsm"')
-        self.assertIn("is imported by the spec", self.refusal("convert", "b.fsm", "-o", "flipflop.fsm"))
+    def test_no_imported_file_is_written_over(self) -> None:
+        files = [self.write("sizes.fsm", "const N = 2"), self.write("m.json", '{"initial": "a", "states": {"a": {}}}')]
+        before = [file.read_bytes() for file in files]
+        self.write("b.fsm", 'import "sizes.fsm"\nimport "m.json"\nreach A { a }')
+        for call in ["convert b.fsm -o sizes.fsm", "cover b.fsm -o m.json", "check b.fsm --sarif m.json"]:
+            self.assertIn("is imported by one", self.call(*call.split(), exits=2).stderr)
+        self.assertEqual([file.read_bytes() for file in files], before)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "base/budget.hpp"
-#include "base/plain_text.hpp"
 #include "fsmcheck/convert.hpp"
 #include "fsmcheck/equiv.hpp"
 #include "fsmcheck/replay.hpp"
@@ -50,7 +49,7 @@ void readSpec(const std::string& extension, const std::string& text) {
   // The folder does not exist, so no import finds a file.
   const std::string converted = toFsm(Spec::parse(text, "no-such-folder/input." + extension));
   try {
-    if (isUtf8(text)) Spec::parse(converted, "converted.fsm");
+    Spec::parse(converted, "converted.fsm");
   } catch (const InputError& error) {
     std::cerr << converted << error.what();
     std::abort();

@@ -112,7 +112,7 @@ class Draw(ProgramTest):
         source = self.write("a.dot", "digraph { a -> b [label=go] }")
         self.write("a.fsm", 'import "a.dot"')
         for spec in ("a.dot", "a.fsm"):
-            self.assertIn("is drawn from", self.refusal("draw", spec, "-o", "./a.dot"))
+            self.assertIn("is not written over", self.refusal("draw", spec, "-o", "./a.dot"))
         self.assertEqual(source.read_text(), "digraph { a -> b [label=go] }")
 
     def test_what_is_too_large_to_lay_out_is_still_written_as_text(self) -> None:

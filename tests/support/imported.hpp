@@ -11,6 +11,7 @@
 #include "import/import.hpp"
 #include "support/catch.hpp"
 #include "syntax/printer.hpp"
+#include "syntax/table.hpp"
 
 namespace fsmcheck::testing {
 
@@ -20,7 +21,9 @@ using Lines = std::vector<std::string>;
 class Reading {
  public:
   Reading(const std::string& path, std::string text, const LoadOptions& options = {})
-      : imported_(readSpec(sources_.add(path, std::move(text)), options, sources_, diagnostics_)) {}
+      : imported_(readSpec(sources_.add(path, std::move(text)), options, sources_, diagnostics_)) {
+    syntax::readTables(imported_.tree);
+  }
 
   const std::string& format() const { return imported_.format; }
   const syntax::File& file() const { return imported_.tree; }

@@ -49,10 +49,6 @@ Exit draw(const Arguments& arguments) {
   if (arguments.has(kSteps) && !arguments.has(kTrace)) throw InputError("--steps is for --trace only");
   const Spec spec = loadSpec(arguments);
   const Diagram diagram = diagramOf(spec);
-  for (const std::string& file : diagram.files) {
-    if (std::error_code isNew; std::filesystem::equivalent(file, path, isNew))
-      throw InputError(fmt::format("{} is a file that the picture is drawn from", path), "name another file");
-  }
 
   report::Overlay overlay;
   Exit exit = Exit::Ok;

@@ -4,6 +4,7 @@
 #include "cli/lookup.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "cli/overwriting.hpp"
 
 namespace fsmcheck::cli {
 namespace {
@@ -29,7 +30,10 @@ std::array<Spec, 2> loadBoth(const Arguments& arguments) {
   // Held here so that the process can leave without taking large specs apart.
   static std::optional<std::array<Spec, 2>> specs;
   specs = loadPair({findFile(arguments.text(kFirst)), findFile(arguments.text(kSecond))}, loadOptions(arguments));
-  for (const Spec& spec : *specs) showFromLoading(spec, Diagnostic::Severity::Warning);
+  for (const Spec& spec : *specs) {
+    protectFilesOf(spec);
+    showFromLoading(spec, Diagnostic::Severity::Warning);
+  }
   return *specs;
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/plural.hpp"
 #include "engine/engine.hpp"
 
 namespace fsmcheck::search {
@@ -18,7 +19,7 @@ inline constexpr uint64_t kStepsPastBound = 30'000;
 /// The count is of states as the search sees them: without the variables that do not matter, and with the goal's
 /// latches.
 inline Outcome exhausted(uint64_t states) {
-  return {.proved = true, .method = fmt::format("exhaustive search of {} state{}", states, states == 1 ? "" : "s")};
+  return {.proved = true, .method = "exhaustive search of " + plural(states, "state")};
 }
 
 inline Outcome searchedToBound() { return {.method = "searched every state within the bound"}; }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/work_slice.hpp"
 #include "engine/symbolic/distances.hpp"
 #include "engine/symbolic/engines.hpp"
 #include "engine/symbolic/symbolic_engine.hpp"
@@ -78,7 +79,8 @@ class Unrolling final : public SymbolicEngine {
     constexpr double kSeconds = 0.25;
     const Relation& relation = task.relation();
     try {
-      const Budget moment(&task.budget, kSeconds);
+      const WorkSlice slice(task.budget, kSeconds);
+      const Budget& moment = slice.budget();
       const std::unique_ptr<Solver> solver = makeSolver(kind_, moment);
       Unroller unroller(relation, Origin::Start, *solver, moment);
       while (unroller.depth() < bound) unroller.advance();

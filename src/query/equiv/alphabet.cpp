@@ -8,6 +8,7 @@
 #include "query/describe.hpp"
 #include "query/event_text.hpp"
 #include "query/runs/numbering.hpp"
+#include "term/interval.hpp"
 #include "term/walk.hpp"
 
 namespace fsmcheck::equiv {
@@ -38,10 +39,7 @@ std::vector<size_t> correspondence(const Declarations& declared, const model::Ev
 
 /// Widens `common`, whose leaf is made anew in its own store, to take the values of `own` too.
 void widen(Parameter& common, const Parameter& own) {
-  Interval range = common.term.range();
-  const Interval& other = own.term.range();
-  range.low = range.low && other.low ? std::min(range.low, other.low) : std::nullopt;
-  range.high = range.high && other.high ? std::max(range.high, other.high) : std::nullopt;
+  Interval range = hull(common.term.range(), own.term.range());
   if (common.labels) {
     auto labels = std::make_shared<std::vector<std::string>>(*common.labels);
     for (const std::string& label : *own.labels) {
@@ -143,11 +141,9 @@ std::vector<uint32_t> Alphabet::observed(size_t side, std::span<const uint32_t> 
 
 TraceStep Alphabet::describe(const Symbol& symbol) const {
   TraceStep step;
-  if (symbol.event != kNone) step.event = events[symbol.event].name;
-  for (size_t i = 0; i < symbol.arguments.size(); ++i) {
-    const Parameter& parameter = events[symbol.event].parameters[i];
-    step.arguments.push_back(
-        {parameter.name, fsmcheck::describe(symbol.arguments[i], parameter.term.sort(), parameter.labels)});
+  if (symbol.event != kNone) {
+    step.event = events[symbol.event].name;
+    step.arguments = fsmcheck::describe(symbol.arguments, events[symbol.event].parameters);
   }
   for (const uint32_t output : symbol.outputs) step.outputs.push_back(outputs[output]);
   return step;

@@ -112,13 +112,10 @@ void choose(std::span<const model::Parameter> parameters, const std::vector<Term
 std::optional<Arguments> everyCombination(const Alphabet::Event& event, uint64_t most) {
   Arguments all(1);
   for (const model::Parameter& parameter : event.parameters) {
-    const std::optional<uint64_t> count = countValues(parameter.term, most / all.size());
-    if (!count) return std::nullopt;
+    if (!countValues(parameter.term, most / all.size())) return std::nullopt;
     Arguments longer;
     for (const std::vector<Number>& values : all) {
-      for (uint64_t i = 0; i < *count; ++i) {
-        longer.emplace_back(values).push_back(parameter.term.range().low.value_or(0) + static_cast<int64_t>(i));
-      }
+      for (const Number& value : valuesOf(parameter.term)) longer.emplace_back(values).push_back(value);
     }
     all = std::move(longer);
   }

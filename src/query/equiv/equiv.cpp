@@ -12,6 +12,7 @@
 #include "query/equiv/pair_search.hpp"
 #include "query/equiv/product.hpp"
 #include "query/equiv/word.hpp"
+#include "term/eliminate.hpp"
 
 namespace fsmcheck {
 namespace equiv {
@@ -24,9 +25,8 @@ constexpr uint64_t kShortSearchSteps = 20'000;
 constexpr double kPatienceSeconds = 10;
 
 bool hasEndlessData(const LoadedSpec& spec) {
-  return std::any_of(spec.system.variables.begin(), spec.system.variables.end(), [](const Variable& variable) {
-    return variable.term.sort() == Sort::Real || !variable.term.range().isBounded();
-  });
+  return std::any_of(spec.system.variables.begin(), spec.system.variables.end(),
+                     [](const Variable& variable) { return !isFinite(variable.term); });
 }
 
 class Comparer {

@@ -9,6 +9,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
 
+#include "base/plural.hpp"
 #include "query/equiv/arguments.hpp"
 
 namespace fsmcheck::equiv {
@@ -57,7 +58,7 @@ class PairSearch {
     }
     finding_.dependsOnFreeChoice = hasDoubt_ && isExact();
     finding_.proved = next == pairs_.size() && isExact() && !hasDoubt_;
-    finding_.method = isExact() ? fmt::format("searched {} pair{} of states", next, next == 1 ? "" : "s")
+    finding_.method = isExact() ? fmt::format("searched {} of states", plural(next, "pair"))
                                 : "an argument or free value has too many values to try them all";
   }
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/explicit/space/expander.hpp"
+#include "engine/explicit/effort.hpp"
 #include "query/equiv/alphabet.hpp"
 #include "query/runs/event_graph.hpp"
 

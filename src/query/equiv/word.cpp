@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <deque>
 
-#include <absl/container/flat_hash_set.h>
-
 #include "portfolio/portfolio.hpp"
 #include "query/describe.hpp"
 #include "query/equiv/subsets.hpp"
-#include "query/runs/event_steps.hpp"
+#include "query/runs/run_layer.hpp"
 #include "query/runs/shown.hpp"
 #include "system/stepper.hpp"
 
@@ -27,28 +25,26 @@ class Runs {
         steps_(spec_),
         matters_(variablesThatMatter(spec_)),
         budget_(budget) {
-    for (State& state : steps_.starts(isComplete)) add(nullptr, {.after = std::move(state)});
+    layers_.emplace_back(kMostStates, &matters_).addStarts(steps_);
     close();
     follows = std::all_of(word.begin(), word.end(), [&](const Symbol& symbol) { return take(symbol); });
     if (!follows) return;
-    const auto isAccepting = [&](const Node* node) {
-      return evaluate(spec_.model.accepting, node->step.after).isTrue();
-    };
-    const auto accepting = std::find_if(layer_.begin(), layer_.end(), isAccepting);
-    accepts = accepting != layer_.end();
-    surelyAccepts =
-        alphabet.isFullyKnown(side) || (isComplete && std::all_of(layer_.begin(), layer_.end(), isAccepting));
-    end_ = accepts ? *accepting : layer_.front();
+    const std::deque<RunEnd>& ends = layers_.back().ends;
+    const auto isAccepting = [&](const RunEnd& end) { return evaluate(spec_.model.accepting, end.state()).isTrue(); };
+    const auto accepting = std::find_if(ends.begin(), ends.end(), isAccepting);
+    accepts = accepting != ends.end();
+    surelyAccepts = alphabet.isFullyKnown(side) || (isComplete() && std::all_of(ends.begin(), ends.end(), isAccepting));
+    end_ = accepts ? *accepting : ends.front();
   }
 
-  bool faults() const { return faulting_ != nullptr; }
+  bool faults() const { return layers_.back().faulting.has_value(); }
+  bool isComplete() const { return layers_.back().isComplete; }
 
   void describeIn(Comparison::Side& side) const {
-    Execution execution;
-    const Node* node = faulting_ ? faulting_ : end_;
-    for (; node->parent; node = node->parent) execution.steps.push_back(node->step);
-    execution.start = node->step.after;
-    std::reverse(execution.steps.begin(), execution.steps.end());
+    const RunEnd end = layers_.back().faulting.value_or(end_);
+    const std::vector<const RunEnd*> way = end.way();
+    Execution execution{way.front()->state()};
+    for (const RunEnd* each : std::span(way).subspan(1)) execution.steps.push_back(each->step);
     side = {side.name, describe(spec_, execution), {}, follows, accepts};
     for (size_t i = 0; i < execution.steps.size(); ++i) {
       if (!isHidden(execution.steps[i])) side.steps.push_back(i);
@@ -59,43 +55,17 @@ class Runs {
   bool accepts = false;
   bool isSure = true;  // Whether it follows the word whatever untranslated code decides.
   bool surelyAccepts = false;
-  bool isComplete = true;
 
  private:
-  struct Node {
-    const Node* parent = nullptr;
-    Step step;  // At a start it has only the state.
-  };
-
   bool isHidden(const Step& step) const {
     return step.event == kNone && alphabet_.observed(side_, step.outputs).empty();
   }
 
-  const Node* keep(const Node* parent, Step step) { return &nodes_.emplace_back(Node{parent, std::move(step)}); }
-
-  void add(const Node* parent, Step step) {
-    if (step.fault) {
-      if (!faulting_) faulting_ = keep(parent, std::move(step));
-      return;
-    }
-    State key = step.after;
-    for (size_t i = 0; i < key.size(); ++i) {
-      if (!matters_[i]) key[i] = 0;
-    }
-    isComplete &= layer_.size() < kMostStates;
-    if (layer_.size() < kMostStates && seen_.insert(std::move(key)).second)
-      layer_.push_back(keep(parent, std::move(step)));
-  }
-
   void close() {
-    for (size_t i = 0; i < layer_.size() && !faulting_; ++i) {
+    layers_.back().close(steps_, [&](const Step& step) {
       budget_.check();
-      for (const uint32_t action : steps_.silentActions()) {
-        for (Step& step : steps_.from(layer_[i]->step.after, action, {}, isComplete)) {
-          if (step.fault || isHidden(step)) add(layer_[i], std::move(step));
-        }
-      }
-    }
+      return isHidden(step);
+    });
   }
 
   bool take(const Symbol& symbol) {
@@ -105,29 +75,30 @@ class Runs {
       actions = {alphabet_.events[symbol.event].readings[side_].action};
       arguments = alphabet_.argumentsFor(side_, symbol.event, symbol.arguments);
     }
-    const std::vector<const Node*> before = std::exchange(layer_, {});
-    seen_.clear();
-    end_ = before.front();
-    if (!arguments || faulting_) return false;
+    const RunLayer& before = layers_.back();
+    end_ = before.ends.front();
+    if (!arguments || faults()) return false;
+    RunLayer& layer = layers_.emplace_back(before.next());
     bool isUnanimous = symbol.event != kNone;
-    for (const Node* node : before) {
+    bool hasStrayed = false;
+    for (const RunEnd& end : before.ends) {
       budget_.check();
       for (const uint32_t action : actions) {
-        std::vector<Step> steps = steps_.from(node->step.after, action, *arguments, isComplete);
+        std::vector<Step> steps = steps_.from(end.state(), action, *arguments, layer.isComplete);
         isUnanimous &= !steps.empty();
         for (Step& step : steps) {
           if (step.fault || alphabet_.observed(side_, step.outputs) == symbol.outputs) {
-            add(node, std::move(step));
+            layer.add(&end, std::move(step));
             continue;
           }
           isUnanimous = false;
-          if (end_ == before.front() && !isHidden(step)) end_ = keep(node, std::move(step));
+          if (!isHidden(step) && !std::exchange(hasStrayed, true)) end_ = {&end, std::move(step)};
         }
       }
     }
-    isSure &= alphabet_.isFullyKnown(side_) || (isUnanimous && isComplete);
+    isSure &= alphabet_.isFullyKnown(side_) || (isUnanimous && layer.isComplete);
     close();
-    return !layer_.empty();
+    return !layer.ends.empty();
   }
 
   const Alphabet& alphabet_;
@@ -136,11 +107,8 @@ class Runs {
   const EventSteps steps_;
   const std::vector<bool> matters_;
   const Budget& budget_;
-  std::deque<Node> nodes_;
-  std::vector<const Node*> layer_;   // Where the runs are now.
-  absl::flat_hash_set<State> seen_;  // As much of those states as matters.
-  const Node* end_ = nullptr;        // Of the run to show.
-  const Node* faulting_ = nullptr;
+  std::deque<RunLayer> layers_;  // The start's, then one for each symbol.
+  RunEnd end_;                   // Of the run to show.
 };
 
 /// A step term: the side takes the symbol.
@@ -184,7 +152,7 @@ bool showsMore(const Alphabet& alphabet, const std::array<Runs, 2>& runs, size_t
   const Runs& other = runs[1 - side];
   if (!own.follows || !own.isSure) return false;
   const auto isCertain = [&](Term atEnd) {
-    return other.isComplete || hasNoRun(alphabet, 1 - side, word, atEnd, budget);
+    return other.isComplete() || hasNoRun(alphabet, 1 - side, word, atEnd, budget);
   };
   const model::Model& model = alphabet.specs[1 - side]->model;
   if (!alphabet.how.byLanguage && !other.follows) return isCertain(model.terms->boolean(true));

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/explicit/space/expander.hpp"
+#include "engine/explicit/effort.hpp"
 #include "query/loaded_spec.hpp"
 #include "query/runs/numbering.hpp"
 #include "system/execution.hpp"

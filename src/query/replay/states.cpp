@@ -32,13 +32,8 @@ std::optional<Execution> StateDemand::solve(const LoadedSpec& spec, const State*
   }
   Goal goal{.what = ReachGoal{store.all(conditions), store.boolean(false)}, .bound = 0};
   if (from) {
-    TermMap<Term> after;
-    for (uint32_t i = 0; i < system.variables.size(); ++i) {
-      const Term leaf = system.variables[i].term;
-      system.variables[i].initial = {(*from)[i]};
-      after[leaf] = store.leaf(Role::After, i, leaf.sort(), leaf.range());
-    }
-    goal = {.what = ReachGoal{store.boolean(false), step && substitute(store.all(conditions), after)}, .bound = 1};
+    for (uint32_t i = 0; i < system.variables.size(); ++i) system.variables[i].initial = {(*from)[i]};
+    goal = {.what = ReachGoal{store.boolean(false), step && afterStep(store.all(conditions))}, .bound = 1};
   }
   constexpr double kMostSeconds = 10;
   const SolveOptions options{.timeoutSeconds = kMostSeconds};

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "base/plural.hpp"
 #include "portfolio/portfolio.hpp"
 #include "query/cover/blame.hpp"
 #include "query/goals.hpp"
@@ -21,7 +22,7 @@ constexpr double kSeconds = 2;
 constexpr double kSecondsForBound = 1;
 constexpr double kSecondsForEachSearch = 0.5;
 
-std::string stepsText(uint64_t count) { return fmt::format("{} step{}", count, count == 1 ? "" : "s"); }
+std::string stepsText(uint64_t count) { return plural(count, "step"); }
 
 class Inquest {
  public:

@@ -63,7 +63,8 @@ class BitSolver final : public SatSolver {
         return {words_.multiply(operand(0).numerator, operand(1).numerator, width),
                 scaled(operand(0).denominator, operand(1).denominator)};
       case Op::Divide: return divide(operand(0), operand(1));
-      case Op::FloorDivide: return {words_.divide(operand(0).numerator, operand(1).numerator).quotient};
+      case Op::FloorDivide:
+        return {words_.divide(operand(0).numerator, scaled(operand(1).numerator, operand(0).denominator)).quotient};
       case Op::Modulo: return {words_.divide(operand(0).numerator, operand(1).numerator).remainder};
       default: throw std::logic_error("a solver was given an operation that it does not know");
     }

@@ -205,7 +205,7 @@ Path Encoding::decode(const Run& witness) const {
     if (layout()[i] != Form::Absent) {
       path.start.push_back(witness.valueAt(0, unsettledStart_[i].term()));
     } else {
-      path.start.push_back(variable.initial.empty() ? defaultValue(variable.term) : variable.initial[0]);
+      path.start.push_back(someInitial(variable));
     }
   }
   const auto append = [&](const Cascade& cascade, size_t position) {

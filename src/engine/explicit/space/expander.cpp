@@ -1,20 +1,6 @@
 #include "engine/explicit/space/expander.hpp"
 
-#include "base/memory.hpp"
-
 namespace fsmcheck::search {
-
-void Effort::spend(uint64_t count) {
-  constexpr uint64_t kCheckEvery = 1 << 10;
-  constexpr uint64_t kWeighEvery = 1 << 16;
-  if (count > steps) throw Undecided("there are too many states for a short search");
-  steps -= count;
-  if ((unchecked += count) < kCheckEvery) return;
-  budget->check();
-  if ((unweighed += std::exchange(unchecked, 0)) < kWeighEvery) return;
-  unweighed = 0;
-  budget->require(doubles ? residentBytes() : 0);
-}
 
 Expander::Expander(const Space& space)
     : space_(space), source_(space.words), matches_(kMatchesAtOnce + space.visible.mostMatches() + 1) {
@@ -159,7 +145,7 @@ void Expander::record(Path& path) const {
   if (starting_) {
     for (size_t i = 0; i < space_.kept.size(); ++i) {
       const Variable& variable = space_.system.variables[i];
-      const Number any = variable.initial.empty() ? defaultValue(variable.term) : variable.initial[0];
+      const Number any = someInitial(variable);
       path.start.push_back(space_.kept[i] ? space_.programs.numbers.decode(space_.variables[i].read(start_.data()))
                                           : any);
     }

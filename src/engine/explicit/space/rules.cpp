@@ -72,7 +72,7 @@ class RuleCompiler {
   void bindInputs(std::span<const Term> inputs, absl::FunctionRef<void()> then) {
     if (inputs.empty()) return then();
     const Term input = inputs[0];
-    for (Number value = input.range().low.value_or(0); value <= input.range().high; value = value + 1) {
+    for (const Number& value : valuesOf(input)) {
       bindings_[input] = store_.constant(input.sort(), value);
       values_.emplace_back(input.index(), value);
       bindInputs(inputs.subspan(1), then);
