@@ -21,9 +21,6 @@ class State:
     def path(self) -> list[State]:
         return [*self.parent.path(), self] if self.parent else []
 
-    def dotted(self) -> str:
-        return ".".join(state.key for state in self.path())
-
     def real_children(self) -> list[State]:
         return [child for child in self.children if child.kind != "history"]
 
@@ -141,10 +138,9 @@ class Chart:
             if state.parent and state.children and self.rng.random() < 0.6:
                 parts.append(f"onDone: {self.transitions(state, [])}")
             if state.parent and self.happens(0.15):
-                parts.append(f"after: {{ 50: {self.transitions(state, EVENTS)} }}")
-                name = f"xstate.after.50.{state.key}" if self.version == 5 else f"xstate.after(50)#{state.key}"
-                self.options.append({"text": f"after.50.{state.key}", "event": {"type": name},
-                                     "during": state.dotted()})
+                delay = 50 + len(self.options)  # No two are alike.
+                self.options.append({"text": f"after.{delay}.{state.key}", "delay": delay})
+                parts.append(f"after: {{ {delay}: {self.transitions(state, EVENTS)} }}")
         if state.children:
             children = ",\n".join(f"{each.key}: {self.config(each)}" for each in state.children)
             parts.append(f"states: {{\n{children}}}")

@@ -12,9 +12,12 @@ function leaves(value, path) {
   return entries.length ? entries.flatMap(([key, inner]) => leaves(inner, [...path, key])) : [path.join('.')];
 }
 
-function start(xstate, machine) {
-  // Timeouts are sent like any other event, so the clock never strikes.
-  const clock = { setTimeout: () => 0, clearTimeout: () => {} };
+// A timeout strikes when a case asks for it by its delay, if XState has it pending then.
+function start(xstate, machine, pending) {
+  const clock = {
+    setTimeout: (strike, delay) => pending.set(delay, strike) && delay,
+    clearTimeout: (delay) => pending.delete(delay),
+  };
   if (!xstate.createActor) return xstate.interpret(machine, { clock }).start();
   machine.options = { maxIterations: 100 };
   const actor = xstate.createActor(machine, { clock });
@@ -28,17 +31,19 @@ function run({ version, source, events }) {
   new Function('require', 'module', source)(() => xstate, module);
   const result = { sent: [], snapshots: [] };
   try {
-    const actor = start(xstate, module.exports);
+    const pending = new Map();
+    const actor = start(xstate, module.exports, pending);
     const record = () => {
       const { status, error, value, context } = actor.getSnapshot();
       if (status === 'error' && error !== 'failure') throw error;
       result.snapshots.push({ leaves: leaves(value, []), context, crashed: status === 'error' });
     };
     record();
-    for (const { text, event, during } of events) {
-      const active = result.snapshots.at(-1).leaves;
-      if (during && !active.some((leaf) => `${leaf}.`.startsWith(`${during}.`))) continue;
-      actor.send(event);
+    for (const { text, event, delay } of events) {
+      const strike = delay ? pending.get(delay) : () => actor.send(event);
+      if (!strike) continue;
+      pending.delete(delay);
+      strike();
       record();
       result.sent.push(text);
     }

@@ -1,11 +1,12 @@
-"""What the real XState does through code that the file lacks, a failure or rounding, is never proved impossible."""
+"""What the real XState does through unseen code, a change in place, a failure or rounding is never proved away."""
 from __future__ import annotations
 
 import unittest
+from pathlib import Path
 from typing import Any
 
 from program import ProgramTest
-from real_xstate import run_xstate
+from real_xstate import run_script, run_xstate
 
 HEAD = "const { createMachine, assign, raise, stateIn, fromPromise } = require('xstate');\nmodule.exports = "
 
@@ -17,6 +18,27 @@ def last_snapshot(source: str, *events: dict[str, str], version: int = 5) -> Any
 
 
 class UnseenCode(ProgramTest):
+    def test_no_trap_is_proved_safe(self) -> None:
+        """Each reaches `bad` in a way that is easy to miss. One whose chart is changed by code is refused."""
+        traps = sorted(Path(__file__).with_name("traps").glob("*.js"))
+        self.assertEqual(run_script("run_traps.js", *traps), ["bad"] * len(traps))
+        for trap in traps:
+            with self.subTest(trap.name):
+                self.call("assert", "always not bad", trap, exits=2 if trap.name.startswith(("config", "enq")) else 1)
+
+    def test_a_timeout_that_finds_its_guard_false_does_not_come_again(self) -> None:
+        file = self.write("m.js", """createMachine({ context: { ready: false }, initial: 'a', states: { end: {},
+            a: { after: { 10: { guard: ({ context }) => context.ready, target: 'end' } },
+                 on: { READY: { actions: assign({ ready: true }) } } } } })""")
+        trace = self.result("assert", "always possibly end", file, exits=1)["trace"]
+        self.assertEqual([step["event"] for step in trace["steps"]], ["after.10.a"])
+
+    def test_an_invocation_ends_once(self) -> None:
+        file = self.write("m.js", """createMachine({ context: { ok: false }, initial: 'a', states: { failed: {},
+            a: { invoke: { src: 'load', onDone: { actions: assign({ ok: true }) }, onError: 'failed' } } } })""")
+        self.call("assert", "always not (failed and ok)", file)
+        self.call("assert", "eventually failed", file, exits=1)
+
     def expect_overtaking(self, states: str, leaf: str) -> None:
         """`notify` leads to that leaf if it raises X, and nothing else does."""
         machine = f"createMachine({{ id: 'M', initial: 'p', states: {{ good: {{}}, bad: {{}}, {states} }} }})"

@@ -301,7 +301,6 @@ class Translator {
 /// The syntax trees are large, so they are gone before the machine is written out.
 Behaviour readChosen(const Source& source, const LoadOptions& options, Sources& sources) {
   Program program(source, sources);
-  program.main().tree.root().requireValidSyntax();  // A call that a syntax error hides would be missed.
   Tracer tracer(program);
   const std::vector<Machine> machines = findMachines(program, tracer);
   std::vector<syntax::Name> names;

@@ -52,7 +52,8 @@ Project::File& Project::open(const fs::path& path) {
 
 const Unit& Project::parsed(File& file) {
   if (!file.unit) {
-    file.unit = bySource_[file.source] = &units_.emplace_back(*file.source);
+    // In the first file, the main one, a call that a syntax error hides would be missed.
+    file.unit = bySource_[file.source] = &units_.emplace_back(*file.source, units_.empty());
     stepsLeft_ += file.source->text().size();
   }
   return *file.unit;

@@ -72,7 +72,8 @@ bool isCallOf(Node call, std::string_view type, std::string_view method) {
   return call.field("name").text() == method && simpleName(call.field("object")) == type;
 }
 
-Unit::Unit(const Source& source) : source(source), tree(tree_sitter::Grammar::Java, source) {
+Unit::Unit(const Source& source, bool mustParse) : source(source), tree(tree_sitter::Grammar::Java, source) {
+  if (mustParse) tree.root().requireValidSyntax();
   std::vector<Node> path;
   std::vector<uint32_t> ends;
   tree.root().walk([&](Node node) {

@@ -88,7 +88,8 @@ class Unit {
     uint32_t outer;
   };
 
-  explicit Unit(const Source& source);
+  /// With `mustParse`, throws an InputError at a syntax error.
+  Unit(const Source& source, bool mustParse);
 
   /// The innermost scope that holds `node` and is not its own, or null.
   const Scope* scopeAround(Node node) const;

@@ -1,6 +1,7 @@
 // The evaluator's names: locals, constants, enums, imports and the patterns that bind them.
 #include <algorithm>
 
+#include "import/script/cell.hpp"
 #include "import/script/evaluator.hpp"
 #include "import/script/operators.hpp"
 
@@ -13,16 +14,30 @@ ValuePtr Evaluator::lookUp(Node identifier, Frame& frame) {
     if (!global) global = standardGlobal(identifier.text(), *this, identifier);
     return global ? global : opaque(identifier);
   }
-  const auto local = frame.locals.find(binding);
+  ValuePtr held = valueOf(*binding, identifier, frame);
+  if (!binding->module->mayChangeObjects) return held;
+  return distribute(held, [&](const ValuePtr& value) {
+    // The machine's data knows for itself which of its fields change in place.
+    const bool isData = value->is(Kind::Cell) && value->cell->role() == Cell::Role::State;
+    const bool isObject = value->is(Kind::Object) || value->is(Kind::Array) || (value->is(Kind::Cell) && !isData);
+    const Node change = isObject ? flows_.changeOf(*binding) : Node();
+    if (!change) return value;
+    giveUp(identifier, frame);
+    return opaque(change);
+  });
+}
+
+ValuePtr Evaluator::valueOf(const Binding& binding, Node identifier, Frame& frame) {
+  const auto local = frame.locals.find(&binding);
   const bool isBound = local != frame.locals.end();
   // A closure may run before or after any reassignment.
-  if (binding->unstable || (binding->reassigned && !(isBound && binding->function == frame.function))) {
+  if (binding.unstable || (binding.reassigned && !(isBound && binding.function == frame.function))) {
     return giveUp(identifier, frame);
   }
   if (isBound) return local->second;
-  if (binding->function) return define(*binding, identifier, frame);
-  const auto [constant, isNew] = constants_.try_emplace(binding);
-  if (isNew) constant->second = define(*binding, identifier, {});
+  if (binding.function) return define(binding, identifier, frame);
+  const auto [constant, isNew] = constants_.try_emplace(&binding);
+  if (isNew) constant->second = define(binding, identifier, {});
   return constant->second && !constant->second->is(Kind::Opaque) ? constant->second : opaque(identifier);
 }
 

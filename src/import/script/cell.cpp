@@ -34,6 +34,11 @@ ValuePtr valueOfMember(const std::string& member, Node node) {
   return string(member[0] == '\'' ? member.substr(1, member.size() - 2) : member, node);
 }
 
+void forEachCell(Cell& cell, const std::function<void(Cell&)>& visit) {
+  visit(cell);
+  for (Cell& child : cell.children()) forEachCell(child, visit);
+}
+
 bool Shape::has(const std::string& member) const {
   return std::find(members.begin(), members.end(), member) != members.end();
 }
@@ -75,12 +80,15 @@ Shape Cell::shape() const {
   Shape shape;
   shape.number = holds.number || (holds.open && uses_.number);
   shape.grain = std::max(holds.grain, holds.open && shape.number ? Grain::Exact : Grain::Whole);
-  const bool onlyTested = uses_.truth && !shape.number && literals.empty() && !holds.other;
-  const bool boolean = holds.boolean || (holds.open && (uses_.boolean || onlyTested));
+  const bool onlyTested =
+      uses_.truth && !uses_.compared && !uses_.value && !shape.number && literals.empty() && !holds.other;
+  const bool isBoolean = holds.boolean || (holds.open && uses_.boolean);
+  const bool boolean = isBoolean || holds.truth || (holds.open && onlyTested);
   const bool keepsType = (shape.number || boolean) && std::all_of(literals.begin(), literals.end(), isAbsence);
   const bool other = holds.other || holds.anyText || (holds.open && !keepsType);
   if (literals.empty() && !other && !(shape.number && boolean)) {
     shape.flag = boolean;
+    shape.isOnlyTested = boolean && !isBoolean;
     return shape;
   }
   if (boolean) literals.insert({"false", "true"});
@@ -97,6 +105,8 @@ bool Cell::isModelled() const {
   if (own.has(kOtherMember)) return uses_.number || uses_.boolean || uses_.truth || uses_.compared;
   return own.number || own.flag || (!own.members.empty() && own.members != std::vector<std::string>{"undefined"});
 }
+
+Node Cell::mutation() const { return role_ == Role::State && !isRoot() ? data_.mutationOf(key_) : Node(); }
 
 std::string Cell::path() const {
   return isRoot() || (parent_->isRoot() && role_ != Role::Scratch) ? key_ : parent_->path() + "." + key_;
@@ -125,7 +135,7 @@ ValuePtr Cell::member(const std::string& key, unsigned snapshot, Node node) {
 
 ValuePtr Cell::read(unsigned snapshot, Node node) {
   const Shape own = shape();
-  if (isRoot() || !isTracked()) return opaque(node);
+  if (isRoot() || !isTracked() || mutation()) return opaque(node);
   if (own.members.size() == 1 && !own.has(kOtherMember)) return valueOfMember(own.members[0], node);
   if (!isModelled()) return opaque(node);
   const auto load = [&](const std::string& name) { return readAt(snapshot, name, node.place()); };
@@ -149,6 +159,7 @@ void Cell::askOf(Cell& source) {
     for (const std::string& member : std::set(holds.literals)) source.expectLiteral(member);
   }
   if (uses_.compared) source.expectComparison();
+  if (uses_.value) source.expectValue();
   for (const std::string& member : std::set(uses_.literals)) source.expectLiteral(member);
 }
 
@@ -179,7 +190,7 @@ void Cell::absorb(const ValuePtr& value) {
   const Shape from = source.shape();
   written_.inferred |= !source.isCertain();
   written_.foreign |= source.role_ == Role::Payload ? role_ == Role::State : source.contents().foreign;
-  written_.boolean |= from.flag;
+  (from.isOnlyTested ? written_.truth : written_.boolean) |= from.flag;
   written_.number |= from.number;
   written_.grain = std::max(written_.grain, from.grain);
   written_.other |= from.has(kOtherMember);
@@ -191,6 +202,7 @@ void Cell::absorb(const ValuePtr& value) {
 
 Block Cell::write(const ValuePtr& value, Writer writer) {
   if (value->is(Kind::Cell) && value->cell == this && value->snapshot == writer.snapshot) return {};
+  if (value->is(Kind::Cell) && !value->cell->children_.empty()) data_.noteSharing();
   Block block;
   if (value->is(Kind::Choice)) {
     Block then = write(value->items[0], writer);
@@ -201,18 +213,21 @@ Block Cell::write(const ValuePtr& value, Writer writer) {
   if (!isRoot()) {
     const Contents before = written_;
     absorb(value);
+    if (mutation()) absorb(opaque(mutation()));
     if (written_ != before) data_.contentsChanged();
-    if (isModelled()) block = writeOwn(force(value), writer.place);
+    if (isModelled() && (!mutation() || value->node == mutation())) block = writeOwn(force(value), writer.place);
     if (written_.foreign) return block;
   }
   if (role_ == Role::State && depth() < kMaxDepth) {
     for (const Field& field : value->fields) child(field.key, field.node.place());
   }
-  // A payload that is merged in may lack any field.
-  const bool isPartial = writer.merges && value->is(Kind::Cell) && value->cell != this;
+  // Another cell that is merged in may lack any field.
+  const ValuePtr spread = value->is(Kind::Object) ? value->rest : value;
+  const bool isPartial = writer.merges && spread && spread->is(Kind::Cell) && spread->cell != this;
   for (Cell& each : children_) {
     if (writer.merges && value->is(Kind::Object) && !value->rest && !value->field(each.key_)) continue;
-    const ValuePtr part = isPartial ? opaque(value->node) : memberOf(value, each.key_, value->node);
+    const ValuePtr part =
+        isPartial && !value->field(each.key_) ? opaque(value->node) : memberOf(value, each.key_, value->node);
     append(block, each.write(part, {writer.place, writer.snapshot}));
   }
   return block;

@@ -30,6 +30,7 @@ struct Shape {
   bool number = false;
   Grain grain = Grain::Whole;
   bool flag = false;
+  bool isOnlyTested = false;  // A flag that stands for the truth of any value, rather than for a Boolean.
   std::vector<std::string> members;
 
   bool has(const std::string& member) const;
@@ -40,6 +41,7 @@ struct Contents {
   bool number = false;
   Grain grain = Grain::Whole;
   bool boolean = false;
+  bool truth = false;  // That of any value; see Shape::isOnlyTested.
   bool anyText = false;
   bool other = false;
   bool falsy = false;
@@ -75,6 +77,8 @@ class Cell {
   void expectBoolean() { learn(uses_.boolean); }
   void expectTruth() { learn(uses_.truth); }
   void expectComparison() { learn(uses_.compared); }
+  /// As an operand, where more than its truth matters.
+  void expectValue() { learn(uses_.value); }
   void expectLiteral(const std::string& member);
 
   Shape shape() const;
@@ -82,6 +86,8 @@ class Cell {
   bool isCertain() const { return !contents().open && !contents().inferred; }
   /// Whether it has variables. Data that is merely stored, and that no literal describes, does not.
   bool isModelled() const;
+  /// The code that may change it in place, or null.
+  Node mutation() const;
   std::string variable() const;
   std::string enumVariable() const;
   ExprPtr enumMember(const std::string& member) const;
@@ -107,6 +113,7 @@ class Cell {
     bool boolean = false;
     bool truth = false;
     bool compared = false;
+    bool value = false;
     std::set<std::string> literals;
   };
 
@@ -131,5 +138,8 @@ class Cell {
   Contents written_;
   Uses uses_;
 };
+
+/// Visits the cell and all that lie within it.
+void forEachCell(Cell& cell, const std::function<void(Cell&)>& visit);
 
 }  // namespace fsmcheck::script

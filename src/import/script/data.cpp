@@ -11,11 +11,6 @@ namespace {
 
 using syntax::Type;
 
-void forEachCell(Cell& cell, const std::function<void(Cell&)>& visit) {
-  visit(cell);
-  for (Cell& child : cell.children()) forEachCell(child, visit);
-}
-
 }  // namespace
 
 Data::Data(const syntax::Name& machine, std::string prefix)
@@ -38,6 +33,24 @@ Cell& Data::payload(const std::string& event) {
 
 Cell& Data::scratch(const std::string& name) {
   return scratches_.try_emplace(name, *this, Cell::Role::Scratch, nullptr, name, root_.place()).first->second;
+}
+
+void Data::setMutations(Mutations mutations) {
+  usesChanged_ |= mutations != mutations_;
+  mutations_ = std::move(mutations);
+}
+
+Node Data::mutationOf(std::string_view key) const {
+  const auto found = mutations_.find(key);
+  return found == mutations_.end() ? Node() : found->second;
+}
+
+Block Data::mutate() {
+  Block changes;
+  forEachCell(root_, [&](Cell& cell) {
+    if (cell.mutation() && cell.isModelled()) append(changes, havoc(cell, cell.mutation()));
+  });
+  return changes;
 }
 
 void Data::settle(const std::function<void()>& translate) {

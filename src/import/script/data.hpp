@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <utility>
 
 #include "import/script/cell.hpp"
 
@@ -24,6 +25,17 @@ class Data {
   Cell& payload(const std::string& event);
   /// For what the translation itself must remember. Its variables rest at a fixed value while they are not in use.
   Cell& scratch(const std::string& name);
+
+  /// The keys of the fields that code may change in place, each with that code.
+  using Mutations = std::map<std::string, Node, std::less<>>;
+  void setMutations(Mutations mutations);
+  /// Null if nothing changes a field with this key in place.
+  Node mutationOf(std::string_view key) const;
+  /// Makes any value of each such field. No other write to one has any effect.
+  Block mutate();
+  /// Whether two fields may hold one object.
+  bool mayShare() const { return mayShare_; }
+  void noteSharing() { usesChanged_ |= !std::exchange(mayShare_, true); }
 
   /// Calls `translate` until the cells have learnt their types, so that its last result holds.
   void settle(const std::function<void()>& translate);
@@ -62,6 +74,8 @@ class Data {
   Cell root_;
   std::map<std::string, Cell> payloads_;
   std::map<std::string, Cell> scratches_;
+  Mutations mutations_;
+  bool mayShare_ = false;
   bool usesChanged_ = false;
   bool contentsChanged_ = false;
 

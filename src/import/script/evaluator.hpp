@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "import/script/flows.hpp"
 #include "import/script/value.hpp"
 
 namespace fsmcheck::script {
@@ -19,13 +20,14 @@ class Evaluator {
     std::function<ValuePtr(const std::string& specifier, Node node)> package;
   };
 
-  Evaluator(Program& program, Host host) : program_(program), host_(std::move(host)) {}
+  Evaluator(Program& program, Host host) : program_(program), flows_(program), host_(std::move(host)) {}
 
   ValuePtr evaluate(Node expression);
   ValuePtr call(const ValuePtr& function, const Values& arguments, Node node);
   /// When the code that is being evaluated runs, for a Native that has effects.
   const ExprPtr& pathCondition() const { return path_; }
   Program& program() { return program_; }
+  Flows& flows() { return flows_; }
 
  private:
   struct Frame {
@@ -50,9 +52,11 @@ class Evaluator {
   std::optional<std::string> keyOf(Node key, Frame& frame);
   ValuePtr giveUp(Node node, const Frame& frame);
   void refuseHiddenEffects(Node node, const Environment& locals, size_t depth);
+  void refuseHiddenEffects(const Value& value, Node use, size_t depth);
 
   // bindings.cpp
   ValuePtr lookUp(Node identifier, Frame& frame);
+  ValuePtr valueOf(const Binding& binding, Node identifier, Frame& frame);
   ValuePtr define(const Binding& binding, Node use, const Frame& frame);
   ValuePtr evaluateEnum(Node declaration);
   ValuePtr evaluateImport(const Binding& binding, const std::string& name, Node use);
@@ -69,6 +73,7 @@ class Evaluator {
   void runExpression(Node expression, Frame& frame);
 
   Program& program_;
+  Flows flows_;
   Host host_;
   Environment constants_;  // Of the modules' top levels. Null while one is being evaluated.
   ExprPtr path_ = truthValue(true);

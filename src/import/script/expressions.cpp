@@ -13,6 +13,7 @@ namespace {
 
 constexpr size_t kMaxDepth = 400;
 constexpr size_t kFuel = 20'000;
+constexpr size_t kMaxClosures = 8;
 constexpr size_t kMaxItems = 100'000;
 
 ValuePtr parseNumber(Node node) {
@@ -228,7 +229,6 @@ ValuePtr Evaluator::giveUp(Node node, const Frame& frame) {
 }
 
 void Evaluator::refuseHiddenEffects(Node node, const Environment& locals, size_t depth) {
-  constexpr size_t kMaxClosures = 8;
   if (depth > kMaxClosures ||
       std::none_of(locals.begin(), locals.end(), [](const auto& entry) { return hasEffect(*entry.second); })) {
     return;
@@ -245,13 +245,20 @@ void Evaluator::refuseHiddenEffects(Node node, const Environment& locals, size_t
     }
     ValuePtr value = found->second;
     if (const ValuePtr part = value->field(inner.field("property").text()); isMember && part) value = part;
-    if (value->is(Kind::Function)) refuseHiddenEffects(value->node, value->captured, depth + 1);
-    if (hasEffect(*value)) {
-      fail(inner.place(), fmt::format("cannot tell when or how often '{}' is called here", inner.text()),
-           "it may assign or raise; call it directly, under 'if' statements but not in loops or callbacks");
-    }
+    refuseHiddenEffects(*value, inner, depth);
     return false;
   });
+}
+
+void Evaluator::refuseHiddenEffects(const Value& value, Node use, size_t depth) {
+  if (value.hasEffect) {
+    fail(use.place(), fmt::format("cannot tell when or how often '{}' is called here", use.text()),
+         "it may assign or raise; call it directly, under 'if' statements but not in loops or callbacks");
+  }
+  if (value.is(Kind::Function)) refuseHiddenEffects(value.node, value.captured, depth + 1);
+  if (depth > kMaxClosures) return;
+  for (const Field& field : value.fields) refuseHiddenEffects(*field.value, use, depth + 1);
+  for (const ValuePtr& item : value.items) refuseHiddenEffects(*item, use, depth + 1);
 }
 
 }  // namespace fsmcheck::script

@@ -1,12 +1,17 @@
-// Code may change a machine's data in place, as in `context.count++`, and the machine then sees the change.
+// Code may change a machine's data in place, as in `context.count++`. It may do so at any time, from a timer or an
+// actor, and through any other field or constant that shares the object. So nothing is known of such a field.
 #pragma once
 
 #include "import/script/data.hpp"
+#include "import/script/flows.hpp"
 
 namespace fsmcheck::script {
 
-/// Makes any value of the variables that a function, or one that it names, may change in place. Objects are not told
-/// apart: a write to a property may be to any field of that name.
-Block mutationsOf(const Value& function, Program& program, Data& data);
+/// The parameters of every function within the values: the names by which code may get the data.
+std::vector<Node> parametersWithin(const Values& values);
+
+/// The fields of the data that code may change through those names. Objects are not told apart: a write to a property
+/// may be to any field of that name.
+Data::Mutations findMutations(const std::vector<Node>& parameters, Flows& flows, Data& data);
 
 }  // namespace fsmcheck::script

@@ -35,7 +35,7 @@ void compareWith(const ValuePtr& value, const ValuePtr& other) {
     forEachBranch(other, [&](const Value& branch) {
       const Shape shape = branch.cell ? branch.cell->shape() : Shape{};
       if (branch.is(Kind::Number) || shape.number) cell.expectNumber();
-      if (branch.is(Kind::Bool) || shape.flag) cell.expectBoolean();
+      if (branch.is(Kind::Bool) || (shape.flag && !shape.isOnlyTested)) cell.expectBoolean();
       if (branch.is(Kind::String) || branch.isNullish()) cell.expectLiteral(*memberFor(branch));
       for (const std::string& member : shape.members) {
         if (!valueOfMember(member, {})->is(Kind::Opaque)) cell.expectLiteral(member);
@@ -221,6 +221,7 @@ ValuePtr force(const ValuePtr& value) {
 }
 
 ValuePtr enumerate(const ValuePtr& value) {
+  ask(value, &Cell::expectValue);
   return distribute(force(value), [](const ValuePtr& branch) {
     if (!branch->is(Kind::Symbol)) return branch;
     const std::vector<std::string> members = branch->cell->shape().members;

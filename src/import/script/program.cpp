@@ -141,6 +141,8 @@ Program::Export Program::findExport(const Module& module, std::string_view name,
   return {};
 }
 
+bool isRelativeImport(Node statement) { return decodeString(statement.field("source")).starts_with('.'); }
+
 bool isFunction(Node node) {
   const std::string_view kind = node.kind();
   return kind == "arrow_function" || kind == "function_expression" || kind == "function_declaration" ||

@@ -23,7 +23,7 @@ struct Binding {
   std::string imported;  // The name that an import takes: `default`, or `*` for the whole module.
   const Module* module = nullptr;
   bool reassigned = false;  // By plain statements of its own function, which evaluation can follow.
-  bool unstable = false;    // It, or an object that it holds, changes in a way that evaluation cannot follow.
+  bool unstable = false;    // It gets another value in a way that evaluation cannot follow.
 };
 
 struct Module {
@@ -31,6 +31,7 @@ struct Module {
   Node root;
   std::map<std::string, Binding*, std::less<>> topLevel;
   std::map<std::string, Node, std::less<>> types;  // Null where a name is declared more than once.
+  bool mayChangeObjects = false;                   // By its own code, or by that of a file which it imports.
 };
 
 using Bindings = absl::flat_hash_map<const void*, Binding*>;
@@ -74,6 +75,7 @@ class Program {
   Bindings bindings_;
 };
 
+bool isRelativeImport(Node statement);
 bool isFunction(Node node);
 /// The patterns of a function's parameters, each perhaps wrapped with its type and default.
 std::vector<Node> parametersOf(Node function);

@@ -1,4 +1,4 @@
-// Lexical scoping: which declaration each identifier means, and which bindings change after they are made.
+// Lexical scoping: which declaration each identifier means, and which bindings get other values after they are made.
 #include "import/script/program.hpp"
 
 namespace fsmcheck::script {
@@ -29,10 +29,7 @@ class Resolver {
   Resolver(Module& module, std::deque<Binding>& storage, Bindings& bindings)
       : module_(module), storage_(storage), bindings_(bindings) {}
 
-  void run() {
-    visit(module_.root, {});
-    spreadInstability();
-  }
+  void run() { visit(module_.root, {}); }
 
  private:
   using Scope = std::map<std::string, Binding*, std::less<>>;
@@ -53,6 +50,7 @@ class Resolver {
     const auto import = [&](Node name, std::string_view original) {
       for (Binding* binding : declare(name, statement)) binding->imported = original;
     };
+    module_.mayChangeObjects |= isRelativeImport(statement);
     if (!statement.child(0).is("import_clause")) return;
     for (const Node clause : statement.child(0).children()) {
       if (clause.is("identifier")) import(clause, "default");
@@ -132,52 +130,14 @@ class Resolver {
   }
 
   void noteChanges(Node node, Node parent) {
-    const bool isCall = node.is("call_expression");
     const Node changed = changedBy(node);
     for (const Node target : targetsOf(changed)) {
-      Binding* binding = find(baseOf(target));
-      if (!binding) continue;
-      binding->reassigned = true;
-      const bool plain = !isCall && changed.is("identifier") && parent.is("expression_statement");
-      binding->unstable |= !plain || !(binding->function == function_);
-    }
-    if (isCall) calls_.push_back(node);
-    if (node.is("variable_declarator")) alias(node.field("name"), node.field("value"));
-    if (node.is("assignment_expression")) alias(node.field("left"), node.field("right"));
-  }
-
-  Binding* find(Node identifier) const {
-    const auto found = bindings_.find(identifier.id());
-    return found == bindings_.end() ? nullptr : found->second;
-  }
-
-  void alias(Node pattern, Node value) {
-    Binding* source = find(baseOf(value));
-    for (const Node name : targetsOf(pattern)) {
-      if (source && find(name)) aliases_.emplace(find(name), source);
-    }
-  }
-
-  /// An object that is changed under one name is changed under all its names.
-  void spreadInstability() {
-    for (const Node call : calls_) {
-      const Binding* callee = find(unwrap(call.field("function")));
-      if (!callee) continue;
-      const Node declared = callee->declaration;
-      const std::vector<Node> parameters =
-          parametersOf(isFunction(declared) ? declared : unwrap(declared.field("value")));
-      const std::vector<Node> arguments = call.field("arguments").children();
-      for (size_t i = 0; i < parameters.size() && i < arguments.size(); ++i) alias(parameters[i], arguments[i]);
-    }
-    std::vector<Binding*> pending;
-    for (const auto& entry : aliases_) {
-      if (entry.first->unstable) pending.push_back(entry.first);
-    }
-    while (!pending.empty()) {
-      const auto sources = aliases_.equal_range(pending.back());
-      pending.pop_back();
-      for (auto entry = sources.first; entry != sources.second; ++entry) {
-        if (!std::exchange(entry->second->unstable, true)) pending.push_back(entry->second);
+      if (node.is("call_expression") || !isUse(target)) {
+        module_.mayChangeObjects = true;
+      } else if (const auto found = bindings_.find(target.id()); found != bindings_.end()) {
+        Binding& binding = *found->second;
+        binding.reassigned = true;
+        binding.unstable |= !(target == changed && parent.is("expression_statement") && binding.function == function_);
       }
     }
   }
@@ -187,8 +147,6 @@ class Resolver {
   Bindings& bindings_;
   std::vector<Scope> scopes_;
   Node function_;
-  std::vector<Node> calls_;
-  std::multimap<Binding*, Binding*> aliases_;  // From a name to one whose value it may hold.
 };
 
 }  // namespace

@@ -18,6 +18,13 @@ using script::opaque;
 
 constexpr size_t kMaxUnrolled = 10'000;
 
+void refuseChanges(Node expression, Place place) {
+  expression.walk([&](Node inner) {
+    if (script::changedBy(inner)) fail(place, "an expression that changes data is not supported", "use <assign>");
+    return true;
+  });
+}
+
 }  // namespace
 
 Content::Content(const Document& document, Sources& sources, script::Data& data, std::set<std::string> states,
@@ -41,6 +48,10 @@ Content::Content(const Document& document, Sources& sources, script::Data& data,
         fail(document.place(element), "<data> within a state is not supported with binding=\"late\"");
       }
     }
+    if (name == "log" && element.attribute("expr")) {
+      const Place place = document.place(element, "expr");
+      refuseChanges(program_.addExpression(element.attribute("expr").value(), place), place);
+    }
     if (name == "assign") assigned_.insert(location(element, "location")[0]);
     for (const char* attribute : {"item", "index"}) {
       if (name == "foreach" && element.attribute(attribute)) assigned_.insert(location(element, attribute)[0]);
@@ -58,6 +69,7 @@ ValuePtr Content::global(Node identifier) {
   const std::string name(identifier.text());
   if (declared_.contains(name)) {
     ValuePtr first = first_.contains(name) ? first_.at(name) : script::undefined(identifier);
+    if (starting_ && first->is(Kind::Object)) data_.noteSharing();
     if (starting_ || (first->is(Kind::Array) && !assigned_.contains(name))) return first;
     return data_.root().member(name, snapshot_, identifier);
   }
@@ -88,8 +100,8 @@ Node Content::parse(Element element, const char* attribute, const std::string& t
   const Place place = document_.place(element, attribute);
   node = program_.addExpression(text, place);
   if (!node) fail(place, fmt::format("expected an ECMAScript expression in <{}>", element.name()));
+  refuseChanges(node, place);
   node.walk([&](Node inner) {
-    if (script::changedBy(inner)) fail(place, "an expression that changes data is not supported", "use <assign>");
     // The grammar takes a keyword for a name where no statement can start.
     static const std::set<std::string_view> kKeywords = {"return", "break", "continue", "if",    "else", "for",
                                                          "while",  "var",   "const",    "throw", "case", "do"};
@@ -138,6 +150,10 @@ Block Content::checked(Block block) const {
   return block;
 }
 
+void Content::check(const script::Value& value) const {
+  if (value.is(Kind::Opaque)) checked({{.value = script::unknown(value.node)}});
+}
+
 void Content::start() {
   starting_ = true;
   unrolled_ = 0;
@@ -157,7 +173,8 @@ void Content::start() {
 void Content::setEvent(const std::string& name, bool isPattern, bool hasPayload) {
   script::Value event{.kind = Kind::Object, .rest = opaque({})};
   if (!isPattern) event.fields.push_back({"name", script::string(name, {})});
-  if (hasPayload) event.fields.push_back({"data", data_.payload(name).reference(0, {})});
+  // To read a payload that is not there is an error.
+  if (hasPayload && !handlesErrors_) event.fields.push_back({"data", data_.payload(name).reference(0, {})});
   event_ = script::share(std::move(event));
   hasReadEvent_ = false;
 }
@@ -193,10 +210,7 @@ Block Content::statement(Element element) {
   // Editors leave their notes in elements of their own; any other may be a platform's action.
   if (element.type() != pugi::node_element || std::string_view(element.name()).ends_with(":editorinfo")) return {};
   if (name == "log") {
-    if (handlesErrors_ && *element.attribute("expr").value() != '\0') {
-      const ValuePtr value = script::force(evaluate(element, "expr"));
-      if (value->is(Kind::Opaque)) checked({{.value = script::unknown(value->node)}});
-    }
+    if (handlesErrors_ && *element.attribute("expr").value() != '\0') check(*script::force(evaluate(element, "expr")));
     return {};
   }
   if (name == "if") return branches(element);
@@ -209,13 +223,23 @@ Block Content::statement(Element element) {
   snapshot_ = 1;
   const ValuePtr value = valueOf(element);
   snapshot_ = 0;
+  check(*value);
   return assign(path, value, place);
 }
 
 Block Content::assign(const std::vector<std::string>& path, const ValuePtr& value, Place place) {
   script::Cell* cell = &data_.root();
   for (const std::string& key : path) cell = &cell->child(key, place);
-  return checked(script::resolveSnapshot(cell->write(value, {place, 1}), 1, script::Order::Free, data_));
+  Block block = script::resolveSnapshot(cell->write(value, {place, 1}), 1, script::Order::Free, data_);
+  if (path.size() == 1 || !data_.mayShare()) return checked(std::move(block));
+  // Any other object may be the same one.
+  for (script::Cell& object : data_.root().children()) {
+    script::forEachCell(object, [&](script::Cell& field) {
+      if (&field != cell && &field != &object && field.key() == path.back())
+        append(block, data_.havoc(field, value->node));
+    });
+  }
+  return checked(std::move(block));
 }
 
 Block Content::branches(Element element) {

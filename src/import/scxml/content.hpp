@@ -42,6 +42,7 @@ class Content {
   ValuePtr evaluate(Element element, const char* attribute);
   ValuePtr valueOf(Element element);
   Block checked(Block block) const;
+  void check(const script::Value& value) const;
   /// Whether it assigns what no `<data>` declares, in a chart that expects the error. In any other that is refused.
   bool isBadAssignment(Element element);
   Block statement(Element element);

@@ -50,8 +50,8 @@ Block Behaviour::dispatch(const ValuePtr& action, const ValuePtr& params) {
   Block block;
   switch (action->kind) {
     case Kind::Undefined:
-    case Kind::Null: return block;
-    case Kind::Function: return mutations(action);
+    case Kind::Null:
+    case Kind::Function: return block;
     case Kind::Array: return actions(action);
     case Kind::Library: return builtIn(action, params);
     case Kind::String:
@@ -109,13 +109,7 @@ Block Behaviour::builtIn(const ValuePtr& action, const ValuePtr& params) {
   if (name == "enqueueActions") return enqueue(first, params, node);
   if (name != "pure" && (name != "choose" || !first->is(Kind::Array))) refuseUnseen(node);
 
-  Block block;
-  if (name == "choose") {
-    block = choose(first->items, node);
-  } else {
-    block = mutations(first);
-    append(block, this->action(apply(first, params), nullptr));
-  }
+  Block block = name == "choose" ? choose(first->items, node) : this->action(apply(first, params), nullptr);
   const ValuePtr& config = setting_.definition.config;
   if (!block.empty() && !isOn(config, "predictableActionArguments") && !isOn(config, "preserveActionOrder")) {
     fail(node.place(), fmt::format("'{}' that assigns or raises needs predictableActionArguments: true", name),
@@ -147,12 +141,7 @@ Block Behaviour::assign(const ValuePtr& assigner, const ValuePtr& params, Node n
   }
   --snapshot_;
   const Block block = setting_.data.root().write(update, {node.place(), snapshot, true});
-  // A change in place may come before or after the reads.
-  Block all = mutations(assigner);
-  const Block changes = all;
-  append(all, resolveSnapshot(block, snapshot, Order::Free, setting_.data));
-  append(all, changes);
-  return all;
+  return resolveSnapshot(block, snapshot, Order::Free, setting_.data);
 }
 
 Block Behaviour::raise(const ValuePtr& event, const ValuePtr& options, const ValuePtr& params, Node node) {
@@ -172,10 +161,7 @@ Block Behaviour::raise(const ValuePtr& event, const ValuePtr& options, const Val
     if (setting_.raised.insert(&raised).second) setting_.data.usesChanged();
     return Block{script::raising(raised.name.text, node.place())};
   };
-  Block block = mutations(event);
-  append(block,
-         raiseType(script::enumerate(object->is(Kind::String) ? object : script::memberOf(object, "type", node))));
-  return block;
+  return raiseType(script::enumerate(object->is(Kind::String) ? object : script::memberOf(object, "type", node)));
 }
 
 /// The collector runs first, on the context as it is, and then the actions that it has queued.
@@ -200,10 +186,6 @@ Block Behaviour::enqueue(const ValuePtr& collector, const ValuePtr& params, Node
     return script::boolean(guard(argument(arguments, 0), nullptr), call);
   });
 
-  if (const Block changes = mutations(collector); !changes.empty()) {
-    fail(changes[0].place, "'enqueueActions' that may change the context in place is not supported",
-         "use enqueue.assign");
-  }
   apply(collector, params, {{"enqueue", script::share(std::move(enqueue))}, {"check", check}});
   Block block;
   for (const auto& [condition, queued] : std::vector(queue))

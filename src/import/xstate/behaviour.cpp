@@ -3,8 +3,6 @@
 
 #include <fmt/core.h>
 
-#include "import/script/mutation.hpp"
-
 namespace fsmcheck::xstate {
 
 using script::opaque;
@@ -48,10 +46,6 @@ ValuePtr Behaviour::apply(const ValuePtr& function, const ValuePtr& params, std:
   extras.push_back({"context", context});
   extras.push_back({"event", event});
   return setting_.evaluator.call(function, {object(std::move(extras)), given}, node);
-}
-
-Block Behaviour::mutations(const ValuePtr& function) {
-  return script::mutationsOf(*function, setting_.evaluator.program(), setting_.data);
 }
 
 void Behaviour::step(Node node) {

@@ -67,7 +67,6 @@ class Behaviour {
   Named lookUp(const ValuePtr& reference, std::string_view table);
   /// Calls a function as XState does; any other value stands for itself. `extras` join the first argument.
   ValuePtr apply(const ValuePtr& function, const ValuePtr& params, std::vector<script::Field> extras = {});
-  Block mutations(const ValuePtr& function);
   /// Counts guards and actions that name each other, and refuses a cycle or too many.
   void step(Node node);
 

@@ -19,7 +19,8 @@ constexpr size_t kMaxDepth = 64;
 [[noreturn]] void refuseComputed(const ValuePtr& value, std::string_view what, std::string_view expected) {
   if (value->is(Kind::Opaque) || value->is(Kind::Choice)) {
     fail(value->node.place(), fmt::format("cannot work out {} without running the code", what),
-         "write it as a literal, or as a constant in this file or one that it imports by a relative path");
+         "write it as a literal, or as a constant that no code changes, in this file or one that it imports by a "
+         "relative path");
   }
   fail(value->node.place(), fmt::format("{} must be {}", what, expected));
 }

@@ -32,12 +32,7 @@ ExprPtr Behaviour::guardOf(const Edge& edge) {
 ExprPtr Behaviour::guard(const ValuePtr& guard, const ValuePtr& params) {
   const Node node = guard->node;
   step(node);
-  if (guard->is(Kind::Function)) {
-    if (const Block changes = mutations(guard); !changes.empty()) {
-      fail(changes[0].place, "a guard that may change the context is not supported", "make the change in an 'assign'");
-    }
-    return script::truthOf(apply(guard, params));
-  }
+  if (guard->is(Kind::Function)) return script::truthOf(apply(guard, params));
   if (guard->is(Kind::String) || (guard->is(Kind::Object) && !guard->rest)) {
     const Named named = lookUp(guard, "guards");
     if (const ValuePtr predicate = option(guard, "predicate")) return this->guard(predicate, named.params);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "import/script/finish.hpp"
+#include "import/script/mutation.hpp"
 #include "import/script/operators.hpp"
 
 namespace fsmcheck::xstate {
@@ -25,6 +26,7 @@ class Translator {
                                        ? setting_.evaluator.call(context, {opaque(context->node)}, context->node)
                                        : context,
                                    {start.place()}));
+    data_.start(data_.mutate());
     for (const StateNode& state : setting_.chart.states()) translateActions(state);
     data_.start(remember(nullptr, root.initial, eventObject("xstate.init", opaque(start), start), start.place()));
     for (const StateNode& state : setting_.chart.states()) {
@@ -151,8 +153,21 @@ Draft translate(Setting& setting) {
       script::checkTransitionCount(moves += setting.alphabet.eventsOf(edge).size(), edge.place);
   }
   Draft draft;
-  setting.data.settle([&] { draft = Translator(setting).run(); });
+  Values code = setting.definition.implementations;
+  code.insert(code.end(), {setting.definition.config, setting.definition.context});
+  const std::vector<Node> parameters = script::parametersWithin(code);
+  setting.data.settle([&] {
+    draft = Translator(setting).run();
+    setting.data.setMutations(script::findMutations(parameters, setting.evaluator.flows(), setting.data));
+  });
   return draft;
+}
+
+void addMutations(Setting& setting, Draft& draft) {
+  const Block changes = setting.data.mutate();
+  for (Move& move : draft.moves) {
+    if (move.event) append(move.action, changes);
+  }
 }
 
 }  // namespace fsmcheck::xstate

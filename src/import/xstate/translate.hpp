@@ -45,8 +45,8 @@ size_t countRaises(const Block& block);
 
 Draft translate(Setting& setting);
 
-/// Adds what happens when an invocation fails and no transition takes that.
-void addFailures(Setting& setting, Draft& draft);
+/// Makes each timeout and invocation end once, also where no transition takes that.
+void addEndings(Setting& setting, Draft& draft);
 
 /// Rewrites version 4's transitions so that version 5's rules give them their own meaning, and throws an InputError
 /// where that cannot be done.
@@ -57,6 +57,9 @@ void checkVersion5(const Draft& draft);
 
 /// Adds what an action with no implementation can bring about by raising events.
 void allowOvertaking(Setting& setting, Draft& draft);
+
+/// Lets each step leave any values in the fields that code may change in place.
+void addMutations(Setting& setting, Draft& draft);
 
 syntax::Machine assemble(const Setting& setting, Draft draft);
 

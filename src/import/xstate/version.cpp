@@ -1,6 +1,7 @@
 #include "import/xstate/version.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include <fmt/core.h>
@@ -20,6 +21,7 @@ struct Signs {
   bool onlyVersion4 = false;  // Version 5 would refuse it.
   bool version5 = false;
   bool version4 = false;  // It may be left over in a machine that has moved on.
+  bool isInline = true;   // Whether the code that is being read stands in the chart itself.
   std::set<const script::Value*> seen;
 
   /// Version 5 passes `({context, event})` where version 4 passes `(context, event)`.
@@ -36,12 +38,22 @@ struct Signs {
       readKey((part.field("key") ? part.field("key") : part).text());
     }
     const std::string_view first = patternAt(0).text();
-    const bool isContext = first == "context" || first == "ctx";
+    Words keys;
     function.walk([&](Node node) {
-      if (!isContext && !first.empty() && node.field("object").text() == first) readKey(node.field("property").text());
+      if (!first.empty() && node.field("object").text() == first) keys.insert(node.field("property").text());
       return true;
     });
-    version4 |= isContext || Words{"event", "evt", "ev", "e"}.contains(patternAt(1).text());
+    // A context may have a field called `event`, but then it has others too.
+    const bool readsArguments =
+        !keys.empty() && std::includes(kArguments.begin(), kArguments.end(), keys.begin(), keys.end());
+    if ((first == "context" || first == "ctx") && !readsArguments) {
+      version4 = true;
+    } else {
+      std::for_each(keys.begin(), keys.end(), readKey);
+    }
+    // Version 5 has a second argument only for what is given by name.
+    version4 |=
+        isInline ? static_cast<bool>(patternAt(1)) : Words{"event", "evt", "ev", "e"}.contains(patternAt(1).text());
   }
 
   void readCode(const ValuePtr& value) {
@@ -74,20 +86,41 @@ struct Signs {
   }
 };
 
+/// By the nearest package.json that names XState.
+bool dependsOnVersion4(const std::string& path, Sources& sources) {
+  std::error_code isMissing;
+  for (auto folder = std::filesystem::absolute(path, isMissing); folder.has_relative_path();) {
+    folder = folder.parent_path();
+    if (!std::filesystem::is_regular_file(folder / "package.json", isMissing)) continue;
+    const std::string_view text = sources.read(folder / "package.json").text();
+    for (size_t at = 0; (at = text.find("\"xstate\"", at)) != std::string_view::npos;) {
+      // A keyword has no colon after it.
+      at = text.find_first_not_of(" \t\n", at + std::string_view("\"xstate\"").size());
+      if (at == std::string_view::npos || text[at] != ':') continue;
+      at = text.find_first_not_of(": \t\n\"^~>=v", at);
+      return at != std::string_view::npos && text[at] == '4';
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
-Version versionOf(const Definition& definition, const Chart& chart, const std::string& dialect) {
+Version versionOf(const Definition& definition, const Chart& chart, const std::string& dialect, Sources& sources) {
   if (dialect == "v4" || dialect == "v5") return dialect == "v4" ? Version::V4 : Version::V5;
   if (!dialect.empty()) throw InputError(fmt::format("XState has no dialect '{}'", dialect), "give v4 or v5");
   if (definition.usesSetup) return Version::V5;
   Signs signs{.onlyVersion4 = definition.usesVersion4Factory};
   for (const StateNode& state : chart.states()) signs.readState(state);
+  signs.isInline = false;
   for (const ValuePtr& implementations : definition.implementations) {
     signs.version5 |= hasAny(implementations, {"actors"});
     signs.version4 |= hasAny(implementations, {"services", "activities"});
     for (const char* key : {"actions", "guards"}) signs.readCode(option(implementations, key));
   }
-  return signs.onlyVersion4 || (signs.version4 && !signs.version5) ? Version::V4 : Version::V5;
+  if (signs.onlyVersion4) return Version::V4;
+  if (signs.version4 != signs.version5) return signs.version4 ? Version::V4 : Version::V5;
+  return dependsOnVersion4(definition.node.place().source->path(), sources) ? Version::V4 : Version::V5;
 }
 
 }  // namespace fsmcheck::xstate

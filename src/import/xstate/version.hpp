@@ -5,7 +5,7 @@
 
 namespace fsmcheck::xstate {
 
-/// `dialect` is `v4`, `v5`, or empty to go by the machine's own text. With no sign of either it is version 5.
-Version versionOf(const Definition& definition, const Chart& chart, const std::string& dialect);
+/// `dialect` is `v4`, `v5`, or empty to go by the machine's own text and, where that leaves it open, by package.json.
+Version versionOf(const Definition& definition, const Chart& chart, const std::string& dialect, Sources& sources);
 
 }  // namespace fsmcheck::xstate

@@ -40,7 +40,7 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   const syntax::Name name = nameOf(definition, source);
 
   const Chart chart(definition.config);
-  const Version version = versionOf(definition, chart, options.dialect);
+  const Version version = versionOf(definition, chart, options.dialect, sources);
   Alphabet alphabet(chart, version);
   script::Data data(name, "context");
   for (const syntax::Name& declared : declareEvents(definition, evaluator, data)) alphabet.add(declared);
@@ -49,13 +49,14 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
 
   Setting setting{definition, chart, version, evaluator, data, alphabet, diagnostics};
   Draft draft = translate(setting);
-  addFailures(setting, draft);
+  addEndings(setting, draft);
   if (version == Version::V4) {
     adaptVersion4(setting, draft);
   } else {
     checkVersion5(draft);
   }
   allowOvertaking(setting, draft);
+  addMutations(setting, draft);
   syntax::Machine machine = assemble(setting, std::move(draft));
   machine.name = name;
   return {script::finishChart(std::move(machine), data, diagnostics),

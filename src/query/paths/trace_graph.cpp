@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <absl/container/flat_hash_map.h>
+
 #include "query/runs/event_steps.hpp"
 #include "query/runs/shown.hpp"
 

@@ -88,11 +88,34 @@ TEST_CASE("XState: nothing happens in a final state of the machine") {
   CHECK(reading.transitions() == Lines{"* + \"*\" -> z"});
 }
 
-TEST_CASE("XState: a change in place makes any value of the field") {
-  const Reading reading("m.js",
-                        withTransition("{ actions: ({context}) => bump(context) }", "function bump(c) { c.n++; }"));
-  CHECK(reading.transitions() == Lines{"s + E { n := unknown \"c.n++\" }"});
+TEST_CASE("XState: nothing is known of a field that is changed in place") {
+  const auto withAction = [](const std::string& code) {
+    return Reading("m.js",
+                   withTransition("{ actions: ({context}) => { " + code + " } }", "function bump(c) { c.n++; }"));
+  };
+  CHECK(withAction("bump(context)").transitions() == Lines{"s + E { n := unknown \"c.n++\" }"});
+  CHECK(has(textOf(withAction("bump(context)")), "var n: real = unknown"));
+  CHECK(has(textOf(withAction("context[key] = 1")), "k := unknown"));
+  for (const char* harmless : {"bump({ n: 1 })", "const copy = { ...context }; copy.n = 2", "element.n = context.k",
+                               "context.list[i] = 1", "context.list.reduce((sum, x) => { sum[x] = 1; }, {})"}) {
+    const std::string source = "createMachine({ context: { n: 0, list: [] }, on: { E: { actions: ({context}) => { " +
+                               std::string(harmless) + " } } } }); function bump(c) { c.n++; }";
+    CHECK(has(textOf(Reading("m.js", source)), "var n: int = 0"));
+  }
   CHECK(has(textOf(Reading("m.js", withTransition("{ actions: 'elsewhere' }"))), "k := unknown"));
+}
+
+TEST_CASE("XState: a timeout is spent only where its state may outlast it") {
+  const auto isSpent = [](const std::string& after) {
+    return has(textOf(Reading(
+                   "m.js", "createMachine({ initial: 'a', states: { b: {}, a: { after: { 5: " + after + " } } } })")),
+               "spent");
+  };
+  CHECK(isSpent("{ guard: 'late', target: 'b' }"));
+  CHECK(isSpent("{}"));
+  CHECK(isSpent("'a'"));
+  CHECK_FALSE(isSpent("{ target: 'a', reenter: true }"));
+  CHECK_FALSE(isSpent("[{ guard: 'late', target: 'b' }, 'b']"));
 }
 
 TEST_CASE("XState: queued events come late only where an action with no implementation may run before them") {
@@ -202,6 +225,17 @@ TEST_CASE("XState: the version shows in the text") {
   CHECK(reading.transitions() == Lines{"s + E -> s { n := n + 1 }"});
   CHECK(Reading("m.js", withTransition("'s'")).transitions() == Lines{"s + E -> within s"});
   CHECK(Reading("m.js", withTransition("'s'"), {.dialect = "v4"}).transitions() == Lines{"s + E -> s"});
+  CHECK(Reading("m.js", withTransition("{ actions: assign({ n: (_, { by }) => by }) }")).format() == "XState v4");
+  CHECK(Reading("m.js", withTransition("{ actions: (ctx) => log(ctx.event) }")).format() == "XState v5");
+}
+
+TEST_CASE("XState: where the text does not tell the version, package.json does") {
+  const Folder folder;
+  folder.write("package.json", R"({"keywords": ["xstate"], "dependencies": {"xstate": "^4.38.0"}})");
+  folder.write("new/package.json", R"({"dependencies": {"xstate": "5.1.0"}})");
+  CHECK(Reading(folder / "src/m.js", withTransition("'s'")).format() == "XState v4");
+  CHECK(Reading(folder / "new/m.js", withTransition("'s'")).format() == "XState v5");
+  CHECK(Reading(folder / "m.js", withTransition("{ reenter: true }")).format() == "XState v5");
 }
 
 TEST_CASE("SCXML: descriptors take the events that they are a prefix of") {
@@ -225,4 +259,17 @@ TEST_CASE("SCXML: nothing that is misspelt passes in silence") {
   CHECK(refusal("m.scxml", chart("<datamodel><dat id='x'/></datamodel>")) == "2: <dat> is not supported here");
   CHECK(refusal("m.scxml", chart("<onentry><if cnd='x'/></onentry>")) == "2: <if> needs a 'cond'");
   CHECK(has(refusal("m.scxml", chart("<state id='b' src='b.scxml'/>")), "2: 'src' on <state> is from a draft"));
+}
+
+TEST_CASE("SCXML: no write to data is missed") {
+  const auto chart = [](const std::string& content, const std::string& event = "other") {
+    return "<scxml><datamodel><data id='one' expr='({score: 0})'/><data id='same' expr='one'/></datamodel>"
+           "<state id='a'><transition event='e'>\n" +
+           content + "</transition><transition event='" + event + "'/></state></scxml>";
+  };
+  CHECK(has(textOf(Reading("m.scxml", chart("<assign location='same.score' expr='1'/>"))), "\"one.score\" := unknown"));
+  CHECK(refusal("m.scxml", chart("<log expr='one.score++'/>")) ==
+        "2: an expression that changes data is not supported");
+  CHECK(has(refusal("m.scxml", chart("<assign location='same' expr='_event.data.x'/>", "error")),
+            "2: cannot tell whether"));
 }

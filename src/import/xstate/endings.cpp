@@ -1,0 +1,140 @@
+// A timeout strikes once, and an invocation ends once, whether or not the chart has a transition for that. Where its
+// state may stay active afterwards, a flag says that it is spent. A failure that no transition takes stops the whole
+// machine in XState 5, and in version 4 with `strict`.
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "import/xstate/passage.hpp"
+
+namespace fsmcheck::xstate {
+namespace {
+
+using Cause = Edge::Cause;
+using script::assignment;
+using script::both;
+using script::truthValue;
+
+/// Actors of these kinds are never done, and fail only by throwing, as any code might.
+bool neverEnds(const ValuePtr& invoke, const Definition& definition) {
+  ValuePtr logic = option(invoke, "src");
+  for (const ValuePtr& layer : definition.implementations) {
+    if (!logic || !logic->is(Kind::String)) break;
+    if (const ValuePtr named = option(option(layer, "actors"), logic->text)) logic = named;
+  }
+  return logic && (logic->isCallOf("fromCallback") || logic->isCallOf("fromTransition"));
+}
+
+class Endings {
+ public:
+  Endings(Setting& setting, Draft& draft)
+      : setting_(setting),
+        draft_(draft),
+        root_(setting.chart.root()),
+        failureIsFatal_(setting.version == Version::V5 || isOn(setting.definition.config, "strict")) {
+    for (size_t i = 0; i < draft.moves.size(); ++i) {
+      const Move& move = draft.moves[i];
+      if (!move.event || move.event->owners.empty()) continue;
+      takers_[move.event].push_back(i);
+      if (script::isTrue(move.guard)) surelyTaken_.emplace(move.event, move.source);
+    }
+  }
+
+  void add() {
+    for (const StateNode& state : setting_.chart.states()) {
+      std::set<const Event*> timeouts;
+      for (const Edge& edge : state.edges) {
+        const Event* timeout = edge.cause == Cause::After ? setting_.alphabet.find(edge) : nullptr;
+        if (timeout && timeouts.insert(timeout).second) spend(state, {timeout}, timeout->name.text, edge.place);
+      }
+      for (size_t i = 0; i < state.invokes.size(); ++i) {
+        if (!neverEnds(state.invokes[i], setting_.definition)) addInvocation(state, i);
+      }
+    }
+    if (crashed_.empty()) return;
+    const ExprPtr running = script::negation(script::variable(crashed_, root_.place));
+    for (Move& move : draft_.moves) {
+      // With no event, a guard that is known stays as false as it was.
+      const bool mayStartStep =
+          move.event ? move.event->kind != syntax::Trigger::Kind::Done : script::hasUnknown(move.guard);
+      if (mayStartStep) move.guard = both(running, move.guard);
+    }
+  }
+
+ private:
+  bool isSurelyTaken(const Event* event, const StateNode* state) const {
+    while (state && !surelyTaken_.contains({event, state})) state = state->parent;
+    return state;
+  }
+
+  /// Adds a move for the event where it is offered last.
+  size_t addFallback(const StateNode& owner, const Event* event, Place place) {
+    const auto isWithin = [&](size_t taker) { return owner.contains(draft_.moves[taker].source); };
+    const bool isOwn = std::all_of(takers_[event].begin(), takers_[event].end(), isWithin);
+    draft_.moves.push_back({.source = isOwn ? &owner : &root_,
+                            .event = event,
+                            .guard = isOwn ? truthValue(true) : script::inState(owner.name, place),
+                            .place = place});
+    return draft_.moves.size() - 1;
+  }
+
+  void addInvocation(const StateNode& state, size_t invoke) {
+    Alphabet& alphabet = setting_.alphabet;
+    const Place place = state.invokes[invoke]->node.place();
+    const Edge success{.cause = Cause::InvokeDone, .invoke = invoke, .place = place, .source = &state};
+    const Edge failure{.cause = Cause::InvokeError, .invoke = invoke, .place = place, .source = &state};
+    const bool isAwaited = alphabet.find(success) || alphabet.find(failure);
+    if (!isAwaited && !failureIsFatal_) return;
+
+    const Event* error = &alphabet.addOwn(failure);
+    if (failureIsFatal_ && !isSurelyTaken(error, &state)) {
+      if (crashed_.empty()) crashed_ = draft_.addFlag(setting_.data, "crashed", place);
+      draft_.moves[addFallback(state, error, place)].action = {assignment(crashed_, truthValue(true), place)};
+      surelyTaken_.emplace(error, &state);
+      setting_.diagnostics.note(place, "if this invocation fails and no onError takes that, the machine crashes");
+    }
+    const std::string_view name = error->name.text;
+    if (isAwaited) spend(state, {&alphabet.addOwn(success), error}, name.substr(name.find('.') + 1), place);
+  }
+
+  /// Lets at most one of the events happen for each time that `owner` is entered.
+  void spend(const StateNode& owner, const std::vector<const Event*>& events, std::string_view name, Place place) {
+    std::vector<size_t> takers;
+    for (const Event* event : events) {
+      takers.insert(takers.end(), takers_[event].begin(), takers_[event].end());
+      if (!isSurelyTaken(event, &owner)) takers.push_back(addFallback(owner, event, place));
+    }
+    // Where several states share the events, a move is for the one that may be active with it.
+    std::erase_if(takers, [&](size_t taker) { return !mayBeActiveTogether(draft_.moves[taker].source, &owner); });
+    const auto leaves = [&](size_t taker) { return Passage(root_, draft_.moves[taker]).mayExit(&owner); };
+    if (std::all_of(takers.begin(), takers.end(), leaves)) return;
+
+    const std::string spent = draft_.addFlag(setting_.data, fmt::format("spent.{}", name), place);
+    const ExprPtr pending = script::negation(script::variable(spent, place));
+    bool hasOtherTakers = false;
+    for (const size_t taker : takers) {
+      Move& move = draft_.moves[taker];
+      if (!leaves(taker)) move.action.push_back(assignment(spent, truthValue(true), move.place));
+      move.guard = both(pending, move.guard);
+      hasOtherTakers |= move.source != &owner && move.source != &root_;
+    }
+    StateActions& actions = draft_.actions[&owner];
+    actions.exit.push_back(assignment(spent, truthValue(false), place));
+    // A region may set the flag in the micro-step in which another leaves the state.
+    if (hasOtherTakers) actions.entry.push_back(actions.exit.back());
+  }
+
+  Setting& setting_;
+  Draft& draft_;
+  const StateNode& root_;
+  bool failureIsFatal_;
+  std::map<const Event*, std::vector<size_t>> takers_;  // The moves that the chart itself has.
+  std::set<std::pair<const Event*, const StateNode*>> surelyTaken_;
+  std::string crashed_;  // Empty while nothing can crash the machine.
+};
+
+}  // namespace
+
+void addEndings(Setting& setting, Draft& draft) { Endings(setting, draft).add(); }
+
+}  // namespace fsmcheck::xstate
