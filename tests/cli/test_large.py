@@ -192,7 +192,8 @@ class Limits(ProgramTest):
         self.assert_refused("at most 5000000 transitions", machine("a+E\n" * 5_000_001),
                             f"{head}{names(10 ** 4)} + E }}",
                             "machine F[i in 0..9999] { states a; events E; initial a\n" + "a + E\n" * 2000 + "}")
-        self.assert_refused("more than 20000000 transitions", head + "* + else }", head + "* + else [false] }")
+        self.assert_refused("more than 20000000 transitions", head + "* + else }", head + "* + else [false] }",
+                            head + "state P { states inner }; * + else }")
 
     def test_expansion(self) -> None:
         self.assert_refused(
