@@ -42,7 +42,7 @@ set_source_files_properties(report/picture/graphviz.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${GVC_INCLUDE_DIRS}" COMPILE_DEFINITIONS FSMCHECK_LIBGVC="${GVC_RUNTIME_LIBRARY}")
 
 fsmcheck_layer(cli USES base report
-  LIBRARIES fsmcheck_query CLI11::CLI11 absl::strings)
+  LIBRARIES fsmcheck_query CLI11::CLI11 nlohmann_json::nlohmann_json absl::strings)
 set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_DEFINITIONS FSMCHECK_VERSION="${PROJECT_VERSION}")
 if(FSMCHECK_SANITIZE)
   target_compile_definitions(fsmcheck_cli PRIVATE FSMCHECK_SANITIZED)

@@ -41,7 +41,8 @@ std::optional<uint64_t> Arguments::count(const Option& option, uint64_t least, u
   if (!has(option)) return std::nullopt;
   uint64_t number = 0;
   if (!absl::SimpleAtoi(text(option), &number) || number < least || number > most) {
-    const std::string upTo = most == INT64_MAX ? "" : fmt::format(" to {}", most);
+    const std::string upTo =
+        most == INT64_MAX && text(option).size() < std::to_string(most).size() ? "" : fmt::format(" to {}", most);
     refuse(option, fmt::format("a whole number from {}{}", least, upTo), text(option));
   }
   return number;

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
+#include <tuple>
 
 #include <absl/strings/match.h>
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "base/source.hpp"
 #include "cli/lookup.hpp"
@@ -20,6 +23,21 @@ bool isAmong(const std::string& path, const std::vector<std::string>& files) {
     std::error_code isMissing;
     return std::filesystem::equivalent(file, path, isMissing);
   });
+}
+
+/// Whether a JSON file is an XState machine, sound or not, rather than an earlier report.
+bool holdsMachine(const std::string& path) {
+  if (std::error_code isMissing; !std::filesystem::is_regular_file(path, isMissing)) return false;
+  using Json = nlohmann::json;
+  bool found = false;
+  Json key;
+  const auto look = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    if (depth == 1 && event == Json::parse_event_t::key) key = parsed;
+    found |= depth == 1 && event == Json::parse_event_t::object_start && (key == "states" || key == "on");
+    return depth == 0 || event == Json::parse_event_t::key;
+  };
+  std::ignore = Json::parse(std::ifstream(path), look, false, true);
+  return found;
 }
 
 /// As the file of properties beside a diagram does. A file that cannot be loaded does not.
@@ -49,7 +67,7 @@ void checkReportPaths(const Command& command, const Arguments& arguments) {
   }
   for (const Option& option : reports) {
     const std::string path = arguments.text(option);
-    const bool namesSpec = hasSpecExtension(path) && !absl::EndsWithIgnoreCase(path, ".json");
+    const bool namesSpec = absl::EndsWithIgnoreCase(path, ".json") ? holdsMachine(path) : hasSpecExtension(path);
     if (path.empty() || namesSpec || isAmong(path, inputs)) {
       refuse(option, fmt::format("a report's file, such as one that ends in {}", option.value.substr(1)), path);
     }

@@ -48,3 +48,9 @@ void leaveAtOnce([[maybe_unused]] Exit exit) {
 }
 
 }  // namespace fsmcheck::cli
+
+#ifdef FSMCHECK_SANITIZED
+// Graphviz's layout and the font libraries below it never free some of what they allocate.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libgvc\nleak:libfontconfig\nleak:libglib\n"; }
+extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+#endif

@@ -93,7 +93,7 @@ Value Elaborator::dispatch(const Expr& expr, const Context& context, const Expec
   switch (expr.kind) {
     case ExprKind::Number: {
       const std::optional<Number> number = Number::parse(expr.text);
-      if (!number) fail(expr.place, "this number cannot be read");
+      if (!number) fail(expr.place, "this number cannot be read", "a number has at most 10,000 digits");
       const bool real = !number->isInteger() || expr.text.find('.') != std::string::npos;
       return Value::of(terms_.constant(real ? Sort::Real : Sort::Int, *number));
     }

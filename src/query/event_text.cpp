@@ -9,6 +9,7 @@
 #include "base/diagnostics.hpp"
 #include "base/plural.hpp"
 #include "import/jade/exit_values.hpp"
+#include "import/xstate/own_events.hpp"
 #include "model/chart.hpp"
 #include "system/firing.hpp"
 
@@ -165,6 +166,13 @@ std::optional<uint32_t> EventReader::findPattern(std::string_view name) const {
   };
   const bool matchesPrefixes = ruledBy(model::Chart::Rules::Scxml);
   if (!matchesPrefixes && !ruledBy(model::Chart::Rules::Xstate)) return std::nullopt;
+  const xstate::OwnEvent own = matchesPrefixes ? xstate::OwnEvent() : xstate::readOwnEvent(name);
+  for (const std::string& each : own.names) {
+    if (const auto event = find(each)) return event;
+  }
+  // The state has an id of its own, which the spec does not keep.
+  if (own.namesState) refuse(name);
+  if (!matchesPrefixes && name == "xstate.init") return std::nullopt;
   for (size_t end = name.size(); end != std::string_view::npos && end > 0; end = name.rfind('.', end - 1)) {
     const std::string prefix(name.substr(0, end));
     if (const auto event = find(prefix + ".*")) return event;

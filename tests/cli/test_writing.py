@@ -118,8 +118,11 @@ class Replacing(WithAgent):
         files = [self.write("sizes.fsm", "const N = 2"), self.write("m.json", '{"initial": "a", "states": {"a": {}}}')]
         before = [file.read_bytes() for file in files]
         self.write("b.fsm", 'import "sizes.fsm"\nimport "m.json"\nreach A { a }')
-        for call in ["convert b.fsm -o sizes.fsm", "cover b.fsm -o m.json", "check b.fsm --sarif m.json"]:
-            self.assertIn("is imported by one", self.call(*call.split(), exits=2).stderr)
+        self.assertIn("is imported by one", self.refusal("convert", "b.fsm", "-o", "sizes.fsm"))
+        for call in ["cover b.fsm -o m.json", "check b.fsm --sarif m.json", "check a.fsm --junit m.json"]:
+            self.assertIn("takes a report's file", self.refusal(*call.split()))
+        for _ in range(2):
+            self.call("cover", "b.fsm", "-o", "suite.json")
         self.assertEqual([file.read_bytes() for file in files], before)
 
 

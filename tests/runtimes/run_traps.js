@@ -7,13 +7,14 @@ const path = require('path');
 console.warn = () => {};
 
 // The files are modules, as users write them, and `xstate` must stand for either version.
-function load(file, xstate) {
-  const exported = {};
+function load(file, xstate, loaded = {}) {
+  if (loaded[file]) return loaded[file];
+  const exported = (loaded[file] = {});
   const code = fs.readFileSync(file, 'utf8')
     .replace(/import (\{.*?\}) from (\S+);/g, 'const $1 = require($2);')
     .replace(/export const (\w+) =/g, 'const $1 = exports.$1 =')
     .replace(/export (?=function (\w+))/g, 'exports.$1 = $1; ');
-  const required = (name) => (name === 'xstate' ? xstate : load(path.join(path.dirname(file), name), xstate));
+  const required = (name) => (name === 'xstate' ? xstate : load(path.join(path.dirname(file), name), xstate, loaded));
   new Function('require', 'exports', code)(required, exported);
   return exported;
 }

@@ -33,6 +33,29 @@ class UnseenCode(ProgramTest):
         trace = self.result("assert", "always possibly end", file, exits=1)["trace"]
         self.assertEqual([step["event"] for step in trace["steps"]], ["after.10.a"])
 
+    def test_xstates_own_names_are_not_taken_for_a_wildcard(self) -> None:
+        file = self.write("m.js", """createMachine({ id: 'm', initial: 'a', on: { '*': '.other' }, states: { other: {},
+            a: { invoke: { src: 'load', onDone: 'b' } }, b: { after: { 10: 'c' } },
+            c: { id: 'own', after: { 5: 'a' } } } })""")
+        events = "xstate.init,xstate.done.actor.0.m.a,xstate.after.10.m.b"
+        self.assertEqual(self.json("sim", file, "--events", events)["trace"]["states"][-1]["m"], "c")
+        self.assertIn("there is no event", self.refusal("sim", file, "--events", events + ",xstate.after.5.own"))
+
+    def test_version_4_keeps_an_error_from_a_wildcard(self) -> None:
+        machine = """Machine({ id: 'M', initial: 'loading', states: { other: {}, done: {},
+            loading: { invoke: { id: 'load', src: () => new Promise(() => {}), onDone: 'done' },
+                       on: { '*': 'other' } } } })"""
+        file = self.write("m.js", machine)
+        states = self.json("sim", file, "--events", "error.platform.load")["trace"]["states"]
+        self.assertEqual([state["M"] for state in states], ["loading", "loading"])
+
+    def test_opposite_guards_that_are_not_translated_settle(self) -> None:
+        file = self.write("m.js", """createMachine({ context: { items: [] }, initial: 'empty', states: {
+            empty: { always: { guard: ({ context }) => context.items.length > 0, target: 'filled' } },
+            filled: { always: { guard: ({ context }) => context.items.length === 0, target: 'empty' } } } })""")
+        self.call("assert", "always (empty or filled)", file)
+        self.call("run", "empty and next (filled and next (empty and next filled))", file)
+
     def test_an_invocation_ends_once(self) -> None:
         file = self.write("m.js", """createMachine({ context: { ok: false }, initial: 'a', states: { failed: {},
             a: { invoke: { src: 'load', onDone: { actions: assign({ ok: true }) }, onError: 'failed' } } } })""")

@@ -6,6 +6,48 @@
 #include "import/script/operators.hpp"
 
 namespace fsmcheck::script {
+namespace {
+
+/// The machine's data knows for itself which of its fields change in place.
+bool isChangeable(const Value& value) {
+  if (value.is(Kind::Choice)) return isChangeable(*value.items[0]) || isChangeable(*value.items[1]);
+  return value.is(Kind::Object) || value.is(Kind::Array) ||
+         (value.is(Kind::Cell) && value.cell->role() != Cell::Role::State);
+}
+
+/// What is still known of an object that code may change in place.
+ValuePtr afterChanges(const ValuePtr& value, const Flows::Changes& changes, bool isShared) {
+  if (changes.anywhere) return opaque(changes.anywhere);
+  if (!value->is(Kind::Object)) {
+    const Node within = changes.within.empty() ? changes.withinAny : changes.within.begin()->second;
+    const bool isFlat =
+        value->is(Kind::Array) && std::none_of(value->items.begin(), value->items.end(),
+                                               [](const ValuePtr& item) { return isChangeable(*item); });
+    return !changes.to.empty() ? opaque(changes.to.begin()->second) : isFlat ? value : opaque(within);
+  }
+  Value object = *value;
+  object.isShared |= isShared;
+  for (Field& field : object.fields) {
+    const auto within = changes.within.find(field.key);
+    const Node change = within == changes.within.end() ? changes.withinAny : within->second;
+    if (change && isChangeable(*field.value)) field.value = opaque(change);
+  }
+  for (const auto& [key, change] : changes.to) object.fields.push_back({std::string(key), opaque(change), change});
+  return finishObject(std::move(object));
+}
+
+/// What `...rest` gets of an object, in a pattern that has taken those keys.
+ValuePtr remainderOf(const ValuePtr& value, const std::vector<std::string>& keys, Node node) {
+  Value object{.node = node};
+  spread(object, value, node);
+  std::erase_if(object.fields, [&](const Field& field) { return std::count(keys.begin(), keys.end(), field.key) > 0; });
+  // It lacks them, which for `assign` is not the same as their being undefined.
+  for (const std::string& key : object.rest ? keys : std::vector<std::string>())
+    object.fields.push_back({key, opaque(node), node});
+  return finishObject(std::move(object));
+}
+
+}  // namespace
 
 ValuePtr Evaluator::lookUp(Node identifier, Frame& frame) {
   const Binding* binding = program_.binding(identifier);
@@ -17,13 +59,9 @@ ValuePtr Evaluator::lookUp(Node identifier, Frame& frame) {
   ValuePtr held = valueOf(*binding, identifier, frame);
   if (!binding->module->mayChangeObjects) return held;
   return distribute(held, [&](const ValuePtr& value) {
-    // The machine's data knows for itself which of its fields change in place.
-    const bool isData = value->is(Kind::Cell) && value->cell->role() == Cell::Role::State;
-    const bool isObject = value->is(Kind::Object) || value->is(Kind::Array) || (value->is(Kind::Cell) && !isData);
-    const Node change = isObject ? flows_.changeOf(*binding) : Node();
-    if (!change) return value;
+    if (!isChangeable(*value) || flows_.changesOf(*binding).empty()) return value;
     giveUp(identifier, frame);
-    return opaque(change);
+    return afterChanges(value, flows_.changesOf(*binding), !binding->function);
   });
 }
 
@@ -97,10 +135,17 @@ void Evaluator::bind(Node pattern, const ValuePtr& value, Frame& frame) {
     const ExprPtr missing = strictlyEqual(value, undefined(pattern), pattern);
     bind(target, choose(missing, evaluateUnder(missing, fallback, frame), value, pattern), frame);
   } else if (kind == "object_pattern") {
+    std::vector<std::string> taken;
+    bool areKnown = true;
     for (const Node part : pattern.children()) {
+      if (part.is("rest_pattern")) {
+        bind(part.child(0), areKnown ? remainderOf(value, taken, part) : opaque(part), frame);
+        continue;
+      }
       const bool isPair = part.is("pair_pattern");
-      const Node name = isPair ? part.field("key") : part.field("left") ? part.field("left") : part;
-      const auto key = part.is("rest_pattern") ? std::nullopt : keyOf(name, frame);
+      const auto key = keyOf(isPair ? part.field("key") : part.field("left") ? part.field("left") : part, frame);
+      areKnown = areKnown && key;
+      taken.push_back(key.value_or(""));
       bind(isPair ? part.field("value") : part, key ? memberOf(value, *key, part) : opaque(part), frame);
     }
   } else if (const Binding* binding = program_.binding(pattern)) {

@@ -84,6 +84,14 @@ ValuePtr fromEntries(const Values& arguments, Node node) {
   return finishObject(std::move(object));
 }
 
+/// `Object.assign`, where its first argument is a new object.
+ValuePtr merged(const Values& arguments, Node node) {
+  if (!unwrap(node.field("arguments").child(0)).is("object")) return opaque(node);
+  Value object{.node = node};
+  for (const ValuePtr& each : arguments) spread(object, each, node);
+  return finishObject(std::move(object));
+}
+
 /// `Array.from({length: n}, f)`
 ValuePtr arrayFrom(const Values& arguments, Evaluator& evaluator, Node node) {
   constexpr double kMaxLength = 10'000;
@@ -116,6 +124,7 @@ ValuePtr standardGlobal(std::string_view name, Evaluator& evaluator, Node node) 
                      {"entries", listing([key](const Field& field) {
                         return array({key(field), field.value}, field.node);
                       })},
+                     {"assign", merged},
                      {"fromEntries", fromEntries}},
                     node);
   }

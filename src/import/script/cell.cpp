@@ -178,7 +178,10 @@ void Cell::absorb(const ValuePtr& value) {
       written_.literals.insert(*memberFor(*value));
       written_.foreign |= value->is(Kind::String);
       return;
-    case Kind::Object: written_.other = true; return;
+    case Kind::Object:
+      written_.other = true;
+      written_.foreign |= value->isShared;
+      return;
     case Kind::Cell:
     case Kind::Symbol: break;
     case Kind::Opaque: written_.open = written_.foreign = true; return;

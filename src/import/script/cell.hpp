@@ -84,6 +84,7 @@ class Cell {
   Shape shape() const;
   /// Whether its type is known, rather than taken from its use.
   bool isCertain() const { return !contents().open && !contents().inferred; }
+  bool mayHoldObject() const { return contents().other || contents().open; }
   /// Whether it has variables. Data that is merely stored, and that no literal describes, does not.
   bool isModelled() const;
   /// The code that may change it in place, or null.

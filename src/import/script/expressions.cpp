@@ -36,18 +36,6 @@ ValuePtr knownAs(bool truth, const ValuePtr& value) {
   return share(std::move(known));
 }
 
-void spread(Value& object, const ValuePtr& source, Node node) {
-  if (source->isNullish()) return;
-  const bool isClosed = source->is(Kind::Object) && !source->rest;
-  if (!isClosed) {
-    const ValuePtr rest = source->is(Kind::Object) ? source->rest : source;
-    const bool isData = rest->is(Kind::Cell) && rest->cell->role() == Cell::Role::State;
-    object.rest = isData && !object.rest ? rest : opaque(node);
-    for (Field& earlier : object.fields) earlier.value = opaque(node);
-  }
-  if (source->is(Kind::Object)) object.fields.insert(object.fields.end(), source->fields.begin(), source->fields.end());
-}
-
 bool hasEffect(const Value& value) {
   return value.hasEffect || std::any_of(value.fields.begin(), value.fields.end(),
                                         [](const Field& field) { return field.value->hasEffect; });
@@ -99,7 +87,9 @@ ValuePtr Evaluator::dispatch(Node node, Frame& frame) {
     return applyUnary(node.field("operator").kind(), evaluate(node.field("argument"), frame), node);
   }
   if (kind == "member_expression") {
-    return memberOf(evaluate(node.field("object"), frame), std::string(node.field("property").text()), node);
+    const ValuePtr member =
+        memberOf(evaluate(node.field("object"), frame), std::string(node.field("property").text()), node);
+    return member->is(Kind::Opaque) ? opaque(node) : member;
   }
   if (kind == "subscript_expression") {
     const ValuePtr object = evaluate(node.field("object"), frame);

@@ -70,7 +70,7 @@ void checkTransitionCount(size_t count, Place place) {
        "a wildcard counts once for each event that it takes");
 }
 
-syntax::File finishChart(syntax::Machine machine, Data& data, Diagnostics& diagnostics) {
+syntax::File finishChart(syntax::Machine machine, const Block& onEachEvent, Data& data, Diagnostics& diagnostics) {
   machine.ignoresUnhandled = true;
   syntax::File file;
   syntax::Body& body = file.machines.emplace_back(std::move(machine)).body;
@@ -83,7 +83,11 @@ syntax::File finishChart(syntax::Machine machine, Data& data, Diagnostics& diagn
     notes.add(transition.guard);
     notes.add(transition.action);
   }
+  notes.add(onEachEvent);
   retryEventless(body);
+  for (syntax::Transition& transition : body.transitions) {
+    if (!transition.eventless) append(transition.action, onEachEvent);
+  }
   return file;
 }
 

@@ -12,7 +12,8 @@ void checkTransitionCount(size_t count, Place place);
 /// The event that stands for every event which a chart does not name.
 inline const std::string kAnyOtherEvent = "*";
 
-/// Makes a file of the machine: declares its data, and adds a note for each free choice.
-syntax::File finishChart(syntax::Machine machine, Data& data, Diagnostics& diagnostics);
+/// Makes a file of the machine: declares its data, and adds a note for each free choice. `onEachEvent` ends the action
+/// of every transition that has an event.
+syntax::File finishChart(syntax::Machine machine, const Block& onEachEvent, Data& data, Diagnostics& diagnostics);
 
 }  // namespace fsmcheck::script

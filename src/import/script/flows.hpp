@@ -1,123 +1,67 @@
-// Where an object may go from the name that holds it, and whether it may be changed in place there.
-//
-// The order of statements is ignored, and a method is any function of its name. Code of a package is taken to change
-// nothing, though it may hand its arguments to a callback.
+// Follows an object from the name that holds it, through all the files of a program, to the code that may change it.
 #pragma once
 
 #include <functional>
 #include <map>
-#include <set>
+#include <optional>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
-#include "import/script/program.hpp"
+#include "import/script/flow_graph.hpp"
 
 namespace fsmcheck::script {
-
-/// Something that holds a value.
-struct Holder {
-  enum class Role : uint8_t {
-    Name,          // Of a Binding.
-    This,          // Of a function's node.
-    Result,        // Likewise.
-    AnyParameter,  // Of a Module, for a call whose callee is not known.
-  };
-  const void* id = nullptr;
-  Role role = Role::Name;
-
-  bool operator==(const Holder&) const = default;
-  template <class Hash>
-  friend Hash AbslHashValue(Hash hash, const Holder& holder) {  // NOLINT(readability-identifier-naming)
-    return Hash::combine(std::move(hash), holder.id, holder.role);
-  }
-};
-
-/// How a value stands to another.
-struct Relation {
-  enum class Kind : uint8_t {
-    Same,
-    Part,      // It is the other or lies within it.
-    Contains,  // It is a new object, within which the other or parts of it lie.
-  };
-  Kind kind = Kind::Same;
-  std::vector<std::string_view> keys;  // The properties that are known to lead to it, the outermost first.
-};
-
-/// How the code of one module moves and changes values. See flow_graph.cpp.
-struct FlowGraph {
-  struct Edge {
-    Relation relation;  // Of what `to` gets.
-    Holder to;
-  };
-  /// An argument of a function that another module may have.
-  struct Export {
-    Relation relation;
-    const Binding* import = nullptr;
-    std::string_view method;  // Empty if the import itself is called.
-    size_t position = 0;      // kReceiver for `this`.
-  };
-  struct Write {
-    Relation relation;  // Of the object that is changed.
-    Node change;
-    std::string_view key;  // Empty if it is computed.
-    bool isToArray = false;
-  };
-  struct Uses {
-    std::vector<Edge> edges;
-    std::vector<Export> exports;
-    std::vector<Write> writes;
-  };
-  static constexpr size_t kReceiver = SIZE_MAX;
-
-  FlowGraph(const Program& program, const Module& module);
-
-  /// What the functions get for an argument or receiver that stands in that relation to some value.
-  std::vector<Edge> pass(const std::vector<Node>& functions, size_t position, const Relation& relation) const;
-  /// The function that an identifier or a literal plainly is, if any.
-  std::vector<Node> functionsOf(Node callee) const;
-
-  const Program& program;
-  absl::flat_hash_map<Holder, Uses> uses;
-  std::map<std::string_view, std::vector<Node>> methods;
-};
 
 class Flows {
  public:
   explicit Flows(Program& program) : program_(program) {}
 
-  /// Some code that may change an object that the name holds, or null.
-  Node changeOf(const Binding& binding);
+  /// What code may do to an object. Each node is such code, or null.
+  struct Changes {
+    Node anywhere;                            // To any of its keys.
+    Node withinAny;                           // To an object that any of its keys leads to.
+    std::map<std::string_view, Node> to;      // To a key,
+    std::map<std::string_view, Node> within;  // and to an object that it leads to.
 
-  /// `field` is the first key on the way to the write that `isField`, or empty.
-  using Visit = std::function<void(const FlowGraph::Write& write, std::string_view field)>;
-  /// Visits the writes to objects that any of the names may hold.
-  void forEachWrite(const std::vector<Node>& names, const std::function<bool(std::string_view)>& isField,
-                    const Visit& visit);
+    bool empty() const { return !anywhere && !withinAny && to.empty() && within.empty(); }
+  };
+  const Changes& changesOf(const Binding& binding);
+
+  using IsField = std::function<bool(std::string_view key)>;
+  /// Visits the writes to objects that the parameters may hold, each with the first key on the way that `isField`.
+  void forEachWrite(const std::vector<Node>& parameters, const IsField& isField,
+                    const std::function<void(const FlowGraph::Write&, std::string_view field)>& visit);
 
  private:
   /// A holder, and how what it holds stands to the object that is followed.
   struct Position {
+    enum class At : uint8_t { Itself, Inside, Anywhere };
     const Module* module = nullptr;
     Holder holder;
-    bool isContainer = false;
+    At at = At::Itself;
+    std::vector<std::string_view> wrappers;  // The keys of new objects around that, the outermost last.
     std::string_view field;
 
-    auto key() const { return std::tuple(holder, isContainer, field); }
+    auto key() const { return std::tuple(holder, at, wrappers, field); }
+    /// Nothing if the way leads elsewhere. With no `isField`, the field is the object's own key.
+    std::optional<Position> after(const Way& way, const IsField& isField) const;
   };
-  using Seen = absl::flat_hash_set<std::tuple<Holder, bool, std::string_view>>;
+  using Seen = absl::flat_hash_set<std::tuple<Holder, Position::At, std::vector<std::string_view>, std::string_view>>;
+  using Visit = std::function<void(const FlowGraph::Write&, const Position& object)>;
 
-  /// Null if nothing in it can lead to a write.
-  const FlowGraph* graphOf(const Module& module);
-  void search(std::vector<Position> pending, const std::function<bool(std::string_view)>& isField, const Visit& visit,
-              Seen& seen);
+  void search(std::vector<Position> pending, const IsField& isField, const Visit& visit, Seen& seen);
+  const FlowGraph& graphOf(const Module& module);
+  /// The names under which other files have what it holds.
+  const std::vector<std::pair<const Binding*, Way>>& importersOf(Holder holder);
 
   Program& program_;
   std::map<const Module*, FlowGraph> graphs_;
-  absl::flat_hash_map<const Binding*, Node> changes_;
+  std::map<const Binding*, Changes> changes_;
   Seen unchanged_;  // No write can be reached from these.
+  bool isLinked_ = false;
+  absl::flat_hash_map<Holder, std::vector<std::pair<const Binding*, Way>>> importers_;
 };
 
 }  // namespace fsmcheck::script

@@ -1,15 +1,18 @@
 #include "import/script/mutation.hpp"
 
+#include <span>
+
 namespace fsmcheck::script {
 
-std::vector<Node> parametersWithin(const Values& values) {
+std::vector<Node> parametersWithin(const Values& values, size_t most) {
   std::vector<Node> parameters;
   absl::flat_hash_set<const void*> seen;
   const auto readCode = [&](Node node) {
     if (!isFunction(node)) return true;
-    for (const Node parameter : parametersOf(node)) {
+    const std::vector<Node> all = parametersOf(node);
+    for (const Node parameter : std::span(all).first(std::min(most, all.size()))) {
       for (const Node name : targetsOf(parameter)) {
-        if (name.text() != "event") parameters.push_back(name);
+        if (name.text() != "event" || name.is("identifier")) parameters.push_back(name);
       }
     }
     return false;
@@ -25,6 +28,7 @@ std::vector<Node> parametersWithin(const Values& values) {
     for (const Field& field : value->fields) pending.push_back(field.value);
     pending.insert(pending.end(), value->items.begin(), value->items.end());
     pending.push_back(value->rest);
+    for (const auto& local : value->captured) pending.push_back(local.second);
   }
   return parameters;
 }
@@ -37,6 +41,7 @@ Data::Mutations findMutations(const std::vector<Node>& parameters, Flows& flows,
       parameters, [&](std::string_view key) { return fields.contains(key); },
       [&](const FlowGraph::Write& write, std::string_view field) {
         if (write.isToArray) return;  // Arrays are not modelled.
+        if (!field.empty() && !fields.at(field)->mayHoldObject()) return;
         if (!write.key.empty()) return void(mutations.emplace(write.key, write.change));
         forEachCell(field.empty() ? data.root() : *fields.at(field),
                     [&](Cell& cell) { mutations.emplace(cell.key(), write.change); });

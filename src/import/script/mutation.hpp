@@ -7,8 +7,8 @@
 
 namespace fsmcheck::script {
 
-/// The parameters of every function within the values: the names by which code may get the data.
-std::vector<Node> parametersWithin(const Values& values);
+/// The names in the first `most` parameters of every function within the values, by which code may get the data.
+std::vector<Node> parametersWithin(const Values& values, size_t most);
 
 /// The fields of the data that code may change through those names. Objects are not told apart: a write to a property
 /// may be to any field of that name.

@@ -249,6 +249,18 @@ ValuePtr memberOf(const ValuePtr& object, const std::string& key, Node node) {
   });
 }
 
+void spread(Value& object, const ValuePtr& source, Node node) {
+  if (source->isNullish()) return;
+  const bool isClosed = source->is(Kind::Object) && !source->rest;
+  if (!isClosed) {
+    const ValuePtr rest = source->is(Kind::Object) ? source->rest : source;
+    const bool isData = rest->is(Kind::Cell) && rest->cell->role() == Cell::Role::State;
+    object.rest = isData && !object.rest ? rest : opaque(node);
+    for (Field& earlier : object.fields) earlier.value = opaque(node);
+  }
+  if (source->is(Kind::Object)) object.fields.insert(object.fields.end(), source->fields.begin(), source->fields.end());
+}
+
 ExprPtr truthOf(const ValuePtr& value) {
   if (value->truthy) return truthValue(*value->truthy);
   switch (value->kind) {

@@ -14,6 +14,8 @@ ValuePtr force(const ValuePtr& value);
 ValuePtr enumerate(const ValuePtr& value);
 
 ValuePtr memberOf(const ValuePtr& object, const std::string& key, Node node);
+/// `{...object, ...source}`, before `finishObject`.
+void spread(Value& object, const ValuePtr& source, Node node);
 ExprPtr truthOf(const ValuePtr& value);
 ExprPtr strictlyEqual(const ValuePtr& left, const ValuePtr& right, Node node);
 /// `value == null`

@@ -56,7 +56,7 @@ uint32_t codeOf(std::string_view escape) {
 
 }  // namespace
 
-const Module& Program::add(std::string path, Node root) {
+Module& Program::add(std::string path, Node root) {
   Module& module = modules_.emplace_back(Module{std::move(path), root});
   resolveScopes(module, storage_, bindings_);
   return module;
@@ -95,9 +95,23 @@ const Module* Program::open(const Module& importer, Node statement) {
   const auto [entry, isNew] = byPath_.try_emplace(path.string());
   if (isNew) {
     const Node root = trees_.emplace_back(grammarOf(path), sources_.read(path.string(), statement.place())).root();
-    if (!root.syntaxError()) entry->second = &add(path.string(), root);
+    if (root.syntaxError()) return nullptr;
+    Module& module = add(path.string(), root);
+    module.isImported = module.mayChangeObjects = true;
+    entry->second = &module;
   }
   return entry->second;
+}
+
+std::vector<const Module*> Program::openAll() {
+  std::vector<const Module*> all;
+  while (all.size() < modules_.size()) {
+    const Module* module = all.emplace_back(&modules_[all.size()]);
+    for (const Node statement : module->root.children()) {
+      if (statement.field("source")) open(*module, statement);
+    }
+  }
+  return all;
 }
 
 Program::Export Program::follow(const Binding& import, std::string_view name) {

@@ -31,7 +31,8 @@ struct Module {
   Node root;
   std::map<std::string, Binding*, std::less<>> topLevel;
   std::map<std::string, Node, std::less<>> types;  // Null where a name is declared more than once.
-  bool mayChangeObjects = false;                   // By its own code, or by that of a file which it imports.
+  bool mayChangeObjects = false;                   // By its own code, or by that of another file of the project.
+  bool isImported = false;
 };
 
 using Bindings = absl::flat_hash_map<const void*, Binding*>;
@@ -61,10 +62,13 @@ class Program {
   /// Follows an import to a file of the project. The node is null for a package, or for a file or name that is not
   /// there.
   Export follow(const Binding& import, std::string_view name);
+  /// The module that an import or export statement names. Null for a package, or a file that is not there.
+  const Module* open(const Module& importer, Node statement);
+  /// Every file that the imports lead to.
+  std::vector<const Module*> openAll();
 
  private:
-  const Module& add(std::string path, Node root);
-  const Module* open(const Module& importer, Node statement);
+  Module& add(std::string path, Node root);
   Export findExport(const Module& module, std::string_view name, std::set<const Module*>& visited);
 
   Sources& sources_;

@@ -68,6 +68,7 @@ struct Value {
   std::function<ValuePtr(const Values& arguments, Node call)> native;
   bool hasEffect = false;  // A Native that must not be called by code which is not followed.
   bool called = false;
+  bool isShared = false;  // An Object that code may change later, under a name of its own.
   script::Cell* cell = nullptr;
   unsigned snapshot = 0;  // See snapshot.hpp.
   size_t weight = 1;      // The nodes in `expr` and in a Choice's branches.

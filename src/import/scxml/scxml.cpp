@@ -80,7 +80,7 @@ class Reader {
     for (const Event& event : events_) {
       if (!event.doneOf) body.events.push_back({.name = event.name, .internal = event.internal});
     }
-    return script::finishChart(std::move(machine), data_, diagnostics);
+    return script::finishChart(std::move(machine), {}, data_, diagnostics);
   }
 
  private:

@@ -51,6 +51,7 @@ class Endings {
         if (!neverEnds(state.invokes[i], setting_.definition)) addInvocation(state, i);
       }
     }
+    for (const Event* event : order_) renew(event);
     if (crashed_.empty()) return;
     const ExprPtr running = script::negation(script::variable(crashed_, root_.place));
     for (Move& move : draft_.moves) {
@@ -104,25 +105,41 @@ class Endings {
       takers.insert(takers.end(), takers_[event].begin(), takers_[event].end());
       if (!isSurelyTaken(event, &owner)) takers.push_back(addFallback(owner, event, place));
     }
-    // Where several states share the events, a move is for the one that may be active with it.
-    std::erase_if(takers, [&](size_t taker) { return !mayBeActiveTogether(draft_.moves[taker].source, &owner); });
     const auto leaves = [&](size_t taker) { return Passage(root_, draft_.moves[taker]).mayExit(&owner); };
-    if (std::all_of(takers.begin(), takers.end(), leaves)) return;
-
-    const std::string spent = draft_.addFlag(setting_.data, fmt::format("spent.{}", name), place);
-    const ExprPtr pending = script::negation(script::variable(spent, place));
-    bool hasOtherTakers = false;
+    // Where several states have invocations of one id, the first one that needs a flag makes it for all.
+    const auto isFor = [&](size_t taker) { return mayBeActiveTogether(draft_.moves[taker].source, &owner); };
+    const auto outlasts = [&](size_t taker) { return isFor(taker) && !leaves(taker); };
+    if (std::none_of(takers.begin(), takers.end(), outlasts)) return;
+    Spent& spent = spent_[events[0]];
+    if (spent.flag.empty()) {
+      spent.flag = draft_.addFlag(setting_.data, fmt::format("spent.{}", name), place);
+      order_.push_back(events[0]);
+    }
     for (const size_t taker : takers) {
       Move& move = draft_.moves[taker];
-      if (!leaves(taker)) move.action.push_back(assignment(spent, truthValue(true), move.place));
-      move.guard = both(pending, move.guard);
-      hasOtherTakers |= move.source != &owner && move.source != &root_;
+      if (outlasts(taker) && spent.setters.insert(taker).second)
+        move.action.push_back(assignment(spent.flag, truthValue(true), move.place));
+      if (spent.readers.insert(taker).second)
+        move.guard = both(script::negation(script::variable(spent.flag, place)), move.guard);
+      spent.mayLinger |= move.source != &owner && move.source != &root_;
     }
-    StateActions& actions = draft_.actions[&owner];
-    actions.exit.push_back(assignment(spent, truthValue(false), place));
-    // A region may set the flag in the micro-step in which another leaves the state.
-    if (hasOtherTakers) actions.entry.push_back(actions.exit.back());
   }
+
+  void renew(const Event* event) {
+    const Spent& spent = spent_.at(event);
+    for (const StateNode* owner : event->owners) {
+      StateActions& actions = draft_.actions[owner];
+      actions.exit.push_back(assignment(spent.flag, truthValue(false), event->name.place));
+      if (spent.mayLinger || event->owners.size() > 1) actions.entry.push_back(actions.exit.back());
+    }
+  }
+
+  struct Spent {
+    std::string flag;
+    std::set<size_t> setters;
+    std::set<size_t> readers;
+    bool mayLinger = false;  // A region may set it in the micro-step in which another leaves the state.
+  };
 
   Setting& setting_;
   Draft& draft_;
@@ -130,7 +147,9 @@ class Endings {
   bool failureIsFatal_;
   std::map<const Event*, std::vector<size_t>> takers_;  // The moves that the chart itself has.
   std::set<std::pair<const Event*, const StateNode*>> surelyTaken_;
-  std::string crashed_;  // Empty while nothing can crash the machine.
+  std::map<const Event*, Spent> spent_;
+  std::vector<const Event*> order_;  // The keys of `spent_`, as in the text.
+  std::string crashed_;              // Empty while nothing can crash the machine.
 };
 
 }  // namespace

@@ -13,9 +13,18 @@ using script::append;
 using script::opaque;
 using TriggerKind = syntax::Trigger::Kind;
 
+constexpr std::string_view kPlatformError = "error.platform";
+
 class Translator {
  public:
-  explicit Translator(Setting& setting) : setting_(setting), data_(setting.data) {}
+  explicit Translator(Setting& setting) : setting_(setting), data_(setting.data) {
+    const auto takesError = [](const Edge& edge) {
+      return edge.cause == Edge::Cause::InvokeError || edge.key.starts_with(kPlatformError);
+    };
+    for (const StateNode& state : setting.chart.states()) {
+      if (std::any_of(state.edges.begin(), state.edges.end(), takesError)) expectErrors_.push_back(&state);
+    }
+  }
 
   Draft run() {
     const StateNode& root = setting_.chart.root();
@@ -93,6 +102,17 @@ class Translator {
     return active;
   }
 
+  /// Version 4 drops an invocation's error unless some active state has a transition for one by name.
+  ExprPtr whileDelivered(const Event& event, const StateNode& source, Place place) const {
+    if (setting_.version == Version::V5 || !event.type.starts_with(kPlatformError)) return script::truthValue(true);
+    ExprPtr active = script::truthValue(false);
+    for (const StateNode* state : expectErrors_) {
+      if (state->contains(&source)) return script::truthValue(true);
+      if (mayBeActiveTogether(state, &source)) active = script::either(active, script::inState(state->name, place));
+    }
+    return active;
+  }
+
   void translateEdges(const StateNode& state) {
     const Alphabet& alphabet = setting_.alphabet;
     std::set<const Event*> alwaysTaken;
@@ -106,6 +126,7 @@ class Translator {
         Behaviour behaviour(setting_, value);
         Move move{&state, event,      behaviour.guardOf(*edge), edge->targets, scopeOf(*edge, setting_.version),
                   {},     edge->place};
+        if (isWildcard) move.guard = script::both(whileDelivered(*event, state, edge->place), move.guard);
         if (script::isTrue(move.guard)) alwaysTaken.insert(event);
         move.guard = script::both(whileOwned(event, state, edge->place), move.guard);
         if (isWildcard && script::isFalse(move.guard)) continue;
@@ -122,6 +143,7 @@ class Translator {
   Setting& setting_;
   script::Data& data_;
   Draft draft_;
+  States expectErrors_;
   std::map<const StateNode*, script::Cell*> readsEvent_;
 };
 
@@ -155,19 +177,12 @@ Draft translate(Setting& setting) {
   Draft draft;
   Values code = setting.definition.implementations;
   code.insert(code.end(), {setting.definition.config, setting.definition.context});
-  const std::vector<Node> parameters = script::parametersWithin(code);
+  const std::vector<Node> parameters = script::parametersWithin(code, setting.version == Version::V4 ? 1 : 2);
   setting.data.settle([&] {
     draft = Translator(setting).run();
     setting.data.setMutations(script::findMutations(parameters, setting.evaluator.flows(), setting.data));
   });
   return draft;
-}
-
-void addMutations(Setting& setting, Draft& draft) {
-  const Block changes = setting.data.mutate();
-  for (Move& move : draft.moves) {
-    if (move.event) append(move.action, changes);
-  }
 }
 
 }  // namespace fsmcheck::xstate

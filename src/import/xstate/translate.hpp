@@ -58,8 +58,8 @@ void checkVersion5(const Draft& draft);
 /// Adds what an action with no implementation can bring about by raising events.
 void allowOvertaking(Setting& setting, Draft& draft);
 
-/// Lets each step leave any values in the fields that code may change in place.
-void addMutations(Setting& setting, Draft& draft);
+/// Keeps eventless transitions whose guards are not known from going round for ever. Each event must run the result.
+Block stopCircling(Setting& setting, Draft& draft);
 
 syntax::Machine assemble(const Setting& setting, Draft draft);
 

@@ -75,7 +75,10 @@ struct Signs {
                                       "predictableActionArguments", "preserveActionOrder"});
     version5 |= hasAny(state.config, {"types", "output"}) || option(option(state.config, "initial"), "target");
     for (const char* key : {"entry", "exit"}) readCode(option(state.config, key));
-    for (const ValuePtr& invoke : state.invokes) version5 |= hasAny(invoke, {"input", "onSnapshot", "systemId"});
+    for (const ValuePtr& invoke : state.invokes) {
+      version5 |= hasAny(invoke, {"input", "onSnapshot", "systemId"});
+      version4 |= option(invoke, "src") && option(invoke, "src")->is(Kind::Function);
+    }
     for (const Edge& edge : state.edges) {
       const bool isEvent = edge.cause == Edge::Cause::Event;
       onlyVersion4 |= option(edge.config, "cond") || (isEvent && edge.key.empty());

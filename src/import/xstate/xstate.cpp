@@ -56,10 +56,11 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
     checkVersion5(draft);
   }
   allowOvertaking(setting, draft);
-  addMutations(setting, draft);
+  Block onEachEvent = stopCircling(setting, draft);
+  script::append(onEachEvent, data.mutate());
   syntax::Machine machine = assemble(setting, std::move(draft));
   machine.name = name;
-  return {script::finishChart(std::move(machine), data, diagnostics),
+  return {script::finishChart(std::move(machine), onEachEvent, data, diagnostics),
           version == Version::V4 ? "XState v4" : "XState v5"};
 }
 

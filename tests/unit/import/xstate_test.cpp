@@ -105,6 +105,32 @@ TEST_CASE("XState: nothing is known of a field that is changed in place") {
   CHECK(has(textOf(Reading("m.js", withTransition("{ actions: 'elsewhere' }"))), "k := unknown"));
 }
 
+TEST_CASE("XState: code that changes other objects leaves the context and the constants known") {
+  const auto staysKnown = [](const std::string& update, const std::string& before) {
+    const std::string text = textOf(Reading(
+        "m.js", withTransition("{ guard: ({context}) => context.n < LIMITS.max, actions: assign(({context}) => { " +
+                                   update + " }) }",
+                               "const LIMITS = { max: 3, name: 'a.b' };" + before)));
+    return has(text, "[n < 3]") && has(text, "var n: int") && !has(text, " n := unknown");
+  };
+  for (const char* update : {"const next = { ...context }; next.k = 2; return next;",
+                             "const patch = {}; if (context.n) patch.k = 2; return patch;",
+                             "const { k, ...rest } = context; return { ...rest, mode: 'b' };",
+                             "return Object.assign({}, context, { k: 2 });",
+                             "const call = { headers: {}, body: context }; call.headers[name] = 1; return {};",
+                             "const el = find(); el.text = context.n; el.dataset.n = 1; return {};"}) {
+    INFO(update);
+    CHECK(staysKnown(update, ""));
+  }
+  for (const char* before :
+       {"const short = (s) => s.split('.').pop(); short(LIMITS.name);",
+        "function Form({ onChange }) { onChange(LIMITS); const clear = (e) => { e.target.max = 0; }; }",
+        "const el = find(); el.limit = LIMITS.max; el.style.max = 1;"}) {
+    INFO(before);
+    CHECK(staysKnown("return {};", before));
+  }
+}
+
 TEST_CASE("XState: a timeout is spent only where its state may outlast it") {
   const auto isSpent = [](const std::string& after) {
     return has(textOf(Reading(

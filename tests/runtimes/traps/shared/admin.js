@@ -1,0 +1,3 @@
+import { limits } from './limits.js';
+
+export function setMax(max) { limits.max = max; }
