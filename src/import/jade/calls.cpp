@@ -231,9 +231,30 @@ class Reader {
       return 0;
     }
     const Origins receivers = tracer_.receiversOf(node, frame);
-    if (!lead.signature) return readHelpers(node, lead.methods, receivers, frame);
-    if (footprint_.mayBe(receivers)) record(node, *lead.signature, receivers.sole(), frame);
-    return 0;
+    if (lead.signature) {
+      if (footprint_.mayBe(receivers)) record(node, *lead.signature, receivers.sole(), frame);
+      return 0;
+    }
+    std::vector<Node> methods = lead.methods;
+    const Node lambda = node.field("arguments").child(0);
+    const Jumps jumps = std::erase(methods, lambda) > 0 ? readForEach(node, lambda, frame) : 0;
+    return jumps | readHelpers(node, methods, receivers, frame);
+  }
+
+  /// Anything but a list that is written out may keep the lambda and run it later.
+  Jumps readForEach(Node call, Node lambda, const Frame* frame) {
+    const std::optional<std::vector<Bound>> values = listedValues(program_, {receiverOf(call), frame});
+    if (!values) {
+      readEntry(lambda, timeline_.begin());
+      return 0;
+    }
+    const Node self = selfIn(program_, program_.classAround(lambda), frame);
+    const Branch outer = branch_;
+    Jumps jumps = 0;
+    for (const Bound& value : *values)
+      jumps |= goOnAfter(readCode({lambda, {}, self, frame, value.expression, value.frame}));
+    branch_ = outer;
+    return jumps;
   }
 
   Jumps readHelpers(Node call, const std::vector<Node>& candidates, const Origins& receivers, const Frame* frame) {

@@ -114,6 +114,8 @@ class Evaluator {
     if (kind == "enum_constant") return enumMethod(node, "toString");
     if (kind == "method_invocation") return call(node, frame);
     if (kind == "array_access") return evaluate(element(node.field("array"), node.field("index"), frame));
+    if (kind == "object_creation_expression" && node.field("type").text() == "String" && argumentsOf(node).size() == 1)
+      return asString(evaluate({argumentsOf(node)[0], frame}));
     if (kind == "unary_expression")
       return unary(node.field("operator").text(), evaluate({node.field("operand"), frame}));
     if (kind == "binary_expression") {
@@ -167,23 +169,26 @@ class Evaluator {
   }
 
   Constant size(Bound collection) {
-    const auto elements = listedValues(program_, collection);
+    const auto elements = listedValues(program_, outOfArray(collection));
     return elements ? integer(std::ssize(*elements)) : Constant();
   }
 
   Bound element(Node collection, Node index, const Frame* frame) {
     const Constant at = evaluate({index, frame});
-    const auto elements = at.isNumber() ? listedValues(program_, {collection, frame}) : std::nullopt;
+    const auto elements = at.isNumber() ? listedValues(program_, outOfArray({collection, frame})) : std::nullopt;
     return elements && at.number >= 0 && at.number < std::ssize(*elements) ? (*elements)[at.number] : Bound();
+  }
+
+  /// The element that this stands for, if it is taken from an array. Otherwise itself.
+  Bound outOfArray(Bound bound) {
+    const auto [access, frame] = resolve(program_, bound);
+    return access.is("array_access") ? element(access.field("array"), access.field("index"), frame) : bound;
   }
 
   /// What a member of `type` is read from.
   Node objectOf(Node object, Node type, const Frame* frame) {
     if (!object || object.is("this")) return selfIn(program_, type, frame);
-    const Bound found = resolve(program_, {object, frame});
-    if (!found.expression.is("array_access")) return found.expression;
-    return resolve(program_, element(found.expression.field("array"), found.expression.field("index"), found.frame))
-        .expression;
+    return resolve(program_, outOfArray({object, frame})).expression;
   }
 
   Constant call(Node node, const Frame* frame) {

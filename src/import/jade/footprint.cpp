@@ -61,7 +61,7 @@ bool Footprint::mayBe(const Origins& origins) {
 bool Footprint::mayBeCalledOn(Node call) {
   const Origins origins = tracer_.receiversOf(call, nullptr);
   if (const Node object = origins.sole()) return is(object);
-  const Node type = receiverTypeOf(program_, call).declaration;
+  const Node type = program_.typeOf(receiverOf(call)).declaration;
   return (!type || inherits(type)) && mayBe(origins);
 }
 
@@ -155,6 +155,9 @@ std::vector<Node> Footprint::callersOf(Node method) {
 }
 
 void Footprint::findCallers(Node code) {
+  if (const Node call = code.is("lambda_expression") ? code.parent().parent() : Node();
+      nameOf(call).text() == "forEach")
+    return mark(call, {.methods = {code}});
   const Node owner = program_.classAround(code);
   if (!code.is("method_declaration") || overridesOperation(program_, code)) {
     const bool constructs = code.is("constructor_declaration") || code.is("block") || code.is("field_declaration");
@@ -169,10 +172,12 @@ void Footprint::findCallers(Node code) {
     isEntry =
         std::find(visible.begin(), visible.end(), code) != visible.end() && !(inherits(owner) && name == "onStart");
   } else {
-    // With parameters, a method of another file that nothing calls can only be dead.
+    // With parameters, a method that nothing calls is dead if it is private, or in another file and no callback.
+    const bool isOpen =
+        !hasModifier(code, "private") && (&program_.unitOf(code) == &program_.main() || mayBeCallback(program_, code));
     const std::vector<Node>& all = tracer_.callersOf(code);
     isEntry = std::all_of(all.begin(), all.end(), [&](Node call) { return surrounds(code, call); }) &&
-              (&program_.unitOf(code) == &program_.main() || parametersOf(code).empty());
+              (isOpen || parametersOf(code).empty());
   }
   for (const Node call : callersOf(code)) {
     isEntry = isEntry || call.is("method_reference");

@@ -16,7 +16,7 @@ class Footprint {
  public:
   struct Lead {
     const Signature* signature = nullptr;
-    std::vector<Node> methods;  // If there is no signature.
+    std::vector<Node> methods;  // If there is no signature. For a `forEach`, its lambda is among them.
   };
 
   Footprint(Program& program, Tracer& tracer, Node object);

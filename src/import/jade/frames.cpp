@@ -17,6 +17,19 @@ bool keepsValue(Node type, Node value, bool isCast) {
   return type.text() == "char" ? value.is("character_literal") : !isCast && type.text() != "long";
 }
 
+/// Whether a superclass's constructor is running, so that the field may not have been given its value yet.
+bool isReadEarly(Program& program, const Variable& field, const Frame* frame) {
+  if (!field.statement.is("field_declaration") || hasModifier(field.statement, "static")) return false;
+  const bool isInlined =
+      hasModifier(field.statement, "final") && field.node.field("value").text().find('(') == std::string_view::npos;
+  for (; frame && !isInlined; frame = frame->caller) {
+    if (!isAmong(frame->code.kind(), {"constructor_declaration", "block", "field_declaration"})) continue;
+    const Node type = program.classAround(frame->code);
+    if (!(type == field.scope) && program.descendsFrom(field.scope, type)) return true;
+  }
+  return false;
+}
+
 std::vector<Bound> within(const std::vector<Node>& nodes, const Frame* frame) {
   std::vector<Bound> bound;
   bound.reserve(nodes.size());
@@ -33,7 +46,13 @@ class Lister {
     if (!node || ++steps_ > kMaxSteps) return {};
     if (node.is("array_creation_expression")) return list({node.field("value"), frame});
     if (node.is("array_initializer")) return counted(within(node.children(), frame));
-    if (isCallOf(node, "List", "of") || isCallOf(node, "Arrays", "asList")) return spread(argumentsOf(node), frame);
+    if (isCallOf(node, "List", "of") || isCallOf(node, "Stream", "of") || isCallOf(node, "Arrays", "asList"))
+      return spread(argumentsOf(node), frame);
+    const bool copies = node.is("object_creation_expression") && !bodyOf(node) &&
+                        isAmong(simpleName(node.field("type")), {"ArrayList", "LinkedList"});
+    if ((copies || isCallOf(node, "Arrays", "stream")) && argumentsOf(node).size() == 1)
+      return list({argumentsOf(node)[0], frame});
+    if (node.is("method_invocation") && node.field("name").text() == "stream") return list({receiverOf(node), frame});
     if (node.is("method_invocation") && node.field("name").text() == "values") return members(node.field("object"));
     const Variable* variable = program_.variableOf(node);
     const std::optional<Bound> source = sourceOf(program_, bound);
@@ -106,6 +125,7 @@ std::optional<Bound> sourceOf(Program& program, Bound bound) {
   if (variable->node.is("enum_constant")) return Bound{variable->node};
   const bool isOfOtherObject = node.is("field_access") && !node.field("object").is("this");
   Bound source{program.valueAt(*variable, node), isOfOtherObject ? nullptr : frame};
+  if (source.expression == variable->node.field("value") && isReadEarly(program, *variable, source.frame)) return {};
   const Frame* binder = source.expression || variable->isField ? nullptr : binderOf(*variable, frame);
   if (binder && program.changesOf(*variable).empty()) {
     if (binder->element) source = {binder->element, binder->elementFrame};

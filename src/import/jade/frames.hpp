@@ -11,7 +11,7 @@ namespace fsmcheck::jade {
 
 /// A call of a method, whose parameters stand for the call's arguments, or one turn of a loop.
 struct Frame {
-  Node code;  // The method or the loop.
+  Node code;  // The method, the loop, or the lambda of a `forEach`.
   Node call;  // Null if the arguments are not known.
   Node self;  // The object that the method runs on, if that is known: its `new`, its class or its enum constant.
   const Frame* caller = nullptr;

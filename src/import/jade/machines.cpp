@@ -38,6 +38,7 @@ class Finder {
     if (!origins.objects.empty() && std::none_of(origins.objects.begin(), origins.objects.end(), isNew)) return;
     if (!signatureOf(program_, call)) return;
     if (origins.objects.empty() && !stray_) stray_ = call;
+    if (!receiverOf(call)) return add(origins.objects.back());  // Those before it may be no machines.
     for (const Node object : origins.objects) add(object);
   }
 

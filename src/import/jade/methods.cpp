@@ -1,26 +1,42 @@
 #include "import/jade/methods.hpp"
 
 #include <algorithm>
-#include <initializer_list>
+#include <string>
+
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "import/jade/constants.hpp"
 
 namespace fsmcheck::jade {
 namespace {
 
-bool isAmong(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::find(names.begin(), names.end(), name) != names.end();
+/// It ends in `[]` for `String names[]` and `String... names` too.
+std::string typeNameOf(Node parameter) {
+  if (parameter.is("spread_parameter"))
+    return fmt::format("{}[]", simpleName(parameter.child(parameter.child(0).is("modifiers") ? 1 : 0)));
+  return fmt::format("{}{}", simpleName(parameter.field("type")), parameter.field("dimensions").text());
+}
+
+/// Without the array of states to reset.
+std::vector<std::string_view> parameterTypesOf(const Signature& signature) {
+  std::vector<std::string_view> types(signature.states, "String");
+  if (signature.addsState()) types.insert(types.begin(), "Behaviour");
+  if (signature.takesEvent()) types.emplace_back("int");
+  return types;
 }
 
 bool sameParameters(Node a, Node b) {
   const std::vector<Node> left = parametersOf(a), right = parametersOf(b);
   return std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                    [](Node x, Node y) { return simpleName(x.field("type")) == simpleName(y.field("type")); });
+                    [](Node x, Node y) { return typeNameOf(x) == typeNameOf(y); });
 }
 
 enum class Fit : uint8_t { No, Maybe, Exactly };
 
 Fit fitOf(Program& program, Node argument, Node parameter) {
   const Program::Type given = program.typeOf(argument);
-  const std::string_view wanted = simpleName(parameter.field("type"));
+  const std::string wanted = typeNameOf(parameter);
   if (given.name.empty() || wanted.empty()) return Fit::Maybe;
   if (given.name == wanted) return Fit::Exactly;
   const auto isPlain = [](std::string_view type) { return type == "String" || type == "int"; };
@@ -45,11 +61,51 @@ bool mayCall(Program& program, Node call, Node method) {
   const Node owner = program.classAround(method);
   if (call.is("object_creation_expression")) return program.classNamed(call.field("type")) == owner;
   if (call.is("explicit_constructor_invocation")) return program.typeOf(call.field("constructor")).declaration == owner;
-  if (method.is("constructor_declaration")) return false;
+  if (method.is("constructor_declaration"))
+    return call.is("method_reference") && program.classNamed(receiverOf(call)) == owner;
   const Program::Type type = receiverTypeOf(program, call);
   if (!type.declaration) return type.name.empty();
   return program.descendsFrom(type.declaration, owner) ||
          (!receiverOf(call).is("super") && program.descendsFrom(owner, type.declaration));
+}
+
+std::string_view typeNameOf(Program& program, Node argument) {
+  const std::string_view name = program.typeOf(argument).name;
+  if (!name.empty()) return name;
+  const bool isNumber = argument.is("unary_expression") || argument.field("name").text() == "ordinal" ||
+                        evaluate(program, {argument}).isNumber();
+  return isNumber ? "int" : "";
+}
+
+/// Whether a call that may fit `overload` runs that, and not FSMBehaviour's method of the same name.
+bool runsOverload(Program& program, Node call, const Signature& signature, Node overload) {
+  const std::vector<Node> arguments = argumentsOf(call), parameters = parametersOf(overload);
+  std::vector<std::string_view> types = parameterTypesOf(signature);
+  types.emplace_back("String[]");
+  bool differs = false, losesOnOne = false;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const Node parameter = parameters[std::min(index, parameters.size() - 1)];
+    const std::string wanted = typeNameOf(parameter);
+    if (wanted == types[index]) continue;
+    differs = true;
+    const std::string_view given = typeNameOf(program, arguments[index]);
+    if (given.empty()) continue;
+    if (given == wanted) return true;
+    if (given == types[index] || (types[index] == "int" && isAmong(given, {"Integer", "short", "byte", "char"}))) {
+      losesOnOne = true;
+      continue;
+    }
+    if (types[index] != "Behaviour") return true;
+    const Node type = program.typeOf(arguments[index]).declaration, own = program.classNamed(parameter.field("type"));
+    if (own ? program.descendsFrom(type, own) : simpleName(program.foreignBaseOf(type)) == wanted) return true;
+    losesOnOne = losesOnOne || own;
+  }
+  if (differs && !losesOnOne) {
+    fail(nameOf(call).place(),
+         fmt::format("it is not clear whether this calls FSMBehaviour's {} or an overload", signature.name),
+         "cast the arguments to their types, or rename the overload");
+  }
+  return false;
 }
 
 }  // namespace
@@ -109,6 +165,14 @@ bool mayBeMachine(Program& program, Node type) {
                    "MsgReceiver", "Runnable", "Thread"});
 }
 
+bool isSurelyMachine(Program& program, Node type) {
+  return isAmong(simpleName(program.foreignBaseOf(type)),
+                 {kMachineClass, "AchieveREInitiator", "AchieveREResponder", "IteratedAchieveREInitiator",
+                  "SSIteratedAchieveREResponder", "ContractNetInitiator", "ContractNetResponder",
+                  "SSContractNetResponder", "SSIteratedContractNetResponder", "ProposeInitiator", "ProposeResponder",
+                  "SubscriptionInitiator", "SubscriptionResponder"});
+}
+
 Node implicitReceiverOf(Program& program, Node call) {
   const std::string_view name = nameOf(call).text();
   for (Node type = program.classAround(call); type; type = program.classAround(type)) {
@@ -165,10 +229,8 @@ bool overridesOperation(Program& program, Node method) {
   const Signature* signature = signatureNamed(method.field("name").text());
   const std::vector<Node> parameters = parametersOf(method);
   if (!signature || !signature->takes(parameters.size())) return false;
-  std::vector<std::string_view> types(signature->states, "String");
-  if (signature->addsState()) types.insert(types.begin(), "Behaviour");
-  if (signature->takesEvent()) types.emplace_back("int");
-  const auto has = [](std::string_view type, Node parameter) { return simpleName(parameter.field("type")) == type; };
+  const std::vector<std::string_view> types = parameterTypesOf(*signature);
+  const auto has = [](std::string_view type, Node parameter) { return typeNameOf(parameter) == type; };
   return std::equal(types.begin(), types.end(), parameters.begin(), has) &&
          (parameters.size() == types.size() || parameters.back().text().find('[') != std::string_view::npos) &&
          simpleName(program.foreignBaseOf(program.classAround(method))) == kMachineClass;
@@ -180,7 +242,9 @@ const Signature* signatureOf(Program& program, Node call) {
   if (!signature->takes(argumentsOf(call).size())) return nullptr;
   const Node type = receiverTypeOf(program, call).declaration;
   for (const Node own : fitting(program, methodsNamed(program, type, signature->name), call)) {
-    if (!overridesOperation(program, own)) return nullptr;
+    if (overridesOperation(program, own)) continue;
+    if (simpleName(program.foreignBaseOf(type)) != kMachineClass || runsOverload(program, call, *signature, own))
+      return nullptr;
   }
   // An override that hands its call on is no call of its own.
   const Node code = receiverOf(call).is("super") ? program.codeAround(call) : Node();
@@ -190,8 +254,27 @@ const Signature* signatureOf(Program& program, Node call) {
 bool isCallback(Program& program, Node method) {
   if (!method.is("method_declaration")) return false;
   const std::string_view name = method.field("name").text();
-  if (isAmong(name, {"action", "done", "onStart", "onEnd", "reset", "restart", "onTick", "onWake", "setup", "takeDown",
-                     "beforeMove", "afterMove", "handleStateEntered", "run"})) {
+  if (isAmong(name, {"action",
+                     "done",
+                     "onStart",
+                     "onEnd",
+                     "reset",
+                     "restart",
+                     "onTick",
+                     "onWake",
+                     "setup",
+                     "takeDown",
+                     "beforeMove",
+                     "afterMove",
+                     "handleStateEntered",
+                     "handleInconsistentFSM",
+                     "scheduleFirst",
+                     "scheduleNext",
+                     "checkTermination",
+                     "resetStates",
+                     "setAgent",
+                     "setDataStore",
+                     "run"})) {
     return true;
   }
   const Node modifiers = method.child(0);
@@ -199,6 +282,18 @@ bool isCallback(Program& program, Node method) {
   const std::vector<Node>& ancestry = program.ancestry(program.classAround(method));
   return std::all_of(ancestry.begin() + 1, ancestry.end(),
                      [&](Node ancestor) { return methodsNamed(program, ancestor, name).empty(); });
+}
+
+bool mayBeCallback(Program& program, Node method) {
+  if (hasModifier(method, "static")) return false;
+  const Node owner = program.classAround(method);
+  if (mayBeMachine(program, owner) && simpleName(program.foreignBaseOf(owner)) != kMachineClass) return true;
+  for (const Node type : program.ancestry(owner)) {
+    for (const Node name : interfacesOf(type)) {
+      if (!program.classNamed(name) && simpleName(name) != "Serializable") return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace fsmcheck::jade

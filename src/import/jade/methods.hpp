@@ -22,6 +22,8 @@ std::vector<Node> fitting(Program& program, std::vector<Node> candidates, Node c
 
 /// Whether the class extends FSMBehaviour, or a class that is not found and may do so.
 bool mayBeMachine(Program& program, Node type);
+/// Whether it extends FSMBehaviour, or one of JADE's protocols that do.
+bool isSurelyMachine(Program& program, Node type);
 /// The class around a call with no receiver whose object takes it.
 Node implicitReceiverOf(Program& program, Node call);
 /// The static type of the call's receiver.
@@ -34,9 +36,12 @@ std::vector<Node> callersAmong(Program& program, Node method, const std::vector<
 bool isOverridden(Program& program, Node method);
 /// Whether it overrides one of FSMBehaviour's methods that change the machine.
 bool overridesOperation(Program& program, Node method);
-/// Which of those methods of FSMBehaviour the call is of, if it is made on one. Otherwise null.
+/// Which of those methods of FSMBehaviour the call is of, if it is made on one. Otherwise null. Throws an InputError if
+/// it may as well be of an overload.
 const Signature* signatureOf(Program& program, Node call);
 /// Whether JADE or another library may call it.
 bool isCallback(Program& program, Node method);
+/// Whether its class has a supertype whose methods are not known, so that it may be a callback with no `@Override`.
+bool mayBeCallback(Program& program, Node method);
 
 }  // namespace fsmcheck::jade

@@ -14,7 +14,16 @@ Origins Tracer::originsOf(Bound expression) {
 
 Origins Tracer::receiversOf(Node call, const Frame* frame) {
   if (const Node receiver = receiverOf(call)) return originsOf({receiver, frame});
-  return {.objects = {selfIn(program_, implicitReceiverOf(program_, call), frame)}};
+  const Node type = implicitReceiverOf(program_, call);
+  Origins origins{.objects = {selfIn(program_, type, frame)}};
+  const std::string_view name = nameOf(call).text();
+  // An inner class that extends one that is not found, such as TimerTask, may leave the call to a machine around it.
+  Node outer = signatureNamed(name) ? type : Node();
+  while (outer && !isSurelyMachine(program_, outer) && methodsNamed(program_, outer, name).empty())
+    outer = program_.classAround(outer);
+  if (outer && !(outer == type) && isSurelyMachine(program_, outer))
+    origins.objects.push_back(selfIn(program_, outer, frame));
+  return origins;
 }
 
 Node Tracer::classOf(Node object) {
@@ -66,7 +75,12 @@ void Tracer::trace(Bound bound, size_t depth) {
 void Tracer::traceVariable(const Variable& variable, size_t depth) {
   if (!seen_.insert(&variable).second) return;
   for (const Change& change : program_.changesOf(variable)) trace({change.node.field("right")}, depth);
-  if (variable.node.is("variable_declarator")) return trace({variable.node.field("value")}, depth);
+  if (variable.node.is("variable_declarator")) {
+    const Node value = variable.node.field("value");
+    // Generated code, such as Lombok's, sets a field that nothing else does.
+    const bool isUnset = (!value || value.is("null_literal")) && program_.changesOf(variable).empty();
+    return variable.isField && isUnset ? add({}) : trace({value}, depth);
+  }
   if (variable.node.is("instanceof_expression")) return trace({variable.node.field("left")}, depth);
   const bool isGivenByCallers = variable.node.is("formal_parameter") && variable.scope.field("parameters") &&
                                 !variable.scope.is("lambda_expression") && !isCallback(program_, variable.scope);

@@ -60,10 +60,7 @@ void refuseWritesToFields(Program& program, Node type) {
   for (const Change& change : program.unitOf(type).changes["currentName"]) refuse(change.target());
   if (type.text().find("lastStates") == std::string_view::npos) return;
   type.walk([&](Node node) {
-    if (node.is("method_invocation") && simpleName(node.field("object")) == "lastStates") {
-      const std::string_view method = nameOf(node).text();
-      if (method == "contains" || method == "size" || method == "isEmpty" || method == "get") return false;
-    }
+    if (simpleName(node.field("object")) == "lastStates" && readsList(node)) return false;
     if (node.is("identifier") && node.text() == "lastStates") refuse(node);
     return true;
   });

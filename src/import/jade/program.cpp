@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
-#include "import/jade/operations.hpp"
+#include "import/jade/methods.hpp"
 
 namespace fsmcheck::jade {
 namespace {
@@ -16,35 +16,65 @@ constexpr size_t kMaxAncestors = 100;
 
 bool importsAll(Node import) { return import.text().find('*') != std::string_view::npos; }
 
-std::vector<Node> interfacesOf(Node type) {
-  if (!isClass(type)) return {};
-  for (const Node part : type.children()) {
-    if (part.is("super_interfaces") || part.is("extends_interfaces")) return part.child(0).children();
-  }
-  return {};
-}
-
 std::vector<std::string_view> joined(std::vector<std::string_view> path, std::span<const std::string_view> rest) {
   path.insert(path.end(), rest.begin(), rest.end());
   return path;
 }
 
-/// Whether this mention of an array or a list can neither change it nor hand it on.
-bool onlyReads(Node use) {
+/// How many arrays or lists lie within one another in the variable.
+size_t levelsOf(const Variable& variable) {
+  size_t levels = 0;
+  const Node type = variable.statement.is("spread_parameter") ? variable.statement : variable.statement.field("type");
+  for (const Node part : {type, variable.node.field("dimensions")})
+    levels +=
+        std::count_if(part.text().begin(), part.text().end(), [](char byte) { return byte == '[' || byte == '<'; });
+  if (type.text() == "var") return variable.node.field("value").text().find("[][]") == std::string_view::npos ? 1 : 2;
+  return levels + (type == variable.statement ? 1 : 0);
+}
+
+/// Whether the methods that `call` may run only read this argument.
+bool isReadByCall(Program& program, Node call, Node argument) {
+  const std::vector<Node> methods =
+      fitting(program, methodsNamed(program, receiverTypeOf(program, call).declaration, nameOf(call).text()), call);
+  const std::vector<Node> arguments = argumentsOf(call);
+  const size_t index = std::find(arguments.begin(), arguments.end(), argument) - arguments.begin();
+  return !methods.empty() && std::all_of(methods.begin(), methods.end(), [&](Node method) {
+    const std::vector<Node> parameters = parametersOf(method);
+    const Node parameter = parameters[std::min(index, parameters.size() - 1)];
+    const Node declarator = parameter.is("spread_parameter") ? parameter.children().back() : parameter;
+    const Variable* variable = program.variableOf(declarator.field("name"));
+    return variable && method.field("body") && !isOverridden(program, method) && program.isOnlyRead(*variable);
+  });
+}
+
+/// Whether this mention of an array or a list can change neither it nor, with several `levels`, its rows.
+bool onlyReads(Program& program, Node use, size_t levels) {
   const Node parent = use.parent();
-  if (parent.is("field_access")) return parent.field("object") == use || onlyReads(parent);
+  const auto isReadThrough = [&](Node declaration) {
+    const Variable* alias = program.variableOf(declaration.field("name"));
+    return alias && program.isOnlyRead(*alias);
+  };
+  if (parent.is("field_access")) return parent.field("object") == use || onlyReads(program, parent, levels);
   if (parent.is("array_access")) {
     const Node user = parent.parent();
+    if (levels > 1) return onlyReads(program, parent, levels - 1);
     return !user.is("update_expression") && !(user.is("assignment_expression") && user.field("left") == parent);
   }
   if (parent.is("argument_list")) {
     const Node call = parent.parent();
-    return signatureNamed(call.field("name").text()) || call.field("name").text() == "resetStates" ||
-           (isCallOf(call, "Arrays", "asList") && onlyReads(call));
+    const std::string_view method = nameOf(call).text();
+    if (isCallOf(call, "Arrays", "asList")) return onlyReads(program, call, levels);
+    if (isCallOf(call, "Arrays", "stream")) return levels <= 1;
+    return signatureNamed(method) || isAmong(method, {"resetStates", "println"}) ||
+           isCallOf(call, "Arrays", "toString") || isCallOf(call, "String", "join") ||
+           (call.is("method_invocation") && isReadByCall(program, call, use));
   }
-  const std::string_view method = parent.field("name").text();
-  return parent.is("enhanced_for_statement") || parent.field("name") == use ||
-         (parent.is("method_invocation") && (method == "get" || method == "size" || method == "contains"));
+  if (parent.field("name") == use) return true;
+  if (parent.is("enhanced_for_statement")) return levels <= 1 || isReadThrough(parent);
+  if (parent.is("variable_declarator")) return isReadThrough(parent);
+  if (!parent.is("method_invocation") || !readsList(parent)) return false;
+  const std::string_view method = nameOf(parent).text();
+  return levels <= 1 || method == "size" || (method == "get" && onlyReads(program, parent, levels - 1));
 }
 
 }  // namespace
@@ -202,10 +232,13 @@ const std::vector<Change>& Program::changesOf(const Variable& variable) {
 
 bool Program::isOnlyRead(const Variable& variable) {
   if (const auto known = onlyRead_.find(&variable); known != onlyRead_.end()) return known->second;
+  constexpr size_t kMaxAliases = 20;  // It also ends a circle of them.
+  if (aliases_ == kMaxAliases) return false;
+  ++aliases_;
   const std::string_view name = variable.name().text();
   bool isSo = true;
   const auto look = [&](Node node) {
-    if (node.is("identifier") && node.text() == name) isSo = isSo && onlyReads(node);
+    if (node.is("identifier") && node.text() == name) isSo = isSo && onlyReads(*this, node, levelsOf(variable));
     spend(node);
     return isSo && node.text().find(name) != std::string_view::npos;
   };
@@ -214,6 +247,7 @@ bool Program::isOnlyRead(const Variable& variable) {
   } else {
     variable.scope.walk(look);
   }
+  --aliases_;
   return onlyRead_[&variable] = isSo;
 }
 
@@ -301,6 +335,9 @@ Program::Type Program::typeOf(Node expression) {
   if (expression.field("field").is("this")) return ofClass(classNamed(expression.field("object")));
   if (const Variable* variable = variableOf(expression)) {
     if (variable->node.is("enum_constant")) return ofClass(variable->scope);
+    const Node value = variable->node.field("value");
+    if (variable->statement.field("type").text() == "var" && value.is("object_creation_expression"))
+      return typeOf(value);
     return variable->node.field("dimensions") ? Type() : written(variable->statement.field("type"));
   }
   return ofClass(classNamed(expression));

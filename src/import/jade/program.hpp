@@ -35,7 +35,7 @@ class Program : public Project {
   std::vector<const Unit*> filesSeeing(Node declaration, std::string_view name);
   /// Whatever may change the variable, in any file.
   const std::vector<Change>& changesOf(const Variable& variable);
-  /// Whether the array or list in the variable is neither changed nor handed on.
+  /// Whether the array or list in the variable is never changed, nor handed to code that may change it.
   bool isOnlyRead(const Variable& variable);
   /// The expression whose value the variable surely has at `use`, or null.
   Node valueAt(const Variable& variable, Node use);
@@ -61,6 +61,7 @@ class Program : public Project {
   std::map<const Variable*, std::vector<Change>> changes_;
   std::map<const Variable*, bool> onlyRead_;
   size_t depth_ = 0;
+  size_t aliases_ = 0;  // The variables that `isOnlyRead` is working on.
 };
 
 }  // namespace fsmcheck::jade

@@ -43,6 +43,14 @@ Node bodyOf(Node type) {
 
 Node superclassOf(Node type) { return isClass(type) ? type.field("superclass").child(0) : type.field("type"); }
 
+std::vector<Node> interfacesOf(Node type) {
+  if (!isClass(type)) return {};
+  for (const Node part : type.children()) {
+    if (part.is("super_interfaces") || part.is("extends_interfaces")) return part.child(0).children();
+  }
+  return {};
+}
+
 std::vector<std::string_view> partsOf(Node name) {
   return splitTrimmed(name.text().substr(0, name.text().find('<')), '.');
 }
@@ -70,6 +78,10 @@ Node receiverOf(Node call) { return call.is("method_reference") ? call.child(0) 
 
 bool isCallOf(Node call, std::string_view type, std::string_view method) {
   return call.field("name").text() == method && simpleName(call.field("object")) == type;
+}
+
+bool readsList(Node call) {
+  return isAmong(call.field("name").text(), {"get", "size", "isEmpty", "contains", "indexOf", "forEach", "stream"});
 }
 
 Unit::Unit(const Source& source, bool mustParse) : source(source), tree(tree_sitter::Grammar::Java, source) {

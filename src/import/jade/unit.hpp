@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -23,6 +24,8 @@ bool surrounds(Node outer, Node inner);
 Node bodyOf(Node type);
 /// What the class extends, as written. Null if it extends nothing.
 Node superclassOf(Node type);
+/// What the class implements, as written.
+std::vector<Node> interfacesOf(Node type);
 /// The parts of a dotted name, without its type arguments.
 std::vector<std::string_view> partsOf(Node name);
 /// A type's or a member's name without its qualifiers and type arguments.
@@ -36,6 +39,12 @@ Node nameOf(Node call);
 /// What a call or a method reference is made on. Null if that is implicit.
 Node receiverOf(Node call);
 bool isCallOf(Node call, std::string_view type, std::string_view method);
+/// Whether the call is of a method that leaves a list as it is.
+bool readsList(Node call);
+
+inline bool isAmong(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
 
 template <class T>
 void addOnce(std::vector<T>& all, T one) {

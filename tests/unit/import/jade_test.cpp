@@ -71,6 +71,91 @@ TEST_CASE("counted loops, arrays and variable arguments are followed") {
     for (String s : all) registerDefaultTransition(s, "Z"); })") == Lines{"A + else -> Z", "B + else -> Z"});
 }
 
+TEST_CASE("forEach over listed values is a loop") {
+  for (const std::string all :
+       {R"(List.of("A", "B"))", R"(Stream.of("A", "B"))", "Arrays.stream(ARRAY)", "LIST", "LIST.stream()"}) {
+    CAPTURE(all);
+    CHECK(transitionsOf(all + R"(.forEach(s -> registerTransition(s, "Z", 1));)",
+                        R"(String[] ARRAY = {"A", "B"}; List<String> LIST = new ArrayList<>(List.of("A", "B"));)") ==
+          Lines{"A + 1 -> Z", "B + 1 -> Z"});
+  }
+  CHECK(transitionsOf("all.forEach(s -> registerTransition(\"A\", \"Z\", 1));\nregisterTransition(\"A\", \"B\", 1);") ==
+        Lines{"A + 1 [else] -> B", R"(A + 1 [unknown "line 2 has run"] -> Z)"});
+}
+
+TEST_CASE("a table is followed wherever it goes, unless it or a row may be changed") {
+  const auto program = [](const std::string& code) {
+    return behaviour(R"(String[][] t = {{"A", new String("B")}}; )" + code,
+                     R"(void link(String row[]) { registerDefaultTransition(row[0], row[1]); }
+                        void flip(String[] row) { row[1] = "Z"; })");
+  };
+  const std::string loop = "for (String[] row : t) link(row);";
+  for (const std::string& code :
+       Lines{loop, "System.out.println(Arrays.toString(t)); " + loop,
+             "for (int i = 0; i < t.length; i++) registerDefaultTransition(t[i][0], t[i][1]); link(t[0]);",
+             "String[] row = t[0]; link(row);"}) {
+    CAPTURE(code);
+    CHECK(Reading("M.java", program(code)).transitions() == Lines{"A + else -> B"});
+  }
+  for (const std::string change : {R"(t[0][1] = "Z";)", R"(for (String[] r : t) r[1] = "Z";)", "flip(t[0]);",
+                                   R"(String[] r = t[0]; r[1] = "Z";)"}) {
+    CAPTURE(change);
+    CHECK(refusal("M.java", program(change + loop)) ==
+          "4: registerDefaultTransition is given a state that is known only at run time");
+  }
+}
+
+TEST_CASE("a call goes to an overload or to FSMBehaviour's own method, as in Java") {
+  const std::string byEvent =
+      "enum E { X } void registerTransition(String a, String b, E e) { registerTransition(a, b, e.ordinal()); }";
+  CHECK(transitionsOf(R"(registerTransition("A", "B", E.X); registerTransition("A", "Z", -1);)", byEvent) ==
+        Lines{"A + 0 -> B", R"(A + "-1" -> Z)"});
+  CHECK(transitionsOf("registerTransition(S.A, S.B, 1);", R"(enum S { A, B }
+    void registerTransition(Enum<?> a, Enum<?> b, int e) { registerTransition(a.name(), b.name(), e); })") ==
+        Lines{"A + 1 -> B"});
+  CHECK(transitionsOf(R"(registerTransition("A", "B", 1, 2); registerTransition("B", "Z", 3);)",
+                      "void registerTransition(String a, String b, int... all) { for (int e : all) "
+                      "registerTransition(a, b, e); }") == Lines{"A + 1 -> B", "A + 2 -> B", "B + 3 -> Z"});
+  CHECK(refusal("M.java", behaviour(R"(registerTransition("A", "B", Codes.next());)", byEvent)) ==
+        "2: it is not clear whether this calls FSMBehaviour's registerTransition or an overload");
+}
+
+TEST_CASE("an inner class of a library's may call the machine around it") {
+  const std::string body = R"(() { public void run() { registerTransition("A", "Z", 1); } });)";
+  CHECK(transitionsOf("later(new TimerTask" + body) == Lines{R"(A + 1 [unknown "line 2 has run"] -> Z)"});
+  CHECK(Reading("M.java", behaviour("later(new AchieveREInitiator" + body), {.machine = "1"}).transitions().empty());
+}
+
+TEST_CASE("what only a library or generated code calls still counts") {
+  const auto transitionsWith = [](const std::string& step) {
+    const Folder folder;
+    folder.write("Step.java", step);
+    return Reading(folder / "M.java", behaviour("new Step(this); later(Step::new);")).transitions();
+  };
+  const std::string call = R"( { fsm.registerTransition("A", "Z", 1); } })";
+  const std::string keeps = " { FSMBehaviour fsm; Step(FSMBehaviour f) { fsm = f; } ";
+  for (const std::string& step :
+       {"class Step extends AchieveREInitiator" + keeps + "void handleInform(ACLMessage m)",
+        "class Step implements ActionListener" + keeps + "public void actionPerformed(ActionEvent e)",
+        "class Step extends FSMBehaviour" + keeps + "void handleInconsistentFSM(String s, int e)",
+        std::string("@AllArgsConstructor class Step { final FSMBehaviour fsm; void action()"),
+        std::string("class Step { Step(FSMBehaviour fsm, int e)")}) {
+    CAPTURE(step);
+    CHECK(transitionsWith(step + call) == Lines{R"(A + 1 [unknown "line 1 of Step.java has run"] -> Z)"});
+  }
+  CHECK(transitionsWith("class Step extends OneShotBehaviour" + keeps + "void unused(int e)" + call).empty());
+  CHECK(transitionsOf("", R"(private void unused(String s) { registerDefaultTransition(s, "Z"); })").empty());
+}
+
+TEST_CASE("a field has no value yet while the superclass's constructor runs") {
+  const Reading read("M.java", R"(class M extends Base { int early = 1; final int inlined = 2;
+    void wire() { registerTransition("A", "A", inlined); registerTransition("B", "A", early); } }
+    class Base extends FSMBehaviour { Base() { registerFirstState(b, "A"); registerState(b, "B"); wire(); }
+      void wire() {} })",
+                     {.machine = "M"});
+  CHECK(read.transitions() == Lines{"A + 2 -> A", R"(B + 2, other [unknown "line 2 names this event"] -> A)"});
+}
+
 TEST_CASE("the fields and methods of enums are followed") {
   CHECK(transitionsOf(R"(for (E e : E.values()) registerTransition(e.label, "" + e, e.code());)",
                       R"(enum E { X("A", 7), Y("B", 8); final String label; private int code;
