@@ -1,6 +1,7 @@
 #include "import/mermaid/diagram.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -12,6 +13,7 @@ namespace fsmcheck::mermaid {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
+constexpr const char* kLongNameHint = "write `state \"Long name\" as Name`, and use Name in the arrows";
 
 /// A label as it shows, with a newline for each break. A `<` that opens no break is text, as in `n < 3`.
 std::string shownText(std::string_view written) {
@@ -124,14 +126,17 @@ class Parser {
       take(rest_.find_first_of(" \t;}"));
       return true;
     }
-    if (startsWithAnyCase(rest_, "accdescr") && trim(rest_.substr(8)).starts_with('{')) {
+    const auto opens = [&](std::string_view word, char sign) {
+      return startsWithAnyCase(rest_, word) && trim(rest_.substr(word.size())).starts_with(sign);
+    };
+    if (opens("accdescr", '{')) {
       skipThrough("}", "description");
       return true;
     }
-    constexpr std::string_view kKeywords[] = {"classdef", "class", "style", "click",
-                                              "hide",     "scale", "title", "linkstyle"};
+    constexpr std::string_view kKeywords[] = {"classdef", "class", "style",     "click",    "hide",
+                                              "scale",    "title", "linkstyle", "acctitle", "accdescr"};
     const bool skips =
-        startsWithAnyCase(rest_, "acctitle") || startsWithAnyCase(rest_, "accdescr") ||
+        opens("acctitle", ':') || opens("accdescr", ':') ||
         std::any_of(std::begin(kKeywords), std::end(kKeywords), [&](std::string_view word) { return keyword(word); });
     if (skips) take(kNowhere);
     return skips;
@@ -186,6 +191,16 @@ class Parser {
     return text;
   }
 
+  bool atWord() { return !atEnd() && isWordByte(rest_[0]); }
+
+  /// Mermaid takes each word of `Waiting for input` as a state.
+  void warnOfSecondWord(uint32_t state) {
+    if (state == kNoMention || !atWord() || std::exchange(warnedLine_, line_) == line_) return;
+    const syntax::Name& id = diagram_.mentions[state].id;
+    diagnostics_.warning(id.place, fmt::format("a state's name is one word, so this one ends after '{}'", id.text),
+                         kLongNameHint);
+  }
+
   void arrowOrState() {
     const Place start = placeOf(rest_);
     const uint32_t from = mention();
@@ -193,11 +208,13 @@ class Parser {
       if (rest_.starts_with('-') || rest_.starts_with("<-") || rest_.starts_with("==>")) {
         expected("`-->`", "a transition is written `A --> B : event`");
       }
+      warnOfSecondWord(from);
       const std::string_view description = textAfterColon();
       if (from != kNoMention) diagram_.mentions[from].description = shownText(description);
       return;
     }
     const uint32_t to = mention();
+    if (rest_.find("-->") == kNowhere) warnOfSecondWord(to);
     const std::string_view label = textAfterColon();
     diagram_.arrows.push_back({from, to, scope_, labelText(label), start.through(placeOf(rest_.substr(0, 0)))});
   }
@@ -229,6 +246,10 @@ class Parser {
     declared.description = shownText(textAfterColon());
     if (atEnd() && line_ + 1 < block_.lines.size() && block_.lines[line_ + 1].text().starts_with('{')) {
       rest_ = block_.lines[++line_].text();
+    }
+    if (atWord() && rest_.ends_with('{') && !startsWithAnyCase(rest_, "state ")) {
+      diagnostics_.error(declared.id.place, "a composite state's name is one word", kLongNameHint);
+      take(rest_.size() - 1);
     }
     if (!accept("{")) return;
     if (++depth_ > Chart::kMaxDepth) fail(start, fmt::format("states are nested more than {} deep", Chart::kMaxDepth));
@@ -266,6 +287,7 @@ class Parser {
   Diagram diagram_;
   size_t line_ = 0;
   std::string_view rest_;  // Of that line.
+  size_t warnedLine_ = kNowhere;
   uint32_t scope_ = 0;
   size_t depth_ = 0;
 };

@@ -28,6 +28,7 @@ class Translator {
 
   syntax::File translate() && {
     readMentions();
+    findForks();
     findTerminals();
     findCompleteChoices();
     for (const Arrow& arrow : diagram_.arrows) {
@@ -58,13 +59,29 @@ class Translator {
     }
   }
 
+  /// Mermaid draws forks and joins alike, so a join that several bare arrows leave is a fork too.
+  void findForks() {
+    std::map<Id, size_t> arrowsOut;
+    std::set<Id> labelled;
+    for (const Arrow& arrow : diagram_.arrows) {
+      if (arrow.from == kNoMention || shapeOf(layout_.states[arrow.from]) != Shape::Join) continue;
+      ++arrowsOut[layout_.states[arrow.from]];
+      if (!arrow.label.empty()) labelled.insert(layout_.states[arrow.from]);
+    }
+    for (Id state = 0; state < shapes_.size(); ++state) {
+      if (shapes_[state] == Shape::Fork ||
+          (shapes_[state] == Shape::Join && arrowsOut[state] > 1 && !labelled.contains(state)))
+        forks_.insert(state);
+    }
+  }
+
   Shape shapeOf(Id state) const { return state < shapes_.size() ? shapes_[state] : Shape::Plain; }
 
   /// A state whose one way on is a bare arrow to the top level's `[*]` is itself the end. After a fork it is not: other
   /// branches may go on.
   void findTerminals() {
     terminal_.resize(chart_.size());
-    if (std::find(shapes_.begin(), shapes_.end(), Shape::Fork) != shapes_.end()) return;
+    if (!forks_.empty()) return;
     std::vector<bool> goesOn(chart_.size());
     for (const Arrow& arrow : diagram_.arrows) {
       if (arrow.from == kNoMention) continue;
@@ -175,13 +192,12 @@ class Translator {
   }
 
   void expandForksAndJoins() {
-    for (Id state = 0; state < shapes_.size(); ++state) {
-      if (shapes_[state] != Shape::Fork) continue;
+    for (const Id state : forks_) {
       giveEmptyBranchesAState(state);
       expandFork(state, entries_, chart_, links_, diagnostics_);
     }
     for (Id state = 0; state < shapes_.size(); ++state) {
-      if (!isBar(state) || expandJoin(state, chart_, links_) || shapes_[state] == Shape::Fork) continue;
+      if (!isBar(state) || expandJoin(state, chart_, links_) || forks_.contains(state)) continue;
       const auto count = [&](Id Link::*end) {
         return std::count_if(links_.begin(), links_.end(), [&](const Link& link) { return link.*end == state; });
       };
@@ -200,7 +216,7 @@ class Translator {
   bool followsFork(Id end) const {
     return std::any_of(links_.begin(), links_.end(), [&](const Link& link) {
       const Id region = chart_.parent(link.from);
-      return link.to == end && region != Chart::kTop && shapeOf(chart_.parent(region)) == Shape::Fork;
+      return link.to == end && region != Chart::kTop && forks_.contains(chart_.parent(region));
     });
   }
 
@@ -258,6 +274,7 @@ class Translator {
   std::vector<bool> completes_;                     // By state.
   std::map<Id, std::vector<const Arrow*>> starts_;  // By container: the arrows from its `[*]`.
   std::map<Id, Id> ends_;                           // By container: the state for the arrows to its `[*]`.
+  std::set<Id> forks_;
   std::set<Id> completeChoices_;
   std::vector<Id> entries_;
   std::vector<Link> links_;

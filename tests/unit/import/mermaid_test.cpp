@@ -127,6 +127,22 @@ TEST_CASE("the branches of a fork run side by side until its join") {
         "6: 'b' starts a branch of the fork 'f', but can also be entered from outside that branch");
 }
 
+TEST_CASE("a join that several bare arrows leave is a fork too") {
+  const std::string text = "state f <<fork>>\nstate j <<join>>\n[*] --> f\nf --> a\nf --> b\na --> j\nb --> j\n";
+  CHECK(diagram(text + "j --> c\nj --> d").states() == "f(f_1(a f_1_at_j) | f_2(b f_2_at_j)) j(j_1(c) | j_2(d))");
+  CHECK(diagram(text + "j --> c : yes\nj --> d : no").states() == "f(f_1(a f_1_at_j) | f_2(b f_2_at_j)) j c d");
+}
+
+TEST_CASE("a state's name is one word, which may start like a keyword") {
+  CHECK(diagram("[*] --> a\na --> Waiting for input : go\nIn use --> a").messages() ==
+        Lines{"3: a state's name is one word, so this one ends after 'Waiting'",
+              "4: a state's name is one word, so this one ends after 'In'"});
+  CHECK(diagram("[*] --> a a --> b").messages().empty());
+  CHECK(refusalOf("state In use {\n[*] --> a\n}") == "2: a composite state's name is one word");
+  CHECK(diagram("AccTitleShown --> AccDescription : go").transitions() ==
+        Lines{"AccTitleShown + go -> AccDescription"});
+}
+
 TEST_CASE("forks nest, and may enter regions that are drawn") {
   CHECK(diagram("state f <<fork>>\nstate g <<fork>>\n[*] --> f\nf --> a\nf --> b\nb --> g\ng --> c\ng --> d\nd --> b")
             .states() == "f(f_1(a) | f_2(g(g_1(c) | g_2(d)) b))");
