@@ -84,7 +84,7 @@ ExprPtr symbolEquals(const Value& symbol, const Value& other, Node node) {
 /// Compares two numbers, of which one at least is no constant. Where rounding decides, it may go either way.
 ExprPtr relate(ExprKind kind, const Value& a, const Value& b, Node node) {
   constexpr double kSlack = 1e-9;
-  const ExprPtr exactly = binary(kind, a.expr, b.expr);
+  ExprPtr exactly = binary(kind, a.expr, b.expr);
   if (std::max(a.grain, b.grain) != Grain::Rounded) return exactly;
   const ExprPtr gap = callOf("abs", {binary(ExprKind::Subtract, a.expr, b.expr)});
   return conditional(binary(ExprKind::Greater, gap, numeral(kSlack)), exactly,
