@@ -42,6 +42,10 @@ def run_races(cases: list[str], options: argparse.Namespace) -> bool:
             rows.append(race.race(case, model, options.program, options.flags, options.limit, not options.alone))
             yield rows[-1].cells()
 
+    if options.alone:  # There is no lead to show or publish.
+        table(["Case", "Answer", "fsmcheck"], ([case, answer, ours] for case, answer, _, _, ours, _ in each()))
+        print()
+        return all(row.ours.verdict == row.truth for row in rows)
     text = table(race.HEADING, each())
     print(f"\n{race.summary(rows)}\n")
     if options.publish and len(cases) == len(race.CASES):
