@@ -73,7 +73,10 @@ class Boundaries {
   bool varies(Term term) const { return lines_.contains(term); }
 
   /// The lines that a term follows, one at a time, as its inner conditions change. None if it is not of that shape.
-  std::vector<Line> known(Term term) const { return varies(term) ? lines_.at(term) : std::vector<Line>{{0, term}}; }
+  std::vector<Line> known(Term term) const {
+    if (varies(term)) return lines_.at(term);
+    return {{0, term}};
+  }
 
   static std::vector<Line> sum(const std::vector<Line>& as, const std::vector<Line>& bs) {
     std::vector<Line> sums;
