@@ -19,7 +19,7 @@ struct LoadOptions {
   std::string machine;  ///< Which one, where the file holds several.
   std::vector<std::string> initial;
   std::vector<std::string> accepting;
-  std::string dialect;    ///< Of a DOT file: `gv2fsm`, `learned` or `drawn`.
+  std::string dialect;    ///< Of a DOT file: `gv2fsm`, `learned` or `drawn`. Of XState: `v4` or `v5`.
   std::string stopState;  ///< Of a gv2fsm graph: where `SIGINT` leads from each state that has a self-loop.
 };
 

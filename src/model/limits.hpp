@@ -1,4 +1,4 @@
-// How far a spec may expand. docs/language.md lists these.
+// How far a spec may expand. docs/limits.md lists these.
 #pragma once
 
 #include <cstdint>
