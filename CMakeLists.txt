@@ -11,6 +11,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(FSMCHECK_TESTS "Build the tests (target fsmcheck_tests)" ON)
+option(FSMCHECK_UNITS "Compile each folder as one unit. Without it a clean build is slower, and that of one file quicker" ON)
 set(FSMCHECK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
 if(FSMCHECK_SANITIZE)
   add_compile_options(-fsanitize=${FSMCHECK_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

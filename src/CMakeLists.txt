@@ -4,46 +4,63 @@ include(layers.cmake)
 
 # In order: each layer knows only those that it names. docs/architecture.md says why.
 fsmcheck_layer(base
-  LIBRARIES fmt::fmt absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::function_ref Threads::Threads)
+  LIBRARIES fmt::fmt absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::function_ref absl::strings
+            Threads::Threads)
+fsmcheck_layer(term LIBRARIES PkgConfig::GMP)
+fsmcheck_layer(syntax)
 
-fsmcheck_layer(syntax USES base)
+fsmcheck_layer(import/core USES syntax LIBRARIES tree-sitter grammars)
+fsmcheck_layer(import/dot USES syntax import/core LIBRARIES PkgConfig::CGRAPH)
+fsmcheck_layer(import/mermaid USES syntax import/core)
+fsmcheck_layer(import/jade USES syntax import/core)
+fsmcheck_layer(import/js USES syntax import/core)
+fsmcheck_layer(import/xstate USES syntax import/core import/js)
+fsmcheck_layer(import/scxml USES syntax import/core import/js LIBRARIES pugixml)
+fsmcheck_layer(import/link USES syntax import/core import/dot import/mermaid import/jade import/xstate import/scxml)
 
-fsmcheck_layer(import USES base syntax
-  LIBRARIES PkgConfig::CGRAPH tree-sitter grammars pugixml)
+fsmcheck_layer(model USES syntax term)
+fsmcheck_layer(system USES term model)
+fsmcheck_layer(lower USES term model system)
 
-fsmcheck_layer(term USES base
-  LIBRARIES PkgConfig::GMP)
+fsmcheck_layer(space USES term system)
+fsmcheck_layer(solver USES term system LIBRARIES PkgConfig::Z3 cadical)
+fsmcheck_layer(engine USES system)
+fsmcheck_layer(search USES term system space engine)
+fsmcheck_layer(prove USES term system solver engine)
+fsmcheck_layer(certify USES term system solver)
+fsmcheck_layer(portfolio USES term system engine search prove certify)
 
-fsmcheck_layer(model USES base syntax term)
+fsmcheck_layer(check USES syntax term import/link import/jade import/xstate model system lower certify portfolio)
 
-fsmcheck_layer(system USES base term model)
-
-fsmcheck_layer(gen USES base term model system
-  LIBRARIES absl::strings)
-
-fsmcheck_layer(solver USES base term system
-  LIBRARIES PkgConfig::Z3 cadical)
-
-fsmcheck_layer(engine USES base term system solver)
-
-fsmcheck_layer(certify USES base term system solver)
-
-fsmcheck_layer(portfolio USES base term system engine certify)
-
-fsmcheck_layer(query USES base syntax import term model system gen engine certify portfolio
+fsmcheck_layer(tools/runs USES model system lower check)
+fsmcheck_layer(tools/cover USES term model system space search portfolio check)
+fsmcheck_layer(tools/equiv USES term import/link system space portfolio check tools/runs)
+fsmcheck_layer(tools/ask USES check tools/equiv)
+fsmcheck_layer(tools/convert USES syntax prove check)
+fsmcheck_layer(tools/draw USES model check)
+fsmcheck_layer(tools/gen USES term import/dot model system check tools/cover)
+fsmcheck_layer(tools/info USES import/link model search portfolio check)
+fsmcheck_layer(tools/lint USES term model system check tools/cover)
+fsmcheck_layer(tools/mutate USES syntax check tools/ask)
+fsmcheck_layer(tools/paths USES system space certify portfolio check tools/runs)
+fsmcheck_layer(tools/replay USES term model system portfolio check tools/cover tools/runs
   LIBRARIES nlohmann_json::nlohmann_json)
+fsmcheck_layer(tools/why_not USES term model system lower portfolio check tools/cover)
 
-fsmcheck_layer(report USES base
-  LIBRARIES nlohmann_json::nlohmann_json pugixml absl::strings ${CMAKE_DL_LIBS})
+# The layers so far implement the public headers, and those below see them through these headers alone.
+get_directory_property(api_layers FSMCHECK_LAYERS)
+add_library(fsmcheck_api INTERFACE)
+target_link_libraries(fsmcheck_api INTERFACE ${api_layers})
+
+fsmcheck_layer(report LIBRARIES nlohmann_json::nlohmann_json pugixml ${CMAKE_DL_LIBS})
 fsmcheck_embed(report kPageHtml html/page.html)
 fsmcheck_embed(report kPageCss html/page.css)
 fsmcheck_embed(report kPageJs html/page.js)
-set_source_files_properties(report/picture/graphviz.cpp PROPERTIES
-  INCLUDE_DIRECTORIES "${GVC_INCLUDE_DIRS}" COMPILE_DEFINITIONS FSMCHECK_LIBGVC="${GVC_RUNTIME_LIBRARY}")
+target_include_directories(fsmcheck_report PRIVATE ${GVC_INCLUDE_DIRS})
+target_compile_definitions(fsmcheck_report PRIVATE FSMCHECK_LIBGVC="${GVC_RUNTIME_LIBRARY}")
 
-fsmcheck_layer(cli USES base report
-  LIBRARIES fsmcheck_query CLI11::CLI11 nlohmann_json::nlohmann_json absl::strings)
-set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_DEFINITIONS FSMCHECK_VERSION="${PROJECT_VERSION}")
+fsmcheck_layer(cli USES report LIBRARIES fsmcheck_api CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(fsmcheck_cli PRIVATE FSMCHECK_VERSION="${PROJECT_VERSION}")
 if(FSMCHECK_SANITIZE)
   target_compile_definitions(fsmcheck_cli PRIVATE FSMCHECK_SANITIZED)
 endif()

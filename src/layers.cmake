@@ -1,23 +1,44 @@
-# fsmcheck_layer(NAME [USES layer...] [LIBRARIES target...])
+# fsmcheck_layer(FOLDER [USES folder...] [LIBRARIES target...])
 #
-# Makes the folder NAME a library of all its sources. It may include its own headers, the public ones and those of the
-# layers that it USES; any other include fails the build.
-function(fsmcheck_layer name)
+# Makes FOLDER a library of all its sources: tools/lint becomes fsmcheck_tools_lint. It may include its own headers, the
+# public ones, those of `base` and those of the layers that it USES; any other include fails the build.
+function(fsmcheck_layer folder)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES")
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${name}/*.cpp" "${name}/*.hpp")
-  string(JOIN "|" allowed fsmcheck ${name} ${layer_USES})
+  string(REPLACE "/" "_" name ${folder})
+  if(NOT folder STREQUAL base)
+    list(APPEND layer_USES base)
+  endif()
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.hpp")
+  string(JOIN "|" allowed fsmcheck ${folder} ${layer_USES})
   add_custom_command(
     OUTPUT ${name}.includes
-    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name} -DALLOWED=${allowed}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${folder} -DALLOWED=${allowed}
             -P ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.cmake
     COMMAND ${CMAKE_COMMAND} -E touch ${name}.includes
     DEPENDS ${files}
-    COMMENT "Checking the includes of ${name}"
+    COMMENT "Checking the includes of ${folder}"
     VERBATIM)
   add_library(fsmcheck_${name} STATIC ${files} ${name}.includes)
   set_target_properties(fsmcheck_${name} PROPERTIES LINKER_LANGUAGE CXX OPTIMIZE_DEPENDENCIES ON)
   target_include_directories(fsmcheck_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/include)
-  target_compile_options(fsmcheck_${name} PUBLIC -Wall -Wextra -Wno-missing-field-initializers)
+  # A unit includes its sources, so g++ takes their private types for a header's.
+  target_compile_options(fsmcheck_${name} PUBLIC -Wall -Wextra -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  list(TRANSFORM layer_USES REPLACE "/" "_")
   list(TRANSFORM layer_USES PREPEND fsmcheck_)
   target_link_libraries(fsmcheck_${name} PUBLIC ${layer_USES} ${layer_LIBRARIES})
+  fsmcheck_unit_for_each_folder(fsmcheck_${name} ${files})
+  set_property(DIRECTORY APPEND PROPERTY FSMCHECK_LAYERS fsmcheck_${name})
+endfunction()
+
+# Compiles the sources of each folder as one unit, since parsing their headers again and again takes most of a build.
+# So two files of a folder may not have private names in common.
+function(fsmcheck_unit_for_each_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${FSMCHECK_UNITS} UNITY_BUILD_MODE GROUP)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder OUTPUT_VARIABLE unit)
+    string(REPLACE "/" "_" unit ${unit})
+    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
 endfunction()

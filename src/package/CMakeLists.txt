@@ -3,9 +3,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # One archive of the layers that the public headers stand on, made from the objects that the program has too.
-get_target_property(layers fsmcheck_query LINK_LIBRARIES)
-list(FILTER layers INCLUDE REGEX "^fsmcheck_")
-list(APPEND layers fsmcheck_query fsmcheck_solver tree-sitter grammars)
+set(layers ${api_layers} tree-sitter grammars)
 list(TRANSFORM layers REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
 add_library(fsmcheck_library STATIC ${objects})
 add_dependencies(fsmcheck_library ${layers})

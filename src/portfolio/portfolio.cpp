@@ -2,12 +2,12 @@
 // on every run. Only what that leaves open is raced.
 #include "portfolio/portfolio.hpp"
 
-#include "engine/explicit/engines.hpp"
-#include "engine/symbolic/backward/backward.hpp"
-#include "engine/symbolic/engines.hpp"
 #include "portfolio/race.hpp"
 #include "portfolio/stranded.hpp"
 #include "portfolio/trim.hpp"
+#include "prove/backward/backward.hpp"
+#include "prove/engines.hpp"
+#include "search/engines.hpp"
 
 namespace fsmcheck {
 namespace {

@@ -11,7 +11,6 @@ namespace fsmcheck::report {
 namespace {
 
 using Fate = Account::Status;
-constexpr auto kLines = JsonWriter::Layout::Lines;
 
 const char* nameOf(Fate status) {
   return status == Fate::Covered ? "covered" : status == Fate::Dead ? "dead" : "unknown";

@@ -106,7 +106,6 @@ std::string comparisonDetails(const Comparison& comparison, const Style& style) 
 }
 
 void write(JsonWriter& json, const Comparison& comparison) {
-  constexpr auto kLines = JsonWriter::Layout::Lines;
   const bool hasWord = comparison.outcome == Outcome::Different || comparison.outcome == Outcome::Fault;
   json.beginObject(kLines).field("verdict", nameOf(comparison.outcome));
   json.field("by", comparison.options.byLanguage ? "language" : "traces").field("refines", comparison.options.refines);

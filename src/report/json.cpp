@@ -6,8 +6,6 @@
 namespace fsmcheck::report {
 namespace {
 
-constexpr auto kLines = JsonWriter::Layout::Lines;
-
 const char* nameOf(Verdict verdict) {
   switch (verdict) {
     case Verdict::Found: return "found";

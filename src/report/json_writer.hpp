@@ -66,4 +66,6 @@ class JsonWriter {
   bool afterKey_ = false;
 };
 
+inline constexpr auto kLines = JsonWriter::Layout::Lines;
+
 }  // namespace fsmcheck::report

@@ -8,8 +8,6 @@
 namespace fsmcheck::report {
 namespace {
 
-constexpr auto kLines = JsonWriter::Layout::Lines;
-
 void writeFindings(JsonWriter& json, const std::vector<Finding>& findings) {
   json.beginArray(kLines);
   for (const Finding& finding : findings) {

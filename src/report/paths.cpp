@@ -8,7 +8,7 @@
 namespace fsmcheck::report {
 namespace {
 
-std::string stateText(const Trace& trace, size_t position) {
+std::string pathState(const Trace& trace, size_t position) {
   if (trace.columns.size() == 1) return printable(valueText(trace.states[position][0]));
   return printable(fmt::format("({})", joined(stateItems(trace, position))));
 }
@@ -16,11 +16,11 @@ std::string stateText(const Trace& trace, size_t position) {
 }  // namespace
 
 std::string pathLine(const Trace& trace, const Style& style) {
-  std::string line = stateText(trace, 0);
+  std::string line = pathState(trace, 0);
   for (size_t i = 0; i < trace.steps.size(); ++i) {
     const TraceStep& step = trace.steps[i];
     const std::string label = eventText(step) + (step.outputs.empty() ? "" : " / " + joined(step.outputs));
-    line += fmt::format(" -{}-> {}", style.paint(Ink::Bold, printable(label)), stateText(trace, i + 1));
+    line += fmt::format(" -{}-> {}", style.paint(Ink::Bold, printable(label)), pathState(trace, i + 1));
   }
   return line + '\n';
 }

@@ -9,16 +9,12 @@
 namespace fsmcheck::report {
 namespace {
 
-using Outcome = Replay::Outcome;
-
-constexpr auto kLines = JsonWriter::Layout::Lines;
-
-const char* nameOf(Outcome outcome) {
+const char* nameOf(Replay::Outcome outcome) {
   switch (outcome) {
-    case Outcome::Legal: return "legal";
-    case Outcome::Illegal: return "illegal";
-    case Outcome::Fault: return "fault";
-    case Outcome::Unknown: break;
+    case Replay::Outcome::Legal: return "legal";
+    case Replay::Outcome::Illegal: return "illegal";
+    case Replay::Outcome::Fault: return "fault";
+    case Replay::Outcome::Unknown: break;
   }
   return "unknown";
 }
@@ -33,7 +29,7 @@ std::string findingText(const Replay::Finding& finding, const Style& style) {
   Diagnostic where = finding.where;
   const std::string step = finding.step == 0 ? "the start" : fmt::format("step {}", finding.step);
   where.message = fmt::format("{}{}{}: {}", step, finding.run.empty() ? "" : " of ", finding.run, where.message);
-  if (finding.outcome == Outcome::Unknown) where.severity = Diagnostic::Severity::Warning;
+  if (finding.outcome == Replay::Outcome::Unknown) where.severity = Diagnostic::Severity::Warning;
   std::string text = diagnosticText(std::move(where), style);
   if (finding.stateCount > 0) {
     std::vector<std::string> state = stateItems(finding.before, 0);
@@ -45,9 +41,9 @@ std::string findingText(const Replay::Finding& finding, const Style& style) {
 }
 
 std::string logText(const Replay::Log& log, const Style& style) {
-  const std::string mark = log.outcome == Outcome::Legal     ? style.paint(Ink::Good, "PASS")
-                           : log.outcome == Outcome::Unknown ? style.paint(Ink::Doubtful, "OPEN")
-                                                             : style.paint(Ink::Bad, "FAIL");
+  const std::string mark = log.outcome == Replay::Outcome::Legal     ? style.paint(Ink::Good, "PASS")
+                           : log.outcome == Replay::Outcome::Unknown ? style.paint(Ink::Doubtful, "OPEN")
+                                                                     : style.paint(Ink::Bad, "FAIL");
   std::string text =
       fmt::format("{}  {}  {}", mark, style.paint(Ink::Bold, printable(log.path)), counted(log.steps, "legal step"));
   if (log.runs > 1) text += fmt::format(" in {}", counted(log.runs, "run"));
@@ -100,7 +96,9 @@ std::string replayText(const Replay& replay, const Style& style) {
 
 std::string replayJson(const Replay& replay) {
   JsonWriter json;
-  json.beginObject(kLines).field("verdict", nameOf(replay.outcome)).field("ok", replay.outcome == Outcome::Legal);
+  json.beginObject(kLines)
+      .field("verdict", nameOf(replay.outcome))
+      .field("ok", replay.outcome == Replay::Outcome::Legal);
   json.key("logs").beginArray(kLines);
   for (const Replay::Log& log : replay.logs) {
     json.beginObject(kLines).field("file", log.path).field("verdict", nameOf(log.outcome));

@@ -11,11 +11,11 @@
 #include <unistd.h>
 
 #include "base/budget.hpp"
+#include "check/loaded_spec.hpp"
 #include "fsmcheck/convert.hpp"
 #include "fsmcheck/equiv.hpp"
 #include "fsmcheck/replay.hpp"
-#include "gen/scan.hpp"
-#include "query/loaded_spec.hpp"
+#include "tools/gen/scan.hpp"
 
 namespace fsmcheck {
 namespace {

@@ -1,4 +1,4 @@
-"""Runs clang-tidy on every source of a build, in parallel, and skips those that passed before as they are now."""
+"""Runs clang-tidy on every unit of a build, in parallel, and skips those that passed before as they are now."""
 from __future__ import annotations
 
 import functools
@@ -43,11 +43,12 @@ def main() -> int:
     stamps = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
-        if source.suffix == ".cpp" and any(source.is_relative_to(folder) for folder in INCLUDE_FOLDERS):
+        if source.name.startswith("unity_") or any(source.is_relative_to(folder) for folder in INCLUDE_FOLDERS):
             stamps[source] = passed / fingerprint(source, settings + entry["command"])
 
     def is_clean(source: Path) -> bool:
-        done = subprocess.run(["clang-tidy", "-p", build, "--quiet", source], capture_output=True, text=True)
+        done = subprocess.run(["clang-tidy", "-p", build, f"--config-file={ROOT}/.clang-tidy", "--quiet", source],
+                              capture_output=True, text=True)
         if done.returncode == 0:
             stamps[source].touch()
         else:

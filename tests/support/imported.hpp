@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "import/import.hpp"
+#include "import/link/import.hpp"
 #include "support/catch.hpp"
 #include "syntax/printer.hpp"
 #include "syntax/table.hpp"

@@ -12,8 +12,8 @@
 namespace fsmcheck::cli {
 namespace {
 
-constexpr Option kOutput{"-o,--output", "F.fsm", "The file to write: .fsm, .smt2, or - to print .fsm",
-                         Option::Times::Once};
+constexpr Option kConvertedFile{"-o,--output", "F.fsm", "The file to write: .fsm, .smt2, or - to print .fsm",
+                                Option::Times::Once};
 constexpr Option kQueryToWrite{"--query", "QUERY", "For .smt2: a query's name, or a formula to find an instance of"};
 
 Question questionToWrite(const Spec& spec, const Arguments& arguments) {
@@ -25,10 +25,10 @@ Question questionToWrite(const Spec& spec, const Arguments& arguments) {
 }
 
 Exit convert(const Arguments& arguments) {
-  const std::string path = arguments.text(kOutput);
+  const std::string path = arguments.text(kConvertedFile);
   const bool isSmtLib = absl::EndsWithIgnoreCase(path, ".smt2");
   if (!isSmtLib && !absl::EndsWithIgnoreCase(path, ".fsm") && path != "-") {
-    refuse(kOutput, "a file that ends in .fsm or .smt2", path);
+    refuse(kConvertedFile, "a file that ends in .fsm or .smt2", path);
   }
   if (!isSmtLib && (arguments.has(kQueryToWrite) || arguments.has(kSteps))) {
     throw InputError("--query and --steps are for .smt2 output only");
@@ -45,7 +45,7 @@ Exit convert(const Arguments& arguments) {
 Command convertCommand() {
   return {"convert",
           "Write any format as .fsm, or a query's constraints as .smt2",
-          {{"Arguments", {kFile, kOutput, kQueryToWrite, kSteps}}, loadGroup()},
+          {{"Arguments", {kFile, kConvertedFile, kQueryToWrite, kSteps}}, loadGroup()},
           {"convert agent.dot -o lifecycle.fsm", "convert flipflop.fsm -o off.smt2 --query AlwaysOff"},
           convert};
 }

@@ -15,7 +15,7 @@ namespace fsmcheck::cli {
 namespace {
 
 constexpr Option kCriterion{"--criterion", "states|transitions|pairs", "What to cover; by default transitions"};
-constexpr Option kOutput{"-o,--output", "F.json", "Write the suite and its accounts to this file as JSON"};
+constexpr Option kSuiteFile{"-o,--output", "F.json", "Write the suite and its accounts to this file as JSON"};
 constexpr Option kItf{"--itf", "FOLDER", "Write each test there as test-N.itf.json"};
 
 std::filesystem::path itfFile(const std::string& folder, size_t number) {
@@ -38,8 +38,8 @@ Exit coverSpec(const Arguments& arguments) {
   const std::string folder = arguments.text(kItf);
   if (arguments.has(kItf)) makeFolder(folder);
 
-  const bool printsJson = arguments.has(kJson) || arguments.text(kOutput) == "-";
-  const bool savesJson = arguments.has(kOutput) && arguments.text(kOutput) != "-";
+  const bool printsJson = arguments.has(kJson) || arguments.text(kSuiteFile) == "-";
+  const bool savesJson = arguments.has(kSuiteFile) && arguments.text(kSuiteFile) != "-";
   std::string saved;
   report::CoverageJson json([&](std::string_view piece) {
     if (printsJson) print(piece);
@@ -56,7 +56,7 @@ Exit coverSpec(const Arguments& arguments) {
     }
   });
   if (printsJson || savesJson) json.finish(coverage);
-  if (savesJson) replaceFile(arguments.text(kOutput), saved);
+  if (savesJson) replaceFile(arguments.text(kSuiteFile), saved);
   if (!printsJson) print(report::coverageText(coverage, outputStyle()));
   if (std::error_code error; arguments.has(kItf) && std::filesystem::exists(itfFile(folder, tests + 1), error)) {
     show(Diagnostic::Severity::Warning,
@@ -70,7 +70,7 @@ Exit coverSpec(const Arguments& arguments) {
 Command coverCommand() {
   return {"cover",
           "Make a short test suite that takes every transition, or prove that it cannot be taken",
-          {{"Arguments", {kFile, kCriterion, kOutput, kItf, kJson}}, loadGroup(), solveGroup()},
+          {{"Arguments", {kFile, kCriterion, kSuiteFile, kItf, kJson}}, loadGroup(), solveGroup()},
           {"cover triage.fsm", "cover tcp.fsm --criterion pairs -o suite.json", "cover agent.dot --itf tests/"},
           coverSpec};
 }

@@ -14,21 +14,21 @@
 namespace fsmcheck::cli {
 namespace {
 
-constexpr Option kOutput{"-o,--output", "F.svg", "The file to write: .svg, .png, .dot, .mmd, or - to print it",
-                         Option::Times::Once};
+constexpr Option kPictureFile{"-o,--output", "F.svg", "The file to write: .svg, .png, .dot, .mmd, or - to print it",
+                              Option::Times::Once};
 constexpr Option kFormat{"--format", "svg|png|dot|mmd", "In place of the file's extension; for - the default is dot"};
 constexpr Option kTrace{"--trace", "QUERY", "Mark the trace of a query, or the shortest way to a condition"};
 constexpr Option kCover{"--cover", "", "Mark each transition as covered, dead or unknown"};
 
 std::string formatOf(const Arguments& arguments) {
   if (arguments.has(kFormat)) return arguments.text(kFormat);
-  const std::string path = arguments.text(kOutput);
+  const std::string path = arguments.text(kPictureFile);
   const std::string extension = absl::AsciiStrToLower(std::filesystem::path(path).extension().string());
   if (path == "-" || extension == ".gv") return "dot";
   for (const std::string& format : kFormat.choices()) {
     if (extension == '.' + format) return format;
   }
-  refuse(kOutput, "a file that ends in .svg, .png, .dot or .mmd", path);
+  refuse(kPictureFile, "a file that ends in .svg, .png, .dot or .mmd", path);
 }
 
 std::string fileOf(const report::Picture& picture, const std::string& format) {
@@ -44,7 +44,7 @@ Result askForTrace(const Spec& spec, const Arguments& arguments) {
 }
 
 Exit draw(const Arguments& arguments) {
-  const std::string path = arguments.text(kOutput), format = formatOf(arguments);
+  const std::string path = arguments.text(kPictureFile), format = formatOf(arguments);
   if (arguments.has(kTrace) && arguments.has(kCover)) throw InputError("a picture shows --trace or --cover, not both");
   if (arguments.has(kSteps) && !arguments.has(kTrace)) throw InputError("--steps is for --trace only");
   const Spec spec = loadSpec(arguments);
@@ -74,7 +74,7 @@ Exit draw(const Arguments& arguments) {
 Command drawCommand() {
   return {"draw",
           "Draw the machines, with a trace or the coverage laid over them",
-          {{"Arguments", {kFile, kOutput, kFormat, kTrace, kSteps, kCover}}, loadGroup(), solveGroup()},
+          {{"Arguments", {kFile, kPictureFile, kFormat, kTrace, kSteps, kCover}}, loadGroup(), solveGroup()},
           {"draw player.fsm -o player.svg", "draw triage.fsm --trace Complex -o complex.png",
            "draw tcp.fsm --cover -o coverage.svg", "draw agent.dot --format mmd -o -"},
           draw};

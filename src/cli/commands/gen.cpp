@@ -12,8 +12,8 @@
 namespace fsmcheck::cli {
 namespace {
 
-constexpr Option kOutput{"-o,--output_file", "NAME",
-                         "The files' path without an extension; by default the spec's name"};
+constexpr Option kCodeOutput{"-o,--output_file", "NAME",
+                             "The files' path without an extension; by default the spec's name"};
 constexpr Option kCpp{"--cpp", "", "Write C++17 instead of C99"};
 constexpr Option kForce{"-f,--force", "", "Update files that exist, keeping the code written in them"};
 constexpr Option kStyle{"--style", "functions|events",
@@ -43,7 +43,7 @@ GenOptions genOptions(const Arguments& arguments) {
           .style = style.empty()       ? Style::Auto
                    : style == "events" ? Style::Events
                                        : Style::Functions,
-          .output = arguments.text(kOutput),
+          .output = arguments.text(kCodeOutput),
           .project = arguments.text(kProject),
           .description = arguments.text(kDescription),
           .prefix = arguments.text(kPrefix),
@@ -104,8 +104,8 @@ Command genCommand() {
   return {"gen",
           "Write the machine as C or C++ code",
           {{"Arguments",
-            {kFile, kOutput, kCpp, kForce, kStyle, kProject, kDescription, kPrefix, kHeaderOnly, kSourceOnly, kArduino,
-             kLog, kTests, kWalks}},
+            {kFile, kCodeOutput, kCpp, kForce, kStyle, kProject, kDescription, kPrefix, kHeaderOnly, kSourceOnly,
+             kArduino, kLog, kTests, kWalks}},
            loadGroup(),
            solveGroup()},
           {"gen --cpp -k stop -o src/fsm -f agent.dot", "gen triage.fsm --tests"},

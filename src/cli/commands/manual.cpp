@@ -17,7 +17,7 @@ std::string item(std::string_view term, std::string_view meaning) {
   return fmt::format(".TP\n\\fB{}\\fR\n{}.\n", roff(term), roff(meaning));
 }
 
-std::string optionsOf(const OptionGroup& group) {
+std::string optionEntries(const OptionGroup& group) {
   std::string text;
   for (const Option& option : group.options) text += item(spelling(option), option.help);
   return text;
@@ -31,11 +31,11 @@ std::string page() {
     std::vector<std::string> titles;
     for (const OptionGroup& group : command.groups) {
       if (&group == &command.groups.front()) {
-        own += optionsOf(group);
+        own += optionEntries(group);
         continue;
       }
       titles.push_back(fmt::format("\\fI{}\\fR", roff(group.title)));
-      const std::string section = fmt::format(".SS {}\n{}", roff(group.title), optionsOf(group));
+      const std::string section = fmt::format(".SS {}\n{}", roff(group.title), optionEntries(group));
       if (shared.find(section) == std::string::npos) shared += section;
     }
     if (!titles.empty()) own += fmt::format(".PP\nIt also takes the options under {}.\n", report::joined(titles));

@@ -10,7 +10,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <fmt/core.h>
 
-#include "import/text.hpp"
+#include "import/core/text.hpp"
 #include "syntax/expression.hpp"
 
 namespace fsmcheck::dot {

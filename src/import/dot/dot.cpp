@@ -5,17 +5,16 @@
 
 #include <fmt/core.h>
 
-#include "import/chart.hpp"
-#include "import/choose.hpp"
+#include "import/core/chart.hpp"
+#include "import/core/choose.hpp"
+#include "import/core/text.hpp"
 #include "import/dot/roles.hpp"
 #include "import/dot/substates.hpp"
-#include "import/text.hpp"
 
 namespace fsmcheck::dot {
 namespace {
 
 using Id = Chart::Id;
-constexpr size_t kNowhere = std::string_view::npos;
 
 // The signs that Stateless puts before a trigger.
 constexpr std::string_view kReentry = "🔄";

@@ -1,7 +1,7 @@
 // Graphviz graphs as state machines: gv2fsm's, learned models, and those drawn by hand or by Stateless.
 #pragma once
 
-#include "import/import.hpp"
+#include "import/core/imported.hpp"
 
 namespace fsmcheck::dot {
 

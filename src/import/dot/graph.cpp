@@ -4,10 +4,10 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "import/choose.hpp"
+#include "import/core/choose.hpp"
+#include "import/core/label.hpp"
+#include "import/core/text.hpp"
 #include "import/dot/cgraph.hpp"
-#include "import/label.hpp"
-#include "import/text.hpp"
 
 namespace fsmcheck::dot {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "import/text.hpp"
+#include "import/core/text.hpp"
 
 namespace fsmcheck::dot {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
-#include "import/chart.hpp"
+#include "import/core/chart.hpp"
 #include "import/dot/roles.hpp"
 
 namespace fsmcheck::dot {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
-#include "import/text.hpp"
+#include "import/core/text.hpp"
 
 namespace fsmcheck::dot {
 namespace {

@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "import/core/text.hpp"
 #include "import/jade/exit_values.hpp"
 #include "import/jade/methods.hpp"
-#include "import/text.hpp"
 
 namespace fsmcheck::jade {
 namespace {

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "import/chart.hpp"
-#include "import/choose.hpp"
+#include "import/core/chart.hpp"
+#include "import/core/choose.hpp"
 #include "import/jade/calls.hpp"
 #include "import/jade/exit_values.hpp"
 #include "import/jade/table.hpp"

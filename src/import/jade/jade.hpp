@@ -1,7 +1,7 @@
 // JADE's FSMBehaviour, read from the Java calls that build it.
 #pragma once
 
-#include "import/import.hpp"
+#include "import/core/imported.hpp"
 
 namespace fsmcheck::jade {
 

@@ -10,7 +10,7 @@
 namespace fsmcheck::jade {
 namespace {
 
-using Kind = Unit::Scope::Kind;
+using ScopeKind = Unit::Scope::Kind;
 
 constexpr size_t kMaxAncestors = 100;
 
@@ -197,7 +197,7 @@ const Variable* Program::variableOf(Node use) {
   if (!use.is("identifier")) return nullptr;
   const Unit& unit = unitOf(use);
   for (const Unit::Scope* scope = unit.scopeAround(use); scope; scope = unit.outerOf(*scope)) {
-    const bool isClass = scope->kind == Kind::Class;
+    const bool isClass = scope->kind == ScopeKind::Class;
     const Variable* found = isClass ? field(scope->node, use.text()) : unit.variable(scope->node, use.text());
     if (found && (found->isField || found->node.place().offset <= use.place().offset)) return found;
   }

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "import/text.hpp"
+#include "import/core/text.hpp"
 
 namespace fsmcheck::jade {
 namespace {
 
-using Kind = Unit::Scope::Kind;
+using ScopeKind = Unit::Scope::Kind;
 
 uint32_t endOf(Place place) { return place.offset + place.length; }
 
@@ -107,19 +107,19 @@ void Unit::open(std::span<const Node> path) {
   const Node node = path.back(), parent = path[path.size() - 2];
   const std::string_view kind = node.kind();
   if (kind == "method_invocation") return;
-  const auto add = [&](Kind as, Node owner) {
+  const auto add = [&](ScopeKind as, Node owner) {
     const Scope* outer = scopeAround(node);
     scopes_.push_back({as, owner, node.place().offset, endOf(node.place()),
                        outer ? static_cast<uint32_t>(outer - scopes_.data()) : kNone});
   };
   const bool isMember = isClassBody(parent.kind()) || parent.is("enum_body_declarations");
   if (isClassBody(kind)) {
-    add(Kind::Class, parent);
+    add(ScopeKind::Class, parent);
   } else if (kind == "lambda_expression" || (isMember && !isClass(node) && kind != "enum_body_declarations")) {
-    add(Kind::Code, node);
+    add(ScopeKind::Code, node);
   } else if (isBlock(node) || isLoop(node) || kind == "switch_block" || kind == "catch_clause" ||
              kind == "try_with_resources_statement") {
-    add(Kind::Block, node);
+    add(ScopeKind::Block, node);
   }
 }
 
@@ -162,10 +162,10 @@ void Unit::index(std::span<const Node> path) {
 void Unit::declare(Node node, Node statement) {
   Variable variable{node, statement};
   const Scope* scope = variable.name() ? scopeAround(variable.name()) : nullptr;
-  if (scope && scope->kind == Kind::Code && scope->node == statement) scope = outerOf(*scope);
+  if (scope && scope->kind == ScopeKind::Code && scope->node == statement) scope = outerOf(*scope);
   if (!scope) return;
   variable.scope = scope->node;
-  variable.isField = scope->kind == Kind::Class;
+  variable.isField = scope->kind == ScopeKind::Class;
   variables_.try_emplace({scope->node.id(), variable.name().text()}, variable);
 }
 
@@ -178,7 +178,7 @@ const Unit::Scope* Unit::scopeAround(Node node) const {
   return scope;
 }
 
-Node Unit::around(Node node, Kind kind) const {
+Node Unit::around(Node node, ScopeKind kind) const {
   const Scope* scope = scopeAround(node);
   while (scope && scope->kind != kind) scope = outerOf(*scope);
   return scope ? scope->node : Node();

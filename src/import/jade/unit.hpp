@@ -12,7 +12,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "base/source.hpp"
-#include "import/tree_sitter.hpp"
+#include "import/core/tree_sitter.hpp"
 
 namespace fsmcheck::jade {
 

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "base/diagnostics.hpp"
-#include "import/text.hpp"
+#include "import/core/text.hpp"
 
 namespace fsmcheck::mermaid {
 namespace {
 
 using Lines = std::vector<std::string_view>;
-constexpr size_t kNowhere = std::string_view::npos;
 
 class Finder {
  public:

@@ -5,14 +5,13 @@
 
 #include <fmt/core.h>
 
-#include "import/chart.hpp"
-#include "import/label.hpp"
-#include "import/text.hpp"
+#include "import/core/chart.hpp"
+#include "import/core/label.hpp"
+#include "import/core/text.hpp"
 
 namespace fsmcheck::mermaid {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
 constexpr const char* kLongNameHint = "write `state \"Long name\" as Name`, and use Name in the arrows";
 
 /// A label as it shows, with a newline for each break. A `<` that opens no break is text, as in `n < 3`.

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/diagnostics.hpp"
-#include "import/chart.hpp"
+#include "import/core/chart.hpp"
 
 namespace fsmcheck::mermaid {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "import/chart.hpp"
+#include "import/core/chart.hpp"
 #include "import/mermaid/diagram.hpp"
 
 namespace fsmcheck::mermaid {

@@ -6,10 +6,10 @@
 
 #include <fmt/core.h>
 
-#include "import/choose.hpp"
+#include "import/core/choose.hpp"
+#include "import/core/text.hpp"
 #include "import/mermaid/forks.hpp"
 #include "import/mermaid/layout.hpp"
-#include "import/text.hpp"
 
 namespace fsmcheck::mermaid {
 namespace {

@@ -1,7 +1,7 @@
 // Mermaid state diagrams, alone or in Markdown.
 #pragma once
 
-#include "import/import.hpp"
+#include "import/core/imported.hpp"
 
 namespace fsmcheck::mermaid {
 

@@ -5,29 +5,29 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
-#include "import/script/operators.hpp"
-#include "import/script/snapshot.hpp"
+#include "import/js/operators.hpp"
+#include "import/js/snapshot.hpp"
 
 namespace fsmcheck::scxml {
 namespace {
 
-using script::append;
-using script::Kind;
-using script::Node;
-using script::opaque;
+using js::append;
+using js::Kind;
+using js::Node;
+using js::opaque;
 
 constexpr size_t kMaxUnrolled = 10'000;
 
 void refuseChanges(Node expression, Place place) {
   expression.walk([&](Node inner) {
-    if (script::changedBy(inner)) fail(place, "an expression that changes data is not supported", "use <assign>");
+    if (js::changedBy(inner)) fail(place, "an expression that changes data is not supported", "use <assign>");
     return true;
   });
 }
 
 }  // namespace
 
-Content::Content(const Document& document, Sources& sources, script::Data& data, std::set<std::string> states,
+Content::Content(const Document& document, Sources& sources, js::Data& data, std::set<std::string> states,
                  bool handlesErrors)
     : document_(document),
       program_(sources),
@@ -68,7 +68,7 @@ Content::Content(const Document& document, Sources& sources, script::Data& data,
 ValuePtr Content::global(Node identifier) {
   const std::string name(identifier.text());
   if (declared_.contains(name)) {
-    ValuePtr first = first_.contains(name) ? first_.at(name) : script::undefined(identifier);
+    ValuePtr first = first_.contains(name) ? first_.at(name) : js::undefined(identifier);
     if (starting_ && first->is(Kind::Object)) data_.noteSharing();
     if (starting_ || (first->is(Kind::Array) && !assigned_.contains(name))) return first;
     return data_.root().member(name, snapshot_, identifier);
@@ -86,11 +86,11 @@ ValuePtr Content::global(Node identifier) {
     fail(identifier.place(), fmt::format("the system variable {} is not supported", name));
   }
   if (name != "In") return nullptr;
-  return script::native([this](const script::Values& arguments, Node call) {
-    const ValuePtr state = script::argument(arguments, 0);
+  return js::native([this](const js::Values& arguments, Node call) {
+    const ValuePtr state = js::argument(arguments, 0);
     if (!state->is(Kind::String)) return opaque(call);
     const bool isKnown = !starting_ && states_.contains(state->text);
-    return script::boolean(isKnown ? script::inState(state->text, call.place()) : script::truthValue(false), call);
+    return js::boolean(isKnown ? js::inState(state->text, call.place()) : js::truthValue(false), call);
   });
 }
 
@@ -107,7 +107,7 @@ Node Content::parse(Element element, const char* attribute, const std::string& t
                                                          "while",  "var",   "const",    "throw", "case", "do"};
     if (inner.is("identifier") && kKeywords.contains(inner.text()))
       fail(place, fmt::format("'{}' cannot stand in an expression", inner.text()));
-    if (script::isFunction(inner)) fail(place, "a function in an expression is not supported");
+    if (js::isFunction(inner)) fail(place, "a function in an expression is not supported");
     return true;
   });
   return node;
@@ -143,15 +143,15 @@ std::vector<std::string> Content::location(Element element, const char* attribut
 
 /// Code that is not translated may throw, and then a chart that waits for the error would take another way.
 Block Content::checked(Block block) const {
-  script::forEachNode(block, [&](const syntax::Expr& expr) {
+  js::forEachNode(block, [&](const syntax::Expr& expr) {
     if (!handlesErrors_ || expr.kind != syntax::ExprKind::Unknown) return;
     fail(expr.place, fmt::format("cannot tell whether {} raises error.execution, which this chart handles", expr.text));
   });
   return block;
 }
 
-void Content::check(const script::Value& value) const {
-  if (value.is(Kind::Opaque)) checked({{.value = script::unknown(value.node)}});
+void Content::check(const js::Value& value) const {
+  if (value.is(Kind::Opaque)) checked({{.value = js::unknown(value.node)}});
 }
 
 void Content::start() {
@@ -159,29 +159,29 @@ void Content::start() {
   unrolled_ = 0;
   forgetEvent();
   first_.clear();
-  script::Value all;
+  js::Value all;
   for (const Element element : document_.elements()) {
     if (document_.nameOf(element) != "data") continue;
     const std::string id = element.attribute("id").value();
     data_.root().child(id, document_.place(element, "id"));
     all.fields.push_back({id, first_[id] = valueOf(element)});
   }
-  data_.start(checked(data_.root().write(script::finishObject(std::move(all)), {document_.place(document_.root())})));
+  data_.start(checked(data_.root().write(js::finishObject(std::move(all)), {document_.place(document_.root())})));
   starting_ = false;
 }
 
 void Content::setEvent(const std::string& name, bool isPattern, bool hasPayload) {
-  script::Value event{.kind = Kind::Object, .rest = opaque({})};
-  if (!isPattern) event.fields.push_back({"name", script::string(name, {})});
+  js::Value event{.kind = Kind::Object, .rest = opaque({})};
+  if (!isPattern) event.fields.push_back({"name", js::string(name, {})});
   // To read a payload that is not there is an error.
   if (hasPayload && !handlesErrors_) event.fields.push_back({"data", data_.payload(name).reference(0, {})});
-  event_ = script::share(std::move(event));
+  event_ = js::share(std::move(event));
   hasReadEvent_ = false;
 }
 
 ExprPtr Content::condition(Element element) {
-  if (!element.attribute("cond")) return script::truthValue(true);
-  ExprPtr truth = script::truthOf(evaluate(element, "cond"));
+  if (!element.attribute("cond")) return js::truthValue(true);
+  ExprPtr truth = js::truthOf(evaluate(element, "cond"));
   checked({{.value = truth}});
   return truth;
 }
@@ -196,7 +196,7 @@ Block Content::block(Element parent) {
   for (const Element child : parent.children()) {
     // An error ends the block. Within <if> or <foreach> it would end the outer block too, so there it is refused.
     if (document_.nameOf(parent) != "foreach" && isBadAssignment(child)) {
-      all.push_back(script::raising(kExecutionError, document_.place(child)));
+      all.push_back(js::raising(kExecutionError, document_.place(child)));
       break;
     }
     append(all, statement(child));
@@ -210,12 +210,12 @@ Block Content::statement(Element element) {
   // Editors leave their notes in elements of their own; any other may be a platform's action.
   if (element.type() != pugi::node_element || std::string_view(element.name()).ends_with(":editorinfo")) return {};
   if (name == "log") {
-    if (handlesErrors_ && *element.attribute("expr").value() != '\0') check(*script::force(evaluate(element, "expr")));
+    if (handlesErrors_ && *element.attribute("expr").value() != '\0') check(*js::force(evaluate(element, "expr")));
     return {};
   }
   if (name == "if") return branches(element);
   if (name == "foreach") return loop(element);
-  if (name == "raise" || name == "send") return {script::raising(document_.words(element, "event").at(0).text, place)};
+  if (name == "raise" || name == "send") return {js::raising(document_.words(element, "event").at(0).text, place)};
   if (name != "assign") document_.refuse(element);
   const std::vector<std::string> path = location(element, "location");
   if (!declared_.contains(path[0]))
@@ -228,13 +228,13 @@ Block Content::statement(Element element) {
 }
 
 Block Content::assign(const std::vector<std::string>& path, const ValuePtr& value, Place place) {
-  script::Cell* cell = &data_.root();
+  js::Cell* cell = &data_.root();
   for (const std::string& key : path) cell = &cell->child(key, place);
-  Block block = script::resolveSnapshot(cell->write(value, {place, 1}), 1, script::Order::Free, data_);
+  Block block = js::resolveSnapshot(cell->write(value, {place, 1}), 1, js::Order::Free, data_);
   if (path.size() == 1 || !data_.mayShare()) return checked(std::move(block));
   // Any other object may be the same one.
-  for (script::Cell& object : data_.root().children()) {
-    script::forEachCell(object, [&](script::Cell& field) {
+  for (js::Cell& object : data_.root().children()) {
+    js::forEachCell(object, [&](js::Cell& field) {
       if (&field != cell && &field != &object && field.key() == path.back())
         append(block, data_.havoc(field, value->node));
     });
@@ -261,7 +261,7 @@ Block Content::branches(Element element) {
   Block rest;
   for (auto branch = all.rbegin(); branch != all.rend(); ++branch) {
     Block chosen;
-    script::appendIf(chosen, branch->condition, std::move(branch->block), std::move(rest), document_.place(element));
+    js::appendIf(chosen, branch->condition, std::move(branch->block), std::move(rest), document_.place(element));
     rest = std::move(chosen);
   }
   return rest;
@@ -270,7 +270,7 @@ Block Content::branches(Element element) {
 Block Content::loop(Element element) {
   const Place place = document_.place(element);
   const ValuePtr list = evaluate(element, "array");
-  const auto isConstant = [](const ValuePtr& item) { return item->constant || script::textOf(*item); };
+  const auto isConstant = [](const ValuePtr& item) { return item->constant || js::textOf(*item); };
   if (!list->is(Kind::Array) || !std::all_of(list->items.begin(), list->items.end(), isConstant)) {
     fail(document_.place(element, "array"),
          "<foreach> is supported only over an array of constants that is never assigned");
@@ -280,8 +280,7 @@ Block Content::loop(Element element) {
     if (++unrolled_ > kMaxUnrolled)
       fail(place, fmt::format("<foreach> repeats more than the limit of {} times", kMaxUnrolled));
     append(all, assign(location(element, "item"), list->items[i], place));
-    if (element.attribute("index"))
-      append(all, assign(location(element, "index"), script::number(i, list->node), place));
+    if (element.attribute("index")) append(all, assign(location(element, "index"), js::number(i, list->node), place));
     append(all, block(element));
   }
   return all;

@@ -5,23 +5,22 @@
 #include <set>
 #include <string>
 
-#include "import/script/data.hpp"
-#include "import/script/evaluator.hpp"
+#include "import/js/data.hpp"
+#include "import/js/evaluator.hpp"
 #include "import/scxml/document.hpp"
 
 namespace fsmcheck::scxml {
 
-using script::Block;
-using script::ExprPtr;
-using script::ValuePtr;
+using js::Block;
+using js::ExprPtr;
+using js::ValuePtr;
 
 inline const std::string kExecutionError = "error.execution";
 
 class Content {
  public:
   /// `states` are those that `In()` can find active.
-  Content(const Document& document, Sources& sources, script::Data& data, std::set<std::string> states,
-          bool handlesErrors);
+  Content(const Document& document, Sources& sources, js::Data& data, std::set<std::string> states, bool handlesErrors);
 
   /// Gives the data their first values.
   void start();
@@ -37,12 +36,12 @@ class Content {
   Block block(Element parent);
 
  private:
-  ValuePtr global(script::Node identifier);
-  script::Node parse(Element element, const char* attribute, const std::string& text);
+  ValuePtr global(js::Node identifier);
+  js::Node parse(Element element, const char* attribute, const std::string& text);
   ValuePtr evaluate(Element element, const char* attribute);
   ValuePtr valueOf(Element element);
   Block checked(Block block) const;
-  void check(const script::Value& value) const;
+  void check(const js::Value& value) const;
   /// Whether it assigns what no `<data>` declares, in a chart that expects the error. In any other that is refused.
   bool isBadAssignment(Element element);
   Block statement(Element element);
@@ -52,15 +51,15 @@ class Content {
   std::vector<std::string> location(Element element, const char* attribute);
 
   const Document& document_;
-  script::Program program_;
-  script::Evaluator evaluator_;
-  script::Data& data_;
+  js::Program program_;
+  js::Evaluator evaluator_;
+  js::Data& data_;
   std::set<std::string> states_;
   bool handlesErrors_;
   std::set<std::string> declared_;
   std::set<std::string> assigned_;
   std::map<std::string, ValuePtr> first_;  // The value that each datum starts with.
-  std::map<std::pair<const void*, std::string>, script::Node> parsed_;
+  std::map<std::pair<const void*, std::string>, js::Node> parsed_;
   ValuePtr event_;
   bool hasReadEvent_ = false;
   bool starting_ = false;

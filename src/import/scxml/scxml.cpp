@@ -4,16 +4,16 @@
 
 #include <fmt/core.h>
 
-#include "import/choose.hpp"
-#include "import/script/finish.hpp"
+#include "import/core/choose.hpp"
+#include "import/js/finish.hpp"
 #include "import/scxml/content.hpp"
 #include "import/scxml/vocabulary.hpp"
 
 namespace fsmcheck::scxml {
 namespace {
 
-using script::append;
-using script::kAnyOtherEvent;
+using js::append;
+using js::kAnyOtherEvent;
 using syntax::Name;
 using syntax::State;
 using syntax::Trigger;
@@ -55,7 +55,7 @@ class Reader {
     for (const Element element : document_.elements()) {
       if (document_.nameOf(element) != "transition") continue;
       transitions += eventsOf(document_.words(element, "event")).size();
-      script::checkTransitionCount(transitions, document_.place(element));
+      js::checkTransitionCount(transitions, document_.place(element));
     }
     std::set<std::string> activatable;
     for (const auto& [element, name] : names_) {
@@ -80,7 +80,7 @@ class Reader {
     for (const Event& event : events_) {
       if (!event.doneOf) body.events.push_back({.name = event.name, .internal = event.internal});
     }
-    return script::finishChart(std::move(machine), {}, data_, diagnostics);
+    return js::finishChart(std::move(machine), {}, data_, diagnostics);
   }
 
  private:
@@ -159,7 +159,7 @@ class Reader {
     const auto add = [&]() -> syntax::Transition& {
       syntax::Transition& transition = body.transitions.emplace_back(common);
       transition.guard = content_->condition(element);
-      if (script::isTrue(transition.guard)) transition.guard = nullptr;
+      if (js::isTrue(transition.guard)) transition.guard = nullptr;
       transition.action = content_->block(element);
       return transition;
     };
@@ -245,7 +245,7 @@ class Reader {
 
   Document document_;
   Name name_;
-  script::Data data_;
+  js::Data data_;
   std::map<Element, std::string> names_;
   std::vector<Event> events_;
   std::map<std::string, size_t> positions_;  // In `events_`.

@@ -1,7 +1,7 @@
 // Reads a W3C SCXML document with the null or the ECMAScript data model.
 #pragma once
 
-#include "import/import.hpp"
+#include "import/core/imported.hpp"
 
 namespace fsmcheck::scxml {
 

@@ -1,17 +1,17 @@
 // Actions. Only those that assign or raise matter; one that cannot be seen into might do either, and is refused.
 #include <fmt/core.h>
 
-#include "import/script/operators.hpp"
-#include "import/script/snapshot.hpp"
+#include "import/js/operators.hpp"
+#include "import/js/snapshot.hpp"
 #include "import/xstate/behaviour.hpp"
 
 namespace fsmcheck::xstate {
 namespace {
 
-using script::append;
-using script::appendIf;
-using script::argument;
-using script::Order;
+using js::append;
+using js::appendIf;
+using js::argument;
+using js::Order;
 
 /// What these send comes back, if at all, as an event from outside.
 const std::set<std::string> kOutward = {"log",       "emit",       "cancel",    "sendTo", "sendParent",
@@ -19,7 +19,7 @@ const std::set<std::string> kOutward = {"log",       "emit",       "cancel",    
                                         "respond",   "escalate",   "sendUpdate"};
 
 [[noreturn]] void refuseUnseen(Node node) {
-  fail(node.place(), fmt::format("cannot see what the action {} does", script::unknown(node)->text),
+  fail(node.place(), fmt::format("cannot see what the action {} does", js::unknown(node)->text),
        "it may assign or raise; define it in this file or one that it imports by a relative path, or wrap it in a "
        "function if it does neither");
 }
@@ -78,7 +78,7 @@ Block Behaviour::named(const ValuePtr& action) {
     return raise(option(action, "event"), action, nullptr, node);
   if (named.name == "xstate.assign") {
     const ValuePtr assignment = option(action, "assignment");
-    return assign(assignment && !assignment->fields.empty() ? assignment : script::opaque(node), nullptr, node);
+    return assign(assignment && !assignment->fields.empty() ? assignment : js::opaque(node), nullptr, node);
   }
   if (named.name.starts_with("xstate.")) {
     if (kOutward.contains(named.name.substr(named.name.find('.') + 1))) return {};
@@ -124,8 +124,8 @@ Block Behaviour::choose(const Values& branches, Node node) {
     requireObject(*branch, "a branch of 'choose'");
     const ValuePtr condition = option(*branch, "cond");
     Block chosen;
-    appendIf(chosen, condition ? guard(condition, nullptr) : script::truthValue(true),
-             actions(option(*branch, "actions")), std::move(block), node.place());
+    appendIf(chosen, condition ? guard(condition, nullptr) : js::truthValue(true), actions(option(*branch, "actions")),
+             std::move(block), node.place());
     block = std::move(chosen);
   }
   return block;
@@ -135,9 +135,9 @@ Block Behaviour::assign(const ValuePtr& assigner, const ValuePtr& params, Node n
   const unsigned snapshot = ++snapshot_;
   ValuePtr update = apply(assigner, params);
   if (assigner->is(Kind::Object)) {
-    script::Value object = *assigner;
-    for (script::Field& field : object.fields) field.value = apply(field.value, params);
-    update = script::share(std::move(object));
+    js::Value object = *assigner;
+    for (js::Field& field : object.fields) field.value = apply(field.value, params);
+    update = js::share(std::move(object));
   }
   --snapshot_;
   const Block block = setting_.data.root().write(update, {node.place(), snapshot, true});
@@ -159,9 +159,9 @@ Block Behaviour::raise(const ValuePtr& event, const ValuePtr& options, const Val
     if (!raised.owners.empty() || raised.type.empty())
       fail(node.place(), fmt::format("the event '{}' is XState's own to send", raised.type));
     if (setting_.raised.insert(&raised).second) setting_.data.usesChanged();
-    return Block{script::raising(raised.name.text, node.place())};
+    return Block{js::raising(raised.name.text, node.place())};
   };
-  return raiseType(script::enumerate(object->is(Kind::String) ? object : script::memberOf(object, "type", node)));
+  return raiseType(js::enumerate(object->is(Kind::String) ? object : js::memberOf(object, "type", node)));
 }
 
 /// The collector runs first, on the context as it is, and then the actions that it has queued.
@@ -169,24 +169,22 @@ Block Behaviour::enqueue(const ValuePtr& collector, const ValuePtr& params, Node
   if (!collector->is(Kind::Function)) refuseUnseen(node);
   std::vector<std::pair<ExprPtr, ValuePtr>> queue;
   const auto adder = [&](const std::string& builtIn) {
-    script::Value add = *script::native([&, builtIn](const Values& arguments, Node call) {
-      const ValuePtr queued = builtIn.empty()
-                                  ? argument(arguments, 0)
-                                  : setting_.evaluator.call(script::library(builtIn, call), arguments, call);
+    js::Value add = *js::native([&, builtIn](const Values& arguments, Node call) {
+      const ValuePtr queued = builtIn.empty() ? argument(arguments, 0)
+                                              : setting_.evaluator.call(js::library(builtIn, call), arguments, call);
       queue.emplace_back(setting_.evaluator.pathCondition(), queued);
-      return script::undefined(call);
+      return js::undefined(call);
     });
     add.hasEffect = !kOutward.contains(builtIn);
     return add;
   };
-  script::Value enqueue = adder({});
-  for (const std::string& name : kOutward) enqueue.fields.push_back({name, script::share(adder(name))});
-  for (const char* name : {"assign", "raise"}) enqueue.fields.push_back({name, script::share(adder(name))});
-  const ValuePtr check = script::native([&](const Values& arguments, Node call) {
-    return script::boolean(guard(argument(arguments, 0), nullptr), call);
-  });
+  js::Value enqueue = adder({});
+  for (const std::string& name : kOutward) enqueue.fields.push_back({name, js::share(adder(name))});
+  for (const char* name : {"assign", "raise"}) enqueue.fields.push_back({name, js::share(adder(name))});
+  const ValuePtr check = js::native(
+      [&](const Values& arguments, Node call) { return js::boolean(guard(argument(arguments, 0), nullptr), call); });
 
-  apply(collector, params, {{"enqueue", script::share(std::move(enqueue))}, {"check", check}});
+  apply(collector, params, {{"enqueue", js::share(std::move(enqueue))}, {"check", check}});
   Block block;
   for (const auto& [condition, queued] : std::vector(queue))
     appendIf(block, condition, action(queued, nullptr), {}, node.place());

@@ -50,7 +50,7 @@ Trigger triggerOf(const Move& move) {
 /// Whether two moves are one wildcard's, with nothing that tells their events apart.
 bool areAlike(const Move& a, const Move& b) {
   const auto isPlain = [](const Move& move) { return move.event && move.action.empty(); };
-  const bool shareGuard = a.guard == b.guard || (script::isTrue(a.guard) && script::isTrue(b.guard));
+  const bool shareGuard = a.guard == b.guard || (js::isTrue(a.guard) && js::isTrue(b.guard));
   return isPlain(a) && isPlain(b) && shareGuard && a.source == b.source && a.targets == b.targets &&
          a.scope == b.scope && a.place.offset == b.place.offset;
 }
@@ -75,15 +75,14 @@ syntax::Machine assemble(const Setting& setting, Draft draft) {
     if (event.kind == Trigger::Kind::Event) body.events.push_back({event.name});
   }
   for (const syntax::Name& flag : draft.flags) {
-    body.variables.push_back(
-        {flag, {.kind = syntax::Type::Kind::Bool, .place = flag.place}, script::truthValue(false)});
+    body.variables.push_back({flag, {.kind = syntax::Type::Kind::Bool, .place = flag.place}, js::truthValue(false)});
   }
   const Move* last = nullptr;
   for (const Move& move : draft.moves) {
     if (!last || !areAlike(*last, move)) {
       syntax::Transition& transition = body.transitions.emplace_back();
       if (hasRoot || move.source != &root) transition.sources = {nameOf(*move.source, move.place)};
-      if (!script::isTrue(move.guard)) transition.guard = move.guard;
+      if (!js::isTrue(move.guard)) transition.guard = move.guard;
       for (const StateNode* target : move.targets) transition.targets.push_back(nameOf(*target, move.place));
       transition.action = move.action;
       transition.place = move.place;

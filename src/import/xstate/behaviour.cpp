@@ -5,7 +5,7 @@
 
 namespace fsmcheck::xstate {
 
-using script::opaque;
+using js::opaque;
 
 Behaviour::Named Behaviour::lookUp(const ValuePtr& reference, std::string_view table) {
   const bool isObject = reference->is(Kind::Object);
@@ -30,13 +30,13 @@ Behaviour::Named Behaviour::lookUp(const ValuePtr& reference, std::string_view t
   return named;
 }
 
-ValuePtr Behaviour::apply(const ValuePtr& function, const ValuePtr& params, std::vector<script::Field> extras) {
+ValuePtr Behaviour::apply(const ValuePtr& function, const ValuePtr& params, std::vector<js::Field> extras) {
   if (!function->is(Kind::Function)) return function;
   const Node node = function->node;
   const ValuePtr context = setting_.data.root().reference(snapshot_, node);
-  const ValuePtr given = params ? params : script::undefined(node);
-  const auto object = [&](std::vector<script::Field> fields) {
-    return script::share({.kind = Kind::Object, .node = node, .fields = std::move(fields), .rest = opaque(node)});
+  const ValuePtr given = params ? params : js::undefined(node);
+  const auto object = [&](std::vector<js::Field> fields) {
+    return js::share({.kind = Kind::Object, .node = node, .fields = std::move(fields), .rest = opaque(node)});
   };
   const ValuePtr event = event_ ? event_ : opaque(node);
   if (setting_.version == Version::V4) {

@@ -6,13 +6,13 @@
 #include <string>
 
 #include "base/diagnostics.hpp"
-#include "import/script/data.hpp"
+#include "import/js/data.hpp"
 #include "import/xstate/alphabet.hpp"
 
 namespace fsmcheck::xstate {
 
-using script::Block;
-using script::ExprPtr;
+using js::Block;
+using js::ExprPtr;
 
 /// An action with no implementation, if some code has one.
 using Unseen = std::optional<syntax::Name>;
@@ -22,8 +22,8 @@ struct Setting {
   const Definition& definition;
   const Chart& chart;
   Version version;
-  script::Evaluator& evaluator;
-  script::Data& data;
+  js::Evaluator& evaluator;
+  js::Data& data;
   Alphabet& alphabet;
   Diagnostics& diagnostics;
   std::set<const Event*> raised;
@@ -66,7 +66,7 @@ class Behaviour {
   // behaviour.cpp
   Named lookUp(const ValuePtr& reference, std::string_view table);
   /// Calls a function as XState does; any other value stands for itself. `extras` join the first argument.
-  ValuePtr apply(const ValuePtr& function, const ValuePtr& params, std::vector<script::Field> extras = {});
+  ValuePtr apply(const ValuePtr& function, const ValuePtr& params, std::vector<js::Field> extras = {});
   /// Counts guards and actions that name each other, and refuses a cycle or too many.
   void step(Node node);
 

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
-#include "import/script/finish.hpp"
+#include "import/js/finish.hpp"
 
 namespace fsmcheck::xstate {
 namespace {
@@ -40,7 +40,7 @@ std::vector<std::string> splitPath(std::string_view path) {
 
 bool isSet(const ValuePtr& flag, std::string_view what) {
   if (!flag) return false;
-  const auto text = script::textOf(*flag);
+  const auto text = js::textOf(*flag);
   if (!text) refuseComputed(flag, what, "true or false");
   return *text != "false";
 }
@@ -116,11 +116,11 @@ Chart::Chart(const ValuePtr& config) {
   size_t edges = 0;
   for (StateNode& state : states_) {
     readEdges(state);
-    script::checkTransitionCount(edges += state.edges.size(), state.place);
+    js::checkTransitionCount(edges += state.edges.size(), state.place);
   }
 }
 
-StateNode& Chart::add(const script::Field& field, const StateNode* parent, size_t depth) {
+StateNode& Chart::add(const js::Field& field, const StateNode* parent, size_t depth) {
   const Place place = field.node.place();
   if (states_.size() == kMaxStates) fail(place, fmt::format("more states than the limit of {}", kMaxStates));
   if (depth > kMaxDepth) fail(place, fmt::format("states nest deeper than the limit of {}", kMaxDepth));
@@ -144,7 +144,7 @@ StateNode& Chart::add(const script::Field& field, const StateNode* parent, size_
   byId_[state.id] = &state;
   byKey_[{parent, state.key}] = &state;
   if (children) {
-    for (const script::Field& child : children->fields) state.children.push_back(&add(child, &state, depth + 1));
+    for (const js::Field& child : children->fields) state.children.push_back(&add(child, &state, depth + 1));
   }
   return state;
 }
@@ -208,7 +208,7 @@ void Chart::readInitial(StateNode& state) const {
            fmt::format("add initial: '{}'", state.children[0]->key));
     }
     if (option(initial, "target")) initial = option(initial, "target");
-    const std::string key = initial->constant ? *script::textOf(*initial) : requireText(initial, "the initial state");
+    const std::string key = initial->constant ? *js::textOf(*initial) : requireText(initial, "the initial state");
     const auto child = byKey_.find({&state, key});
     if (child == byKey_.end()) {
       std::vector<std::string> keys;
@@ -226,7 +226,7 @@ void Chart::readEdges(StateNode& state) const {
     return;
   state.invokes = listOf(option(state.config, "invoke"));
   const auto addOption = [&](const ValuePtr& owner, std::string_view key, Cause cause, size_t invoke = 0) {
-    for (const script::Field& field : owner->fields) {
+    for (const js::Field& field : owner->fields) {
       if (field.key == key && !field.value->isNullish())
         addEdges(state, {cause, {}, invoke, field.node.place()}, field.value);
     }
@@ -235,18 +235,17 @@ void Chart::readEdges(StateNode& state) const {
   const auto addTable = [&](std::string_view key, std::string_view itemKey, Cause cause) {
     const ValuePtr table = option(state.config, key);
     if (!table) return;
-    std::vector<script::Field> rows = table->fields;
+    std::vector<js::Field> rows = table->fields;
     if (!table->is(Kind::Array)) requireObject(table, fmt::format("'{}'", key));
-    std::stable_partition(rows.begin(), rows.end(), [](const script::Field& row) { return row.key != "*"; });
+    std::stable_partition(rows.begin(), rows.end(), [](const js::Field& row) { return row.key != "*"; });
     for (const ValuePtr& item : table->items) {
       const ValuePtr label = option(item, itemKey);
       if (!label) fail(item->node.place(), fmt::format("this transition needs '{}'", itemKey));
-      rows.push_back(
-          {script::textOf(*label).value_or(cause == Cause::After ? "delay" + std::to_string(rows.size()) : ""), item,
-           item->node});
+      rows.push_back({js::textOf(*label).value_or(cause == Cause::After ? "delay" + std::to_string(rows.size()) : ""),
+                      item, item->node});
       if (cause == Cause::Event) requireText(label, "a transition's event");
     }
-    for (const script::Field& row : rows) addEdges(state, {cause, row.key, 0, row.node.place()}, row.value);
+    for (const js::Field& row : rows) addEdges(state, {cause, row.key, 0, row.node.place()}, row.value);
   };
   addOption(state.config, "onDone", Cause::Done);
   for (size_t i = 0; i < state.invokes.size(); ++i) {

@@ -66,7 +66,7 @@ class Chart {
   const StateNode* find(const StateNode& start, const std::string& path) const;
 
  private:
-  StateNode& add(const script::Field& field, const StateNode* parent, size_t depth);
+  StateNode& add(const js::Field& field, const StateNode* parent, size_t depth);
   void name();
   void readInitial(StateNode& state) const;
   void readEdges(StateNode& state) const;

@@ -88,9 +88,9 @@ Block stopCircling(Setting& setting, Draft& draft) {
   Block forget;
   for (Move* move : circling) {
     const std::string taken = draft.addFlag(setting.data, "left." + move->source->name, move->place);
-    move->guard = script::both(script::negation(script::variable(taken, move->place)), move->guard);
-    move->action.push_back(script::assignment(taken, script::truthValue(true), move->place));
-    forget.push_back(script::assignment(taken, script::truthValue(false), move->place));
+    move->guard = js::both(js::negation(js::variable(taken, move->place)), move->guard);
+    move->action.push_back(js::assignment(taken, js::truthValue(true), move->place));
+    forget.push_back(js::assignment(taken, js::truthValue(false), move->place));
   }
   return forget;
 }

@@ -5,9 +5,9 @@
 namespace fsmcheck::xstate {
 namespace {
 
-using script::argument;
-using script::Evaluator;
-using script::unwrap;
+using js::argument;
+using js::Evaluator;
+using js::unwrap;
 
 bool isFactory(std::string_view name) { return name == "createMachine" || name == "Machine"; }
 
@@ -49,9 +49,9 @@ Definition define(const ValuePtr& machine, Evaluator& evaluator) {
 }
 
 /// In a file that calls no factory: JSON, or a module that exports a configuration for another to use.
-void findBareConfigs(const script::Module& module, Evaluator& evaluator, std::vector<Definition>& found) {
+void findBareConfigs(const js::Module& module, Evaluator& evaluator, std::vector<Definition>& found) {
   module.root.walk([&](Node node) {
-    if (!node.is("object")) return !script::isFunction(node) && !node.is("arguments") && !node.is("array");
+    if (!node.is("object")) return !js::isFunction(node) && !node.is("arguments") && !node.is("array");
     const ValuePtr config = evaluator.evaluate(node);
     const bool isChart =
         config->field("states") && (config->field("initial") || config->field("type") || config->field("parallel"));
@@ -71,31 +71,30 @@ Evaluator::Host host() {
         static const std::set<std::string_view> kGlobals = {
             "XState", "createMachine", "Machine", "setup",          "assign", "raise", "send", "sendParent",
             "sendTo", "actions",       "log",     "enqueueActions", "and",    "or",    "not",  "stateIn"};
-        return kGlobals.contains(identifier.text()) ? script::library(std::string(identifier.text()), identifier)
-                                                    : nullptr;
+        return kGlobals.contains(identifier.text()) ? js::library(std::string(identifier.text()), identifier) : nullptr;
       },
       [](const std::string& specifier, Node node) -> ValuePtr {
         if (specifier == "@xstate/immer") {
-          return script::share({.kind = Kind::Object,
-                                .fields = {{"assign", script::library("immerAssign", node)}},
-                                .rest = script::opaque(node)});
+          return js::share({.kind = Kind::Object,
+                            .fields = {{"assign", js::library("immerAssign", node)}},
+                            .rest = js::opaque(node)});
         }
         const bool isRemote = specifier.find(':') != std::string::npos;
         const size_t at = isRemote ? specifier.find("xstate") : 0;
         if (at == std::string::npos || specifier.compare(at, 6, "xstate") != 0 || (at > 0 && specifier[at - 1] == '@'))
           return nullptr;
         const std::string_view after = std::string_view(specifier).substr(at + 6);
-        return after.empty() || after.find_first_of("/@") == 0 ? script::library("XState", node) : nullptr;
+        return after.empty() || after.find_first_of("/@") == 0 ? js::library("XState", node) : nullptr;
       },
   };
 }
 
-std::vector<Definition> findDefinitions(const script::Module& module, Evaluator& evaluator) {
+std::vector<Definition> findDefinitions(const js::Module& module, Evaluator& evaluator) {
   std::vector<Definition> found;
   module.root.walk([&](Node node) {
     if (!node.is("call_expression")) return true;
     const Node callee = unwrap(node.field("function"));
-    const script::Binding* binding = evaluator.program().binding(callee);
+    const js::Binding* binding = evaluator.program().binding(callee);
     if (isFactory(callee.text()) || isFactory(callee.field("property").text()) ||
         (binding && isFactory(binding->imported))) {
       const ValuePtr machine = evaluator.evaluate(node);
@@ -113,7 +112,7 @@ ValuePtr option(const ValuePtr& object, std::string_view key) {
 }
 
 bool isOn(const ValuePtr& object, std::string_view key) {
-  return option(object, key) && script::textOf(*option(object, key)) == "true";
+  return option(object, key) && js::textOf(*option(object, key)) == "true";
 }
 
 Values listOf(const ValuePtr& value) {

@@ -4,14 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "import/script/evaluator.hpp"
+#include "import/js/evaluator.hpp"
 
 namespace fsmcheck::xstate {
 
-using script::Kind;
-using script::Node;
-using script::ValuePtr;
-using script::Values;
+using js::Kind;
+using js::Node;
+using js::ValuePtr;
+using js::Values;
 
 struct Definition {
   Node node;
@@ -25,9 +25,9 @@ struct Definition {
 };
 
 /// XState's exports, however they are imported or used as globals.
-script::Evaluator::Host host();
+js::Evaluator::Host host();
 
-std::vector<Definition> findDefinitions(const script::Module& module, script::Evaluator& evaluator);
+std::vector<Definition> findDefinitions(const js::Module& module, js::Evaluator& evaluator);
 
 /// An object's field; null if it lacks it, or it is `undefined`.
 ValuePtr option(const ValuePtr& object, std::string_view key);

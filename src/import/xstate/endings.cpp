@@ -11,9 +11,9 @@ namespace fsmcheck::xstate {
 namespace {
 
 using Cause = Edge::Cause;
-using script::assignment;
-using script::both;
-using script::truthValue;
+using js::assignment;
+using js::both;
+using js::truthValue;
 
 /// Actors of these kinds are never done, and fail only by throwing, as any code might.
 bool neverEnds(const ValuePtr& invoke, const Definition& definition) {
@@ -36,7 +36,7 @@ class Endings {
       const Move& move = draft.moves[i];
       if (!move.event || move.event->owners.empty()) continue;
       takers_[move.event].push_back(i);
-      if (script::isTrue(move.guard)) surelyTaken_.emplace(move.event, move.source);
+      if (js::isTrue(move.guard)) surelyTaken_.emplace(move.event, move.source);
     }
   }
 
@@ -53,11 +53,11 @@ class Endings {
     }
     for (const Event* event : order_) renew(event);
     if (crashed_.empty()) return;
-    const ExprPtr running = script::negation(script::variable(crashed_, root_.place));
+    const ExprPtr running = js::negation(js::variable(crashed_, root_.place));
     for (Move& move : draft_.moves) {
       // With no event, a guard that is known stays as false as it was.
       const bool mayStartStep =
-          move.event ? move.event->kind != syntax::Trigger::Kind::Done : script::hasUnknown(move.guard);
+          move.event ? move.event->kind != syntax::Trigger::Kind::Done : js::hasUnknown(move.guard);
       if (mayStartStep) move.guard = both(running, move.guard);
     }
   }
@@ -74,7 +74,7 @@ class Endings {
     const bool isOwn = std::all_of(takers_[event].begin(), takers_[event].end(), isWithin);
     draft_.moves.push_back({.source = isOwn ? &owner : &root_,
                             .event = event,
-                            .guard = isOwn ? truthValue(true) : script::inState(owner.name, place),
+                            .guard = isOwn ? truthValue(true) : js::inState(owner.name, place),
                             .place = place});
     return draft_.moves.size() - 1;
   }
@@ -120,7 +120,7 @@ class Endings {
       if (outlasts(taker) && spent.setters.insert(taker).second)
         move.action.push_back(assignment(spent.flag, truthValue(true), move.place));
       if (spent.readers.insert(taker).second)
-        move.guard = both(script::negation(script::variable(spent.flag, place)), move.guard);
+        move.guard = both(js::negation(js::variable(spent.flag, place)), move.guard);
       spent.mayLinger |= move.source != &owner && move.source != &root_;
     }
   }

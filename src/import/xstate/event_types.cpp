@@ -5,8 +5,8 @@
 namespace fsmcheck::xstate {
 namespace {
 
-using script::Cell;
-using script::Contents;
+using js::Cell;
+using js::Contents;
 
 /// The `T` of `{} as T`.
 Node castOf(const ValuePtr& value) {
@@ -18,7 +18,7 @@ Node castOf(const ValuePtr& value) {
 
 class TypeReader {
  public:
-  explicit TypeReader(script::Evaluator& evaluator) : evaluator_(evaluator) {}
+  explicit TypeReader(js::Evaluator& evaluator) : evaluator_(evaluator) {}
 
   /// The members of a union, with names resolved as far as they can be.
   std::vector<Node> alternatives(Node type) {
@@ -71,11 +71,11 @@ class TypeReader {
  private:
   static bool isObject(Node type) { return type.is("object_type") || type.is("interface_body"); }
 
-  static std::string keyOf(Node member) { return script::decodeString(member.field("name")); }
+  static std::string keyOf(Node member) { return js::decodeString(member.field("name")); }
 
   Node bodyOf(Node name) {
-    script::Program& program = evaluator_.program();
-    const script::Module& module = program.moduleOf(name);
+    js::Program& program = evaluator_.program();
+    const js::Module& module = program.moduleOf(name);
     Node declaration;
     if (const auto own = module.types.find(name.text()); own != module.types.end()) {
       declaration = own->second;
@@ -90,12 +90,12 @@ class TypeReader {
     const ValuePtr value = literal(type);
     if (type.text() == "number" || (value && value->constant)) {
       contents.number = true;
-      contents.grain = std::max(contents.grain, value ? value->grain : script::Grain::Exact);
+      contents.grain = std::max(contents.grain, value ? value->grain : js::Grain::Exact);
     } else if (type.text() == "boolean") {
       contents.boolean = true;
     } else if (type.text() == "string") {
       contents.anyText = true;
-    } else if (const auto member = value ? script::memberFor(*value) : std::nullopt) {
+    } else if (const auto member = value ? js::memberFor(*value) : std::nullopt) {
       contents.literals.insert(*member);
     } else if (isObject(type)) {
       contents.other = true;
@@ -105,13 +105,12 @@ class TypeReader {
     return true;
   }
 
-  script::Evaluator& evaluator_;
+  js::Evaluator& evaluator_;
 };
 
 }  // namespace
 
-std::vector<syntax::Name> declareEvents(const Definition& definition, script::Evaluator& evaluator,
-                                        script::Data& data) {
+std::vector<syntax::Name> declareEvents(const Definition& definition, js::Evaluator& evaluator, js::Data& data) {
   TypeReader reader(evaluator);
   Node type = castOf(option(definition.types, "events"));
   if (!type) type = reader.property(castOf(definition.types), "events");

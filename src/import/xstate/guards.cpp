@@ -1,15 +1,15 @@
 // Guards: functions, names, `and`, `or`, `not` and `stateIn`.
 #include <fmt/core.h>
 
-#include "import/script/operators.hpp"
+#include "import/js/operators.hpp"
 #include "import/xstate/behaviour.hpp"
 
 namespace fsmcheck::xstate {
 
-using script::argument;
-using script::both;
-using script::truthValue;
-using script::unknown;
+using js::argument;
+using js::both;
+using js::truthValue;
+using js::unknown;
 
 ExprPtr Behaviour::guardOf(const Edge& edge) {
   const bool isNew = setting_.version == Version::V5;
@@ -32,20 +32,19 @@ ExprPtr Behaviour::guardOf(const Edge& edge) {
 ExprPtr Behaviour::guard(const ValuePtr& guard, const ValuePtr& params) {
   const Node node = guard->node;
   step(node);
-  if (guard->is(Kind::Function)) return script::truthOf(apply(guard, params));
+  if (guard->is(Kind::Function)) return js::truthOf(apply(guard, params));
   if (guard->is(Kind::String) || (guard->is(Kind::Object) && !guard->rest)) {
     const Named named = lookUp(guard, "guards");
     if (const ValuePtr predicate = option(guard, "predicate")) return this->guard(predicate, named.params);
     return named.implementation ? this->guard(named.implementation, named.params) : unknown(named.name, node.place());
   }
   const ValuePtr operand = argument(guard->items, 0);
-  if (guard->isCallOf("not")) return script::negation(this->guard(operand, nullptr));
+  if (guard->isCallOf("not")) return js::negation(this->guard(operand, nullptr));
   if (guard->isCallOf("stateIn")) return matches(setting_.chart.root(), operand);
   const bool isAnd = guard->isCallOf("and");
   if ((!isAnd && !guard->isCallOf("or")) || !operand->is(Kind::Array)) return unknown(node);
   ExprPtr result = truthValue(isAnd);
-  for (const ValuePtr& item : operand->items)
-    result = (isAnd ? both : script::either)(result, this->guard(item, nullptr));
+  for (const ValuePtr& item : operand->items) result = (isAnd ? both : js::either)(result, this->guard(item, nullptr));
   return result;
 }
 
@@ -56,7 +55,7 @@ ExprPtr Behaviour::matches(const StateNode& start, const ValuePtr& stateValue) {
   if (stateValue->is(Kind::String)) return active(setting_.chart.find(start, stateValue->text), node);
   if (!stateValue->is(Kind::Object) || stateValue->rest) return unknown(node);
   ExprPtr all = stateValue->fields.empty() ? active(&start, node) : truthValue(true);
-  for (const script::Field& field : stateValue->fields) {
+  for (const js::Field& field : stateValue->fields) {
     const StateNode* child = setting_.chart.find(start, field.key);
     all = both(all, child ? matches(*child, field.value) : active(child, field.node));
   }
@@ -67,7 +66,7 @@ ExprPtr Behaviour::active(const StateNode* state, Node node) const {
   if (!state)
     setting_.diagnostics.warning(node.place(), fmt::format("there is no state {}, so this never holds", node.text()));
   if (!state || state->isHistory()) return truthValue(false);
-  return state->parent ? script::inState(state->name, node.place()) : truthValue(true);
+  return state->parent ? js::inState(state->name, node.place()) : truthValue(true);
 }
 
 }  // namespace fsmcheck::xstate

@@ -118,7 +118,7 @@ class Delayer {
     // The root is offered what no state takes.
     const StateNode& root = setting_.chart.root();
     for (const Event* done : completions_) {
-      const Move untaken{.source = &root, .event = done, .guard = script::truthValue(true), .place = done->name.place};
+      const Move untaken{.source = &root, .event = done, .guard = js::truthValue(true), .place = done->name.place};
       if (mayGoUntaken(done, moves)) addHolding(untaken, moves);
       addLate(untaken, moves);
     }
@@ -132,7 +132,7 @@ class Delayer {
   };
 
   ExprPtr overtaken(const std::string& event) const {
-    return script::unknown(fmt::format("{} raises an event ahead of {}", action_.text, event), action_.place);
+    return js::unknown(fmt::format("{} raises an event ahead of {}", action_.text, event), action_.place);
   }
 
   /// The environment can send whatever the chart raises, so it is enough not to raise it.
@@ -142,9 +142,9 @@ class Delayer {
       delayRaises(statement.body);
       delayRaises(statement.otherwise);
       const bool isRaise = statement.kind == Statement::Kind::Raise;
-      const ExprPtr inTime = isRaise ? script::negation(overtaken(statement.name.text)) : script::truthValue(true);
+      const ExprPtr inTime = isRaise ? js::negation(overtaken(statement.name.text)) : js::truthValue(true);
       const Place place = statement.place;
-      script::appendIf(delayed, inTime, {std::move(statement)}, {}, place);
+      js::appendIf(delayed, inTime, {std::move(statement)}, {}, place);
     }
     block = std::move(delayed);
   }
@@ -173,7 +173,7 @@ class Delayer {
       moves.push_back({.source = move.source,
                        .event = move.event,
                        .guard = overtaken(name.text),
-                       .action = {script::assignment(late.flag, script::truthValue(true), move.place)},
+                       .action = {js::assignment(late.flag, js::truthValue(true), move.place)},
                        .place = move.place});
     }
   }
@@ -182,10 +182,10 @@ class Delayer {
     const Late& late = late_.at(move.event);
     Move& copy = moves.emplace_back(move);
     copy.event = late.event;
-    copy.guard = script::both(script::variable(late.flag, move.place), move.guard);
+    copy.guard = js::both(js::variable(late.flag, move.place), move.guard);
     // Several may have been held back.
     copy.action.insert(copy.action.begin(),
-                       script::assignment(late.flag, overtaken("another " + move.event->name.text), move.place));
+                       js::assignment(late.flag, overtaken("another " + move.event->name.text), move.place));
   }
 
   Setting& setting_;

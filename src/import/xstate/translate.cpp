@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "import/script/finish.hpp"
-#include "import/script/mutation.hpp"
-#include "import/script/operators.hpp"
+#include "import/js/finish.hpp"
+#include "import/js/mutation.hpp"
+#include "import/js/operators.hpp"
 
 namespace fsmcheck::xstate {
 namespace {
 
-using script::append;
-using script::opaque;
+using js::append;
+using js::opaque;
 using TriggerKind = syntax::Trigger::Kind;
 
 constexpr std::string_view kPlatformError = "error.platform";
@@ -46,10 +46,8 @@ class Translator {
 
  private:
   static ValuePtr eventObject(const std::string& type, ValuePtr payload, Node node) {
-    return script::share({.kind = Kind::Object,
-                          .node = node,
-                          .fields = {{"type", script::string(type, node)}},
-                          .rest = std::move(payload)});
+    return js::share(
+        {.kind = Kind::Object, .node = node, .fields = {{"type", js::string(type, node)}}, .rest = std::move(payload)});
   }
 
   ValuePtr valueOf(const Event* event, Node node) {
@@ -58,7 +56,7 @@ class Translator {
     const bool hasPayload = event->kind == TriggerKind::Event && !setting_.raised.contains(event);
     const ValuePtr payload = hasPayload ? data_.payload(event->name.text).reference(0, node) : opaque(node);
     if (!event->isPattern) return eventObject(event->type, payload, node);
-    return script::share({.kind = Kind::Object, .node = node, .fields = {{"type", opaque(node)}}, .rest = payload});
+    return js::share({.kind = Kind::Object, .node = node, .fields = {{"type", opaque(node)}}, .rest = payload});
   }
 
   void translateActions(const StateNode& state) {
@@ -70,7 +68,7 @@ class Translator {
     if (state.isHistory()) return;
     if (const ValuePtr entry = listed("entry", "onEntry")) {
       // An entry action cannot read arguments, so the transitions that lead to it leave it those that it needs.
-      script::Cell& event = data_.scratch(state.name + ".event");
+      js::Cell& event = data_.scratch(state.name + ".event");
       actions.entry = Behaviour(setting_, event.reference(0, entry->node)).actions(entry, actions.unseenOnEntry);
       append(actions.entry, data_.rest(event, state.place));
       if (!event.children().empty()) readsEvent_.emplace(&state, &event);
@@ -91,24 +89,23 @@ class Translator {
 
   /// A timeout or an invocation sends its event only while its state is active.
   static ExprPtr whileOwned(const Event* event, const StateNode& source, Place place) {
-    if (!event || event->owners.empty() || event->kind == TriggerKind::Done) return script::truthValue(true);
-    ExprPtr active = script::truthValue(false);
+    if (!event || event->owners.empty() || event->kind == TriggerKind::Done) return js::truthValue(true);
+    ExprPtr active = js::truthValue(false);
     for (const StateNode* owner : event->owners) {
-      if (owner->contains(&source)) return script::truthValue(true);
+      if (owner->contains(&source)) return js::truthValue(true);
       const StateNode* common = commonAncestor(owner, &source);
-      if (common == &source || common->isParallel())
-        active = script::either(active, script::inState(owner->name, place));
+      if (common == &source || common->isParallel()) active = js::either(active, js::inState(owner->name, place));
     }
     return active;
   }
 
   /// Version 4 drops an invocation's error unless some active state has a transition for one by name.
   ExprPtr whileDelivered(const Event& event, const StateNode& source, Place place) const {
-    if (setting_.version == Version::V5 || !event.type.starts_with(kPlatformError)) return script::truthValue(true);
-    ExprPtr active = script::truthValue(false);
+    if (setting_.version == Version::V5 || !event.type.starts_with(kPlatformError)) return js::truthValue(true);
+    ExprPtr active = js::truthValue(false);
     for (const StateNode* state : expectErrors_) {
-      if (state->contains(&source)) return script::truthValue(true);
-      if (mayBeActiveTogether(state, &source)) active = script::either(active, script::inState(state->name, place));
+      if (state->contains(&source)) return js::truthValue(true);
+      if (mayBeActiveTogether(state, &source)) active = js::either(active, js::inState(state->name, place));
     }
     return active;
   }
@@ -126,10 +123,10 @@ class Translator {
         Behaviour behaviour(setting_, value);
         Move move{&state, event,      behaviour.guardOf(*edge), edge->targets, scopeOf(*edge, setting_.version),
                   {},     edge->place};
-        if (isWildcard) move.guard = script::both(whileDelivered(*event, state, edge->place), move.guard);
-        if (script::isTrue(move.guard)) alwaysTaken.insert(event);
-        move.guard = script::both(whileOwned(event, state, edge->place), move.guard);
-        if (isWildcard && script::isFalse(move.guard)) continue;
+        if (isWildcard) move.guard = js::both(whileDelivered(*event, state, edge->place), move.guard);
+        if (js::isTrue(move.guard)) alwaysTaken.insert(event);
+        move.guard = js::both(whileOwned(event, state, edge->place), move.guard);
+        if (isWildcard && js::isFalse(move.guard)) continue;
         move.action = behaviour.actions(option(edge->config, "actions"), move.unseen);
         if (!move.targets.empty()) {
           append(move.action, remember(domainOf(state, move.targets, move.scope), move.targets,
@@ -141,15 +138,15 @@ class Translator {
   }
 
   Setting& setting_;
-  script::Data& data_;
+  js::Data& data_;
   Draft draft_;
   States expectErrors_;
-  std::map<const StateNode*, script::Cell*> readsEvent_;
+  std::map<const StateNode*, js::Cell*> readsEvent_;
 };
 
 }  // namespace
 
-std::string Draft::addFlag(script::Data& data, const std::string& name, Place place) {
+std::string Draft::addFlag(js::Data& data, const std::string& name, Place place) {
   return flags.emplace_back(syntax::Name{data.takeUnused(name), place}).text;
 }
 
@@ -163,7 +160,7 @@ std::set<const StateNode*> completionsOf(const Draft& draft) {
 
 size_t countRaises(const Block& block) {
   size_t count = 0;
-  script::forEachStatement(
+  js::forEachStatement(
       block, [&](const syntax::Statement& each) { count += each.kind == syntax::Statement::Kind::Raise ? 1 : 0; });
   return count;
 }
@@ -172,15 +169,15 @@ Draft translate(Setting& setting) {
   size_t moves = 0;
   for (const StateNode& state : setting.chart.states()) {
     for (const Edge& edge : state.edges)
-      script::checkTransitionCount(moves += setting.alphabet.eventsOf(edge).size(), edge.place);
+      js::checkTransitionCount(moves += setting.alphabet.eventsOf(edge).size(), edge.place);
   }
   Draft draft;
   Values code = setting.definition.implementations;
   code.insert(code.end(), {setting.definition.config, setting.definition.context});
-  const std::vector<Node> parameters = script::parametersWithin(code, setting.version == Version::V4 ? 1 : 2);
+  const std::vector<Node> parameters = js::parametersWithin(code, setting.version == Version::V4 ? 1 : 2);
   setting.data.settle([&] {
     draft = Translator(setting).run();
-    setting.data.setMutations(script::findMutations(parameters, setting.evaluator.flows(), setting.data));
+    setting.data.setMutations(js::findMutations(parameters, setting.evaluator.flows(), setting.data));
   });
   return draft;
 }

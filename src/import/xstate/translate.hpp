@@ -34,7 +34,7 @@ struct Draft {
   std::vector<syntax::Name> flags;  // Variables for what XState itself keeps track of, which start false.
 
   /// Returns its name, which differs from the one that is asked for if that is taken.
-  std::string addFlag(script::Data& data, const std::string& name, Place place);
+  std::string addFlag(js::Data& data, const std::string& name, Place place);
 };
 
 /// The states whose being done a move waits for.

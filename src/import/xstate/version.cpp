@@ -22,12 +22,12 @@ struct Signs {
   bool version5 = false;
   bool version4 = false;  // It may be left over in a machine that has moved on.
   bool isInline = true;   // Whether the code that is being read stands in the chart itself.
-  std::set<const script::Value*> seen;
+  std::set<const js::Value*> seen;
 
   /// Version 5 passes `({context, event})` where version 4 passes `(context, event)`.
   void readFunction(Node function) {
     static const Words kArguments = {"context", "event", "self", "system", "spawn", "enqueue", "check"};
-    const std::vector<Node> parameters = script::parametersOf(function);
+    const std::vector<Node> parameters = js::parametersOf(function);
     const auto patternAt = [&](size_t i) {
       return i >= parameters.size()           ? Node()
              : parameters[i].field("pattern") ? parameters[i].field("pattern")
@@ -63,11 +63,11 @@ struct Signs {
       version5 |= Words{"enqueueActions", "emit", "spawnChild", "stopChild", "and", "or", "not", "stateIn"}.contains(
           value->text);
       version4 |= Words{"send", "choose", "pure", "respond", "escalate", "immerAssign"}.contains(value->text);
-      version4 |= value->isCallOf("raise") && script::argument(value->items, 0)->is(Kind::String);
+      version4 |= value->isCallOf("raise") && js::argument(value->items, 0)->is(Kind::String);
       if (value->text != "assign") return;
     }
     for (const ValuePtr& item : value->items) readCode(item);
-    for (const script::Field& field : value->fields) readCode(field.value);
+    for (const js::Field& field : value->fields) readCode(field.value);
   }
 
   void readState(const StateNode& state) {

@@ -208,7 +208,7 @@ class Adapter {
     for (const Move* other : byEvent_[move.event]) {
       if (source.towards(other->source))
         refuse(move.place, "an internal transition on an event that a descendant also takes");
-      if (other->source == &source && other < &move) guard = script::both(script::negation(other->guard), guard);
+      if (other->source == &source && other < &move) guard = js::both(js::negation(other->guard), guard);
     }
     for (const StateNode* state : path) {
       if (state->isParallel() && state != path.back()) continue;

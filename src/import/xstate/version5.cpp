@@ -12,11 +12,11 @@ struct Access {
   std::set<std::string> used;
 
   explicit Access(const Block& block) {
-    script::forEachStatement(block, [&](const syntax::Statement& each) {
+    js::forEachStatement(block, [&](const syntax::Statement& each) {
       if (each.kind != syntax::Statement::Kind::If) written.insert(each.target ? each.target->text : "");
     });
     used = written;
-    script::forEachNode(block, [&](const syntax::Expr& expr) {
+    js::forEachNode(block, [&](const syntax::Expr& expr) {
       if (expr.kind == syntax::ExprKind::Name) used.insert(expr.text);
     });
   }

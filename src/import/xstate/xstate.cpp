@@ -1,7 +1,7 @@
 #include "import/xstate/xstate.hpp"
 
-#include "import/choose.hpp"
-#include "import/script/finish.hpp"
+#include "import/core/choose.hpp"
+#include "import/js/finish.hpp"
 #include "import/xstate/event_types.hpp"
 #include "import/xstate/translate.hpp"
 #include "import/xstate/version.hpp"
@@ -32,8 +32,8 @@ const Definition& choose(const std::vector<Definition>& definitions, const Sourc
 }  // namespace
 
 Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  script::Program program(sources);
-  script::Evaluator evaluator(program, host());
+  js::Program program(sources);
+  js::Evaluator evaluator(program, host());
   const std::vector<Definition> definitions = findDefinitions(program.addFile(source), evaluator);
   const Definition& definition = choose(definitions, source, options.machine);
   if (definition.config->is(Kind::Undefined)) fail(definition.node.place(), "the machine has no configuration");
@@ -42,7 +42,7 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   const Chart chart(definition.config);
   const Version version = versionOf(definition, chart, options.dialect, sources);
   Alphabet alphabet(chart, version);
-  script::Data data(name, "context");
+  js::Data data(name, "context");
   for (const syntax::Name& declared : declareEvents(definition, evaluator, data)) alphabet.add(declared);
   for (const StateNode& state : chart.states()) data.take(state.name);
   for (const Event& event : alphabet.events()) data.take(event.name.text);
@@ -57,10 +57,10 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   }
   allowOvertaking(setting, draft);
   Block onEachEvent = stopCircling(setting, draft);
-  script::append(onEachEvent, data.mutate());
+  js::append(onEachEvent, data.mutate());
   syntax::Machine machine = assemble(setting, std::move(draft));
   machine.name = name;
-  return {script::finishChart(std::move(machine), onEachEvent, data, diagnostics),
+  return {js::finishChart(std::move(machine), onEachEvent, data, diagnostics),
           version == Version::V4 ? "XState v4" : "XState v5"};
 }
 

@@ -1,7 +1,7 @@
 // Reads an XState machine, of version 5 or 4, from TypeScript, JavaScript or JSON. The code is never run.
 #pragma once
 
-#include "import/import.hpp"
+#include "import/core/imported.hpp"
 
 namespace fsmcheck::xstate {
 

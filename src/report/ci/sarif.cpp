@@ -15,7 +15,6 @@
 namespace fsmcheck::report {
 namespace {
 
-constexpr auto kLines = JsonWriter::Layout::Lines;
 constexpr const char* kSchema =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 

@@ -1,4 +1,4 @@
-#include "import/tree_sitter.hpp"
+#include "import/core/tree_sitter.hpp"
 
 #include "support/catch.hpp"
 

@@ -1,14 +1,14 @@
 // What the provers make of specs that are far too large to search, and of false claims about the same specs.
 #include <fmt/core.h>
 
-#include "engine/symbolic/engines.hpp"
-#include "engine/symbolic/infer/conservation.hpp"
-#include "engine/symbolic/infer/exclusions.hpp"
 #include "judge.hpp"
+#include "lower/lower.hpp"
+#include "prove/engines.hpp"
+#include "prove/infer/conservation.hpp"
+#include "prove/infer/exclusions.hpp"
 #include "random_goals.hpp"
 #include "support/smt_lib.hpp"
 #include "support/text_model.hpp"
-#include "system/lower.hpp"
 
 namespace fsmcheck {
 namespace {

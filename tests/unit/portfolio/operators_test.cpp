@@ -2,10 +2,10 @@
 // numbers that are small, fractional or too large for a word.
 #include <string>
 
-#include "engine/explicit/space/compiler.hpp"
 #include "judge.hpp"
 #include "solver/encode/symbolic.hpp"
 #include "solver/script.hpp"
+#include "space/compiler.hpp"
 #include "support/random_terms.hpp"
 #include "support/smt_lib.hpp"
 #include "term/eliminate.hpp"

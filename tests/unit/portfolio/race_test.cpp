@@ -3,10 +3,10 @@
 
 #include <functional>
 
-#include "engine/explicit/engines.hpp"
 #include "judge.hpp"
 #include "portfolio/portfolio.hpp"
 #include "portfolio/trim.hpp"
+#include "search/engines.hpp"
 #include "solver/encode/encoding.hpp"
 #include "solver/encode/layout.hpp"
 

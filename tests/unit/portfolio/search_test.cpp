@@ -1,11 +1,11 @@
 // The search engines against brute force with the exact stepper, and against the provers.
 #include <map>
 
-#include "engine/explicit/engines.hpp"
-#include "engine/symbolic/backward/backward.hpp"
-#include "engine/symbolic/engines.hpp"
 #include "judge.hpp"
+#include "prove/backward/backward.hpp"
+#include "prove/engines.hpp"
 #include "random_goals.hpp"
+#include "search/engines.hpp"
 
 namespace fsmcheck {
 namespace {

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "engine/explicit/engines.hpp"
 #include "judge.hpp"
+#include "lower/lower.hpp"
 #include "random_goals.hpp"
+#include "search/engines.hpp"
 #include "support/text_model.hpp"
-#include "system/lower.hpp"
 #include "system/preimage.hpp"
 
 namespace fsmcheck {

@@ -2,8 +2,8 @@
 #include <numeric>
 
 #include "certify/invariant.hpp"
-#include "engine/symbolic/engines.hpp"
 #include "judge.hpp"
+#include "prove/engines.hpp"
 #include "random_goals.hpp"
 #include "solver/encode/encoding.hpp"
 #include "support/catch.hpp"

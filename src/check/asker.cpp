@@ -1,0 +1,253 @@
+#include "check/asker.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "certify/witness.hpp"
+#include "check/assumptions.hpp"
+#include "check/describe.hpp"
+#include "lower/chart/doubt.hpp"
+#include "system/firing.hpp"
+#include "system/stepper.hpp"
+#include "term/eliminate.hpp"
+
+namespace fsmcheck {
+
+struct Asker::Inquiry {
+  const model::Query& query;
+  Budget budget;
+  Goal goal;
+  FormulaHazards hazards;
+};
+
+namespace {
+
+uint64_t lengthOf(const Answer& answer) { return answer.witness->steps.size(); }
+
+/// With no bound, a question about endlessly many states may have no answer, and a gate must not wait for ever.
+SolveOptions limitsFor(const System& system, const model::Query& query, SolveOptions options) {
+  constexpr double kUndecidableSeconds = 120;
+  const auto isEndless = [](const Variable& variable) { return !isFinite(variable.term); };
+  if (!options.timeoutSeconds && !query.steps &&
+      std::any_of(system.variables.begin(), system.variables.end(), isEndless)) {
+    options.timeoutSeconds = kUndecidableSeconds;
+  }
+  return options;
+}
+
+/// Which condition of a query faults at the end of a trace that `hazards.goal` led to.
+Diagnostic conditionFault(const FormulaHazards& hazards, const Execution& execution) {
+  const Observed observed(hazards.goal, execution);
+  for (const Hazard& hazard : hazards.hazards) {
+    if (hazard.when.mentionsStep() && execution.steps.empty()) continue;
+    const size_t position = execution.steps.size() - (hazard.when.mentionsStep() ? 1 : 0);
+    if (!observed.holds(hazard.when, position)) continue;
+    const bool hasValue = !hazard.value.isNull() && !hazard.value.mentionsEnabled() &&
+                          (position < execution.steps.size() || !hazard.value.mentionsStep());
+    const Fault fault = faultOf(hazard, hasValue ? observed.value(hazard.value, position) : 0);
+    return diagnose(Diagnostic::Severity::Error, fault.place, fault.message);
+  }
+  throw std::logic_error("a trace to a fault has none");
+}
+
+}  // namespace
+
+Result unanswered(const LoadedSpec& spec, const model::Query& query, const Question& question) {
+  Result result{query.name, question.formula ? Location() : query.place.location(), query.kind, query.steps,
+                query.expect.value()};
+  if (result.location.file.empty()) result.location.file = spec.path;
+  return result;
+}
+
+Asker::Asker(const LoadedSpec& spec, const SolveOptions& options)
+    : spec_(spec), options_(options), enabledness_(spec.system), portfolio_(spec.system, options) {}
+
+void Asker::expect(std::span<const model::Query> queries) {
+  std::vector<Goal> goals;
+  for (const model::Query& query : queries) {
+    if (query.comparison) continue;
+    try {
+      if (query.kind != QueryKind::Run) goals.push_back(witnessGoal(spec_.system, enabledness_, query));
+      if (auto premise = premiseGoal(spec_.system, enabledness_, query)) goals.push_back(std::move(*premise));
+    } catch (const Undecided&) {
+      continue;  // Asking it will say so.
+    }
+  }
+  portfolio_.expect(goals);
+}
+
+Result Asker::ask(const model::Query& query, const Question& question) {
+  Result result = unanswered(spec_, query, question);
+  Inquiry inquiry{query, Budget(limitsFor(spec_.system, query, options_))};
+  Answer answer;
+  try {
+    answer = decide(inquiry);
+  } catch (const Undecided& undecided) {
+    answer = {.method = undecided.what()};
+  }
+
+  result.verdict = answer.verdict;
+  result.proved = answer.proved && query.kind != QueryKind::Run;
+  result.shortest = answer.shortest && (query.kind != QueryKind::Run || answer.verdict == Verdict::Fault);
+  result.engine = std::move(answer.engine);
+  result.method = std::move(answer.method);
+  result.clearedSteps = answer.clearedSteps;
+  result.certificate = std::move(answer.certificate);
+  if (const auto& witness = answer.witness) {
+    result.trace = describe(spec_, *witness);
+    addAssumptions(spec_, *witness, inquiry.goal, *result.trace);
+    if (answer.verdict == Verdict::Fault && !witness->faults())
+      result.trace->fault = conditionFault(inquiry.hazards, *witness);
+    if (answer.verdict == Verdict::Found && !witness->loop)
+      result.trace->ends = endsAt(witness->state(witness->steps.size()));
+  }
+  if (result.verdict == Verdict::None && !result.expect) judgePass(inquiry, question, result);
+  result.ok =
+      result.verdict == (result.expect ? Verdict::Found : Verdict::None) && (!result.vacuous || question.allowVacuous);
+  result.seconds = inquiry.budget.secondsSpent();
+  return result;
+}
+
+Answer Asker::decide(Inquiry& inquiry) {
+  const model::Query& query = inquiry.query;
+  inquiry.hazards = hazardsOf(spec_.system, enabledness_, claimOf(query));
+  std::optional<Undecided> partial;
+  try {
+    inquiry.goal = witnessGoal(spec_.system, enabledness_, query);
+  } catch (const Undecided& undecided) {
+    // A prefix or a lasso may still refute it where the end of a trace cannot be stated.
+    partial = undecided;
+    Enabledness endless = enabledness_;
+    endless.neverEnds = true;
+    inquiry.goal = witnessGoal(spec_.system, endless, query);
+  }
+  Answer answer = query.kind == QueryKind::Run ? answerRun(inquiry) : answerSearch(inquiry);
+  if (partial && !answer.witness) throw Undecided(*partial);
+  if (partial) answer.shortest = false;
+  return confirmPossibly(inquiry, std::move(answer));
+}
+
+Answer Asker::findFault(Inquiry& inquiry, std::optional<uint64_t> bound) {
+  Goal goal = inquiry.hazards.goal;
+  goal.bound = bound;
+  goal.faults = true;
+  Answer answer = portfolio_.solve(goal, inquiry.budget, inquiry.query.name);
+  if (answer.witness) answer.verdict = Verdict::Fault;
+  return answer;
+}
+
+Answer Asker::answerRun(Inquiry& inquiry) {
+  if (Answer fault = findFault(inquiry, inquiry.goal.bound); fault.verdict != Verdict::None) return fault;
+  Answer answer = portfolio_.solve(inquiry.goal, inquiry.budget, inquiry.query.name);
+  if (answer.verdict == Verdict::None && inquiry.goal.bound > 0 && !enabledness_.ended().isFalse()) {
+    answer = portfolio_.solve(endingEarly(inquiry.goal, enabledness_), inquiry.budget, inquiry.query.name);
+  }
+  answer.clearedSteps.reset();
+  return answer;
+}
+
+Answer Asker::answerSearch(Inquiry& inquiry) {
+  const bool isReach = inquiry.query.kind == QueryKind::Reach;
+  const bool conditionMayFault = !inquiry.hazards.hazards.empty();
+  const auto solve = [&](const Goal& goal) { return portfolio_.solve(goal, inquiry.budget, inquiry.query.name); };
+  Answer answer = solve(inquiry.goal);
+  if (answer.verdict == Verdict::None && conditionMayFault) {
+    Answer fault = findFault(inquiry, inquiry.goal.bound);
+    if (fault.verdict != Verdict::None) return fault;
+    answer.proved &= fault.proved;
+  }
+
+  // For a reach the shorter of a witness and a fault wins, and a tie goes to the fault. A check may give either, but
+  // not a witness that leans on a condition that faulted.
+  while (answer.witness && (isReach || conditionMayFault)) {
+    Answer other;
+    if (answer.verdict == Verdict::Found) {
+      other = findFault(inquiry, lengthOf(answer));
+    } else if (isReach && lengthOf(answer) > 0) {
+      Goal nearer = inquiry.goal;
+      nearer.faults = false;
+      nearer.bound = lengthOf(answer) - 1;
+      other = solve(nearer);
+    } else {
+      break;
+    }
+    if (other.verdict == Verdict::Unknown && answer.verdict == Verdict::Found) {
+      return {.engine = other.engine,
+              .method = fmt::format("a witness of {} steps exists, but a fault may come sooner: {}", lengthOf(answer),
+                                    other.method)};
+    }
+    if (!other.witness) break;
+    answer = std::move(other);
+  }
+
+  // With no bound, lassos are left out where a prefix must also exist, though one of them may be shorter.
+  const auto* trace = std::get_if<TraceGoal>(&inquiry.goal.what);
+  if (trace && !trace->lassos && answer.verdict == Verdict::Found && lengthOf(answer) > 0) {
+    answer.shortest = false;
+    if (!options_.shortest) return answer;
+    model::Query bounded = inquiry.query;
+    bounded.steps = lengthOf(answer);
+    if (Answer shortest = solve(witnessGoal(spec_.system, enabledness_, bounded)); shortest.witness) return shortest;
+  }
+  return answer;
+}
+
+Answer Asker::confirmPossibly(Inquiry& inquiry, Answer answer) {
+  if (!std::holds_alternative<StrandedGoal>(inquiry.goal.what) || spec_.model.freeChoices.empty()) return answer;
+  if (answer.verdict != Verdict::Found && answer.verdict != Verdict::None) return answer;
+  const chart::DoubtingSystem doubting(spec_.model, spec_.system, inquiry.goal);
+  const Goal goal = answer.verdict == Verdict::Found ? doubting.surelyStranded() : doubting.perhapsStranded();
+  Answer sure = Portfolio(doubting.system(), options_).solve(goal, inquiry.budget, inquiry.query.name);
+  if (sure.verdict == Verdict::Unknown) return sure;
+  if (sure.verdict != answer.verdict) throw Undecided("the answer may depend on a free choice; 'info' lists them");
+  answer.proved = answer.proved && sure.proved;
+  answer.shortest = answer.shortest && sure.witness && lengthOf(sure) == lengthOf(answer);
+  answer.witness = std::move(sure.witness);
+  return answer;
+}
+
+void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result) {
+  const model::Query& query = inquiry.query;
+  const auto undecided = [&](std::string why) {
+    result.verdict = Verdict::Unknown;
+    result.proved = false;
+    result.clearedSteps = query.steps;
+    result.method = std::move(why);
+  };
+  try {
+    if (question.requireProof && !result.proved && query.kind != QueryKind::Run) {
+      model::Query unbounded = query;
+      unbounded.steps.reset();
+      inquiry.goal = witnessGoal(spec_.system, enabledness_, unbounded);
+      Answer answer = answerSearch(inquiry);
+      if (answer.witness)
+        return undecided(fmt::format("there is no proof, for it fails in {} steps", lengthOf(answer)));
+      answer = confirmPossibly(inquiry, std::move(answer));
+      if (!answer.proved) return undecided(answer.method);
+      result.proved = true;
+      result.engine = std::move(answer.engine);
+      result.method = std::move(answer.method);
+      result.certificate = std::move(answer.certificate);
+    }
+    if (auto premise = premiseGoal(spec_.system, enabledness_, query)) {
+      if (question.requireProof) premise->bound.reset();
+      const Answer answer = portfolio_.solve(*premise, inquiry.budget, query.name);
+      if (answer.verdict == Verdict::Unknown) throw Undecided("it holds, but may be vacuous: " + answer.method);
+      result.vacuous = answer.verdict == Verdict::None;
+    }
+  } catch (const Undecided& stop) {
+    if (!question.allowVacuous || (question.requireProof && !result.proved)) undecided(stop.what());
+  }
+}
+
+bool Asker::endsAt(const State& state) {
+  try {
+    return stepsFrom(spec_.system, state, Wide::Sample).empty() && evaluate(enabledness_.ended(), state).isTrue();
+  } catch (const Undecided&) {
+    return false;
+  }
+}
+
+}  // namespace fsmcheck

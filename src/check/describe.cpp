@@ -1,0 +1,101 @@
+#include "check/describe.hpp"
+
+#include <algorithm>
+
+#include "base/diagnostics.hpp"
+#include "check/assumptions.hpp"
+#include "model/chart.hpp"
+
+namespace fsmcheck {
+namespace {
+
+Value describeVariable(const model::Model& model, const model::Variable& variable, const State& state, uint32_t slot,
+                       size_t dimension) {
+  if (dimension == variable.dimensions.size())
+    return describe(state[slot], model.slots[slot].term.sort(), model.slots[slot].labels);
+  Value list{Value::Kind::List};
+  for (uint32_t i = 0; i < variable.dimensions[dimension]; ++i) {
+    list.items.push_back(
+        describeVariable(model, variable, state, slot + i * variable.size(dimension + 1), dimension + 1));
+  }
+  return list;
+}
+
+Value describeMachine(const model::Machine& machine, const State& state) {
+  Value list{Value::Kind::List};
+  for (const uint32_t leaf : model::activeLeaves(machine, state)) {
+    list.items.push_back({Value::Kind::Name, machine.states[leaf].name});
+  }
+  std::sort(list.items.begin(), list.items.end(), [](const Value& a, const Value& b) { return a.text < b.text; });
+  return list.items.size() == 1 ? std::move(list.items.front()) : std::move(list);
+}
+
+std::vector<Value> describeState(const model::Model& model, const State& state) {
+  std::vector<Value> values;
+  values.reserve(model.machines.size() + model.variables.size());
+  for (const model::Machine& machine : model.machines) values.push_back(describeMachine(machine, state));
+  for (const model::Variable& variable : model.variables)
+    values.push_back(describeVariable(model, variable, state, variable.firstSlot, 0));
+  return values;
+}
+
+}  // namespace
+
+Value describe(const Number& value, Sort sort, const model::Labels& labels) {
+  if (labels) return {Value::Kind::Name, (*labels)[value.small()]};
+  if (sort == Sort::Bool) return {Value::Kind::Bool, value.isTrue() ? "true" : "false"};
+  return {sort == Sort::Int ? Value::Kind::Int : Value::Kind::Real, value.toString()};
+}
+
+std::vector<Argument> describe(std::span<const Number> values, std::span<const model::Parameter> parameters) {
+  std::vector<Argument> arguments;
+  for (size_t i = 0; i < values.size(); ++i) {
+    arguments.push_back({parameters[i].name, describe(values[i], parameters[i].term.sort(), parameters[i].labels)});
+  }
+  return arguments;
+}
+
+TraceStep describe(const LoadedSpec& spec, const Step& step, const Locate& locate) {
+  const model::Model& model = spec.model;
+  TraceStep described;
+  if (step.event != kNone) {
+    const model::Event& event = model.events[step.event];
+    described.event = event.name;
+    std::vector<Number> values;
+    for (const model::Parameter& parameter : event.parameters)
+      values.push_back(step.firings.front().valueOf(parameter.term));
+    described.arguments = describe(values, event.parameters);
+  }
+  for (const uint32_t output : step.outputs) described.outputs.push_back(model.outputs[output].name);
+  for (const uint32_t index : step.transitions) {
+    const model::Transition& transition = model.transitions[index];
+    described.by.push_back(
+        {index, model.machines[transition.machine].name, locate ? locate(index) : transition.place.location()});
+  }
+  return described;
+}
+
+Trace describe(const LoadedSpec& spec, const Execution& execution, const Locate& locate) {
+  const model::Model& model = spec.model;
+  Trace trace{.loop = execution.loop};
+  for (const model::Machine& machine : model.machines) trace.columns.push_back({machine.name, true});
+  for (const model::Variable& variable : model.variables) trace.columns.push_back({variable.name, false});
+  trace.states.reserve(execution.steps.size() + 1);
+  trace.steps.reserve(execution.steps.size());
+  trace.states.push_back(describeState(model, execution.start));
+  for (const Step& step : execution.steps) {
+    trace.steps.push_back(describe(spec, step, locate));
+    if (!step.fault) {
+      trace.states.push_back(describeState(model, step.after));
+      continue;
+    }
+    // A clash between two machines has no one place of its own.
+    const bool isPlaced = step.fault->place.source || step.transitions.empty();
+    const Place place = isPlaced ? step.fault->place : model.transitions[step.transitions.back()].place;
+    trace.fault = diagnose(Diagnostic::Severity::Error, place, step.fault->message);
+  }
+  addAssumptions(spec, execution, trace);
+  return trace;
+}
+
+}  // namespace fsmcheck

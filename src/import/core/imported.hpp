@@ -1,0 +1,17 @@
+// What every reader gives.
+#pragma once
+
+#include <string>
+
+#include "base/diagnostics.hpp"
+#include "fsmcheck/options.hpp"
+#include "syntax/tree.hpp"
+
+namespace fsmcheck {
+
+struct Imported {
+  syntax::File tree;
+  std::string format;  // As `info` names it: "fsm", "DOT (learned model)".
+};
+
+}  // namespace fsmcheck

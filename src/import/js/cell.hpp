@@ -1,0 +1,146 @@
+// A place that holds a JavaScript value: a piece of a machine's data, or of an event's payload.
+//
+// JavaScript declares no types, so a cell learns its own. It records what is written to it and what is asked of it,
+// and the machine is translated again until no cell learns more (Data::settle). In the end it is a number, a flag, an
+// enum of the literals that matter to it, or a number with an enum beside it.
+#pragma once
+
+#include <list>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "import/js/value.hpp"
+
+namespace fsmcheck::js {
+
+class Data;
+
+/// The members of a cell's enum that stand for no one literal.
+inline const std::string kNumberMember = "number";  // The value is in the number beside the enum.
+inline const std::string kOtherMember = "other";    // Any value that no member names.
+inline const std::string kFalsyMember = "falsy";    // Where truth is tested, those of the others that are false.
+
+/// The enum member for a constant string, Boolean, `null` or `undefined`.
+std::optional<std::string> memberFor(const Value& value);
+/// The reverse; opaque for a member that stands for many values.
+ValuePtr valueOfMember(const std::string& member, Node node);
+
+struct Shape {
+  bool number = false;
+  Grain grain = Grain::Whole;
+  bool flag = false;
+  bool isOnlyTested = false;  // A flag that stands for the truth of any value, rather than for a Boolean.
+  std::vector<std::string> members;
+
+  bool has(const std::string& member) const;
+};
+
+/// What may be in a cell.
+struct Contents {
+  bool number = false;
+  Grain grain = Grain::Whole;
+  bool boolean = false;
+  bool truth = false;  // That of any value; see Shape::isOnlyTested.
+  bool anyText = false;
+  bool other = false;
+  bool falsy = false;
+  bool open = false;      // Anything at all, which is taken to be of the type that it is used as.
+  bool inferred = false;  // Something that came from an open cell.
+  bool foreign = false;   // An object that code elsewhere made, and may change.
+  std::set<std::string> literals;
+
+  bool operator==(const Contents&) const = default;
+};
+
+class Cell {
+ public:
+  enum class Role : uint8_t {
+    State,    // Each field of an object that is written becomes a variable, so that formulas can speak of it.
+    Scratch,  // Only what is read does.
+    Payload,  // What is read becomes a parameter of the event.
+  };
+
+  Cell(Data& data, Role role, Cell* parent, std::string key, Place place);
+
+  Role role() const { return role_; }
+  const std::string& key() const { return key_; }
+  Place place() const { return place_; }
+  std::list<Cell>& children() { return children_; }
+  /// Adds it if it is new.
+  Cell& child(const std::string& key, Place place);
+  /// Says what a payload's field holds, which is otherwise anything.
+  Contents& declare() { return declared_ ? *declared_ : declared_.emplace(); }
+
+  // What is asked of it.
+  void expectNumber() { learn(uses_.number); }
+  void expectBoolean() { learn(uses_.boolean); }
+  void expectTruth() { learn(uses_.truth); }
+  void expectComparison() { learn(uses_.compared); }
+  /// As an operand, where more than its truth matters.
+  void expectValue() { learn(uses_.value); }
+  void expectLiteral(const std::string& member);
+
+  Shape shape() const;
+  /// Whether its type is known, rather than taken from its use.
+  bool isCertain() const { return !contents().open && !contents().inferred; }
+  bool mayHoldObject() const { return contents().other || contents().open; }
+  /// Whether it has variables. Data that is merely stored, and that no literal describes, does not.
+  bool isModelled() const;
+  /// The code that may change it in place, or null.
+  Node mutation() const;
+  std::string variable() const;
+  std::string enumVariable() const;
+  ExprPtr enumMember(const std::string& member) const;
+
+  ValuePtr reference(unsigned snapshot, Node node);
+  ValuePtr member(const std::string& key, unsigned snapshot, Node node);
+  /// A Number, Bool, Symbol or constant, or a Choice between a Number and one of those.
+  ValuePtr read(unsigned snapshot, Node node);
+
+  struct Writer {
+    Place place;
+    unsigned snapshot = 0;  // Of the values that are up to date.
+    bool merges = false;    // Leaves alone the fields that the value lacks.
+  };
+  Block write(const ValuePtr& value, Writer writer);
+
+  /// Forgets what was written, but not what was asked.
+  void clear() { written_ = {}; }
+
+ private:
+  struct Uses {
+    bool number = false;
+    bool boolean = false;
+    bool truth = false;
+    bool compared = false;
+    bool value = false;
+    std::set<std::string> literals;
+  };
+
+  const Contents& contents() const;
+  bool isRoot() const { return parent_ == nullptr; }
+  bool isTracked() const { return isRoot() || (!parent_->contents().foreign && parent_->isTracked()); }
+  size_t depth() const { return isRoot() ? 0 : parent_->depth() + 1; }
+  std::string path() const;
+  void learn(bool& use);
+  void askOf(Cell& source);
+  void absorb(const ValuePtr& value);
+  Block writeOwn(const ValuePtr& value, Place place) const;
+  ExprPtr translateMember(const Value& symbol) const;
+
+  Data& data_;
+  Role role_;
+  Cell* parent_;
+  std::string key_;
+  Place place_;
+  std::list<Cell> children_;
+  std::optional<Contents> declared_;
+  Contents written_;
+  Uses uses_;
+};
+
+/// Visits the cell and all that lie within it.
+void forEachCell(Cell& cell, const std::function<void(Cell&)>& visit);
+
+}  // namespace fsmcheck::js

@@ -1,0 +1,88 @@
+// A machine's data and its events' payloads, and the variables, parameters and enums that they become.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "import/js/cell.hpp"
+
+namespace fsmcheck::js {
+
+class Data {
+ public:
+  Data(const syntax::Name& machine, std::string prefix);
+
+  /// A variable that would have this name, which a state or an event has, is called `prefix.name`.
+  void take(const std::string& name) { taken_.insert(name); }
+  /// Takes a name that nothing has yet: this one, or else one like it.
+  std::string takeUnused(std::string name);
+
+  /// XState's context, or SCXML's data model.
+  Cell& root() { return root_; }
+  Cell& payload(const std::string& event);
+  /// For what the translation itself must remember. Its variables rest at a fixed value while they are not in use.
+  Cell& scratch(const std::string& name);
+
+  /// The keys of the fields that code may change in place, each with that code.
+  using Mutations = std::map<std::string, Node, std::less<>>;
+  void setMutations(Mutations mutations);
+  /// Null if nothing changes a field with this key in place.
+  Node mutationOf(std::string_view key) const;
+  /// Makes any value of each such field. No other write to one has any effect.
+  Block mutate();
+  /// Whether two fields may hold one object.
+  bool mayShare() const { return mayShare_; }
+  void noteSharing() { usesChanged_ |= !std::exchange(mayShare_, true); }
+
+  /// Calls `translate` until the cells have learnt their types, so that its last result holds.
+  void settle(const std::function<void()>& translate);
+  void usesChanged() { usesChanged_ = true; }
+  void contentsChanged() { contentsChanged_ = true; }
+
+  /// Takes the assignments of a block as the values that variables start with.
+  void start(const Block& block);
+  /// Assigns its resting value to each variable of a cell.
+  Block rest(Cell& cell, Place place);
+  /// Makes any value of each variable of a cell.
+  Block havoc(Cell& cell, Node cause);
+
+  std::string distinctName(const std::string& path, Cell::Role role, bool clashes);
+  ExprPtr enumMember(const Cell& cell, const std::string& member);
+  /// A variable of the same type, for a snapshot's value.
+  std::string copyOf(const std::string& variable, const std::string& snapshot);
+  ExprPtr restingValue(const std::string& variable);
+
+  /// Declares the variables, their enums, and the parameters that the transitions of the file's one machine read.
+  void declare(syntax::File& file);
+
+ private:
+  struct Part {
+    syntax::Variable variable;  // Its initial value is the resting one.
+    Cell* cell = nullptr;
+  };
+
+  std::vector<Part> partsOf(Cell& cell);
+  std::vector<Part> allVariables();
+  const std::string& enumName(const Cell& cell);
+
+  std::string machine_;
+  std::string prefix_;
+  std::set<std::string> taken_;
+  Cell root_;
+  std::map<std::string, Cell> payloads_;
+  std::map<std::string, Cell> scratches_;
+  Mutations mutations_;
+  bool mayShare_ = false;
+  bool usesChanged_ = false;
+  bool contentsChanged_ = false;
+
+  // Of the present translation.
+  std::map<std::string, ExprPtr> initial_;
+  std::map<std::string, std::string> originals_;           // By copy.
+  std::map<std::vector<std::string>, std::string> enums_;  // Cells with the same members share one.
+};
+
+}  // namespace fsmcheck::js

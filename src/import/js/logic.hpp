@@ -1,0 +1,45 @@
+// Builds the syntax tree's expressions and statements, folding constants so that the result reads well.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "syntax/tree.hpp"
+
+namespace fsmcheck::js {
+
+using syntax::Block;
+using syntax::ExprKind;
+using syntax::ExprPtr;
+
+ExprPtr truthValue(bool value);
+inline bool isTrue(const ExprPtr& expr) { return expr->kind == ExprKind::True; }
+inline bool isFalse(const ExprPtr& expr) { return expr->kind == ExprKind::False; }
+/// The shortest decimal that JavaScript reads as this finite number.
+std::string decimal(double value);
+ExprPtr numeral(double value, Place place = {});
+
+ExprPtr negation(const ExprPtr& operand);
+ExprPtr both(const ExprPtr& left, const ExprPtr& right);
+ExprPtr either(const ExprPtr& left, const ExprPtr& right);
+ExprPtr conditional(const ExprPtr& condition, const ExprPtr& then, const ExprPtr& otherwise);
+ExprPtr binary(ExprKind kind, const ExprPtr& left, const ExprPtr& right);
+/// `min`, `max` or `abs`.
+ExprPtr callOf(std::string function, std::vector<ExprPtr> arguments);
+ExprPtr variable(const std::string& name, Place place);
+ExprPtr inState(const std::string& state, Place place);
+/// A free choice that stands for some code, which is shortened to a line.
+ExprPtr unknown(std::string_view code, Place place);
+
+syntax::Statement assignment(const std::string& variable, ExprPtr value, Place place);
+syntax::Statement raising(const std::string& event, Place place);
+void appendIf(Block& block, const ExprPtr& condition, Block then, Block otherwise, Place place);
+void append(Block& block, Block more);
+
+/// Calls `visit` on each node of an expression, which may be null, or of a block's values and conditions.
+void forEachNode(const ExprPtr& expr, const std::function<void(const syntax::Expr&)>& visit);
+void forEachNode(const Block& block, const std::function<void(const syntax::Expr&)>& visit);
+void forEachStatement(const Block& block, const std::function<void(const syntax::Statement&)>& visit);
+bool hasUnknown(const ExprPtr& expr);
+
+}  // namespace fsmcheck::js

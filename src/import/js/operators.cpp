@@ -1,0 +1,361 @@
+#include "import/js/operators.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "import/js/cell.hpp"
+
+namespace fsmcheck::js {
+namespace {
+
+using Combine = std::function<ValuePtr(const ValuePtr&, const ValuePtr&)>;
+
+ValuePtr combine(const ValuePtr& left, const ValuePtr& right, Node node, const Combine& apply) {
+  constexpr size_t kMaxPairs = 100'000;
+  if (left->weight * right->weight > kMaxPairs) return opaque(node);
+  return distribute(
+      left, [&](const ValuePtr& a) { return distribute(right, [&](const ValuePtr& b) { return apply(a, b); }); });
+}
+
+void forEachBranch(const ValuePtr& value, const std::function<void(const Value&)>& visit) {
+  if (!value->is(Kind::Choice)) return visit(*value);
+  for (const ValuePtr& branch : value->items) forEachBranch(branch, visit);
+}
+
+void ask(const ValuePtr& value, const std::function<void(Cell&)>& question) {
+  forEachBranch(value, [&](const Value& branch) {
+    if (branch.cell) question(*branch.cell);
+  });
+}
+
+/// Tells the cells in `value` what they are compared with.
+void compareWith(const ValuePtr& value, const ValuePtr& other) {
+  ask(value, [&](Cell& cell) {
+    cell.expectComparison();
+    forEachBranch(other, [&](const Value& branch) {
+      const Shape shape = branch.cell ? branch.cell->shape() : Shape{};
+      if (branch.is(Kind::Number) || shape.number) cell.expectNumber();
+      if (branch.is(Kind::Bool) || (shape.flag && !shape.isOnlyTested)) cell.expectBoolean();
+      if (branch.is(Kind::String) || branch.isNullish()) cell.expectLiteral(*memberFor(branch));
+      for (const std::string& member : shape.members) {
+        if (!valueOfMember(member, {})->is(Kind::Opaque)) cell.expectLiteral(member);
+      }
+    });
+  });
+}
+
+bool mayBeNumber(const ValuePtr& value) {
+  bool found = false;
+  forEachBranch(value, [&](const Value& branch) {
+    found |= branch.is(Kind::Number) || (branch.is(Kind::Cell) && branch.cell->shape().number);
+  });
+  return found;
+}
+
+ExprPtr holds(const Value& symbol, const std::string& member) {
+  if (!symbol.cell->shape().has(member)) return truthValue(false);
+  return binary(ExprKind::Equal, symbol.expr, symbol.cell->enumMember(member));
+}
+
+ExprPtr holdsUnnamed(const Value& symbol) { return either(holds(symbol, kOtherMember), holds(symbol, kFalsyMember)); }
+
+bool isObject(const Value& value) {
+  return value.is(Kind::Object) || value.is(Kind::Array) || value.is(Kind::Function);
+}
+
+ExprPtr symbolEquals(const Value& symbol, const Value& other, Node node) {
+  if (other.is(Kind::Number)) return truthValue(false);
+  if (other.is(Kind::Bool)) return conditional(other.expr, holds(symbol, "true"), holds(symbol, "false"));
+  if (const auto member = memberFor(other)) return holds(symbol, *member);
+  if (!other.is(Kind::Symbol)) return both(holds(symbol, kOtherMember), unknown(node));
+  const std::vector<std::string> members = symbol.cell->shape().members;
+  if (members == other.cell->shape().members) {
+    return both(both(binary(ExprKind::Equal, symbol.expr, other.expr), negation(holds(symbol, "NaN"))),
+                either(negation(holdsUnnamed(symbol)), unknown(node)));
+  }
+  ExprPtr equal = both(both(holdsUnnamed(symbol), holdsUnnamed(other)), unknown(node));
+  for (const std::string& member : members) {
+    if (member != "NaN" && !valueOfMember(member, node)->is(Kind::Opaque))
+      equal = either(equal, both(holds(symbol, member), holds(other, member)));
+  }
+  return equal;
+}
+
+/// Compares two numbers, of which one at least is no constant. Where rounding decides, it may go either way.
+ExprPtr relate(ExprKind kind, const Value& a, const Value& b, Node node) {
+  constexpr double kSlack = 1e-9;
+  ExprPtr exactly = binary(kind, a.expr, b.expr);
+  if (std::max(a.grain, b.grain) != Grain::Rounded) return exactly;
+  const ExprPtr gap = callOf("abs", {binary(ExprKind::Subtract, a.expr, b.expr)});
+  return conditional(binary(ExprKind::Greater, gap, numeral(kSlack)), exactly,
+                     unknown("rounding in " + std::string(node.text()), node.place()));
+}
+
+ExprPtr identical(const Value& a, const Value& b, Node node) {
+  const auto isVague = [](const Value& value) {
+    return value.is(Kind::Opaque) || value.is(Kind::Library) || value.is(Kind::Native);
+  };
+  if (a.is(Kind::NotANumber) || b.is(Kind::NotANumber)) return truthValue(false);
+  if (isVague(a) || isVague(b) || (isObject(a) && isObject(b))) return unknown(node);
+  if (a.is(Kind::Symbol)) return symbolEquals(a, b, node);
+  if (b.is(Kind::Symbol)) return symbolEquals(b, a, node);
+  if (a.kind != b.kind) return truthValue(false);
+  if (a.is(Kind::Bool)) return conditional(b.expr, a.expr, negation(a.expr));
+  if (a.is(Kind::Number) && !(a.constant && b.constant)) return relate(ExprKind::Equal, a, b, node);
+  return truthValue(a.constant == b.constant && a.text == b.text);
+}
+
+/// Whether `==` against this string can only hold for the same string.
+bool isWord(const Value& value) {
+  return value.is(Kind::String) && !value.text.empty() &&
+         std::isalpha(static_cast<unsigned char>(value.text[0])) != 0 && value.text != "Infinity";
+}
+
+ExprPtr looselyEqual(const ValuePtr& left, const ValuePtr& right, Node node) {
+  if (left->isNullish()) return isNullish(right, node);
+  if (right->isNullish()) return isNullish(left, node);
+  if (isWord(*left) || isWord(*right)) return strictlyEqual(left, right, node);
+  compareWith(left, right);
+  compareWith(right, left);
+  return truthOf(combine(enumerate(left), enumerate(right), node, [&](const ValuePtr& a, const ValuePtr& b) {
+    if (a->is(Kind::Opaque) || b->is(Kind::Opaque)) return opaque(node);
+    if (a->isNullish() || b->isNullish()) return boolean(truthValue(a->isNullish() && b->isNullish()), node);
+    if (a->kind == b->kind) return boolean(identical(*a, *b, node), node);
+    return boolean(identical(*toNumber(a, node), *toNumber(b, node), node), node);
+  }));
+}
+
+ValuePtr compare(ExprKind kind, const ValuePtr& a, const ValuePtr& b, Node node) {
+  const ValuePtr x = toNumber(a, node);
+  const ValuePtr y = toNumber(b, node);
+  if (x->is(Kind::NotANumber) || y->is(Kind::NotANumber)) return boolean(truthValue(false), node);
+  if (!x->is(Kind::Number) || !y->is(Kind::Number)) return boolean(unknown(node), node);
+  if (!x->constant || !y->constant) return boolean(relate(kind, *x, *y, node), node);
+  const bool upward = kind == ExprKind::Less || kind == ExprKind::LessEqual;
+  const bool orEqual = kind == ExprKind::LessEqual || kind == ExprKind::GreaterEqual;
+  return boolean(truthValue(x->constant == y->constant ? orEqual : (x->constant < y->constant) == upward), node);
+}
+
+/// JavaScript's remainder has the sign of the dividend.
+ExprPtr remainder(const Value& a, const Value& b) {
+  const ExprPtr size = b.constant ? numeral(std::abs(*b.constant)) : callOf("abs", {b.expr});
+  const auto negate = [](const ExprPtr& expr) { return syntax::compound(ExprKind::Negate, {expr}, expr->place); };
+  return conditional(binary(ExprKind::GreaterEqual, a.expr, numeral(0)), binary(ExprKind::Modulo, a.expr, size),
+                     negate(binary(ExprKind::Modulo, negate(a.expr), size)));
+}
+
+ValuePtr calculate(char name, const Value& a, const Value& b, Node node) {
+  if (a.is(Kind::Opaque) || b.is(Kind::Opaque)) return opaque(node);
+  if (a.is(Kind::NotANumber) || b.is(Kind::NotANumber)) return notANumber(node);
+  if (a.constant && b.constant) {
+    const double x = *a.constant;
+    const double y = *b.constant;
+    if (name == '/' || name == '%') return number(name == '/' ? x / y : std::fmod(x, y), node);
+    return number(name == '+' ? x + y : name == '-' ? x - y : x * y, node);
+  }
+  const bool integral = a.isWhole() && b.isWhole();
+  const Grain grain = std::max(a.grain, b.grain) < Grain::Nearest ? std::max(a.grain, b.grain) : Grain::Rounded;
+  if (name != '/' && name != '%') {
+    const ExprKind kind = name == '+' ? ExprKind::Add : name == '-' ? ExprKind::Subtract : ExprKind::Multiply;
+    return number(binary(kind, a.expr, b.expr), grain, node);
+  }
+  if (name == '%' && !integral) return opaque(node);
+  int exponent = 0;
+  const bool halves = b.constant && std::abs(std::frexp(*b.constant, &exponent)) == 0.5;
+  Value result = name == '%' ? *number(remainder(a, b), grain, node)
+                             : *number(binary(ExprKind::Divide, a.expr, b.expr),
+                                       std::max(grain, halves ? Grain::Exact : Grain::Nearest), node);
+  result.ratio = name == '/' && integral;
+  // An infinity is modelled as any number.
+  const ValuePtr zero = number(0, node);
+  const ExprPtr hasNoValue = name == '%' ? truthValue(true) : identical(a, *zero, node);
+  return choose(identical(b, *zero, node), choose(hasNoValue, notANumber(node), opaque(node), node),
+                share(std::move(result)), node);
+}
+
+ValuePtr add(const ValuePtr& a, const ValuePtr& b, Node node) {
+  if (!a->is(Kind::String) && !b->is(Kind::String)) return calculate('+', *toNumber(a, node), *toNumber(b, node), node);
+  constexpr size_t kMaxBytes = 1000;
+  const auto x = textOf(*a);
+  const auto y = textOf(*b);
+  return x && y && x->size() + y->size() <= kMaxBytes ? string(*x + *y, node) : opaque(node);
+}
+
+/// A string that is built from a variable could grow without end, so only constants are joined.
+ValuePtr addValues(const ValuePtr& left, const ValuePtr& right, Node node) {
+  if (textOf(*left) && textOf(*right)) return add(left, right, node);
+  return combine(enumerate(left), enumerate(right), node, [&](const ValuePtr& a, const ValuePtr& b) {
+    return a->is(Kind::String) || b->is(Kind::String) ? opaque(node) : add(a, b, node);
+  });
+}
+
+ValuePtr power(const ValuePtr& base, const ValuePtr& exponent, Node node) {
+  constexpr double kMaxExponent = 8;
+  if (base->constant && exponent->constant) return number(std::pow(*base->constant, *exponent->constant), node);
+  if (!exponent->constant || !exponent->isWhole() || *exponent->constant < 2 || *exponent->constant > kMaxExponent)
+    return opaque(node);
+  ValuePtr product = base;
+  for (int i = 1; i < *exponent->constant; ++i) product = applyBinary("*", product, base, node);
+  return product;
+}
+
+ValuePtr typeOf(const ValuePtr& operand, Node node) {
+  return distribute(operand, [&](const ValuePtr& branch) {
+    if (branch->cell && !branch->cell->isCertain()) return opaque(node);
+    return distribute(enumerate(branch), [&](const ValuePtr& value) {
+      static const std::map<Kind, std::string> kNames = {
+          {Kind::Undefined, "undefined"}, {Kind::Null, "object"},       {Kind::Bool, "boolean"},
+          {Kind::Number, "number"},       {Kind::NotANumber, "number"}, {Kind::String, "string"},
+          {Kind::Object, "object"},       {Kind::Array, "object"},      {Kind::Function, "function"}};
+      return kNames.contains(value->kind) ? string(kNames.at(value->kind), node) : opaque(node);
+    });
+  });
+}
+
+}  // namespace
+
+ValuePtr force(const ValuePtr& value) {
+  return distribute(value, [](const ValuePtr& branch) {
+    return branch->is(Kind::Cell) ? branch->cell->read(branch->snapshot, branch->node) : branch;
+  });
+}
+
+ValuePtr enumerate(const ValuePtr& value) {
+  ask(value, &Cell::expectValue);
+  return distribute(force(value), [](const ValuePtr& branch) {
+    if (!branch->is(Kind::Symbol)) return branch;
+    const std::vector<std::string> members = branch->cell->shape().members;
+    ValuePtr result;
+    for (auto member = members.rbegin(); member != members.rend(); ++member) {
+      if (*member == kNumberMember) continue;
+      const ValuePtr literal = valueOfMember(*member, branch->node);
+      result = result ? choose(holds(*branch, *member), literal, result, branch->node) : literal;
+    }
+    return result;
+  });
+}
+
+ValuePtr memberOf(const ValuePtr& object, const std::string& key, Node node) {
+  return distribute(object, [&](const ValuePtr& value) {
+    if (value->isNullish()) return undefined(node);  // As `?.` gives; `.` would throw.
+    if (value->is(Kind::Cell)) return value->cell->member(key, value->snapshot, node);
+    if (value->is(Kind::Library)) return library(key, node, value);
+    if (ValuePtr own = value->field(key)) return own;
+    if (value->is(Kind::Object)) return value->rest ? memberOf(value->rest, key, node) : undefined(node);
+    if (!value->is(Kind::Array)) return opaque(node);
+    if (key == "length") return number(value->items.size(), node);
+    if (key.empty() || key.size() > 9 || key.find_first_not_of("0123456789") != std::string::npos) return opaque(node);
+    return argument(value->items, std::stoul(key));
+  });
+}
+
+void spread(Value& object, const ValuePtr& source, Node node) {
+  if (source->isNullish()) return;
+  const bool isClosed = source->is(Kind::Object) && !source->rest;
+  if (!isClosed) {
+    const ValuePtr rest = source->is(Kind::Object) ? source->rest : source;
+    const bool isData = rest->is(Kind::Cell) && rest->cell->role() == Cell::Role::State;
+    object.rest = isData && !object.rest ? rest : opaque(node);
+    for (Field& earlier : object.fields) earlier.value = opaque(node);
+  }
+  if (source->is(Kind::Object)) object.fields.insert(object.fields.end(), source->fields.begin(), source->fields.end());
+}
+
+ExprPtr truthOf(const ValuePtr& value) {
+  if (value->truthy) return truthValue(*value->truthy);
+  switch (value->kind) {
+    case Kind::Undefined:
+    case Kind::Null:
+    case Kind::NotANumber: return truthValue(false);
+    case Kind::Bool: return value->expr;
+    case Kind::Number: return negation(identical(*value, *number(0, value->node), value->node));
+    case Kind::String: return truthValue(!value->text.empty());
+    case Kind::Choice: {
+      const ExprPtr then = truthOf(value->items[0]);
+      return conditional(value->expr, then, truthOf(value->items[1]));
+    }
+    case Kind::Cell: value->cell->expectTruth(); return truthOf(force(value));
+    case Kind::Symbol: {
+      ExprPtr truth = truthValue(true);
+      for (const char* member : {"null", "undefined", "NaN", "false", "''"})
+        truth = both(truth, negation(holds(*value, member)));
+      return both(truth, negation(holds(*value, kFalsyMember)));
+    }
+    case Kind::Library:
+    case Kind::Opaque: return value->isCallOf(value->text) ? truthValue(true) : unknown(value->node);
+    default: return truthValue(true);
+  }
+}
+
+ExprPtr strictlyEqual(const ValuePtr& left, const ValuePtr& right, Node node) {
+  compareWith(left, right);
+  compareWith(right, left);
+  return truthOf(combine(force(left), force(right), node,
+                         [&](const ValuePtr& a, const ValuePtr& b) { return boolean(identical(*a, *b, node), node); }));
+}
+
+ExprPtr isNullish(const ValuePtr& value, Node node) {
+  return truthOf(distribute(value, [&](const ValuePtr& branch) {
+    if (branch->is(Kind::Opaque)) return opaque(node);
+    const ExprPtr isNull = strictlyEqual(branch, valueOfMember("null", node), node);
+    return boolean(either(isNull, strictlyEqual(branch, undefined(node), node)), node);
+  }));
+}
+
+ValuePtr whenPresent(const ValuePtr& value) {
+  if (!value->is(Kind::Cell)) return value;
+  const auto isAbsence = [](const std::string& member) {
+    return member == kNumberMember || valueOfMember(member, {})->isNullish();
+  };
+  const Shape shape = value->cell->shape();
+  if (!shape.number || !std::all_of(shape.members.begin(), shape.members.end(), isAbsence)) return value;
+  const ValuePtr read = force(value);
+  return read->is(Kind::Choice) ? read->items[0] : value;
+}
+
+ValuePtr toNumber(const ValuePtr& value, Node node) {
+  return distribute(enumerate(value), [&](const ValuePtr& branch) {
+    if (branch->is(Kind::Number)) return branch;
+    if (branch->is(Kind::Null)) return number(0, node);
+    if (branch->is(Kind::Undefined) || branch->is(Kind::NotANumber)) return notANumber(node);
+    return branch->is(Kind::Bool) ? choose(branch->expr, number(1, node), number(0, node), node) : opaque(node);
+  });
+}
+
+ValuePtr applyUnary(std::string_view name, const ValuePtr& operand, Node node) {
+  if (name == "!") return boolean(negation(truthOf(operand)), node);
+  if (name == "void") return undefined(node);
+  if (name == "typeof") return typeOf(operand, node);
+  if (name == "+") return toNumber(operand, node);
+  if (name != "-") return opaque(node);
+  ask(operand, &Cell::expectNumber);
+  return distribute(toNumber(operand, node), [&](const ValuePtr& value) {
+    if (!value->is(Kind::Number)) return value;
+    if (value->constant) return number(-*value->constant, node);
+    return number(syntax::compound(ExprKind::Negate, {value->expr}, node.place()), value->grain, node);
+  });
+}
+
+ValuePtr applyBinary(std::string_view name, const ValuePtr& left, const ValuePtr& right, Node node) {
+  if (name == "===" || name == "!==" || name == "==" || name == "!=") {
+    const ExprPtr equal = name.size() == 3 ? strictlyEqual(left, right, node) : looselyEqual(left, right, node);
+    return boolean(name[0] == '!' ? negation(equal) : equal, node);
+  }
+  static const std::map<std::string_view, ExprKind> kComparisons = {
+      {"<", ExprKind::Less}, {"<=", ExprKind::LessEqual}, {">", ExprKind::Greater}, {">=", ExprKind::GreaterEqual}};
+  const bool isComparison = kComparisons.contains(name);
+  const bool isNumeric = name == "-" || name == "*" || name == "/" || name == "%";
+  if (name == "**") return power(left, right, node);
+  if (name == "in" || name == "instanceof") return boolean(unknown(node), node);
+  if (!isComparison && !isNumeric && name != "+") return opaque(node);
+
+  if (isNumeric || mayBeNumber(right)) ask(left, &Cell::expectNumber);
+  if (isNumeric || mayBeNumber(left)) ask(right, &Cell::expectNumber);
+  if (name == "+") return addValues(left, right, node);
+  return combine(enumerate(left), enumerate(right), node, [&](const ValuePtr& a, const ValuePtr& b) {
+    return isComparison ? compare(kComparisons.at(name), a, b, node)
+                        : calculate(name[0], *toNumber(a, node), *toNumber(b, node), node);
+  });
+}
+
+}  // namespace fsmcheck::js

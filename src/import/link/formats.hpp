@@ -1,0 +1,15 @@
+// The table of file formats.
+#pragma once
+
+#include "import/core/imported.hpp"
+
+namespace fsmcheck {
+
+/// Reads one file by its extension, leaving its imports unread. A foreign file gives one machine, which declares its
+/// own events.
+Imported readFormat(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics);
+
+/// Whether the file is in the .fsm language.
+bool isNative(const std::string& path);
+
+}  // namespace fsmcheck

@@ -1,0 +1,154 @@
+#include "space/domains.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "term/eliminate.hpp"
+
+namespace fsmcheck::search {
+namespace {
+
+Term defaultOf(Term leaf) { return leaf.store().constant(leaf.sort(), defaultValue(leaf)); }
+
+bool reads(std::span<const Term> terms, Term input) {
+  const std::vector<Term> found = leaves(terms, Role::Input);
+  return std::find(found.begin(), found.end(), input) != found.end();
+}
+
+/// `term` with a default in place of each leaf that `isKnown` does not allow.
+Term withDefaults(Term term, absl::FunctionRef<bool(Term)> isKnown) {
+  TermMap<Term> done;
+  return rewrite(
+      term, term.store(),
+      [&](Term inner) { return inner.op() == Op::Leaf && !isKnown(inner) ? defaultOf(inner) : Term(); }, done);
+}
+
+}  // namespace
+
+std::vector<Domain> Domains::ofInputs(std::span<const Term> inputs, std::vector<Term> guards,
+                                      std::span<const uint32_t> effects) {
+  if (inputs.empty()) return {};
+  std::vector<Term> conditions = std::move(guards);
+  conditions.insert(conditions.end(), space_.view.observed.begin(), space_.view.observed.end());
+  for (const Latch& latch : space_.view.latches) conditions.push_back(latch.next);
+  std::vector<const Assignment*> stores;
+  for (const uint32_t index : effects) {
+    const Effect& effect = space_.system.effects[index];
+    for (const Hazard& hazard : effect.hazards) conditions.push_back(hazard.when);
+    for (const Mark& mark : effect.outputs) {
+      if (space_.signals.contains({Role::Output, mark.index})) conditions.push_back(mark.when);
+    }
+    for (const Mark& mark : effect.transitions) {
+      if (space_.signals.contains({Role::Takes, mark.index})) conditions.push_back(mark.when);
+    }
+    for (const Assignment& assignment : effect.assignments) {
+      if (!space_.kept[assignment.variable]) continue;
+      conditions.push_back(assignment.when);
+      if (assignment.value.sort() == Sort::Bool) {
+        conditions.push_back(assignment.value);
+      } else {
+        stores.push_back(&assignment);
+      }
+    }
+  }
+
+  std::vector<Domain> domains;
+  for (const Term& input : inputs) {
+    const Field field = space_.fieldOf(input);
+    std::vector<const Assignment*> own = stores;
+    std::erase_if(own, [&](const Assignment* store) { return !reads({&store->value, 1}, input); });
+    if (own.empty() && !reads(conditions, input)) {
+      domains.push_back(sampled(input, field, std::array{defaultOf(input)}, true));
+      continue;
+    }
+    const auto isKnown = [&](Term leaf) {
+      if (leaf.is(Role::State)) return bool{space_.kept[leaf.index()]};
+      return std::find(inputs.data(), &input, leaf) != &input;
+    };
+    const auto standsAlone = [&](Term point) { return !point.mentionsStep() && !point.mentions(Role::Latch); };
+    const auto count = countValues(input, space_.view.mostValues);
+    TestPoints points = testPoints(input, conditions);
+    const bool exact =
+        own.empty() && points.complete && std::all_of(points.values.begin(), points.values.end(), standsAlone);
+    if (count && (!exact || *count <= points.values.size())) {
+      domains.push_back({input, field, *count});
+      continue;
+    }
+    if (!exact) {
+      std::vector<Term> met = conditions;
+      for (const Assignment* store : own) {
+        const TermMap<Term> stored = {{space_.system.variables[store->variable].term, store->value}};
+        for (const Term comparison : comparisonsOf(store->variable)) met.push_back(substitute(comparison, stored));
+      }
+      points = testPoints(input, met);
+      for (Term& point : points.values) point = withDefaults(point, isKnown);
+    }
+    domains.push_back(sampled(input, field, points.values, exact));
+  }
+  return domains;
+}
+
+std::vector<Domain> Domains::ofStart() {
+  std::vector<Domain> domains;
+  for (uint32_t i = 0; i < space_.kept.size(); ++i) {
+    if (!space_.kept[i]) continue;
+    const Variable& variable = space_.system.variables[i];
+    const Field field = space_.after(space_.variables[i]);
+    std::vector<Term> values;
+    for (const Number& value : variable.initial)
+      values.push_back(variable.term.store().constant(variable.term.sort(), value));
+    if (!values.empty()) {
+      domains.push_back(sampled(variable.term, field, values, true));
+    } else if (const auto count = countValues(variable.term, space_.view.mostValues * 16)) {
+      domains.push_back({variable.term, field, *count});
+    } else {
+      values = testPoints(variable.term, comparisonsOf(i)).values;
+      for (Term& value : values) value = withDefaults(value, [](Term) { return false; });
+      domains.push_back(sampled(variable.term, field, values, false));
+    }
+  }
+  return domains;
+}
+
+Domain Domains::sampled(Term leaf, Field field, std::span<const Term> points, bool exact) {
+  Domain domain{leaf, field, 0, {}, exact};
+  std::vector<Term> seen;
+  for (const Term point : points) {
+    constexpr size_t kMostSamples = 32;
+    if (!exact && (seen.size() == kMostSamples || std::find(seen.begin(), seen.end(), point) != seen.end())) continue;
+    seen.push_back(point);
+    const Write write{field, point, leaf.store().boolean(true)};
+    domain.samples.push_back(space_.compiler().writes(!within(point, leaf.range()), {&write, 1}, kTrue));
+  }
+  return domain;
+}
+
+const std::vector<Term>& Domains::comparisonsOf(uint32_t variable) {
+  if (!comparisons_.empty()) return comparisons_[variable];
+  const System& system = space_.system;
+  std::vector<Term> roots = space_.view.observed;
+  for (const Action& action : system.actions) {
+    for (const Part& part : action.parts) {
+      for (const Move& move : part.moves) {
+        if (!move.guard.isConstant()) roots.push_back(move.guard);
+      }
+    }
+  }
+  for (const Effect& effect : system.effects) {
+    for (const Hazard& hazard : effect.hazards) roots.push_back(hazard.when);
+    for (const Assignment& assignment : effect.assignments)
+      roots.insert(roots.end(), {assignment.when, assignment.value});
+  }
+  comparisons_.resize(system.variables.size());
+  for (const Term term : subterms(roots)) {
+    if (term.op() != Op::Equal && term.op() != Op::LessEqual && term.op() != Op::Less) continue;
+    if (term.mentionsStep()) continue;
+    for (const Term leaf : leaves(term, Role::State)) {
+      constexpr size_t kMostComparisons = 16;
+      if (comparisons_[leaf.index()].size() < kMostComparisons) comparisons_[leaf.index()].push_back(term);
+    }
+  }
+  return comparisons_[variable];
+}
+
+}  // namespace fsmcheck::search

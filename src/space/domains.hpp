@@ -1,0 +1,34 @@
+// Which values search tries for an input.
+//
+// An input that nothing reads needs one value, and one that is only compared needs one on each side of each comparison;
+// neither misses anything. One that is stored takes every value if there are few enough. Otherwise it is sampled around
+// the comparisons that the stored value will meet, and the search can find a witness but prove nothing.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "space/space.hpp"
+
+namespace fsmcheck::search {
+
+class Domains {
+ public:
+  explicit Domains(Space& space) : space_(space) {}
+
+  /// For inputs that are chosen in this order, and read by these guards and effects.
+  std::vector<Domain> ofInputs(std::span<const Term> inputs, std::vector<Term> guards,
+                               std::span<const uint32_t> effects);
+  /// For each variable's first value, written to the state after a firing.
+  std::vector<Domain> ofStart();
+
+ private:
+  Domain sampled(Term leaf, Field field, std::span<const Term> points, bool exact);
+  /// Some of the comparisons, anywhere in the system or the view, that read a variable.
+  const std::vector<Term>& comparisonsOf(uint32_t variable);
+
+  Space& space_;
+  std::vector<std::vector<Term>> comparisons_;
+};
+
+}  // namespace fsmcheck::search

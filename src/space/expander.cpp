@@ -1,0 +1,183 @@
+#include "space/expander.hpp"
+
+namespace fsmcheck::search {
+
+Expander::Expander(const Space& space)
+    : space_(space), source_(space.words), matches_(kMatchesAtOnce + space.visible.mostMatches() + 1) {
+  first_ = frames_.emplace_back(Frame{std::vector<Word>(space.frameWords())}).memory.data();
+}
+
+void Expander::starts(Effort& effort, Sink sink) {
+  effort_ = &effort;
+  plainRule_ = nullptr;
+  starting_ = true;
+  Word* const after = first_ + space_.spanWords;
+  start_.assign(space_.spanWords, 0);
+  for (size_t i = 0; i < space_.latches.size(); ++i)
+    space_.latches[i].write(start_.data(), space_.view.latches[i].initial);
+  std::copy(start_.begin(), start_.end(), after);
+  std::vector<Domain> free;
+  for (const Domain& domain : space_.start) {
+    if (domain.samples.size() == 1 && domain.exact) {
+      space_.programs.run(domain.samples[0], first_);
+    } else {
+      free.push_back(domain);
+    }
+  }
+  chooseValues(first_, free, [&] {
+    std::copy_n(after, space_.spanWords, start_.begin());
+    settle(0, sink);
+    std::copy(start_.begin(), start_.end(), after);
+  });
+}
+
+void Expander::fire(size_t depth, const Rule& rule, Sink sink) {
+  if (depth == 0) starting_ = false;
+  plainRule_ = nullptr;
+  Frame& frame = frames_[depth];
+  frame.rule = &rule;
+  if (rule.compound != kNone) {
+    frame.shares.clear();
+    return chooseValues(frame.memory.data(), space_.compounds[rule.compound].arguments,
+                        [&] { pickShares(depth, sink); });
+  }
+  if (space_.observesInputs) {
+    for (const auto& [input, value] : space_.inputs[rule.inputs]) {
+      frame.memory[2 * space_.spanWords + input] = space_.programs.numbers.encode(value);
+    }
+  }
+  apply(depth, {&frame.rule, 1}, sink);
+}
+
+void Expander::pickShares(size_t depth, Sink sink) {
+  Frame& frame = frames_[depth];
+  const Compound& compound = space_.compounds[frame.rule->compound];
+  const size_t index = frame.shares.size();
+  if (index == compound.parts.size()) {
+    const auto moves = [](const Rule* share) { return share != nullptr; };
+    if (std::any_of(frame.shares.begin(), frame.shares.end(), moves)) apply(depth, frame.shares, sink);
+    return;
+  }
+  const Part& part = space_.system.actions[frame.rule->action].parts[index];
+  bool hasMove = false;
+  frame.shares.push_back(nullptr);
+  compound.parts[index].forEach(space_.programs, frame.memory.data(), [&](uint32_t rule) {
+    if (std::exchange(hasMove, true)) effort_->spend(1);
+    frame.shares[index] = &space_.rules[rule];
+    const auto choices = space_.choices.find(part.moves[space_.moves[space_.rules[rule].firstMove]].effect);
+    if (choices == space_.choices.end()) return pickShares(depth, sink);
+    chooseValues(frame.memory.data(), choices->second, [&] { pickShares(depth, sink); });
+  });
+  if (!hasMove && part.listens) pickShares(depth, sink);
+  frame.shares.pop_back();
+}
+
+void Expander::chooseValues(Word* memory, std::span<const Domain> domains, absl::FunctionRef<void()> then) {
+  if (domains.empty()) return then();
+  const Domain& domain = domains[0];
+  sampled |= !domain.exact;
+  for (uint64_t i = 0; i < domain.count; ++i) {
+    effort_->spend(1);
+    const Number value = domain.leaf.range().low.value_or(0) + static_cast<int64_t>(i);
+    domain.field.write(memory, space_.programs.numbers.encode(value));
+    chooseValues(memory, domains.subspan(1), then);
+  }
+  for (const Entry sample : domain.samples) {
+    effort_->spend(1);
+    if (space_.programs.run(sample, memory)) chooseValues(memory, domains.subspan(1), then);
+  }
+}
+
+void Expander::apply(size_t depth, std::span<const Rule* const> rules, Sink sink) {
+  Word* const before = frames_[depth].memory.data();
+  Word* const after = before + space_.spanWords;
+  std::copy_n(before, space_.spanWords, after);
+  for (const Rule* rule : rules) {
+    if (!rule) continue;
+    after[rule->word] = (after[rule->word] & rule->keep) | rule->set;
+    if (space_.programs.run(rule->effect, before)) continue;
+    depth_ = depth;
+    repeatsFrom_ = 0;
+    return sink(nullptr);
+  }
+  settle(depth, sink);
+}
+
+void Expander::settle(size_t depth, Sink sink) {
+  depth_ = depth;
+  repeatsFrom_ = 0;
+  const Word* const reached = frames_[depth].memory.data() + space_.spanWords;
+  if (space_.unsettled != kFalse) {
+    if (frames_.size() == depth + 1) frames_.push_back({std::vector<Word>(space_.frameWords())});
+    Word* const next = frames_[depth + 1].memory.data();
+    std::copy_n(reached, space_.signalWords, next);
+    if (space_.programs.run(space_.unsettled, next)) {
+      for (size_t earlier = 1; earlier <= depth; ++earlier) {
+        if (std::equal(next, next + space_.words, frames_[earlier].memory.data())) repeatsFrom_ = earlier;
+      }
+      if (repeatsFrom_ > 0 || depth == System::kMaxSettling) return sink(nullptr);
+      effort_->spend(1);
+      return space_.internal.forEach(space_.programs, next,
+                                     [&](uint32_t rule) { fire(depth + 1, space_.rules[rule], sink); });
+    }
+  }
+  Word* const after = first_ + space_.spanWords;
+  if (depth > 0) std::copy_n(reached, space_.signalWords, after);
+  if (!starting_) space_.programs.run(space_.updateLatches, first_);
+  sink(after);
+}
+
+bool Expander::follow(const Word* state, const Budget& budget, Path& path,
+                      absl::FunctionRef<bool(const Word*)> isWanted) {
+  Effort effort{&budget};
+  bool found = false;
+  const auto take = [&](const Word* after) {
+    if (found || !isWanted(after)) return;
+    found = true;
+    record(path);
+  };
+  state ? expand(state, effort, take) : starts(effort, take);
+  return found;
+}
+
+void Expander::record(Path& path) const {
+  if (plainRule_) return path.firings.push_back(firingOf(frames_[0], *plainRule_));
+  if (starting_) {
+    for (size_t i = 0; i < space_.kept.size(); ++i) {
+      const Variable& variable = space_.system.variables[i];
+      const Number any = someInitial(variable);
+      path.start.push_back(space_.kept[i] ? space_.programs.numbers.decode(space_.variables[i].read(start_.data()))
+                                          : any);
+    }
+  }
+  for (size_t depth = starting_ ? 1 : 0; depth <= depth_; ++depth)
+    path.firings.push_back(firingOf(frames_[depth], *frames_[depth].rule));
+  // The variables that were sliced away need not repeat, so go round until the limit on settling says the same.
+  for (size_t more = 0; repeatsFrom_ > 0 && more < System::kMaxSettling; ++more) {
+    path.firings.push_back(path.firings[path.firings.size() - (depth_ + 1 - repeatsFrom_)]);
+  }
+}
+
+Firing Expander::firingOf(const Frame& frame, const Rule& rule) const {
+  const Action& action = space_.system.actions[rule.action];
+  Firing firing{rule.action, {}, space_.inputs[rule.inputs]};
+  if (rule.compound == kNone) {
+    const auto first = space_.moves.begin() + rule.firstMove;
+    firing.moves.assign(first, first + std::ssize(action.parts));
+    return firing;
+  }
+  const auto note = [&](const std::vector<Term>& inputs) {
+    for (const Term input : inputs) {
+      const int64_t value = space_.fieldOf(input).read(frame.memory.data());
+      firing.inputs.emplace_back(input.index(), space_.programs.numbers.decode(value));
+    }
+  };
+  note(action.arguments);
+  for (size_t i = 0; i < action.parts.size(); ++i) {
+    firing.moves.push_back(frame.shares[i] ? space_.moves[frame.shares[i]->firstMove] : kNone);
+    if (frame.shares[i]) note(space_.system.effects[action.parts[i].moves[firing.moves[i]].effect].choices);
+  }
+  return firing;
+}
+
+}  // namespace fsmcheck::search

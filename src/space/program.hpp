@@ -1,0 +1,56 @@
+// Terms as short branching programs over packed words. They take microseconds to make, where a C compiler takes
+// seconds, and most guards come down to one or two masked compares.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "space/layout.hpp"
+
+namespace fsmcheck::search {
+
+/// Where a program starts. The first two stand for its answers.
+using Entry = uint32_t;
+constexpr Entry kFalse = 0;
+constexpr Entry kTrue = 1;
+
+struct Instruction {
+  enum class Kind : uint8_t {
+    Test,     // Goes on at `yes` if the bits `a.mask` of a's word lie within `b.mask` above `a.offset`, else at `no`.
+    Compare,  // Goes on at `yes` if `a op b`, else at `no`.
+    Switch,   // Goes on at jumps[no + a], or at jumps[no] unless a is below `b.offset`.
+    Store,    // b = a
+    Compute,  // The word `no` = a op b
+  };
+  Kind kind = Kind::Test;
+  Op op = Op::Add;
+  Entry yes = kTrue;
+  uint32_t no = kFalse;
+  Field a;
+  Field b;
+};
+
+struct Programs {
+  std::vector<Instruction> code = std::vector<Instruction>(2);
+  std::vector<Entry> jumps;
+  mutable Numbers numbers;
+
+  bool run(Entry at, Word* memory) const {
+    while (at > kTrue) {
+      const Instruction& instruction = code[at];
+      if (instruction.kind != Instruction::Kind::Test) return runAny(at, memory);
+      at = test(instruction, memory);
+    }
+    return at == kTrue;
+  }
+
+ private:
+  static Entry test(const Instruction& instruction, const Word* memory) {
+    const Word bits = memory[instruction.a.word] & instruction.a.mask;
+    return bits - static_cast<Word>(instruction.a.offset) <= instruction.b.mask ? instruction.yes : instruction.no;
+  }
+  bool runAny(Entry at, Word* memory) const;
+  int64_t computeExactly(Op op, int64_t a, int64_t b) const;
+};
+
+}  // namespace fsmcheck::search

@@ -1,0 +1,52 @@
+#include "space/space.hpp"
+
+#include <algorithm>
+
+namespace fsmcheck::search {
+
+Space::Space(const System& system, View wanted) : system(system), view(std::move(wanted)) {
+  std::vector<Term> observed = view.observed;
+  for (const Latch& latch : view.latches) observed.push_back(latch.next);
+  kept = view.slice ? relevantVariables(system, observed) : std::vector(system.variables.size(), true);
+
+  Packer packer;
+  for (size_t i = 0; i < kept.size(); ++i)
+    variables.push_back(kept[i] ? packer.add(system.variables[i].term) : Field());
+  for (size_t i = 0; i < view.latches.size(); ++i) latches.push_back(packer.addFlag());
+  words = packer.seal();
+  bits = packer.bitsIn(0);
+  for (const Role role : {Role::Event, Role::Output, Role::Moves, Role::Takes}) {
+    for (const Term signal : leaves(observed, role)) signals[{role, signal.index()}] = packer.addFlag();
+  }
+  signalWords = packer.seal();
+  for (const Action& action : system.actions) {
+    for (const uint32_t variable : contestedVariables(system, action)) {
+      if (!claims.contains(variable)) claims[variable] = packer.addFlag();
+    }
+  }
+  spanWords = packer.seal();
+  observesInputs = !leaves(observed, Role::Input).empty();
+  isPlain = spanWords == words && latches.empty() && !observesInputs;
+
+  compiler_.emplace(
+      programs, [this](Term leaf) { return fieldOf(leaf); }, 2 * spanWords + system.inputCount);
+  compileRules(*this);
+  unsettled = compiler_->condition(system.unsettled);
+  isPlain &= unsettled == kFalse;
+  std::vector<Write> writes;
+  const Term always = system.terms->boolean(true);
+  for (size_t i = 0; i < latches.size(); ++i) writes.push_back({after(latches[i]), view.latches[i].next, always});
+  updateLatches = compiler_->writes(!always, writes, kTrue);
+}
+
+Field Space::fieldOf(Term leaf) const {
+  switch (leaf.role()) {
+    case Role::State: return variables[leaf.index()];
+    case Role::After: return after(variables[leaf.index()]);
+    case Role::Latch: return latches[leaf.index()];
+    case Role::Input: return Field::whole(2 * spanWords + leaf.index());
+    default: return after(signals.at({leaf.role(), leaf.index()}));
+  }
+}
+
+}  // namespace fsmcheck::search

@@ -1,0 +1,111 @@
+// A system compiled for search: packed states, and rules that are found by look-up.
+//
+// Programs run on a frame of words: the state before a firing, the state after it, the inputs, then temporaries. Each
+// of the two states is followed by the signals that the step has raised so far and by the claims on contested
+// variables.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "space/dispatch.hpp"
+#include "system/execution.hpp"
+#include "system/goal.hpp"
+#include "system/system.hpp"
+
+namespace fsmcheck::search {
+
+/// What a search needs of a space.
+struct View {
+  std::vector<Term> observed;  // The terms that it will test.
+  std::vector<Latch> latches;
+  bool slice = true;              // Whether to leave out the variables that nothing observed depends on.
+  uint64_t mostValues = 1 << 16;  // An input with more values than this is sampled.
+};
+
+/// The values that search gives an argument, a choice or a free initial value.
+struct Domain {
+  Term leaf;
+  Field field;
+  uint64_t count = 0;          // Every value, from the lowest; or, if 0,
+  std::vector<Entry> samples;  // programs that each write one, or answer false.
+  bool exact = true;           // Whether no behaviour is missed.
+};
+
+/// A firing, or one part's share of one, with its guard left to a Dispatch.
+struct Rule {
+  // Constants are written by one mask, to the word that takes most of them, and all else by a program.
+  Word keep = ~Word{0};
+  Word set = 0;
+  uint32_t word = 0;
+  Entry effect = kTrue;  // It answers false for a fault.
+  uint32_t action = 0;
+  uint32_t firstMove = 0;     // In `Space::moves`: one for each part, or a share's own.
+  uint32_t inputs = 0;        // In `Space::inputs`: those that were fixed when it was compiled.
+  uint32_t compound = kNone;  // If set, the rule only says that this action is worth trying.
+};
+
+/// An action with too many combinations of arguments, moves and choices for a rule each. It is put together as it
+/// fires.
+struct Compound {
+  std::vector<Domain> arguments;
+  std::vector<Dispatch> parts;  // Of rules for single moves.
+};
+
+class Space {
+ public:
+  /// `system` must outlive it.
+  Space(const System& system, View view);
+  Space(const Space&) = delete;
+  Space& operator=(const Space&) = delete;
+
+  /// Where a leaf is read. A variable that was sliced away reads as a constant.
+  Field fieldOf(Term leaf) const;
+  /// For the terms of `View::observed`. Compile them all before making an Expander.
+  Compiler& compiler() { return *compiler_; }
+  uint32_t frameWords() const { return compiler_->words(); }
+  /// The same field in the state after a firing.
+  Field after(Field field) const {
+    field.word += spanWords;
+    return field;
+  }
+
+  const System& system;
+  const View view;
+  Programs programs;
+
+  uint32_t words = 0;        // Of a state.
+  uint32_t bits = 0;         // Of its first word that are in use.
+  uint32_t signalWords = 0;  // Of a state and its signals.
+  uint32_t spanWords = 0;    // Of a state, its signals and its claims.
+  std::vector<bool> kept;    // By variable.
+  std::vector<Field> variables;
+  std::vector<Field> latches;
+  absl::flat_hash_map<std::pair<Role, uint32_t>, Field> signals;  // Those that are observed.
+  absl::flat_hash_map<uint32_t, Field> claims;                    // By variable.
+
+  std::vector<Rule> rules;
+  std::vector<uint32_t> moves;
+  std::vector<std::vector<std::pair<uint32_t, Number>>> inputs = {{}};
+  std::vector<Compound> compounds;
+  absl::flat_hash_map<uint32_t, std::vector<Domain>> choices;  // By effect, for compounds.
+  std::vector<Domain> start;                                   // For each variable that is kept.
+  Dispatch visible;
+  Dispatch internal;
+  Entry unsettled = kFalse;
+  Entry updateLatches = kTrue;
+  bool observesInputs = false;
+  /// Whether a rule's result is the whole step, with nothing to settle, signal, claim or latch.
+  bool isPlain = false;
+
+ private:
+  std::optional<Compiler> compiler_;
+};
+
+/// Fills in the space's rules, compounds and dispatches.
+void compileRules(Space& space);
+
+}  // namespace fsmcheck::search

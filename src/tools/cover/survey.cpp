@@ -1,0 +1,120 @@
+#include "tools/cover/survey.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "search/outcomes.hpp"
+#include "system/stepper.hpp"
+
+namespace fsmcheck {
+namespace {
+
+using Extent = search::StepGraph::Extent;
+
+Extent extentFor(const SolveOptions& options, bool withPairs) {
+  if (options.engine == EngineChoice::Smt || options.engine == EngineChoice::Sat) return Extent::Starts;
+  return withPairs ? Extent::EveryState : Extent::EveryTransition;
+}
+
+}  // namespace
+
+Survey::Survey(const LoadedSpec& spec, const SolveOptions& options, bool withPairs)
+    : spec_(spec),
+      budget_(options),
+      targets_(spec, withPairs),
+      graph_(spec.system, targets_.observed(), extentFor(options, withPairs), budget_),
+      portfolio_(spec.system, options),
+      standings_(targets_.size()),
+      methodOfGraph_(search::exhausted(graph_.network().nodes() - 1).method) {
+  note(graph_.network());
+}
+
+void Survey::note(const search::Network& network) {
+  for (const uint32_t target : network.marks.items()) standings_[target] = Standing::Reached;
+}
+
+std::vector<Path> Survey::settle(std::span<const uint32_t> wanted, const Budget& budget) {
+  const auto isState = [&](uint32_t target) {
+    return target >= targets_.firstState() && target < targets_.firstPair();
+  };
+  if (std::any_of(wanted.begin(), wanted.end(), isState) && !std::exchange(hasNotedStates_, true))
+    note(targets_.withStates(graph_));
+
+  // What is written last tends to lie deepest, and the way there passes much of the rest.
+  std::vector<uint32_t> open(wanted.rbegin(), wanted.rend());
+  std::erase_if(open, [&](uint32_t target) { return standings_[target] != Standing::Open; });
+  if (graph_.isWhole()) {
+    for (const uint32_t target : open) standings_[target] = Standing::Dead;
+    return {};
+  }
+
+  std::vector<Goal> goals;
+  goals.reserve(open.size());
+  for (const uint32_t target : open) goals.push_back(targets_.goalOf(target));
+  std::vector<Path> paths;
+  const auto isNeeded = [&](size_t i) { return standings_[open[i]] == Standing::Open; };
+  solve(goals, budget, isNeeded, [&](size_t i, Answer answer) {
+    if (answer.witness) {
+      targets_.forEachReached(answer.path, *answer.witness,
+                              [&](uint32_t target) { standings_[target] = Standing::Reached; });
+      return paths.push_back(std::move(answer.path));
+    }
+    if (answer.proved && !graph_.hasEveryStart() && targets_.mayComeBeforeStart(open[i])) {
+      answer = {.method = "no step gets there, but there are too many ways to start to try them all"};
+    }
+    if (answer.proved) standings_[open[i]] = Standing::Dead;
+    methods_[open[i]] = std::move(answer.method);
+  });
+  return paths;
+}
+
+const std::string& Survey::method(uint32_t target) const {
+  const auto found = methods_.find(target);
+  return found == methods_.end() ? methodOfGraph_ : found->second;
+}
+
+void Survey::solve(std::span<const Goal> goals, const Budget& budget, absl::FunctionRef<bool(size_t)> isNeeded,
+                   absl::FunctionRef<void(size_t, Answer)> take) {
+  constexpr double kFirstTurn = 1;
+  constexpr double kGrowth = 4;
+  constexpr size_t kMostSharing = 512;  // Each goal of a shared search is tested on every step.
+  std::vector<size_t> waiting(goals.size());
+  std::iota(waiting.begin(), waiting.end(), 0);
+  for (double seconds = kFirstTurn; !waiting.empty(); seconds *= kGrowth) {
+    const bool isAlone = waiting.size() == 1;
+    for (const size_t i : std::exchange(waiting, {})) {
+      if (seconds == kFirstTurn && !isAlone && i % kMostSharing == 0 && !budget.stopped())
+        portfolio_.expect(goals.subspan(i, std::min(kMostSharing, goals.size() - i)));
+      if (!isNeeded(i)) continue;
+      if (const char* reason = budget.stopReason()) {
+        take(i, {.method = reason});
+        continue;
+      }
+      const Budget turn(&budget, isAlone ? std::nullopt : std::optional(seconds));
+      Answer answer = portfolio_.solve(goals[i], turn, spec_.path);
+      if (answer.verdict == Verdict::Unknown && turn.stopped()) {
+        waiting.push_back(i);
+      } else {
+        take(i, std::move(answer));
+      }
+    }
+  }
+}
+
+Answer Survey::solve(const Goal& goal, double seconds) {
+  return portfolio_.solve(goal, Budget(&budget_, seconds), spec_.path);
+}
+
+Answer Survey::findFault(const Budget& budget) {
+  if (const std::optional<Path> path = graph_.pathToFault()) {
+    if (auto execution = execute(spec_.system, *path); execution && execution->faults())
+      return {Verdict::Fault, std::move(execution), *path};
+  } else if (graph_.isWhole() || !mayFault(spec_.system)) {
+    return {.verdict = Verdict::None, .proved = true};
+  }
+  const Term never = spec_.system.terms->boolean(false);
+  return portfolio_.solve({.what = ReachGoal{never, never}, .faults = true}, budget, spec_.path);
+}
+
+}  // namespace fsmcheck

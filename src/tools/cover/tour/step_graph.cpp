@@ -1,0 +1,172 @@
+#include "tools/cover/tour/step_graph.hpp"
+
+#include <algorithm>
+
+#include "space/expander.hpp"
+#include "space/store/state_index.hpp"
+
+namespace fsmcheck::search {
+namespace {
+
+// In steps, besides a few for each move. What a search of this size leaves open is for the other engines.
+constexpr uint64_t kMostSteps = 200'000;
+constexpr uint64_t kMostStepsOnceAllAreTaken = 4'000;
+constexpr uint64_t kMostValues = 256;
+
+Term takes(const System& system, uint32_t transition) { return system.terms->leaf(Role::Takes, transition); }
+
+/// A transition that an effect takes only under a condition does need a signal.
+View viewOf(const System& system, std::vector<Term> observed) {
+  for (const Effect& effect : system.effects) {
+    for (const Mark& mark : effect.transitions) {
+      if (!mark.when.isTrue()) observed.push_back(takes(system, mark.index));
+    }
+  }
+  return {.observed = std::move(observed), .mostValues = kMostValues};
+}
+
+}  // namespace
+
+class StepGraph::Explorer {
+ public:
+  Explorer(StepGraph& graph, const System& system, std::vector<Term> observed)
+      : graph_(graph), system_(system), space_(system, viewOf(system, std::move(observed))), states_(space_.words) {
+    for (const Term term : space_.view.observed) {
+      if (term.is(Role::Takes)) signals_[term.index()] = space_.compiler().condition(term);
+    }
+    expander_.emplace(space_);
+    for (const Action& action : system.actions) {
+      for (const Part& part : action.parts) {
+        moves_ += part.moves.size();
+        for (const Move& move : part.moves) await(move.transition);
+      }
+    }
+    for (const Effect& effect : system.effects) {
+      for (const Mark& mark : effect.transitions) await(mark.index);
+    }
+  }
+
+  void run(Extent extent, const Budget& budget) {
+    Network& network = graph_.network_;
+    Effort effort{&budget, kMostSteps + 8 * moves_};
+    const auto add = [&](const Word* after) { addEdge(after); };
+    const auto isEnough = [&] {
+      return extent == Extent::Starts || (extent == Extent::EveryTransition && untaken_ == 0 &&
+                                          network.edges() > kMostStepsOnceAllAreTaken + moves_);
+    };
+    try {
+      expander_->starts(effort, add);
+      network.heads.close();
+      graph_.hasEveryStart_ = !expander_->sampled;
+      while (network.nodes() <= states_.size() && !isEnough()) {
+        const uint32_t before = network.edges();
+        expander_->expand(stateOf(network.nodes()), effort, add);
+        network.heads.close();
+        effort.spend(network.edges() - before + 1);
+      }
+      graph_.isWhole_ = network.nodes() > states_.size() && !expander_->sampled;
+    } catch (const Undecided&) {
+      graph_.isWhole_ = false;
+    }
+    while (network.nodes() <= states_.size()) network.heads.close();
+  }
+
+  Number valueOf(uint32_t node, uint32_t variable) const {
+    return space_.programs.numbers.decode(space_.variables[variable].read(stateOf(node)));
+  }
+
+ private:
+  const Word* stateOf(uint32_t node) const { return states_[node - 1]; }
+
+  void await(uint32_t transition) {
+    if (transition == kNone) return;
+    if (transition >= isUntaken_.size()) isUntaken_.resize(transition + 1);
+    untaken_ += !isUntaken_[transition];
+    isUntaken_[transition] = true;
+  }
+
+  void mark(uint32_t transition) {
+    if (transition == kNone) return;
+    graph_.network_.marks.add(transition);
+    untaken_ -= isUntaken_[transition];
+    isUntaken_[transition] = false;
+  }
+
+  void addEdge(const Word* after) {
+    Network& network = graph_.network_;
+    const uint32_t from = network.nodes();
+    if (!after && (graph_.fault_ || from == Network::kOrigin)) return;
+    step_.firings.clear();
+    expander_->record(step_);
+    if (!after) {
+      graph_.fault_.emplace(from, step_.firings);
+      return;
+    }
+    for (const Firing& firing : step_.firings) markTransitions(firing);
+    network.marks.close();
+    network.heads.add(states_.add(after).first + 1);
+    if (from == Network::kOrigin) graph_.starts_.push_back(std::exchange(step_.start, {}));
+    for (Firing& firing : step_.firings) graph_.store(firing);
+    graph_.firingBounds_.push_back(graph_.firings_.size());
+  }
+
+  void markTransitions(const Firing& firing) {
+    for (size_t i = 0; i < firing.moves.size(); ++i) {
+      if (firing.moves[i] == kNone) continue;
+      const Move& move = system_.actions[firing.action].parts[i].moves[firing.moves[i]];
+      mark(move.transition);
+      for (const Mark& each : system_.effects[move.effect].transitions) {
+        if (each.when.isTrue() || expander_->holds(signals_.at(each.index))) mark(each.index);
+      }
+    }
+  }
+
+  StepGraph& graph_;
+  const System& system_;
+  Space space_;
+  std::optional<Expander> expander_;
+  StateIndex states_;
+  absl::flat_hash_map<uint32_t, Entry> signals_;  // By transition.
+  std::vector<bool> isUntaken_;
+  uint64_t untaken_ = 0;
+  uint64_t moves_ = 0;
+  Path step_;
+};
+
+StepGraph::StepGraph(const System& system, std::vector<Term> observed, Extent extent, const Budget& budget)
+    : system_(system), explorer_(std::make_unique<Explorer>(*this, system, std::move(observed))) {
+  explorer_->run(extent, budget);
+}
+
+StepGraph::~StepGraph() = default;
+
+Number StepGraph::valueOf(uint32_t node, uint32_t variable) const { return explorer_->valueOf(node, variable); }
+
+void StepGraph::store(Firing& firing) {
+  const bool hasInputs = !firing.inputs.empty();
+  if (hasInputs) inputs_.push_back(std::move(firing.inputs));
+  firings_.insert(firings_.end(), {firing.action, hasInputs ? static_cast<uint32_t>(inputs_.size() - 1) : 0});
+  firings_.insert(firings_.end(), firing.moves.begin(), firing.moves.end());
+}
+
+Path StepGraph::pathOf(const Walk& walk) const {
+  Path path{starts_[walk.front()]};
+  path.firings.reserve(walk.size());
+  for (const uint32_t edge : walk) {
+    for (const uint32_t* at = firings_.data() + firingBounds_[edge]; at < firings_.data() + firingBounds_[edge + 1];) {
+      const uint32_t* end = at + 2 + system_.actions[at[0]].parts.size();
+      path.firings.push_back({at[0], {at + 2, end}, inputs_[at[1]]});
+      at = end;
+    }
+  }
+  return path;
+}
+
+std::optional<Path> StepGraph::pathToFault() const {
+  if (!fault_) return std::nullopt;
+  Path path = pathOf(ShortestWalks(network_).to(fault_->first));
+  path.firings.insert(path.firings.end(), fault_->second.begin(), fault_->second.end());
+  return path;
+}
+
+}  // namespace fsmcheck::search

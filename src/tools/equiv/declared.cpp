@@ -1,0 +1,99 @@
+// Each side of a query is a spec of its own, cut from the one that declares it, so the two are never composed.
+#include "tools/equiv/declared.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "base/budget.hpp"
+#include "base/diagnostics.hpp"
+#include "fsmcheck/equiv.hpp"
+#include "tools/equiv/regex.hpp"
+
+namespace fsmcheck::equiv {
+namespace {
+
+using Kind = syntax::Compared::Kind;
+
+void dropFairness(syntax::Body& body) {
+  body.fairness.clear();
+  for (syntax::Repetition& loop : body.repetitions) dropFairness(loop.body);
+}
+
+Spec excerpt(const LoadedSpec& spec, const std::vector<syntax::Name>& names) {
+  const syntax::File& whole = spec.tree;
+  syntax::File file{.constants = whole.constants, .enumerations = whole.enumerations, .body = whole.body};
+  file.isExcerpt = true;
+  dropFairness(file.body);
+  std::vector<std::string> declared, chosen;
+  for (const syntax::Machine& machine : whole.machines) declared.push_back(machine.name.text);
+  for (const syntax::Name& name : names) {
+    const size_t index = std::find(declared.begin(), declared.end(), name.text) - declared.begin();
+    if (index == declared.size()) {
+      fail(name.place, fmt::format("there is no machine '{}'", name.text), suggest(name.text, declared));
+    }
+    dropFairness(file.machines.emplace_back(whole.machines[index]).body);
+    chosen.push_back(name.text);
+  }
+  const std::string title = fmt::format("{}", fmt::join(chosen, ", "));
+  try {
+    return specFromTree(std::move(file), title, spec.sources);
+  } catch (const InputError& error) {
+    std::vector<Diagnostic> errors = error.diagnostics();
+    errors.push_back(diagnose(Diagnostic::Severity::Note, names.front().place,
+                              fmt::format("{} is compared without the other machines", title),
+                              "list the machines that it needs beside it"));
+    throw InputError(std::move(errors));
+  }
+}
+
+Spec specOf(const LoadedSpec& spec, const syntax::Compared& side) {
+  if (side.kind == Kind::Machines) return excerpt(spec, side.names);
+  const syntax::Name& path = side.names.front();
+  const std::string beside = (std::filesystem::path(spec.path).parent_path() / path.text).string();
+  Sources sources;
+  return Spec::parse(sources.read(beside, path.place).text(), beside);
+}
+
+}  // namespace
+
+void answerDeclared(const LoadedSpec& spec, const model::Query& query, const Question& question,
+                    const SolveOptions& options, Result& result) {
+  const Budget clock;
+  const syntax::Comparison& asked = *query.comparison;
+  std::array<std::optional<Spec>, 2> specs;
+  const size_t lead = asked.sides[0].kind == Kind::Regex ? 1 : 0;
+  const Spec& first = specs[lead].emplace(specOf(spec, asked.sides[lead]));
+  const syntax::Compared& other = asked.sides[1 - lead];
+  const bool hasRegex = other.kind == Kind::Regex;
+  specs[1 - lead] =
+      hasRegex ? specOfRegex(other.names[0].text, first.loaded().model, other.names[0].place) : specOf(spec, other);
+  const bool wantsProof = question.requireProof && !result.expect;
+  const CompareOptions how{asked.byLanguage || hasRegex, asked.refines, wantsProof ? std::nullopt : query.steps};
+  auto comparison = std::make_shared<const Comparison>(compare(specs[0].value(), specs[1].value(), how, options));
+
+  result.engine = comparison->engine;
+  result.method = comparison->method;
+  result.shortest = comparison->shortest;
+  switch (comparison->outcome) {
+    case Comparison::Outcome::Equivalent:
+      result.verdict = Verdict::None;
+      result.proved = true;
+      break;
+    case Comparison::Outcome::Different:
+    case Comparison::Outcome::Fault:
+      result.verdict = comparison->outcome == Comparison::Outcome::Fault ? Verdict::Fault : Verdict::Found;
+      result.trace = comparison->sides[comparison->shownBy].trace;
+      break;
+    case Comparison::Outcome::Unknown:
+      result.clearedSteps = comparison->clearedSteps;
+      if (how.steps && comparison->clearedSteps >= how.steps) result.verdict = Verdict::None;
+  }
+  result.ok = result.verdict == (result.expect ? Verdict::Found : Verdict::None);
+  result.comparison = std::move(comparison);
+  result.seconds = clock.secondsSpent();
+}
+
+}  // namespace fsmcheck::equiv

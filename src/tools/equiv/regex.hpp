@@ -1,0 +1,12 @@
+// Regular expressions over the names of events.
+#pragma once
+
+#include "base/source.hpp"
+#include "check/loaded_spec.hpp"
+
+namespace fsmcheck::equiv {
+
+/// Errors point into `text` itself, or at `writtenAt` if that is somewhere.
+Spec specOfRegex(const std::string& text, const model::Model& model, Place writtenAt);
+
+}  // namespace fsmcheck::equiv

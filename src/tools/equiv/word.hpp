@@ -1,0 +1,12 @@
+// Replays a word on both specs with the exact stepper, which is the judge of whether it tells them apart.
+#pragma once
+
+#include "base/budget.hpp"
+#include "tools/equiv/alphabet.hpp"
+
+namespace fsmcheck::equiv {
+
+/// True if the word tells them apart or leads one into a fault, and then `comparison` says how.
+bool replayWord(const Alphabet& alphabet, const Word& word, const Budget& budget, Comparison& comparison);
+
+}  // namespace fsmcheck::equiv

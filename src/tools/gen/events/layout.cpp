@@ -1,0 +1,229 @@
+#include "tools/gen/events/layout.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+#include <utility>
+
+#include <absl/strings/str_replace.h>
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "model/chart.hpp"
+
+namespace fsmcheck::gen {
+namespace {
+
+void requireFit(const Interval& range, const std::string& name, Place place) {
+  if ((range.low && !fits(*range.low)) || (range.high && !fits(*range.high))) {
+    fail(place, fmt::format("the values of '{}' do not fit the 64 bits of generated code", name));
+  }
+}
+
+}  // namespace
+
+bool fits(const Number& value) {
+  const Number top = value.numerator();
+  return top.isSmall() && top.small() != INT64_MIN && value.denominator().isSmall();
+}
+
+bool fits(const Interval& range) { return range.low && range.high && fits(*range.low) && fits(*range.high); }
+
+std::vector<Term> termsOf(const Effect& effect) {
+  std::vector<Term> terms;
+  for (const Hazard& each : effect.hazards) terms.push_back(each.when);
+  for (const Assignment& each : effect.assignments) terms.insert(terms.end(), {each.when, each.value});
+  for (const Mark& each : effect.outputs) terms.push_back(each.when);
+  return terms;
+}
+
+std::vector<Term> termsOf(const System& system, const Part& part) {
+  std::vector<Term> terms;
+  for (const Move& move : part.moves) {
+    terms.push_back(move.guard);
+    for (const Term term : termsOf(system.effects[move.effect])) terms.push_back(term);
+  }
+  return terms;
+}
+
+std::string shortPlace(Place place) {
+  const Location location = place.location();
+  return fmt::format("{}:{}", std::filesystem::path(location.file).filename().string(), location.line);
+}
+
+Layout::Layout(const std::string& specPath, const model::Model& model, const System& system, const GenOptions& options)
+    : specPath(specPath),
+      model(model),
+      system(system),
+      options(options),
+      isCpp(options.language == GenOptions::Language::Cpp),
+      space(namespaceOf(options, baseName(options))) {
+  const std::string stem = !options.prefix.empty() || isCpp ? options.prefix : baseName(options);
+  if (!stem.empty()) prefix = Scope().claim(word(stem) + '_');
+  if (prefix == "_") prefix = "fsm_";
+  addFields();
+  for (const model::Output& output : model.outputs) {
+    outputs.push_back(globals_.claim(upper(prefix + "OUTPUT_" + word(output.name))));
+  }
+  addEntries();
+  findUnknownGuards();
+  addChoices();
+}
+
+std::string Layout::fill(std::string_view text, std::map<std::string, std::string> values) const {
+  values.insert({{"$", prefix}, {"@", upper(prefix)}, {"%BASE%", baseName(options)}, {"%STEM%", macroStem(options)}});
+  return absl::StrReplaceAll(std::string(text), values);
+}
+
+std::string Layout::typeOf(Sort sort) const {
+  return sort == Sort::Bool ? "bool" : sort == Sort::Int ? "int64_t" : prefix + "real_t";
+}
+
+std::string Layout::storageOf(Term leaf) const {
+  const auto within = [&](int64_t low, int64_t high) {
+    const Interval& range = leaf.range();
+    return leaf.sort() == Sort::Int && range.low && range.high && *range.low >= low && *range.high <= high;
+  };
+  if (within(0, UINT8_MAX)) return "uint8_t";
+  if (within(INT16_MIN, INT16_MAX)) return "int16_t";
+  return within(INT32_MIN, INT32_MAX) ? "int32_t" : typeOf(leaf.sort());
+}
+
+std::string Layout::constant(const Number& value, Sort sort, Place place) const {
+  if (!fits(value)) {
+    fail(place, fmt::format("the number {} does not fit the 64 bits of generated code", value.toString()));
+  }
+  if (sort == Sort::Bool) return value.isTrue() ? "true" : "false";
+  if (sort == Sort::Int) return value.toString();
+  return fmt::format("{}real({}, {})", prefix, value.numerator().small(), value.denominator().small());
+}
+
+std::string Layout::valueOf(Term leaf, const Number& value, Place place) const {
+  const auto names = valueNames_.find(leaf);
+  const bool isNamed = names != valueNames_.end() && value >= 0 && value < std::ssize(*names->second);
+  return isNamed ? (*names->second)[value.small()] : constant(value, leaf.sort(), place);
+}
+
+std::vector<std::string> Layout::describe(const Move& move) const {
+  std::vector<uint32_t> taken;
+  if (move.transition != kNone) taken.push_back(move.transition);
+  for (const Mark& mark : system.effects[move.effect].transitions) taken.push_back(mark.index);
+  std::vector<std::string> lines;
+  for (const uint32_t index : taken) {
+    const model::Transition& transition = model.transitions[index];
+    const std::vector<model::State>& states = model.machines[transition.machine].states;
+    const std::string& guard = model.behaviours[transition.behaviour].guardText;
+    std::string line = transition.source < states.size() ? states[transition.source].name : "*";
+    if (transition.event != model::Transition::kSilent) {
+      line += " + " + (transition.event == model::Transition::kElse ? "else" : model.events[transition.event].name);
+    }
+    if (!guard.empty()) line += " [" + guard + "]";
+    if (transition.target < states.size()) line += " -> " + states[transition.target].name;
+    lines.push_back(fmt::format("{} ({})", line, shortPlace(transition.place)));
+  }
+  return lines;
+}
+
+Place Layout::placeOf(const Move& move) const {
+  const std::vector<Mark>& others = system.effects[move.effect].transitions;
+  if (move.transition != kNone) return model.transitions[move.transition].place;
+  return others.empty() ? model.machines.front().place : model.transitions[others.front().index].place;
+}
+
+void Layout::nameValues(Term leaf, const model::Labels& labels, const std::string& stem) {
+  if (!labels) return;
+  const auto [entry, isNew] = namesOfLabels_.try_emplace(labels);
+  valueNames_[leaf] = &entry->second;
+  if (!isNew) return;
+  enums += "enum {\n";
+  for (const std::string& label : *labels) {
+    enums +=
+        fmt::format("  {},\n", entry->second.emplace_back(globals_.claim(upper(prefix + stem + '_' + word(label)))));
+  }
+  enums += "};\n\n";
+}
+
+void Layout::addField(Scope& scope, const std::string& name, uint32_t first, const std::vector<uint32_t>& dimensions,
+                      std::string_view comment) {
+  // In C++ a member would hide the type of that name.
+  const std::string field = scope.claim(word(name).ends_with("_t") ? word(name) + '_' : name);
+  std::vector<std::string> paths = {field};
+  members += fmt::format("  {} {}", storageOf(system.variables[first].term), field);
+  for (const uint32_t size : dimensions) {
+    members += fmt::format("[{}]", size);
+    for (const std::string& outer : std::exchange(paths, {})) {
+      for (uint32_t i = 0; i < size; ++i) paths.push_back(fmt::format("{}[{}]", outer, i));
+    }
+  }
+  members += comment.empty() ? ";\n" : fmt::format(";  // {}\n", comment);
+  std::move(paths.begin(), paths.end(), fields.begin() + first);
+}
+
+void Layout::addControl(const model::Machine& machine, Scope& scope) {
+  const auto add = [&](const std::string& name, uint32_t slot, const std::vector<uint32_t>& states) {
+    std::vector<std::string> labels;
+    labels.reserve(states.size());
+    for (const uint32_t state : states)
+      labels.push_back(state < machine.states.size() ? machine.states[state].name : name);
+    nameValues(system.variables[slot].term, std::make_shared<const std::vector<std::string>>(std::move(labels)),
+               model.machines.size() == 1 ? "STATE" : "STATE_" + word(machine.name));
+    addField(scope, name, slot, {}, slot == machine.control ? "" : "Meaningful while this region is active.");
+  };
+  if (!machine.chart) {
+    std::vector<uint32_t> states(machine.states.size());
+    std::iota(states.begin(), states.end(), 0);
+    return add(machine.name, machine.control, states);
+  }
+  for (const model::Chart::Region& region : machine.chart->regions) {
+    if (region.slot == kNone) continue;
+    add(region.slot == machine.control ? machine.name : machine.states[region.top].name, region.slot, region.leaves);
+  }
+}
+
+void Layout::addFields() {
+  Scope scope;
+  for (const char* guard : {"%STEM%_H", "%STEM%_HPP"}) scope.claim(globals_.claim(fill(guard)));
+  fields.resize(system.variables.size());
+  for (const model::Machine& machine : model.machines) addControl(machine, scope);
+  for (const model::Variable& variable : model.variables) {
+    for (const model::Slot& slot : std::span(model.slots).subspan(variable.firstSlot, variable.size())) {
+      nameValues(slot.term, slot.labels);
+      requireFit(slot.term.range(), variable.name, variable.place);
+      for (const Number& value : system.variables[slot.term.index()].initial)
+        requireFit({value, value}, variable.name, variable.place);
+    }
+    addField(scope, variable.name, variable.firstSlot, variable.dimensions, "");
+  }
+  for (uint32_t index = 0; index < fields.size(); ++index) {
+    if (fields[index].empty()) addField(scope, system.variables[index].name.substr(0, 48), index, {}, "Private.");
+  }
+}
+
+void Layout::addEntries() {
+  std::vector<uint32_t> actionOf(model.events.size(), kNone);
+  for (uint32_t action = 0; action < system.actions.size(); ++action) {
+    if (system.actions[action].event != kNone) actionOf[system.actions[action].event] = action;
+  }
+  for (uint32_t index = 0; index < model.events.size(); ++index) {
+    const model::Event& event = model.events[index];
+    if (event.internal) continue;
+    Entry entry{event.name, claim("on_" + word(event.name)),
+                globals_.claim(upper(prefix + "EVENT_" + word(event.name))), actionOf[index]};
+    Scope scope;
+    for (const model::Parameter& parameter : event.parameters) {
+      requireFit(parameter.term.range(), parameter.name, event.place);
+      nameValues(parameter.term, parameter.labels);
+      arguments[parameter.term] = scope.claim("arg_" + word(parameter.name));
+      entry.arguments.push_back(parameter.term);
+    }
+    entries.push_back(std::move(entry));
+  }
+  for (uint32_t index = 0; index < system.actions.size(); ++index) {
+    const Action& action = system.actions[index];
+    if (action.event != kNone || action.internal) continue;
+    const std::string& machine = model.machines[action.parts.front().machine].name;
+    entries.push_back({machine, claim("advance_" + word(machine)), "", index});
+  }
+}
+
+}  // namespace fsmcheck::gen

@@ -1,0 +1,133 @@
+// Two transitions of one state and event that are enabled together. Two with no guard are a free choice that was meant.
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "check/describe.hpp"
+#include "model/chart.hpp"
+#include "system/stepper.hpp"
+#include "term/eliminate.hpp"
+#include "term/walk.hpp"
+#include "tools/cover/blame.hpp"
+#include "tools/lint/linter.hpp"
+
+namespace fsmcheck {
+namespace {
+
+using model::Transition;
+
+class Overlaps {
+ public:
+  explicit Overlaps(Linter& linter) : linter_(linter), model_(linter.model) {}
+
+  void find() {
+    using Tier = std::tuple<uint32_t, uint32_t, uint32_t>;
+    const auto tierOf = [](const Transition& row) { return Tier{row.machine, row.source, row.event}; };
+    absl::flat_hash_map<Tier, std::vector<uint32_t>> tiers;
+    for (const Transition& row : model_.transitions) {
+      if (isGuarded(row)) tiers[tierOf(row)];
+    }
+    for (uint32_t index = 0; index < model_.transitions.size() && !tiers.empty(); ++index) {
+      const auto tier = tiers.find(tierOf(model_.transitions[index]));
+      if (tier == tiers.end() || !mayCompete(index)) continue;
+      for (const uint32_t earlier : tier->second) compare(earlier, index);
+      tier->second.push_back(index);
+    }
+  }
+
+ private:
+  const model::Behaviour& behaviourOf(uint32_t index) const {
+    return model_.behaviours[model_.transitions[index].behaviour];
+  }
+  bool isGuarded(const Transition& row) const { return !model_.behaviours[row.behaviour].guardText.empty(); }
+
+  /// SCXML and XState take the first in order, and nothing is known of a guard that could not be translated.
+  bool mayCompete(uint32_t index) const {
+    const auto& chart = model_.machines[model_.transitions[index].machine].chart;
+    if (chart && (chart->rules != model::Chart::Rules::Tiers || linter_.survey.targets().isWithinStep(index)))
+      return false;
+    const std::vector<Term> read = leaves(behaviourOf(index).guard.term, Role::State);
+    const auto isRead = [&](const model::FreeChoice& choice) {
+      return choice.inGuard && std::find(read.begin(), read.end(), choice.term) != read.end();
+    };
+    return !behaviourOf(index).isElse && std::none_of(model_.freeChoices.begin(), model_.freeChoices.end(), isRead);
+  }
+
+  /// Most guards are plainly apart, and need no search.
+  bool isSatisfiable(Term condition) {
+    constexpr size_t kMostLeaves = 3;
+    const auto [entry, isNew] = satisfiable_.try_emplace(condition, !condition.isFalse());
+    std::vector<Term> free = leaves(condition, Role::Input);
+    for (const Term leaf : leaves(condition, Role::State)) free.push_back(leaf);
+    try {
+      if (isNew && free.size() <= kMostLeaves) entry->second = !exists(free, condition).isFalse();
+    } catch (const Undecided&) {
+      return true;
+    }
+    return entry->second;
+  }
+
+  void compare(uint32_t first, uint32_t second) {
+    const Transition& row = model_.transitions[second];
+    const Term both = behaviourOf(first).guard.term && behaviourOf(second).guard.term;
+    if ((!isGuarded(row) && !isGuarded(model_.transitions[first])) || !isSatisfiable(both)) return;
+    Terms& terms = *model_.terms;
+    Term step = both && (terms.leaf(Role::Takes, first) || terms.leaf(Role::Takes, second));
+    if (row.event < model_.events.size()) step = terms.leaf(Role::Event, row.event) && step;
+    const Place other = model_.transitions[first].place;
+    const auto word = [&model = model_, first, second](const Execution& witness) {
+      return wording(model, first, second, witness);
+    };
+    linter_.add({"overlapping-guards", row.place, other,
+                 fmt::format("whether its guard overlaps that of line {}", other.location().line),
+                 [step] {
+                   return Goal{ReachGoal{step.store().boolean(false), step}};
+                 },
+                 word});
+  }
+
+  static Probe::Wording wording(const model::Model& model, uint32_t first, uint32_t second, const Execution& witness) {
+    const Transition& earlier = model.transitions[first];
+    const Transition& later = model.transitions[second];
+    const std::array guards = {model.behaviours[earlier.behaviour].guard.term,
+                               model.behaviours[later.behaviour].guard.term};
+    std::vector<std::string> values;
+    const auto add = [&](const std::string& name, Term leaf, const model::Labels& labels) {
+      const Number value = valueOf(leaf, witness.state(witness.steps.size() - 1), &witness.steps.back());
+      values.push_back(fmt::format("{} = {}", name, describe(value, leaf.sort(), labels).text));
+    };
+    for (const Term leaf : leaves(guards, Role::Input)) {
+      for (const model::Parameter& parameter : model.events[later.event].parameters) {
+        if (parameter.term == leaf) add(parameter.name, leaf, parameter.labels);
+      }
+    }
+    for (const Term leaf : leaves(guards, Role::State)) {
+      const auto isControl = [&](const model::Machine& machine) { return machine.control == leaf.index(); };
+      const auto machine = std::find_if(model.machines.begin(), model.machines.end(), isControl);
+      if (machine == model.machines.end()) {
+        add(model.slots[leaf.index()].name, leaf, model.slots[leaf.index()].labels);
+      } else {
+        const Number& state = witness.state(witness.steps.size() - 1)[leaf.index()];
+        values.push_back(fmt::format("{} = {}", machine->name, machine->states[state.small()].name));
+      }
+    }
+    return {later.place,
+            fmt::format("the guards overlap: {} and, on line {}, {} are both enabled{}{}", transitionText(model, later),
+                        earlier.place.location().line, transitionText(model, earlier), values.empty() ? "" : " with ",
+                        fmt::join(values, ", ")),
+            "either may be taken, whatever their order; '[else]' holds only where no other guard does"};
+  }
+
+  Linter& linter_;
+  const model::Model& model_;
+  TermMap<bool> satisfiable_;
+};
+
+}  // namespace
+
+void findOverlaps(Linter& linter) { Overlaps(linter).find(); }
+
+}  // namespace fsmcheck

@@ -1,0 +1,199 @@
+#include "tools/replay/follower.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "tools/runs/shown.hpp"
+
+namespace fsmcheck::logs {
+namespace {
+
+constexpr size_t kMostPositions = 1 << 18;
+
+}  // namespace
+
+Follower::Follower(const LoadedSpec& spec) : spec_(spec), graph_(spec), taken_(spec.model.transitions.size()) {}
+
+Follower::Run Follower::start(const std::optional<StateDemand>& state) {
+  if (!start_) {
+    graph_.isComplete = true;
+    start_ = Run();
+    for (const uint32_t node : graph_.starts()) start_->positions.push_back({node});
+    start_->isComplete = graph_.isComplete;
+  }
+  Run run = *start_;
+  if (!state) return run;
+  run.showsSilentSteps = true;
+  std::erase_if(run.positions, [&](const Position& at) { return !state->isMetBy(spec_.model, graph_.state(at.node)); });
+  if (run.positions.empty() && !run.isComplete) {
+    if (auto solved = state->solve(spec_, nullptr, {})) run.positions = {{graph_.nodeOf(solved->start)}};
+  }
+  // A state that is recorded in full leaves no other run.
+  run.isComplete |= !run.positions.empty() && state->slots.size() == spec_.system.variables.size();
+  return run;
+}
+
+bool Follower::advance(Run& run, const Observation& seen) {
+  const EventSteps& steps = graph_.steps();
+  graph_.isComplete = true;
+  if (fault) fault.reset();
+  before_ = run.positions;
+  if (!run.showsSilentSteps && !steps.silentActions().empty()) addSilentSteps(run);
+
+  next_.positions.clear();
+  for (const Position& from : before_) {
+    if (seen.isSilent) {
+      for (const uint32_t action : steps.silentActions()) fire(run, from, action, seen);
+    } else if (seen.event == kNone || !fire(run, from, steps.actionOf(seen.event), seen)) {
+      ignore(run, from, seen);
+    }
+  }
+  run.isComplete &= graph_.isComplete;
+  if (seen.after) {
+    for (size_t i = 0; i < before_.size() && next_.positions.empty() && !graph_.isComplete; ++i)
+      solve(run, before_[i], seen);
+    run.isComplete |= !next_.positions.empty() && seen.after->slots.size() == spec_.system.variables.size();
+  }
+  if (next_.positions.empty()) return false;
+  run.positions.swap(next_.positions);
+  if (run.positions.size() == 1) finish(run);
+  return true;
+}
+
+void Follower::finish(Run& run) {
+  for (Position& position : run.positions) {
+    for (const uint32_t transition : position.pending) taken_[transition] = true;
+    position.pending.clear();
+  }
+}
+
+std::vector<State> Follower::statesBefore() const {
+  std::vector<State> states;
+  for (const Position& position : before_) states.push_back(graph_.state(position.node));
+  return states;
+}
+
+void Follower::forget(std::span<Run* const> runs) {
+  std::vector<uint32_t*> nodes;
+  for (Run* run : runs) {
+    for (Position& position : run->positions) nodes.push_back(&position.node);
+  }
+  if (start_) {
+    for (Position& position : start_->positions) nodes.push_back(&position.node);
+  }
+  // Where steps do not recur, remembering them costs more than it saves. It is tried again now and then.
+  constexpr size_t kRestForEachNewStep = 32, kWordsOfANode = 32;
+  if (remembers()) restingSteps_ = 2 * newSteps_ > steps_ ? kRestForEachNewStep * newSteps_ : 0;
+  steps_ = newSteps_ = 0;
+  graph_.forget(nodes);
+  spareRoom_ = 4 * graph_.weight() + kWordsOfANode * nodes.size();
+}
+
+uint32_t Follower::gather(Gathering& into, Run& run, uint32_t node, std::span<const uint32_t> pending,
+                          std::span<const uint32_t> more) {
+  if (node >= into.indexOf.size()) into.indexOf.resize(2 * size_t{node} + 1);
+  uint32_t& index = into.indexOf[node];
+  bool hasChanged = index >= into.positions.size() || into.positions[index].node != node;
+  if (hasChanged) {
+    run.isComplete &= into.positions.size() < kMostPositions;
+    if (into.positions.size() == kMostPositions) return kNone;
+    index = into.positions.size();
+    into.positions.emplace_back().node = node;
+  }
+  std::vector<uint32_t>& own = into.positions[index].pending;
+  for (const std::span<const uint32_t> transitions : {pending, more}) {
+    for (const uint32_t transition : transitions) {
+      if (taken_[transition]) continue;
+      const auto at = std::lower_bound(own.begin(), own.end(), transition);
+      if (at != own.end() && *at == transition) continue;
+      own.insert(at, transition);
+      hasChanged = true;
+    }
+  }
+  return hasChanged ? index : kNone;
+}
+
+void Follower::addSilentSteps(Run& run) {
+  closed_.positions.clear();
+  for (const Position& position : run.positions) gather(closed_, run, position.node, position.pending, {});
+  std::vector<uint32_t> again;  // Positions that gained transitions after their turn.
+  for (uint32_t next = 0; next < closed_.positions.size() || !again.empty();) {
+    const bool isFirstTurn = next < closed_.positions.size();
+    const Position from = closed_.positions[isFirstTurn ? next++ : again.back()];
+    if (!isFirstTurn) again.pop_back();
+    for (const uint32_t action : graph_.steps().silentActions()) {
+      for (const EventGraph::Edge& edge : graph_.edges(from.node, action)) {
+        if (edge.target == kNone) {
+          noteFault(from.node, action, {});
+        } else if (const uint32_t index = gather(closed_, run, edge.target, from.pending, graph_.transitions(edge));
+                   index < next) {
+          again.push_back(index);
+        }
+      }
+    }
+  }
+  before_ = closed_.positions;
+}
+
+/// False if the action has no step from there, fitting or not.
+bool Follower::fire(Run& run, const Position& from, uint32_t action, const Observation& seen) {
+  if (!remembers()) return fireAfresh(run, from, action, seen);
+  const size_t weight = graph_.weight();
+  const std::span<const EventGraph::Edge> edges = graph_.edges(from.node, action, seen.arguments);
+  ++steps_;
+  newSteps_ += graph_.weight() > weight ? 1 : 0;
+  for (const EventGraph::Edge& edge : edges) {
+    if (edge.target == kNone) {
+      noteFault(from.node, action, seen.arguments);
+    } else if ((!seen.hasOutputs || graph_.outputs(edge.outputs) == seen.outputs) && fits(edge.target, seen)) {
+      gather(next_, run, edge.target, from.pending, graph_.transitions(edge));
+    }
+  }
+  return !edges.empty();
+}
+
+bool Follower::fireAfresh(Run& run, const Position& from, uint32_t action, const Observation& seen) {
+  --restingSteps_;
+  std::vector<Step> steps = graph_.steps().from(graph_.state(from.node), action, seen.arguments, graph_.isComplete);
+  for (Step& step : steps) {
+    std::sort(step.outputs.begin(), step.outputs.end());
+    if (step.fault) {
+      noteFault(from.node, action, seen.arguments);
+    } else if (!seen.hasOutputs || step.outputs == seen.outputs) {
+      const uint32_t target = graph_.nodeOf(std::move(step.after));
+      if (fits(target, seen)) gather(next_, run, target, from.pending, step.transitions);
+    }
+  }
+  return !steps.empty();
+}
+
+void Follower::ignore(Run& run, const Position& from, const Observation& seen) {
+  if (!seen.outputs.empty() || !graph_.steps().mayBeIgnored(seen.event)) return;
+  for (const uint32_t node : graph_.afterIgnoring(from.node)) {
+    if (fits(node, seen)) gather(next_, run, node, from.pending, {});
+  }
+}
+
+void Follower::solve(Run& run, const Position& from, const Observation& seen) {
+  if (std::count(seen.outputs.begin(), seen.outputs.end(), kNone) > 0) return;
+  Term step = isEvent(spec_, seen.event, seen.arguments);
+  if (seen.hasOutputs) step = step && givesExactly(spec_, seen.outputs);
+  const State state = graph_.state(from.node);
+  if (const std::optional<Execution> solved = seen.after.value().solve(spec_, &state, step)) {
+    gather(next_, run, graph_.nodeOf(solved->steps[0].after), from.pending, solved->steps[0].transitions);
+  }
+}
+
+bool Follower::fits(uint32_t node, const Observation& seen) const {
+  return !seen.after || seen.after->isMetBy(spec_.model, graph_.state(node));
+}
+
+void Follower::noteFault(uint32_t node, uint32_t action, std::span<const Number> arguments) {
+  if (fault) return;
+  bool isComplete = true;
+  for (Step& step : graph_.steps().from(graph_.state(node), action, arguments, isComplete)) {
+    if (step.fault && !fault) fault = Execution{graph_.state(node), {std::move(step)}};
+  }
+}
+
+}  // namespace fsmcheck::logs

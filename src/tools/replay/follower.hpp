@@ -1,0 +1,97 @@
+// Follows a recorded run as the set of states that the spec may be in, and keeps count of the transitions taken.
+//
+// A transition counts once it lies on a run of the spec that fits the whole log. So each state carries the new ones on
+// the ways to it, until it is the only state or the log ends. Nothing else of the past is kept.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "tools/replay/states.hpp"
+#include "tools/runs/event_graph.hpp"
+
+namespace fsmcheck::logs {
+
+/// A record in the spec's numbers.
+struct Observation {
+  bool isSilent = false;
+  uint32_t event = kNone;  // kNone too for one that the spec does not know.
+  std::vector<Number> arguments;
+  bool hasOutputs = false;
+  std::vector<uint32_t> outputs;  // In order; kNone for one that the spec does not know.
+  std::optional<StateDemand> after;
+};
+
+class Follower {
+ public:
+  struct Position {
+    uint32_t node = 0;
+    std::vector<uint32_t> pending;  // In order.
+  };
+
+  struct Run {
+    std::vector<Position> positions;
+    bool showsSilentSteps = false;
+    bool isComplete = true;  // Whether every run of the spec is followed.
+  };
+
+  explicit Follower(const LoadedSpec& spec);
+
+  /// With a state, silent steps are not assumed, and there are no positions if the spec does not start there.
+  Run start(const std::optional<StateDemand>& state);
+  /// False, with the run where it was, if no step fits.
+  bool advance(Run& run, const Observation& seen);
+  void finish(Run& run);
+  /// Where the last `advance` began, with the silent steps that may come first.
+  std::vector<State> statesBefore() const;
+
+  /// Whether so much has been worked out that it is time to `forget`.
+  bool isCrowded() const { return graph_.weight() > (remembers() ? kLargeRoom : kSmallRoom) + spareRoom_; }
+  /// `runs` are all that are still followed.
+  void forget(std::span<Run* const> runs);
+
+  const EventSteps& steps() const { return graph_.steps(); }
+  const std::vector<bool>& taken() const { return taken_; }
+
+  /// A step that faults, if the last `advance` met one.
+  std::optional<Execution> fault;
+
+ private:
+  /// Positions with no node twice.
+  struct Gathering {
+    std::vector<Position> positions;
+    std::vector<uint32_t> indexOf;  // By node; stale unless that position has that node.
+  };
+
+  /// Gives its index if that is new or has gained transitions, else kNone.
+  uint32_t gather(Gathering& into, Run& run, uint32_t node, std::span<const uint32_t> pending,
+                  std::span<const uint32_t> more);
+  void addSilentSteps(Run& run);
+  bool fire(Run& run, const Position& from, uint32_t action, const Observation& seen);
+  bool fireAfresh(Run& run, const Position& from, uint32_t action, const Observation& seen);
+  bool remembers() const { return restingSteps_ == 0; }
+  void ignore(Run& run, const Position& from, const Observation& seen);
+  void solve(Run& run, const Position& from, const Observation& seen);
+  bool fits(uint32_t node, const Observation& seen) const;
+  void noteFault(uint32_t node, uint32_t action, std::span<const Number> arguments);
+
+  // In words of memory. While steps are not remembered, states are kept in the small room, which stays in the cache.
+  static constexpr size_t kLargeRoom = 1 << 22;
+  static constexpr size_t kSmallRoom = 1 << 12;
+
+  const LoadedSpec& spec_;
+  EventGraph graph_;
+  size_t spareRoom_ = 0;     // For the states that runs are in.
+  size_t steps_ = 0;         // Looked up since the last `forget`,
+  size_t newSteps_ = 0;      // and those of them that had to be worked out.
+  size_t restingSteps_ = 0;  // How many more will be worked out without being remembered.
+  std::optional<Run> start_;
+  std::vector<bool> taken_;
+  Gathering closed_;
+  Gathering next_;
+  std::span<const Position> before_;
+};
+
+}  // namespace fsmcheck::logs

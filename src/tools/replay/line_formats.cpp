@@ -1,0 +1,79 @@
+// JSON Lines, and one event a line.
+#include <fmt/core.h>
+
+#include "tools/replay/formats.hpp"
+
+namespace fsmcheck::logs {
+namespace {
+
+/// ITF writes an integer as `{"#bigint": "12"}`.
+std::string_view scalarOf(std::string_view value, Unescaped& strings) {
+  if (!value.starts_with('{') || value.find("#bigint") == std::string_view::npos) return textOf(value, strings);
+  forEachMember(std::string_view(value), strings, [&](std::string_view, std::string_view inner) { value = inner; });
+  return textOf(value, strings);
+}
+
+void readArguments(std::string_view value, Unescaped& strings, std::vector<ArgumentText>& arguments) {
+  const auto add = [&](std::string_view name, std::string_view each) {
+    arguments.push_back({name, scalarOf(each, strings)});
+  };
+  if (value.starts_with('[')) return forEachItem(value, [&](std::string_view each) { add({}, each); });
+  if (value != "null") forEachMember(value, strings, add);
+}
+
+void readOutputs(std::string_view value, Unescaped& strings, Record& record) {
+  const auto add = [&](std::string_view each) {
+    const std::string_view name = textOf(each, strings);
+    if (each != "null" && !name.empty()) record.outputs.push_back(name);
+  };
+  record.hasOutputs = true;
+  value.starts_with('[') ? forEachItem(value, add) : add(value);
+}
+
+}  // namespace
+
+void readObject(std::string_view object, const FieldNames& names, Unescaped& strings, Record& record) {
+  std::string_view event, fallback;
+  forEachMember(object, strings, [&](std::string_view key, std::string_view value) {
+    if (key == names.event) {
+      event = value;
+    } else if (key == "args" || key == "mbt::nondetPicks") {
+      readArguments(value, strings, record.arguments);
+    } else if (key == "outputs" || key == "output" || key == "mbt::outputs") {
+      readOutputs(value, strings, record);
+    } else if (key == names.run && !key.empty()) {
+      record.run = textOf(value, strings);
+    } else {
+      if (key == names.fallback && !key.empty()) fallback = value;
+      if (value != "null") record.others.push_back({key, textOf(value, strings)});
+    }
+  });
+  if (event.empty()) event = fallback;
+  if (event.empty()) throw BadJson{object.data(), fmt::format("this record has no \"{}\"", names.event)};
+  // XState's inspector wraps the event, with its type and its payload, in another object.
+  if (event.starts_with('{')) return readObject(event, {"type"}, strings, record);
+  if (event != "null") record.event = textOf(event, strings);
+}
+
+void readLines(Lines& lines, const FieldNames& names, Judge& judge) {
+  Record record;
+  Unescaped strings;
+  while (const std::optional<std::string_view> line = lines.next()) {
+    const std::string_view text = trimmed(*line);
+    if (text.empty() || (text.starts_with('#') && !judge.events().isDeclared(text))) continue;
+    record.reset(lines.number(), *line);
+    if (text.starts_with('{')) {
+      try {
+        if (!strings.empty()) strings.clear();
+        readObject(text, names, strings, record);
+      } catch (const BadJson& bad) {
+        throw InputError({aboutLine(lines.path(), lines.number(), *line, bad.at, bad.message)});
+      }
+    } else {
+      record.event = text;
+    }
+    if (!judge.take(record)) return;
+  }
+}
+
+}  // namespace fsmcheck::logs

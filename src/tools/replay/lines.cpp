@@ -1,0 +1,91 @@
+#include "tools/replay/lines.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "base/plain_text.hpp"
+
+namespace fsmcheck::logs {
+namespace {
+
+std::unique_ptr<std::FILE, int (*)(std::FILE*)> open(const std::string& path) {
+  if (path == "-") return {stdin, [](std::FILE*) { return 0; }};
+  return {std::fopen(path.c_str(), "rb"), [](std::FILE* file) { return std::fclose(file); }};
+}
+
+InputError unreadable(const std::string& path) {
+  return InputError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+}
+
+}  // namespace
+
+Diagnostic aboutLine(const std::string& path, uint64_t line, std::string_view text, const char* at, std::string message,
+                     std::string hint) {
+  constexpr size_t kLongestShown = 400;
+  Diagnostic diagnostic{.location = {path, static_cast<uint32_t>(std::min<uint64_t>(line, UINT32_MAX)), 1},
+                        .message = std::move(message),
+                        .hint = std::move(hint)};
+  if (at) diagnostic.location.column += countCharacters(text.substr(0, at - text.data()));
+  if (text.size() > kLongestShown) return diagnostic;
+  diagnostic.sourceLine = text;
+  diagnostic.width = at ? 1 : countCharacters(text);
+  return diagnostic;
+}
+
+Lines::Lines(const std::string& path) : path_(path), file_(open(path)) {
+  if (!file_) throw unreadable(path);
+  readMore();
+  requirePlainText(path, buffer_);
+}
+
+bool Lines::readMore() {
+  constexpr size_t kBlock = 1 << 16;
+  buffer_.erase(0, std::exchange(start_, 0));
+  const size_t kept = buffer_.size();
+  checkLength(kept);
+  if (std::feof(file_.get()) != 0) return false;
+  const size_t wanted = kept < limit_ / 3 ? std::max(kBlock, kept) : limit_ + 1 - kept;
+  buffer_.resize(kept + wanted);
+  buffer_.resize(kept + std::fread(buffer_.data() + kept, 1, wanted, file_.get()));
+  if (buffer_.size() > kept && buffer_.back() == '\r') {  // A block may end within a CRLF.
+    if (const int next = std::getc(file_.get()); next != '\n') std::ungetc(next, file_.get());
+  }
+  if (std::ferror(file_.get()) != 0) throw unreadable(path_);
+  endLinesWithLf(buffer_, kept);
+  return buffer_.size() > kept;
+}
+
+void Lines::checkLength(size_t length) const {
+  if (length <= limit_) return;
+  const char* what = limit_ == kLongestLine ? "line" : "line or JSON document";
+  throw InputError({aboutLine(path_, number_ + 1, {}, nullptr,
+                              fmt::format("this {} is longer than the limit of {} MiB", what, limit_ >> 20))});
+}
+
+std::optional<std::string_view> Lines::next() {
+  size_t end = buffer_.find('\n', start_);
+  while (end == std::string::npos && readMore()) end = buffer_.find('\n');
+  if (start_ == buffer_.size()) return std::nullopt;
+  const std::string_view line = std::string_view(buffer_).substr(start_, end - start_);
+  checkLength(line.size());
+  lastStart_ = std::exchange(start_, end == std::string::npos ? buffer_.size() : end + 1);
+  ++number_;
+  return withoutByteOrderMark(line);  // On any line, since logs get joined.
+}
+
+void Lines::putBack() {
+  start_ = lastStart_;
+  --number_;
+}
+
+std::string_view Lines::rest() {
+  while (readMore()) {
+  }
+  return withoutByteOrderMark(buffer_);
+}
+
+}  // namespace fsmcheck::logs

@@ -1,0 +1,45 @@
+// One step of a log, whatever its format.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "check/event_text.hpp"
+
+namespace fsmcheck::logs {
+
+/// A machine's active leaves, or a variable's elements in order.
+struct Column {
+  std::string_view name;
+  std::vector<std::string_view> values;
+};
+using RecordedState = std::vector<Column>;
+
+struct Record {
+  uint64_t line = 0;
+  std::string_view text;  // Of that line, if the record is all of it.
+  std::string_view run;
+  std::optional<std::string_view> event;  // Empty for a silent step. Arguments may follow the name in parentheses.
+  std::vector<ArgumentText> arguments;
+  std::vector<ArgumentText> others;  // Its other fields, of which those named as parameters are arguments too.
+  bool hasOutputs = false;
+  std::vector<std::string_view> outputs;
+  const RecordedState* after = nullptr;
+
+  /// Keeps its memory.
+  void reset(uint64_t number, std::string_view whole) {
+    line = number;
+    text = whole;
+    run = {};
+    event.reset();
+    arguments.clear();
+    others.clear();
+    hasOutputs = false;
+    outputs.clear();
+    after = nullptr;
+  }
+};
+
+}  // namespace fsmcheck::logs

@@ -1,0 +1,81 @@
+// Gives each log to the reader of its format, and sums up what the judge found.
+#include "fsmcheck/replay.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "tools/cover/blame.hpp"
+#include "tools/replay/formats.hpp"
+
+namespace fsmcheck {
+namespace {
+
+logs::FieldNames fieldNames(const model::Model& model, const ReplayOptions& options) {
+  logs::FieldNames names{"event", "type", "run"};
+  for (const model::Event& event : model.events) {
+    for (const model::Parameter& parameter : event.parameters) {
+      if (parameter.name == names.run) names.run.clear();
+    }
+  }
+  if (!options.eventField.empty()) names = {options.eventField, {}, names.run};
+  if (!options.runField.empty()) names.run = options.runField;
+  return names;
+}
+
+bool isCsv(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension().string();
+  for (char& byte : extension) byte = static_cast<char>(std::tolower(static_cast<unsigned char>(byte)));
+  return extension == ".csv" || extension == ".tsv";
+}
+
+/// True if it is a JSON document.
+bool readLog(const std::string& path, bool asCsv, const logs::FieldNames& names, logs::Judge& judge) {
+  logs::Lines lines(path);
+  std::optional<std::string_view> first = lines.next();
+  while (first && trimmed(*first).empty()) first = lines.next();
+  if (!first) return false;
+  const bool isDocument = !asCsv && logs::beginsDocument(trimmed(*first), names, judge.events());
+  lines.putBack();
+  if (!isDocument) lines.expectRecords();
+  (asCsv ? logs::readCsv : isDocument ? logs::readDocument : logs::readLines)(lines, names, judge);
+  return isDocument;
+}
+
+}  // namespace
+
+Replay replay(const Spec& spec, const std::vector<std::string>& logs, const ReplayOptions& options) {
+  const model::Model& model = spec.loaded().model;
+  const logs::FieldNames names = fieldNames(model, options);
+  Replay result{spec};
+  logs::Judge judge(result, options.interrupt);
+  for (const std::string& path : logs) {
+    const Replay::Log& log = result.logs.emplace_back(Replay::Log{path});
+    const bool isDocument = readLog(path, options.isCsv || isCsv(path), names, judge);
+    if (!options.runField.empty() && judge.hasOnlyUnnamedRun()) {
+      result.warnings.push_back(diagnose(
+          Diagnostic::Severity::Warning, {},
+          fmt::format("no record that was read from {} has a '{}', so all are one run", path, options.runField)));
+    }
+    judge.endLog();
+    result.outcome = std::max(result.outcome, log.outcome);
+    if (log.runs > 0) continue;
+    result.warnings.push_back(diagnose(Diagnostic::Severity::Warning, {},
+                                       fmt::format("{} holds no {}", path, isDocument ? "trace" : "event")));
+  }
+
+  result.transitionCount = model.transitions.size();
+  for (size_t index = 0; index < model.transitions.size(); ++index) {
+    if (judge.taken()[index]) continue;
+    const model::Transition& row = model.transitions[index];
+    result.neverTaken.push_back({model.machines[row.machine].name, sourceName(model, row), eventName(model, row),
+                                 model.behaviours[row.behaviour].guardText, targetName(model, row),
+                                 row.place.source ? row.place.source->path() : std::string_view(),
+                                 row.place.location().line});
+  }
+  return result;
+}
+
+}  // namespace fsmcheck

@@ -1,0 +1,86 @@
+#include "tools/runs/event_steps.hpp"
+
+#include <algorithm>
+
+#include "check/event_text.hpp"
+#include "lower/chart/free_choices.hpp"
+#include "system/enabledness.hpp"
+
+namespace fsmcheck {
+
+EventSteps::EventSteps(const LoadedSpec& spec)
+    : model_(spec.model),
+      system_(spec.system),
+      actionOf_(model_.events.size(), kNone),
+      consulted_(chart::whereConsulted(model_)) {
+  for (uint32_t i = 0; i < system_.actions.size(); ++i) {
+    const Action& action = system_.actions[i];
+    if (action.internal) continue;
+    if (action.event == kNone) {
+      silentActions_.push_back(i);
+    } else {
+      actionOf_[action.event] = i;
+    }
+  }
+}
+
+std::vector<State> EventSteps::starts(bool& isComplete) const {
+  return allOrSome(isComplete, [&](Wide wide) { return initialStates(system_, wide); });
+}
+
+std::vector<Step> EventSteps::from(const State& state, uint32_t action, std::span<const Number> arguments,
+                                   bool& isComplete) const {
+  if (action == kNone) return {};
+  return allOrSome(isComplete, [&](Wide wide) { return stepsFrom(system_, state, action, arguments, wide); });
+}
+
+bool EventSteps::mayBeIgnored(uint32_t event) const {
+  const auto ignores = [](const model::Machine& machine) { return machine.ignoresUnhandled; };
+  if (event != kNone && model_.events[event].machine != kNone) {
+    return ignores(model_.machines[model_.events[event].machine]);
+  }
+  if (std::none_of(model_.machines.begin(), model_.machines.end(), ignores)) return false;
+  if (event == kNone || actionOf_[event] == kNone) return true;
+  const std::vector<Part>& parts = system_.actions[actionOf_[event]].parts;
+  return std::all_of(parts.begin(), parts.end(), [&](const Part& part) {
+    return part.listens || part.machine == kNone || ignores(model_.machines[part.machine]);
+  });
+}
+
+std::vector<State> EventSteps::afterIgnoring(const State& state) const {
+  std::vector<State> states = {state};
+  for (const auto& [slot, when] : consulted_) {
+    if (!evaluate(when, state).isTrue()) continue;
+    for (size_t i = 0, end = states.size(); i < end; ++i) {
+      State flipped = states[i];
+      flipped[slot] = flipped[slot].isTrue() ? 0 : 1;
+      if (!evaluate(system_.unsettled, flipped).isTrue()) states.push_back(std::move(flipped));
+    }
+  }
+  return states;
+}
+
+std::vector<std::string> EventSteps::possibleEvents(std::span<const State> states) const {
+  std::vector<std::string> events;
+  for (uint32_t event = 0; event < model_.events.size(); ++event) {
+    if (actionOf_[event] != kNone && isPossible(event, states)) events.push_back(signatureOf(model_.events[event]));
+  }
+  return events;
+}
+
+bool EventSteps::isPossible(uint32_t event, std::span<const State> states) const {
+  if (model_.events[event].parameters.empty()) {
+    return std::any_of(states.begin(), states.end(), [&](const State& state) {
+      return !stepsFrom(system_, state, actionOf_[event], {}, Wide::Sample).empty();
+    });
+  }
+  try {
+    const Term possible = Enabledness(system_).resolve(enabled(system_.terms->leaf(Role::Event, event)));
+    return std::any_of(states.begin(), states.end(),
+                       [&](const State& state) { return evaluate(possible, state).isTrue(); });
+  } catch (const Undecided&) {
+    return !states.empty();
+  }
+}
+
+}  // namespace fsmcheck
