@@ -1,3 +1,10 @@
+# What nearly every unit includes, compiled once.
+set(common_headers <algorithm> <array> <atomic> <chrono> <deque> <filesystem> <functional> <future> <map> <memory>
+  <mutex> <numeric> <optional> <set> <span> <string> <thread> <variant> <vector> <absl/container/flat_hash_map.h>
+  <absl/container/flat_hash_set.h> <absl/container/inlined_vector.h> <absl/functional/function_ref.h> <fmt/format.h>
+  <fmt/ranges.h>)
+set(common_headers ${common_headers} PARENT_SCOPE)
+
 # fsmcheck_layer(FOLDER [USES folder...] [LIBRARIES target...])
 #
 # Makes FOLDER a library of all its sources: tools/lint becomes fsmcheck_tools_lint. It may include its own headers, the
@@ -28,6 +35,11 @@ function(fsmcheck_layer folder)
   list(TRANSFORM layer_USES PREPEND fsmcheck_)
   target_link_libraries(fsmcheck_${name} PUBLIC ${layer_USES} ${layer_LIBRARIES})
   fsmcheck_unit_for_each_folder(fsmcheck_${name} ${files})
+  if(folder STREQUAL base)
+    target_precompile_headers(fsmcheck_base PRIVATE ${common_headers})
+  else()
+    target_precompile_headers(fsmcheck_${name} REUSE_FROM fsmcheck_base)
+  endif()
   set_property(DIRECTORY APPEND PROPERTY FSMCHECK_LAYERS fsmcheck_${name})
 endfunction()
 

@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -34,21 +35,28 @@ def fingerprint(source: Path, settings: str) -> str:
     return digest.hexdigest()
 
 
+def flags_of(command: str) -> list[str]:
+    """Without the precompiled header, which is the compiler's own and would hide a missing include."""
+    return [word for word in shlex.split(command.replace("-isystem ", "-isystem"))
+            if word.startswith(("-I", "-isystem", "-D", "-std="))]
+
+
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
     passed = build / "tidy-passed"
     passed.mkdir(exist_ok=True)
     version = subprocess.run(["clang-tidy", "--version"], capture_output=True, text=True, check=True).stdout
     settings = version + (ROOT / ".clang-tidy").read_text()
-    stamps = {}
+    stamps, flags = {}, {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"]).resolve()
         if source.name.startswith("unity_") or any(source.is_relative_to(folder) for folder in INCLUDE_FOLDERS):
+            flags[source] = flags_of(entry["command"])
             stamps[source] = passed / fingerprint(source, settings + entry["command"])
 
     def is_clean(source: Path) -> bool:
-        done = subprocess.run(["clang-tidy", "-p", build, f"--config-file={ROOT}/.clang-tidy", "--quiet", source],
-                              capture_output=True, text=True)
+        done = subprocess.run(["clang-tidy", f"--config-file={ROOT}/.clang-tidy", "--quiet", source, "--",
+                               *flags[source]], capture_output=True, text=True)
         if done.returncode == 0:
             stamps[source].touch()
         else:
