@@ -1,6 +1,7 @@
 #include "check/loaded_spec.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <mutex>
 #include <new>
 #include <utility>
@@ -9,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "base/budget.hpp"
+#include "check/sides.hpp"
 #include "import/link/import.hpp"
 #include "lower/lower.hpp"
 #include "model/build.hpp"
@@ -17,30 +19,68 @@
 namespace fsmcheck {
 namespace {
 
-void overrideConstants(LoadedSpec& spec, Diagnostics& diagnostics) {
+/// What to do with a given constant that the spec does not have.
+enum class Undeclared : uint8_t { Refuse, Ignore };
+
+/// Whether a file that one of the spec's `equiv` queries compares with has this constant.
+bool comparedFileDeclares(const LoadedSpec& spec, const std::string& name) {
+  for (const syntax::Query& query : spec.tree.queries) {
+    if (!query.comparison) continue;
+    for (const syntax::Compared& side : query.comparison->sides) {
+      if (side.kind == syntax::Compared::Kind::File && spec.comparedFile(side.names[0]).loaded().declares(name)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+void overrideConstants(LoadedSpec& spec, Undeclared undeclared, Diagnostics& diagnostics) {
   for (const auto& [name, text] : spec.options.constants) {
     std::vector<std::string> declared;
     for (const syntax::Constant& each : spec.tree.constants) declared.push_back(each.name.text);
     const size_t index = std::find(declared.begin(), declared.end(), name) - declared.begin();
-    if (index == declared.size()) {
+    if (index < declared.size()) {
+      spec.tree.constants[index].value = syntax::parseExpression(spec.sources->add("-D " + name, text), diagnostics);
+    } else if (undeclared == Undeclared::Refuse && !comparedFileDeclares(spec, name)) {
       throw InputError(fmt::format("{} has no constant '{}'", spec.path, name), suggest(name, declared));
     }
-    spec.tree.constants[index].value = syntax::parseExpression(spec.sources->add("-D " + name, text), diagnostics);
+  }
+}
+
+/// The model of the machines that run together. The whole tree has been checked, so what fails here needs a reference.
+model::Model buildWithout(const syntax::File& tree, const std::vector<syntax::Name>& references, Place whole) {
+  try {
+    Diagnostics repeated;
+    return model::build(withoutMachines(tree, references), whole, repeated);
+  } catch (const InputError& error) {
+    std::vector<Diagnostic> errors = error.diagnostics();
+    for (const syntax::Name& name : references) {
+      errors.push_back(
+          diagnose(Diagnostic::Severity::Note, name.place,
+                   fmt::format("{} is the reference of this query, so nothing else sees it", name.text),
+                   "to ask about a reference, keep it in a file of its own and compare with 'file \"PATH\"'"));
+    }
+    throw InputError(std::move(errors));
   }
 }
 
 Spec finish(LoadedSpec spec, Place whole, Diagnostics& diagnostics) {
   spec.model = model::build(spec.tree, whole, diagnostics);
+  if (const auto references = referenceMachines(spec.tree); !references.empty()) {
+    spec.model = buildWithout(spec.tree, references, whole);
+  }
   spec.system = lower(spec.model);
   spec.warnings = diagnostics.all();
   return Spec(std::make_shared<const LoadedSpec>(std::move(spec)));
 }
 
-Spec read(const Source& source, std::shared_ptr<Sources> sources, const LoadOptions& options) {
+Spec read(const Source& source, std::shared_ptr<Sources> sources, const LoadOptions& options,
+          Undeclared undeclared = Undeclared::Refuse) {
   Diagnostics diagnostics;
   Imported imported = readSpec(source, options, *sources, diagnostics);
   LoadedSpec spec{source.path(), std::move(imported.format), options, std::move(sources), {}, std::move(imported.tree)};
-  overrideConstants(spec, diagnostics);
+  overrideConstants(spec, undeclared, diagnostics);
   return finish(std::move(spec), source.place(0), diagnostics);
 }
 
@@ -55,9 +95,24 @@ Spec withinMemory(const std::string& path, absl::FunctionRef<Spec()> load) {
 
 }  // namespace
 
-Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> sources) {
+Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> sources, LoadOptions options) {
   Diagnostics diagnostics;
-  return finish({std::move(path), "fsm", {}, std::move(sources), {}, std::move(tree)}, {}, diagnostics);
+  return finish({std::move(path), "fsm", std::move(options), std::move(sources), {}, std::move(tree)}, {}, diagnostics);
+}
+
+Spec loadWithSharedConstants(const std::string& path, const LoadOptions& options, Place namedAt) {
+  const auto sources = std::make_shared<Sources>();
+  return withinMemory(path, [&] { return read(sources->read(path, namedAt), sources, options, Undeclared::Ignore); });
+}
+
+bool LoadedSpec::declares(const std::string& constant) const {
+  return std::any_of(tree.constants.begin(), tree.constants.end(),
+                     [&](const syntax::Constant& each) { return each.name.text == constant; });
+}
+
+Spec LoadedSpec::comparedFile(const syntax::Name& file) const {
+  const std::string beside = (std::filesystem::path(path).parent_path() / file.text).string();
+  return loadWithSharedConstants(beside, {.constants = options.constants}, file.place);
 }
 
 model::Query LoadedSpec::compile(const std::string& formula, QueryKind kind) const {

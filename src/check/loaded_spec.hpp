@@ -20,16 +20,23 @@ struct LoadedSpec {
   LoadOptions options;
   std::shared_ptr<Sources> sources;
   std::vector<Diagnostic> warnings;
-  syntax::File tree;  // With its imports merged in.
-  model::Model model;
+  syntax::File tree;   // With its imports merged in.
+  model::Model model;  // Of the machines that run together: the reference of an `equiv` is only in the tree.
   System system;
   std::unique_ptr<Reaper> reaper = std::make_unique<Reaper>();  // Last, since what it holds may still read the rest.
 
   /// A formula given as text, as a query of that kind. Throws InputError.
   model::Query compile(const std::string& formula, QueryKind kind) const;
+  bool declares(const std::string& constant) const;
+  /// The `file` side of one of its `equiv` queries, with the same given constants. Throws InputError.
+  Spec comparedFile(const syntax::Name& file) const;
 };
 
 /// A spec from a tree that has no imports left. `sources` holds what the tree's places point into. Throws InputError.
-Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> sources = std::make_shared<Sources>());
+Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> sources = std::make_shared<Sources>(),
+                  LoadOptions options = {});
+
+/// As `Spec::load`, for one of several specs that are given the same constants: it takes those that it declares.
+Spec loadWithSharedConstants(const std::string& path, const LoadOptions& options, Place namedAt = {});
 
 }  // namespace fsmcheck

@@ -9,11 +9,16 @@ Comparison FileParser::comparison() {
   in_.block([&] {
     if (found) in_.abandon(in_.place(), "an equiv query makes one comparison", "give this one a query of its own");
     Comparison& comparison = found.emplace();
-    comparison.sides[0] = compared();
+    const auto side = [&] {
+      Compared read = compared();
+      if (in_.acceptWord("hiding")) list([&] { comparison.hidden.push_back(expressions_.postfix()); });
+      return read;
+    };
+    comparison.sides[0] = side();
     comparison.refines = in_.acceptWord("refines");
     if (!comparison.refines) in_.expect(TokenKind::Equal, "'==' or 'refines'");
-    comparison.sides[1] = compared();
-    const auto isRegex = [&](size_t side) { return comparison.sides[side].kind == Compared::Kind::Regex; };
+    comparison.sides[1] = side();
+    const auto isRegex = [&](size_t index) { return comparison.sides[index].kind == Compared::Kind::Regex; };
     if (isRegex(0) && isRegex(1)) {
       in_.abandon(comparison.sides[1].names[0].place, "only one side can be a regex", "the other gives it its events");
     }
@@ -21,7 +26,8 @@ Comparison FileParser::comparison() {
     comparison.byLanguage = in_.acceptWord("language");
     if (comparison.byLanguage) return;
     if (isRegex(0) || isRegex(1)) in_.unexpected("'language'", "a regular expression has words, but no traces");
-    if (!in_.acceptWord("traces")) in_.unexpected("'traces' or 'language'");
+    comparison.byFailures = in_.acceptWord("failures");
+    if (!comparison.byFailures && !in_.acceptWord("traces")) in_.unexpected("'traces', 'failures' or 'language'");
   });
   if (!found) in_.report(start, "this query compares nothing", "write '{ Implementation == Reference }'");
   return found.value_or(Comparison());

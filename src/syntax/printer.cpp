@@ -255,9 +255,11 @@ class Printer {
     constexpr std::array<std::string_view, 4> kKinds = {"run", "reach", "check", "equiv"};
     const std::string head = fmt::format("{} {}", kKinds[static_cast<size_t>(query.kind)], spell(query.name));
     if (const auto& comparison = query.comparison) {
-      line(fmt::format("{} {{ {} {} {}{} }}", head, compared(comparison->sides[0]),
-                       comparison->refines ? "refines" : "==", compared(comparison->sides[1]),
-                       comparison->byLanguage ? " by language" : ""));
+      const std::string hidden = joined(comparison->hidden, ", ", [](const ExprPtr& each) { return print(*each); });
+      const char* const by = comparison->byLanguage ? " by language" : comparison->byFailures ? " by failures" : "";
+      line(fmt::format("{} {{ {}{} {} {}{} }}", head, compared(comparison->sides[0]),
+                       hidden.empty() ? "" : " hiding " + hidden,
+                       comparison->refines ? "refines" : "==", compared(comparison->sides[1]), by));
     } else if (query.formulas.size() > 1) {
       braces(head, [&] {
         for (const ExprPtr& each : query.formulas) line(print(*each));

@@ -147,6 +147,8 @@ struct Comparison {
   std::array<Compared, 2> sides;
   bool refines = false;
   bool byLanguage = false;
+  bool byFailures = false;
+  std::vector<ExprPtr> hidden;  // Events, channels and outputs, perhaps indexed or with their machine's name.
 };
 
 struct Query {

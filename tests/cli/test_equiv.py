@@ -178,6 +178,29 @@ class Queries(Case):
         self.assertIn("FAIL  Same  different: a word of 2 steps", shown.stdout)
         self.assertIn("Ref accepts this word, and Impl does not.", shown.stdout)
 
+    def test_a_reference_stays_out_of_other_queries(self) -> None:
+        spec = """events REQ, RSP
+            machine Impl { states idle, busy; initial idle; idle + REQ -> busy; busy + RSP -> idle; busy + RSP }
+            machine Ref  { states idle, busy; initial idle; idle + REQ -> busy; busy + RSP -> idle }
+            fair Ref
+            check NoDouble { always (RSP implies not next RSP) }
+            equiv Conforms { Impl refines Ref } expect 1
+            equiv Back { Ref refines Impl }
+            """
+        results = self.json("check", self.write("a.fsm", spec), exits=1)["results"]
+        self.assertEqual([r["verdict"] for r in results], ["found", "found", "none"])
+        self.assertIn("Ref is the reference", self.refusal("check", self.write("b.fsm", spec + "reach R { Ref.busy }")))
+        self.assertIn("no state", self.refusal("check", self.write("c.fsm", spec.replace("RSP -> idle }", "RSP -> x }"))))
+
+    def test_constants_reach_the_other_file(self) -> None:
+        counter = "machine M {{ states a; initial a; events GO; var n: 0..9 = 0; a + GO [n < {}] {{ n := n + 1 }} }}\n"
+        self.write("limit.fsm", "const N = 3; const EXTRA = 0\n" + counter.format("N + EXTRA"))
+        spec = self.write("a.fsm", "const N = 3\n" + counter.format(3) + 'equiv R { M refines file "limit.fsm" }')
+        self.call("check", spec)
+        self.call("check", spec, "-D", "N=2", exits=1)
+        self.call("check", spec, "-D", "N=2", "-D", "EXTRA=1")
+        self.assertIn("no constant 'OTHER'", self.refusal("check", spec, "-D", "OTHER=1"))
+
     def test_they_are_printed_as_they_are_read(self) -> None:
         self.call("convert", self.write("a.fsm", self.SPEC), "-o", "b.fsm")
         lines = [line.strip() for line in self.SPEC.splitlines() if "equiv" in line]

@@ -2,7 +2,6 @@
 #include "tools/equiv/declared.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -24,7 +23,9 @@ void dropFairness(syntax::Body& body) {
 
 Spec excerpt(const LoadedSpec& spec, const std::vector<syntax::Name>& names) {
   const syntax::File& whole = spec.tree;
-  syntax::File file{.constants = whole.constants, .enumerations = whole.enumerations, .body = whole.body};
+  syntax::File file = whole;
+  file.machines.clear();
+  file.queries.clear();
   file.isExcerpt = true;
   dropFairness(file.body);
   std::vector<std::string> declared, chosen;
@@ -50,11 +51,7 @@ Spec excerpt(const LoadedSpec& spec, const std::vector<syntax::Name>& names) {
 }
 
 Spec specOf(const LoadedSpec& spec, const syntax::Compared& side) {
-  if (side.kind == Kind::Machines) return excerpt(spec, side.names);
-  const syntax::Name& path = side.names.front();
-  const std::string beside = (std::filesystem::path(spec.path).parent_path() / path.text).string();
-  Sources sources;
-  return Spec::parse(sources.read(beside, path.place).text(), beside);
+  return side.kind == Kind::Machines ? excerpt(spec, side.names) : spec.comparedFile(side.names.front());
 }
 
 }  // namespace
@@ -63,6 +60,7 @@ void answerDeclared(const LoadedSpec& spec, const model::Query& query, const Que
                     const SolveOptions& options, Result& result) {
   const Budget clock;
   const syntax::Comparison& asked = *query.comparison;
+  if (asked.byFailures || !asked.hidden.empty()) fail(query.place, "'hiding' and 'by failures' are not supported");
   std::array<std::optional<Spec>, 2> specs;
   const size_t lead = asked.sides[0].kind == Kind::Regex ? 1 : 0;
   const Spec& first = specs[lead].emplace(specOf(spec, asked.sides[lead]));

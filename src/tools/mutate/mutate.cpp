@@ -48,7 +48,7 @@ std::vector<Mutant> mutate(const Spec& spec, const std::vector<Question>& questi
   forEachChange(spec.loaded(), [&](Mutant mutant, const syntax::File& tree) {
     try {
       if (!options.interrupt || !*options.interrupt)
-        judge(mutant, specFromTree(tree, spec.path(), spec.loaded().sources), passing, limited);
+        judge(mutant, specFromTree(tree, spec.path(), spec.loaded().sources, spec.loaded().options), passing, limited);
     } catch (const InputError&) {
       return;
     }
