@@ -22,6 +22,8 @@ struct Diagram {
     std::vector<uint32_t> initial;  ///< What entering it enters by default, at any depth.
     bool terminal = false;          ///< It stops its machine, or makes its parent done.
     bool accepting = false;
+    std::string entry;  ///< Its actions, as text.
+    std::string exit;
 
     bool isHistory() const { return kind == Kind::ShallowHistory || kind == Kind::DeepHistory; }
   };
@@ -49,5 +51,10 @@ struct Diagram {
 };
 
 Diagram diagramOf(const Spec& spec);
+
+/// The line of its file on which a transition starts, without its indentation and alignment.
+std::string sourceLineOf(const Spec& spec, uint32_t transition);
+/// What the spec's query of that name asks, a line for each formula. Empty for an `equiv`.
+std::string formulaOf(const Spec& spec, const std::string& query);
 
 }  // namespace fsmcheck

@@ -56,9 +56,14 @@ class Browser:
         """The events of that kind since the page was opened."""
         return [event["params"] for event in self.events if event.get("method") == method]
 
-    def open(self, page: Path) -> None:
+    def open(self, page: Path, width: int = 1280, height: int = 800, scheme: str = "light") -> None:
+        self.send("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        self.send("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
+        self.load("Page.navigate", url=page.as_uri())
+
+    def load(self, method: str, **params: Any) -> None:
         self.events.clear()
-        self.send("Page.navigate", url=page.as_uri())
+        self.send(method, **params)
         while not self.seen("Page.loadEventFired"):
             self.receive()
 
@@ -68,5 +73,13 @@ class Browser:
 
     def texts(self, selector: str) -> list[str]:
         """The text of each element that matches."""
-        script = f"[...document.querySelectorAll({json.dumps(selector)})].map((each) => each.textContent.trim())"
-        return list(self.send("Runtime.evaluate", expression=script, returnByValue=True)["result"]["value"])
+        return list(self.each(selector, "each.textContent.trim()"))
+
+    def each(self, selector: str, expression: str) -> Any:
+        """The value of `expression`, which reads `each`, for each element that matches."""
+        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map((each) => {expression})")
+
+    def evaluate(self, script: str) -> Any:
+        answer = self.send("Runtime.evaluate", expression=script, returnByValue=True, awaitPromise=True)
+        assert "exceptionDetails" not in answer, answer
+        return answer["result"].get("value")

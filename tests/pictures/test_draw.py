@@ -71,7 +71,9 @@ class Draw(ProgramTest):
             [cluster] = [each for each in objects if f"<b>{name}</b>" in each["label"]]
             return {objects[index]["label"] for index in cluster["nodes"] if objects[index]["shape"] == "box"}
 
-        self.assertEqual(within("Album"), {"Playing", "Paused", "Between", "Finished ◉"})
+        self.assertEqual({label.split("<br/>")[0] for label in within("Album")},
+                         {"Playing", "Paused", "Between", "Finished ◉"})
+        self.assertIn("entry / motor := true", "".join(within("Album")))
         self.assertEqual(within("On"), within("Album") | {"Stopped", "Audible", "Silent"})
 
     def test_each_machine_has_a_frame(self) -> None:
@@ -129,6 +131,23 @@ class Draw(ProgramTest):
 
     def test_other_commands_do_not_pay_for_loading_graphviz(self) -> None:
         self.assertNotIn("libgvc", subprocess.run(["ldd", PROGRAM], capture_output=True, text=True, check=True).stdout)
+
+    def test_a_sequence_chart_shows_who_takes_part(self) -> None:
+        self.write("a.fsm", """
+            events "<ping>"
+            machine A { states idle, sent; initial idle; idle + "<ping>" -> sent; sent -> idle }
+            machine B { states on; initial on; on + "<ping>" }
+            check Rests { eventually always idle }
+            """)
+        words = ["draw", "a.fsm", "--trace", "Rests", "--sequence", "-o", "-", "--format"]
+        self.assertEqual(self.call(*words, "mmd").stdout.splitlines()[1:], [
+            "sequenceDiagram", "  participant m0 as A", "  participant m1 as B", "  loop for ever",
+            "  m0->m1: 1. #60;ping#62;", "  Note right of m0: sent", "  Note over m0: 2. (silent)",
+            "  Note right of m0: idle", "  end"])
+        svg = self.call(*words, "svg").stdout
+        self.assertIn("&lt;ping&gt;", svg)
+        self.assertIn("repeats from here", svg)
+        self.assertIn("--trace", self.refusal("draw", "a.fsm", "--sequence", "-o", "a.svg"))
 
 
 if __name__ == "__main__":

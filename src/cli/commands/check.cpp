@@ -121,7 +121,7 @@ class Check {
       if (questions.empty()) return;
       answers_.say(report::printable(spec.path()) + report::sweepSuffix(variant.sweep) + '\n');
       answers_.ask(spec, variant.sweep, questions);
-      if (arguments_.has(kHtml)) page_.add(diagramOf(spec), std::span(answers_.all()).last(questions.size()));
+      if (arguments_.has(kHtml)) page_.add(spec, std::span(answers_.all()).last(questions.size()));
       if (arguments_.has(kMutate)) answers_.mutate(spec, variant.sweep, std::move(questions));
       show(warnOfUnusedEvents(spec, answers_.options()));
       answers_.say("\n");

@@ -18,6 +18,7 @@ constexpr Option kPictureFile{"-o,--output", "F.svg", "The file to write: .svg, 
                               Option::Times::Once};
 constexpr Option kFormat{"--format", "svg|png|dot|mmd", "In place of the file's extension; for - the default is dot"};
 constexpr Option kTrace{"--trace", "QUERY", "Mark the trace of a query, or the shortest way to a condition"};
+constexpr Option kSequence{"--sequence", "", "Draw that trace as a sequence chart of the machines"};
 constexpr Option kCover{"--cover", "", "Mark each transition as covered, dead or unknown"};
 
 std::string formatOf(const Arguments& arguments) {
@@ -31,7 +32,7 @@ std::string formatOf(const Arguments& arguments) {
   refuse(kPictureFile, "a file that ends in .svg, .png, .dot or .mmd", path);
 }
 
-std::string fileOf(const report::Picture& picture, const std::string& format) {
+std::string fileOf(const auto& picture, const std::string& format) {
   if (format == "dot") return report::dotText(picture);
   return format == "mmd" ? report::mermaidText(picture) : report::rendered(picture, format);
 }
@@ -47,6 +48,8 @@ Exit draw(const Arguments& arguments) {
   const std::string path = arguments.text(kPictureFile), format = formatOf(arguments);
   if (arguments.has(kTrace) && arguments.has(kCover)) throw InputError("a picture shows --trace or --cover, not both");
   if (arguments.has(kSteps) && !arguments.has(kTrace)) throw InputError("--steps is for --trace only");
+  if (arguments.has(kSequence) && !arguments.has(kTrace))
+    throw InputError("--sequence needs a trace", "add --trace QUERY");
   const Spec spec = loadSpec(arguments);
   const Diagram diagram = diagramOf(spec);
 
@@ -58,6 +61,10 @@ Exit draw(const Arguments& arguments) {
     if (!result.trace || result.comparison) {
       show(Diagnostic::Severity::Error, "there is no trace of the spec to draw for " + title);
       return result.verdict == Verdict::Unknown ? Exit::Undecided : Exit::Failed;
+    }
+    if (arguments.has(kSequence)) {
+      replaceFile(path, fileOf(report::Sequence(*result.trace, title), format));
+      return Exit::Ok;
     }
     overlay = report::overlayOf(diagram, *result.trace, title);
   } else if (arguments.has(kCover)) {
@@ -74,8 +81,9 @@ Exit draw(const Arguments& arguments) {
 Command drawCommand() {
   return {"draw",
           "Draw the machines, with a trace or the coverage laid over them",
-          {{"Arguments", {kFile, kPictureFile, kFormat, kTrace, kSteps, kCover}}, loadGroup(), solveGroup()},
+          {{"Arguments", {kFile, kPictureFile, kFormat, kTrace, kSequence, kSteps, kCover}}, loadGroup(), solveGroup()},
           {"draw player.fsm -o player.svg", "draw triage.fsm --trace Complex -o complex.png",
+           "draw alternating_bit.fsm --trace SurvivesLoss --sequence -o loss.svg",
            "draw tcp.fsm --cover -o coverage.svg", "draw agent.dot --format mmd -o -"},
           draw};
 }

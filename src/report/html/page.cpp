@@ -1,8 +1,12 @@
 #include "report/html/page.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
+#include "fsmcheck/diagram.hpp"
 #include "report/ci/cases.hpp"
 #include "report/equiv.hpp"
 #include "report/picture/graphviz.hpp"
@@ -25,16 +29,36 @@ void writeValue(JsonWriter& json, const Value& value) {
 
 void writeStep(JsonWriter& json, const TraceStep& step) {
   std::vector<uint32_t> transitions;
-  std::vector<std::string> places, assumptions;
-  for (const TakenTransition& taken : step.by) {
-    const std::string& file = taken.location.file;
-    transitions.push_back(taken.index);
-    places.push_back(fmt::format("{}:{}", printable(file.substr(file.rfind('/') + 1)), taken.location.line));
-  }
+  std::vector<std::string> assumptions;
+  transitions.reserve(step.by.size());
+  for (const TakenTransition& taken : step.by) transitions.push_back(taken.index);
   assumptions.reserve(step.assumptions.size());
   for (const Diagnostic& assumption : step.assumptions) assumptions.push_back(diagnosticText(assumption, {}));
   json.beginObject().field("event", eventText(step)).field("outputs", printable(joined(step.outputs)));
-  json.field("transitions", transitions).field("places", places).field("assumptions", joined(assumptions, "")).end();
+  json.field("transitions", transitions).field("assumptions", joined(assumptions, "")).end();
+}
+
+std::string placeText(const Location& location) {
+  return fmt::format("{}:{}", printable(location.file.substr(location.file.rfind('/') + 1)), location.line);
+}
+
+/// The machine, place and source line of each transition that some trace takes.
+void writeTaken(JsonWriter& json, const Spec& spec, std::span<const Answer> answers) {
+  constexpr size_t kLongestLine = 300;  // A minified file is all one line.
+  std::set<uint32_t> written;
+  json.beginObject();
+  for (const Answer& answer : answers) {
+    if (!answer.result.trace || answer.result.comparison) continue;
+    for (const TraceStep& step : answer.result.trace->steps) {
+      for (const TakenTransition& taken : step.by) {
+        if (!written.insert(taken.index).second) continue;
+        json.key(std::to_string(taken.index)).beginObject().field("machine", printable(taken.machine));
+        json.field("place", placeText(taken.location));
+        json.field("line", printable(sourceLineOf(spec, taken.index).substr(0, kLongestLine))).end();
+      }
+    }
+  }
+  json.end();
 }
 
 void writeTrace(JsonWriter& json, const Diagram& diagram, const Trace& trace) {
@@ -49,8 +73,7 @@ void writeTrace(JsonWriter& json, const Diagram& diagram, const Trace& trace) {
   json.field("ending", trace.fault ? diagnosticText(*trace.fault, {}) : endingText(trace)).end();
 }
 
-void writePicture(JsonWriter& json, const Diagram& diagram) {
-  const Picture picture(diagram);
+void writePicture(JsonWriter& json, const Picture& picture) {
   try {
     const std::string svg = rendered(picture, "svg");
     json.field("svg", svg);
@@ -59,8 +82,39 @@ void writePicture(JsonWriter& json, const Diagram& diagram) {
     return;
   }
   json.key("arrows").beginArray();
-  for (const Arrow& arrow : picture.arrows) json.value(arrow.transitions);
+  for (const Arrow& arrow : picture.arrows) {
+    json.beginArray();
+    for (const Label& label : arrow.labels) json.value(label.transitions);
+    json.end();
+  }
   json.end();
+}
+
+/// Each machine is laid out alone, so that the page can arrange them to fit.
+void writeMachines(JsonWriter& json, const Diagram& diagram) {
+  constexpr size_t kMostDrawn = 64;
+  json.beginArray();
+  for (const uint32_t machine : std::span(diagram.machines).first(std::min(diagram.machines.size(), kMostDrawn))) {
+    json.beginObject().field("name", printable(diagram.states[machine].name));
+    writePicture(json, Picture::toLight(diagram, machine));
+    json.end();
+  }
+  if (diagram.machines.size() > kMostDrawn) {
+    json.beginObject().field("name", counted(diagram.machines.size() - kMostDrawn, "more machine"));
+    json.field("whyNoSvg", fmt::format("only the first {} are drawn", kMostDrawn)).end();
+  }
+  json.end();
+}
+
+void writeSequence(JsonWriter& json, const Trace& trace) {
+  const Sequence sequence(trace, "");
+  if (sequence.lanes.size() < 2 || sequence.rows.size() > kMaxPictureParts) return;
+  try {
+    const std::string svg = rendered(sequence, "svg");
+    json.key("sequence").beginArray().beginObject().field("name", "").field("svg", svg).end().end();
+  } catch (const InputError&) {
+    return;  // The machines' diagrams say why Graphviz does not work.
+  }
 }
 
 const char* markOf(Status status) {
@@ -71,19 +125,23 @@ const char* markOf(Status status) {
 
 Page::Page() { json_.beginObject().key("specs").beginArray(JsonWriter::Layout::Lines); }
 
-void Page::add(const Diagram& diagram, std::span<const Answer> answers) {
+void Page::add(const Spec& spec, std::span<const Answer> answers) {
   if (answers.empty()) return;
   json_.beginObject().field("title", printable(answers.front().file) + sweepSuffix(answers.front().sweep));
-  writePicture(json_, diagram);
+  const Diagram diagram = diagramOf(spec);
+  writeMachines(json_.key("machines"), diagram);
+  writeTaken(json_.key("taken"), spec, answers);
   json_.key("queries").beginArray();
   for (const Answer& answer : answers) {
     const Result& result = answer.result;
     json_.beginObject().field("name", printable(result.name)).field("mark", markOf(statusOf(result)));
-    json_.field("verdict", printable(verdictText(result)));
+    json_.field("verdict", printable(verdictText(result))).field("kind", nameOf(result.kind));
+    json_.field("place", placeText(result.location)).field("formula", formulaOf(spec, result.name));
     if (result.comparison) {
       json_.field("details", comparisonDetails(*result.comparison, {}));
     } else if (result.trace) {
       writeTrace(json_.key("trace"), diagram, *result.trace);
+      writeSequence(json_, *result.trace);
     } else {
       json_.field("details", caseOf(answer).details);
     }
@@ -103,9 +161,9 @@ std::string Page::text(std::span<const Answer> all) {
   json_.end().field("summary", summaryLine(all, {})).end();
   // With no `<` in it, no name can end the script element.
   const std::string data = absl::StrReplaceAll(json_.take(), {{"<", "\\u003c"}});
-  return absl::StrReplaceAll(
-      std::string(kPageHtml),
-      {{"/* page.css */", std::string(kPageCss)}, {"/* page.js */", std::string(kPageJs)}, {"/* data */", data}});
+  return absl::StrReplaceAll(std::string(kPageHtml), {{"/* page.css */", std::string(kPageCss)},
+                                                      {"/* page.js */", std::string(kDiagramJs) + std::string(kPageJs)},
+                                                      {"/* data */", data}});
 }
 
 }  // namespace fsmcheck::report

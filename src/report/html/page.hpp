@@ -5,21 +5,20 @@
 #include <string>
 #include <string_view>
 
-#include "fsmcheck/diagram.hpp"
 #include "report/answer.hpp"
 #include "report/json_writer.hpp"
 
 namespace fsmcheck::report {
 
-/// The files page.html, page.css and page.js beside this one.
-extern const std::string_view kPageHtml, kPageCss, kPageJs;
+/// The files page.html, page.css, diagram.js and page.js beside this one. The page joins the scripts in that order.
+extern const std::string_view kPageHtml, kPageCss, kDiagramJs, kPageJs;
 
 class Page {
  public:
   Page();
 
   /// `answers` are those of one spec.
-  void add(const Diagram& diagram, std::span<const Answer> answers);
+  void add(const Spec& spec, std::span<const Answer> answers);
   /// A spec that has errors.
   void add(const std::string& file, const InputError& error);
 

@@ -1,13 +1,21 @@
 // Shows the report's data. Names from a spec only ever become text nodes.
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId('data').textContent);
-const queries = report.specs.flatMap((spec) => spec.queries.map((query) => Object.assign(query, {spec})));
+const pane = new DiagramPane(byId('diagram'));
 
-/** A long trace lists only a page of steps. */
-const STEPS_PER_PAGE = 200;
+/** What did not pass stands first. */
+const RANKS = {error: 0, fail: 1, open: 2, pass: 3};
+const queries = report.specs
+  .flatMap((spec) => spec.queries.map((query) => Object.assign(query, {spec})))
+  .sort((a, b) => RANKS[a.mark] - RANKS[b.mark]);
+
+/** A longer trace is listed a page at a time, with a row that leads to the next. */
+const STEPS_PER_PAGE = 2000;
 
 let query = null;
 let position = 0;
+let wantsSequence = false;
+let listed = {query: null, first: 0};
 
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
@@ -32,47 +40,47 @@ function setCurrent(list, row) {
   row.scrollIntoView({block: 'nearest'});
 }
 
+function matchingQueries() {
+  const words = byId('filter').value.toLowerCase().split(/\s+/);
+  return queries.filter(({mark, name, verdict, spec}) => {
+    const text = `${mark} ${name} ${verdict} ${spec.title}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+}
+
 function listQueries() {
-  const unread = queries.filter(({mark}) => mark === 'error').length;
-  const summary = report.summary.trim() + (unread > 0 ? `; ${unread} of the specs could not be checked` : '');
-  byId('summary').textContent = summary;
-  document.title = `fsmcheck: ${summary}`;
-  for (const spec of report.specs) {
-    byId('queries').append(make('h3', '', spec.title));
-    for (const each of spec.queries) {
-      each.row = makeRow(() => showQuery(each), makeMark(each), each.name, make('small', '', each.verdict));
-      byId('queries').append(each.row);
-    }
+  const rows = [];
+  let last = null;
+  for (const each of matchingQueries()) {
+    if (each.spec !== last) rows.push(make('h3', '', each.spec.title));
+    last = each.spec;
+    rows.push(each.row);
   }
+  byId('queries').replaceChildren(...(rows.length > 0 ? rows : [make('h3', '', 'No query matches.')]));
 }
 
-function showDiagram({svg, whyNoSvg}) {
-  if (!svg) {
-    byId('diagram').replaceChildren(whyNoSvg ? `No diagram: ${whyNoSvg}.` : '');
-    return;
+function showDiagram() {
+  const {trace, spec, sequence} = query;
+  const isSequence = wantsSequence && Boolean(sequence);
+  byId('views').hidden = !sequence;
+  byId('zooming').hidden = !spec.machines;
+  byId('show-machines').setAttribute('aria-pressed', !isSequence);
+  byId('show-sequence').setAttribute('aria-pressed', isSequence);
+  pane.show(isSequence ? sequence : spec.machines ?? []);
+  if (!trace) {
+    pane.light([], []);
+  } else if (isSequence) {
+    pane.light([`step${position}`], [], position === trace.states.length);
+  } else {
+    const states = trace.active[Math.min(position, trace.active.length - 1)].map((state) => `s${state}`);
+    pane.light(states, trace.steps[position - 1]?.transitions ?? [], position === trace.states.length);
   }
-  const picture = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement;
-  for (const title of picture.querySelectorAll('title')) title.remove();
-  byId('diagram').replaceChildren(picture);
-}
-
-/** Lights the active states, and the arrows of the step that led to them. */
-function lightDiagram() {
-  for (const part of byId('diagram').querySelectorAll('.lit')) part.classList.remove('lit');
-  const {trace, spec} = query;
-  if (!trace) return;
-  const taken = new Set(trace.steps[position - 1]?.transitions);
-  const ids = trace.active[Math.min(position, trace.active.length - 1)].map((state) => `s${state}`);
-  for (const [index, transitions] of (spec.arrows ?? []).entries()) {
-    if (transitions.some((each) => taken.has(each))) ids.push(`a${index}`, `a${index}-in`, `a${index}-label`);
-  }
-  for (const id of ids) byId(id)?.classList.add('lit');
 }
 
 /** The nodes that show a value. Of an array, only the elements that differ from `before` are marked. */
 function makeValue(value, before) {
   if (!Array.isArray(value)) return [value === before ? value : make('mark', '', value)];
-  return ['[', ...value.flatMap((item, i) => [i > 0 ? ', ' : '', ...makeValue(item, before[i])]), ']'];
+  return ['[', ...value.flatMap((item, i) => [i > 0 ? ', ' : '', ...makeValue(item, before?.[i])]), ']'];
 }
 
 /** The same for a machine, whose active leaves are a set. */
@@ -92,6 +100,11 @@ function showValues() {
   }));
 }
 
+/** The distinct texts that `describe` gives for the transitions of a step. */
+function describeTaken(step, describe) {
+  return [...new Set((step?.transitions ?? []).map((each) => describe(query.spec.taken[each])))];
+}
+
 function makeStep(number) {
   const {steps, states, loop} = query.trace;
   const step = steps[number - 1];
@@ -99,32 +112,85 @@ function makeStep(number) {
   if (step?.outputs) row.append(` / ${step.outputs}`);
   if (step?.assumptions) row.append(' *');
   if (number === states.length) row.append(' ', makeMark({mark: 'fault'}));
-  if (step) row.append(make('small', '', [...new Set(step.places)].join(', ')));
+  if (step) row.append(make('small', '', describeTaken(step, ({machine}) => machine).join(', ')));
+  row.id = `step-${number}`;
   return make('li', loop !== null && number > loop ? 'loop' : '', row);
 }
 
 function listSteps() {
   const first = position - position % STEPS_PER_PAGE;
-  const length = Math.min(STEPS_PER_PAGE, query.trace.steps.length + 1 - first);
-  const list = byId('steps');
-  const hadFocus = list.contains(document.activeElement);
-  list.replaceChildren(...Array.from({length}, (_, i) => makeStep(first + i)));
-  const row = list.children[position - first].firstChild;
-  setCurrent(list, row);
-  if (hadFocus) row.focus();
+  if (listed.query !== query || listed.first !== first) {
+    const total = query.trace.steps.length + 1;
+    const end = Math.min(first + STEPS_PER_PAGE, total);
+    const rows = Array.from({length: end - first}, (_, i) => makeStep(first + i));
+    if (first > 0) rows.unshift(make('li', '', makeRow(() => showStep(first - 1), `… ${first} earlier`)));
+    if (end < total) rows.push(make('li', '', makeRow(() => showStep(end), `… ${total - end} more`)));
+    byId('steps').replaceChildren(...rows);
+    listed = {query, first};
+  }
+}
+
+function address() {
+  const place = new URLSearchParams({spec: query.spec.title, query: query.name});
+  if (query.trace) place.set('step', position);
+  if (wantsSequence) place.set('view', 'sequence');
+  return `#${place}`;
+}
+
+function showTrace() {
+  const {steps, loop, ending} = query.trace;
+  const step = steps[position - 1];
+  byId('position').textContent = `Step ${position} of ${steps.length}`;
+  // A button that is disabled outright would lose the focus.
+  byId('back').setAttribute('aria-disabled', position === 0);
+  byId('forward').setAttribute('aria-disabled', position === steps.length && loop === null);
+  byId('source').textContent = describeTaken(step, ({place, line}) => `${place}  ${line}`).join('\n');
+  byId('remarks').textContent = (step?.assumptions ?? '') + (position >= (loop ?? steps.length) ? ending : '');
+  showValues();
+  listSteps();
+  setCurrent(byId('steps'), byId(`step-${position}`));
 }
 
 function showStep(number) {
-  const {steps, loop, ending} = query.trace;
-  position = Math.max(0, Math.min(number, steps.length));
-  byId('position').textContent = `Step ${position} of ${steps.length}`;
-  byId('back').disabled = position === 0;
-  byId('forward').disabled = position === steps.length && loop === null;
-  const nearsEnd = position >= (loop ?? steps.length);
-  byId('remarks').textContent = (steps[position - 1]?.assumptions ?? '') + (nearsEnd ? ending : '');
-  showValues();
-  listSteps();
-  lightDiagram();
+  position = Math.max(0, Math.min(number, query.trace?.steps.length ?? 0));
+  if (query.trace) showTrace();
+  showDiagram();
+  history.replaceState(null, '', address());
+}
+
+/** A counterexample opens where it goes wrong: at its last step, or where its loop starts. */
+function openingStep({mark, trace}) {
+  if (!trace || mark === 'pass') return 0;
+  return trace.loop === null ? trace.steps.length : trace.loop + 1;
+}
+
+function showQuery(chosen, step = openingStep(chosen)) {
+  query = chosen;
+  setCurrent(byId('queries'), query.row);
+  byId('title').replaceChildren(makeMark(query), query.name);
+  byId('verdict').textContent = `${query.spec.title}: ${query.verdict}`;
+  byId('formula').textContent = query.formula ? `${query.place}  ${query.kind} { ${query.formula} }` : '';
+  byId('details').textContent = query.details ?? '';
+  byId('trace').hidden = byId('stepping').hidden = !query.trace;
+  showStep(step);
+}
+
+/** Each query that is chosen is an entry of the history, and its steps are not. */
+function choose(chosen) {
+  if (!chosen || chosen === query) return;
+  history.pushState(null, '', location.hash);
+  showQuery(chosen);
+}
+
+function showAddress() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  wantsSequence = place.get('view') === 'sequence';
+  const named = queries.find(({name, spec}) => name === place.get('query') && spec.title === place.get('spec'));
+  if (named) {
+    showQuery(named, place.has('step') ? Number.parseInt(place.get('step')) || 0 : undefined);
+  } else if (queries.length > 0) {
+    showQuery(queries.find(({mark, trace}) => mark !== 'pass' || trace) ?? queries[0]);
+  }
 }
 
 function stepForward() {
@@ -132,39 +198,61 @@ function stepForward() {
   showStep(position === steps.length && loop !== null ? loop + 1 : position + 1);
 }
 
-function showQuery(chosen) {
-  if (!chosen) return;
-  if (chosen.spec !== query?.spec) showDiagram(chosen.spec);
-  query = chosen;
-  setCurrent(byId('queries'), query.row);
-  byId('title').replaceChildren(makeMark(query), query.name);
-  byId('verdict').textContent = `${query.spec.title}: ${query.verdict}`;
-  byId('details').textContent = query.details ?? '';
-  byId('trace').hidden = !query.trace;
-  if (query.trace) {
-    showStep(0);
-  } else {
-    lightDiagram();
-  }
+function showView(sequence) {
+  wantsSequence = sequence;
+  showStep(position);
+}
+
+function moveQuery(by) {
+  const matching = matchingQueries();
+  choose(matching[matching.indexOf(query) + by] ?? (matching.includes(query) ? null : matching[0]));
+  query.row.focus();
+}
+
+function moveStep(move) {
+  if (!query?.trace) return;
+  move();
+  byId(`step-${position}`).focus();
 }
 
 const keys = {
-  ArrowUp: () => showQuery(queries[queries.indexOf(query) - 1]),
-  ArrowDown: () => showQuery(queries[queries.indexOf(query) + 1]),
-  ArrowLeft: () => query?.trace && showStep(position - 1),
-  ArrowRight: () => query?.trace && stepForward(),
-  Home: () => query?.trace && showStep(0),
-  End: () => query?.trace && showStep(query.trace.steps.length),
+  ArrowUp: () => moveQuery(-1),
+  ArrowDown: () => moveQuery(1),
+  ArrowLeft: () => moveStep(() => showStep(position - 1)),
+  ArrowRight: () => moveStep(stepForward),
+  Home: () => moveStep(() => showStep(0)),
+  End: () => moveStep(() => showStep(query.trace.steps.length)),
+  '/': () => byId('filter').focus(),
+  '+': () => pane.zoom(1.25),
+  '-': () => pane.zoom(0.8),
+  0: () => pane.zoom(null),
+  s: () => showView(!wantsSequence),
+};
+const clicks = {
+  back: () => showStep(position - 1),
+  forward: stepForward,
+  'show-machines': () => showView(false),
+  'show-sequence': () => showView(true),
+  'zoom-in': keys['+'],
+  'zoom-out': keys['-'],
+  'zoom-fit': keys[0],
 };
 
 document.addEventListener('keydown', (event) => {
-  if (!Object.hasOwn(keys, event.key) || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!query || !Object.hasOwn(keys, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.target === byId('filter') && event.key !== 'ArrowDown') return;
   event.preventDefault();
   keys[event.key]();
 });
-byId('back').addEventListener('click', keys.ArrowLeft);
-byId('forward').addEventListener('click', keys.ArrowRight);
-byId('diagram').addEventListener('click', () => byId('diagram').classList.toggle('full'));
+for (const [id, onClick] of Object.entries(clicks)) byId(id).addEventListener('click', onClick);
+byId('filter').addEventListener('input', listQueries);
+window.addEventListener('popstate', showAddress);
 
+const unread = queries.filter(({mark}) => mark === 'error').length;
+byId('summary').textContent = report.summary.trim() + (unread > 0 ? `; ${unread} of the specs could not be checked` : '');
+document.title = `fsmcheck: ${byId('summary').textContent}`;
+for (const each of queries) {
+  each.row = makeRow(() => choose(each), makeMark(each), each.name, make('small', '', each.verdict));
+}
 listQueries();
-showQuery(queries.find(({mark}) => mark !== 'pass') ?? queries.find(({trace}) => trace) ?? queries[0]);
+showAddress();

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <fmt/core.h>
 
+#include "report/picture/escaping.hpp"
 #include "report/picture/picture.hpp"
 #include "report/text.hpp"
 
@@ -18,15 +18,8 @@ using Kind = Diagram::State::Kind;
 constexpr size_t kLabelWidth = 30;
 constexpr size_t kActionWidth = 36;
 
-/// Graphviz expands `\N` even in markup, and some versions stumble over a bare `]`.
-std::string escaped(const std::string& text) {
-  if (text.empty()) return " ";
-  return absl::StrReplaceAll(
-      text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"]", "&#93;"}, {"\\", "\\\\"}});
-}
-
 std::string stacked(std::vector<std::string> lines) {
-  std::transform(lines.begin(), lines.end(), lines.begin(), escaped);
+  std::transform(lines.begin(), lines.end(), lines.begin(), escapedForDot);
   return joined(lines, "<br/>");
 }
 
@@ -41,37 +34,40 @@ void flow(const std::string& text, std::vector<std::string>& lines, size_t width
   }
 }
 
+/// A line for each statement, in small italics.
+std::string actionMarkup(const std::string& action) {
+  std::vector<std::string> statements;
+  for (const auto statement : absl::StrSplit(action, "; ")) {
+    std::vector<std::string> own;
+    flow(std::string(statement), own, kActionWidth);
+    statements.insert(statements.end(), own.begin(), own.end());
+  }
+  return fmt::format(R"(<font point-size="9"><i>{}</i></font>)", stacked(statements));
+}
+
 std::string markup(const Label& label, bool isAlone) {
-  std::vector<std::string> lines = wrapped(label.events, kLabelWidth), statements;
+  std::vector<std::string> lines = wrapped(label.events, kLabelWidth);
   if (!label.mark.note.empty()) {
     if (lines.empty()) lines.emplace_back();
     lines.front().insert(0, fmt::format("({}) ", label.mark.note));
   }
   flow(label.condition, lines);
   if (lines.empty() && !isAlone) lines.emplace_back("(silent)");
-  for (const auto statement : absl::StrSplit(label.action, "; ")) {
-    std::vector<std::string> own;
-    flow(std::string(statement), own, kActionWidth);
-    statements.insert(statements.end(), own.begin(), own.end());
-  }
   std::string text = stacked(lines);
-  if (!statements.empty())
-    text += fmt::format(R"({}<font point-size="9"><i>{}</i></font>)", text.empty() ? "" : "<br/>", stacked(statements));
-  return text.empty() ? text : fmt::format(R"(<font color="{}">{}</font>)", coloursOf(label.mark.tone).text, text);
+  if (!label.action.empty()) text += (text.empty() ? "" : "<br/>") + actionMarkup(label.action);
+  return text.empty()
+             ? text
+             : fmt::format(R"(<font point-size="10" color="{}">{}</font>)", coloursOf(label.mark.tone).text, text);
 }
 
-/// The rows of a table, whose margins keep them apart and off the line.
-std::string table(const std::vector<std::string>& rows) {
-  if (rows.size() == 1 && rows.front().empty()) return R"("")";
-  return fmt::format(R"(<<table border="0" cellpadding="2"><tr><td>{}</td></tr></table>>)",
-                     joined(rows, "</td></tr><tr><td>"));
+std::string row(const std::string& content, const std::string& id = {}) {
+  // Graphviz gives an id only to a cell that is a link.
+  return fmt::format("<tr><td{}>{}</td></tr>", id.empty() ? "" : fmt::format(R"( id="{}" href="#")", id), content);
 }
 
-std::vector<std::string> rowsOf(const Arrow& arrow) {
-  std::vector<std::string> rows;
-  rows.reserve(arrow.labels.size());
-  for (const Label& label : arrow.labels) rows.push_back(markup(label, arrow.labels.size() == 1 && !arrow.stays));
-  return rows;
+/// Its margins keep the rows apart and off the line.
+std::string table(const std::string& rows) {
+  return rows.empty() ? R"("")" : fmt::format(R"(<<table border="0" cellpadding="2">{}</table>>)", rows);
 }
 
 double penWidth(Tone tone) { return tone > Tone::Faded ? 1.8 : 1; }
@@ -93,14 +89,14 @@ class DotWriter {
     line(
         R"(node [fontname="Helvetica", fontsize=12, shape=box, style="rounded,filled", height=0.4, margin="0.15,0.05"];)");
     line(R"(edge [fontname="Helvetica", fontsize=10, arrowsize=0.7];)");
-    for (const uint32_t machine : diagram_.machines) addMachine(machine);
-    for (uint32_t state = 0; state < diagram_.states.size(); ++state) addDefaults(state);
+    for (const uint32_t machine : picture_.machines) addMachine(machine);
+    for (uint32_t state = picture_.firstState(); state <= picture_.machines.back(); ++state) addDefaults(state);
     for (size_t index = 0; index < picture_.arrows.size(); ++index) addArrow(index);
     if (!picture_.overlay.caption.empty()) {
       constexpr size_t kCaptionWidth = 60;
       std::vector<std::string> lines;
       flow(printable(picture_.overlay.caption), lines, kCaptionWidth);
-      line(fmt::format("label={};", table({stacked(lines)})));
+      line(fmt::format("label={};", table(row(stacked(lines)))));
     }
     close();
     return std::move(text_);
@@ -119,12 +115,28 @@ class DotWriter {
     return !arrow.stays && isCluster(outer) && diagram_.contains(outer, arrow.source);
   }
 
+  std::string rowsOf(size_t index) const {
+    const Arrow& arrow = picture_.arrows[index];
+    std::string rows;
+    for (size_t label = 0; label < arrow.labels.size(); ++label) {
+      const std::string text = markup(arrow.labels[label], arrow.labels.size() == 1 && !arrow.stays);
+      if (!text.empty()) rows += row(text, picture_.isToLight ? fmt::format("a{}-{}", index, label) : "");
+    }
+    return rows;
+  }
+
+  std::string actionLines(uint32_t state) const {
+    std::string lines;
+    for (const std::string& action : picture_.actionsOf(state)) lines += "<br/>" + actionMarkup(action);
+    return lines;
+  }
+
   void addMachine(uint32_t machine) {
-    const bool isFramed = diagram_.machines.size() > 1;
+    const bool isFramed = picture_.machines.size() > 1;
     if (isFramed) {
       open(fmt::format("subgraph cluster{}", machine));
       line(fmt::format(R"(graph [label=<<b>{}</b>>, labeljust=l, color="#d0d7de", margin=12];)",
-                       escaped(picture_.nameOf(machine))));
+                       escapedForDot(picture_.nameOf(machine))));
     }
     addPoint(fmt::format("start{}", machine), true);
     if (picture_.hasWildcard(machine)) {
@@ -139,8 +151,8 @@ class DotWriter {
   void addChildren(uint32_t parent) {
     for (const uint32_t child : diagram_.states[parent].children) isCluster(child) ? addCluster(child) : addLeaf(child);
     for (auto [detour, end] = detours_.equal_range(parent); detour != end; ++detour) {
-      line(fmt::format(R"(via{0} [id="a{0}-label", shape=plain, style="", fontsize=10, label={1}];)", detour->second,
-                       table(rowsOf(picture_.arrows[detour->second]))));
+      line(fmt::format(R"(via{0} [shape=plain, style="", fontsize=10, label={1}];)", detour->second,
+                       table(rowsOf(detour->second))));
     }
   }
 
@@ -153,13 +165,14 @@ class DotWriter {
     const Diagram::State& state = diagram_.states[index];
     const Tone tone = picture_.overlay.toneOf(index);
     const Colours colours = coloursOf(tone);
-    std::string label = escaped(picture_.nameOf(index)), shape;
+    std::string label = escapedForDot(picture_.nameOf(index)), shape;
     if (state.isHistory()) {
       label = state.kind == Kind::DeepHistory ? "H*" : "H";
       shape = ", shape=circle, fixedsize=true, width=0.35, height=0.35";
     }
     if (state.accepting) shape += ", peripheries=2";
     if (state.terminal) label += " ◉";
+    label += actionLines(index);
     line(
         fmt::format(R"(s{0} [id="s{0}", label=<{1}>, color="{2}", fillcolor="{3}", fontcolor="{4}", penwidth={5}{6}];)",
                     index, label, colours.line, colours.fill, colours.text, penWidth(tone), shape));
@@ -168,15 +181,15 @@ class DotWriter {
   void addCluster(uint32_t index) {
     const Diagram::State& state = diagram_.states[index];
     const Tone tone = picture_.overlay.toneOf(index);
-    std::string label = fmt::format("<b>{}</b>{}{}", escaped(picture_.nameOf(index)), state.terminal ? " ◉" : "",
+    std::string label = fmt::format("<b>{}</b>{}{}", escapedForDot(picture_.nameOf(index)), state.terminal ? " ◉" : "",
                                     state.accepting ? " (accepting)" : "");
-    if (const auto own = staying_.find(index); own != staying_.end())
-      label +=
-          fmt::format(R"(<br/><font point-size="10">{}</font>)", joined(rowsOf(picture_.arrows[own->second]), "<br/>"));
+    label += actionLines(index);
+    const auto own = staying_.find(index);
+    label = own == staying_.end() ? '<' + label + '>' : table(row(label) + rowsOf(own->second));
     const bool isRegion = diagram_.states[state.parent].kind == Kind::Parallel;
     open(fmt::format("subgraph cluster{}", index));
     line(fmt::format(
-        R"(graph [id="s{}", label=<{}>, labeljust=l, style="rounded{}", color="{}", fontcolor="{}", penwidth={}, margin=12];)",
+        R"(graph [id="s{}", label={}, labeljust=l, style="rounded{}", color="{}", fontcolor="{}", penwidth={}, margin=12];)",
         index, label, isRegion ? ",dashed" : "", coloursOf(tone).line, coloursOf(tone).text, penWidth(tone)));
     addPoint(fmt::format("s{}", index), !state.initial.empty());
     addChildren(index);
@@ -213,7 +226,7 @@ class DotWriter {
       line(fmt::format(R"(via{0} -> s{1} [id="a{0}-in", {2}{3}];)", index, arrow.target, look, head));
     } else {
       line(fmt::format(R"(s{} -> s{} [id="a{}", label={}, {}{}{}];)", arrow.source, arrow.target, index,
-                       table(rowsOf(arrow)), look, tail, head));
+                       table(rowsOf(index)), look, tail, head));
     }
   }
 

@@ -28,12 +28,31 @@ std::string hurried(std::string dot) {
   return dot.insert(dot.rfind('}'), "graph [nslimit=1, nslimit1=1, mclimit=0.1, searchsize=5, splines=line];\n");
 }
 
-bool write(Agraph_t* graph, const std::string& format, FILE* stream) {
+bool write(Agraph_t* graph, const char* layout, const std::string& format, FILE* stream) {
   static GVC_t* const context = FSMCHECK_GRAPHVIZ(gvContext)();
-  const bool isWritten = FSMCHECK_GRAPHVIZ(gvLayout)(context, graph, "dot") == 0 &&
+  const bool isWritten = FSMCHECK_GRAPHVIZ(gvLayout)(context, graph, layout) == 0 &&
                          FSMCHECK_GRAPHVIZ(gvRender)(context, graph, format.c_str(), stream) == 0;
   FSMCHECK_GRAPHVIZ(gvFreeLayout)(context, graph);
   return isWritten;
+}
+
+std::string laidOut(std::string dot, const char* layout, const std::string& format) {
+  // Sharp on a dense screen, and within a size that viewers open.
+  if (format == "png") dot.insert(dot.rfind('}'), "graph [dpi=144, size=\"55,55\"];\n");
+
+  FSMCHECK_GRAPHVIZ(agseterr)(AGMAX);  // Its warnings are about text that the user never sees.
+  const std::unique_ptr<Agraph_t, decltype(&agclose)> graph(FSMCHECK_GRAPHVIZ(agmemread)(dot.c_str()),
+                                                            FSMCHECK_GRAPHVIZ(agclose));
+  char* bytes = nullptr;
+  size_t size = 0;
+  FILE* const stream = open_memstream(&bytes, &size);
+  if (!stream) throw std::bad_alloc();
+  const bool isWritten = graph && write(graph.get(), layout, format, stream);
+  std::fclose(stream);
+  std::string file(bytes, size);
+  std::free(bytes);
+  if (!isWritten) throw InputError(fmt::format("Graphviz could not draw the picture as {}", format), kTextInstead);
+  return file;
 }
 
 }  // namespace
@@ -45,23 +64,16 @@ std::string rendered(const Picture& picture, const std::string& format) {
     throw InputError(fmt::format("the picture has {} states and arrows, over the limit of {}", parts, kMaxPictureParts),
                      kTextInstead);
   }
-  std::string dot = parts > kMostPartsAtLeisure ? hurried(dotText(picture)) : dotText(picture);
-  // Sharp on a dense screen, and within a size that viewers open.
-  if (format == "png") dot.insert(dot.rfind('}'), "graph [dpi=144, size=\"55,55\"];\n");
+  return laidOut(parts > kMostPartsAtLeisure ? hurried(dotText(picture)) : dotText(picture), "dot", format);
+}
 
-  FSMCHECK_GRAPHVIZ(agseterr)(AGMAX);  // Its warnings are about text that the user never sees.
-  const std::unique_ptr<Agraph_t, decltype(&agclose)> graph(FSMCHECK_GRAPHVIZ(agmemread)(dot.c_str()),
-                                                            FSMCHECK_GRAPHVIZ(agclose));
-  char* bytes = nullptr;
-  size_t size = 0;
-  FILE* const stream = open_memstream(&bytes, &size);
-  if (!stream) throw std::bad_alloc();
-  const bool isWritten = graph && write(graph.get(), format, stream);
-  std::fclose(stream);
-  std::string file(bytes, size);
-  std::free(bytes);
-  if (!isWritten) throw InputError(fmt::format("Graphviz could not draw the picture as {}", format), kTextInstead);
-  return file;
+std::string rendered(const Sequence& sequence, const std::string& format) {
+  if (sequence.rows.size() > kMaxPictureParts) {
+    throw InputError(
+        fmt::format("the trace has {} steps, over the limit of {}", sequence.rows.size(), kMaxPictureParts),
+        kTextInstead);
+  }
+  return laidOut(dotText(sequence), "nop", format);
 }
 
 }  // namespace fsmcheck::report

@@ -6,6 +6,7 @@
 #include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
+#include "report/picture/escaping.hpp"
 #include "report/picture/picture.hpp"
 #include "report/text.hpp"
 
@@ -13,22 +14,6 @@ namespace fsmcheck::report {
 namespace {
 
 using Kind = Diagram::State::Kind;
-
-/// Signs that Mermaid would take for its own syntax, Markdown or HTML become entity codes.
-std::string mermaidText(std::string_view text) {
-  constexpr std::string_view kSigns = "\"#$%&*:;<>\\`{}~";
-  const auto isWord = [&](size_t at) { return at < text.size() && absl::ascii_isalnum(text[at]); };
-  std::string shown;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char byte = text[at];
-    const bool isMarkup = kSigns.find(byte) != std::string_view::npos ||
-                          (byte == '_' && !(isWord(at - 1) && isWord(at + 1))) ||
-                          (byte == '[' && text.substr(at).starts_with("[[")) ||
-                          (byte == ' ' && text.substr(0, at).ends_with("direction"));
-    shown += isMarkup ? fmt::format("#{};", static_cast<int>(byte)) : std::string(1, byte);
-  }
-  return shown;
-}
 
 bool canBeId(const std::string& name) {
   static const std::set<std::string> keywords = {"accdescr", "acctitle", "as",           "class", "classdef", "click",
@@ -44,7 +29,7 @@ std::string labelText(const Label& label) {
   std::vector<std::string> parts = {label.mark.note.empty() ? "" : '(' + label.mark.note + ')', joined(label.events),
                                     label.condition, label.action.empty() ? "" : "{ " + label.action + " }"};
   std::erase(parts, "");
-  return mermaidText(joined(parts, " "));
+  return escapedForMermaid(joined(parts, " "));
 }
 
 class MermaidWriter {
@@ -61,7 +46,7 @@ class MermaidWriter {
 
   std::string text() && {
     if (const std::string& caption = picture_.overlay.caption; !caption.empty())
-      line(0, "%% " + mermaidText(printable(caption)));
+      line(0, "%% " + escapedForMermaid(printable(caption)));
     line(0, "stateDiagram-v2");
     for (const uint32_t machine : diagram_.machines) isFramed() ? addState(machine, 1) : addContents(machine, 1);
     for (const Arrow& arrow : picture_.arrows) addArrow(arrow);
@@ -79,7 +64,7 @@ class MermaidWriter {
     const Diagram::State& state = diagram_.states[index];
     const std::string& id = ids_[index];
     const std::string name = state.kind == Kind::DeepHistory ? "H*" : state.isHistory() ? "H" : picture_.nameOf(index);
-    if (name != id) line(depth, fmt::format("state \"{}\" as {}", name.empty() ? " " : mermaidText(name), id));
+    if (name != id) line(depth, fmt::format("state \"{}\" as {}", name.empty() ? " " : escapedForMermaid(name), id));
     if (state.children.empty()) return name == id ? line(depth, id) : void();
     line(depth, fmt::format("state {} {{", id));
     addContents(index, depth + 1);
@@ -101,7 +86,8 @@ class MermaidWriter {
       // Mermaid would move a deeper state out of its parent, to where it is mentioned.
       const uint32_t meant = target;
       while (diagram_.states[target].parent != index) target = diagram_.states[target].parent;
-      line(depth, "[*] --> " + ids_[target] + (target == meant ? "" : " : in " + mermaidText(picture_.nameOf(meant))));
+      line(depth,
+           "[*] --> " + ids_[target] + (target == meant ? "" : " : in " + escapedForMermaid(picture_.nameOf(meant))));
     }
   }
 

@@ -16,6 +16,7 @@ struct Label {
   std::string condition;  // `[guard] / outputs`
   std::string action;
   Mark mark;
+  std::vector<uint32_t> transitions;
 };
 
 struct Arrow {
@@ -24,24 +25,36 @@ struct Arrow {
   bool stays = false;  // It belongs to a state with children, and leaves none of them.
   Tone tone = Tone::Plain;
   std::vector<Label> labels;
-  std::vector<uint32_t> transitions;
 };
 
 /// Its text is printable, and cut short where it is very long.
 struct Picture {
   /// `diagram` must outlive it.
   explicit Picture(const Diagram& diagram, Overlay overlay = {});
+  /// One machine with a label for each event, so that a page can light just what a step took.
+  static Picture toLight(const Diagram& diagram, uint32_t machine);
 
   std::string nameOf(uint32_t state) const;
+  /// Its entry and exit actions, each as `entry / action`.
+  std::vector<std::string> actionsOf(uint32_t state) const;
   /// Whether an arrow starts from any state of that machine.
   bool hasWildcard(uint32_t machine) const;
 
   const Diagram& diagram;
   Overlay overlay;
+  std::vector<uint32_t> machines;  // Those that it shows.
+  bool isToLight = false;
   std::vector<Arrow> arrows;
+
+  /// The states of its machines are those from `firstState()` to the last machine itself.
+  uint32_t firstState() const;
+
+ private:
+  Picture(const Diagram& diagram, Overlay overlay, std::vector<uint32_t> machines, bool isToLight);
 };
 
-/// In SVG, state N has the id `sN`, and the parts of arrow N have `aN` and perhaps `aN-in` and `aN-label`.
+/// In SVG, state N has the id `sN`, and the lines of arrow N have `aN` and perhaps `aN-in`. In a picture to light, its
+/// label M has `a_aN-M`.
 std::string dotText(const Picture& picture);
 std::string mermaidText(const Picture& picture);
 

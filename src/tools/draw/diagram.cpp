@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <set>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include "check/loaded_spec.hpp"
 #include "model/chart.hpp"
+#include "syntax/printer.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -24,6 +26,16 @@ Diagram::State::Kind kindOf(const Chart::Node& node) {
 std::vector<uint32_t> shifted(std::vector<uint32_t> states, uint32_t by) {
   for (uint32_t& state : states) state += by;
   return states;
+}
+
+/// As the author wrote them. The turns of a `for` are written once.
+std::string textOf(const std::vector<model::Statement>& statements) {
+  std::vector<std::string_view> texts;
+  for (const model::Statement& statement : statements) {
+    const std::string_view text = statement.place.source ? statement.place.text() : "";
+    if (!text.empty() && std::find(texts.begin(), texts.end(), text) == texts.end()) texts.push_back(text);
+  }
+  return fmt::format("{}", fmt::join(texts, "; "));
 }
 
 /// Its states keep their order, and the machine follows them as a chart's root does.
@@ -45,6 +57,8 @@ void addMachine(const model::Model& model, const model::Machine& machine, Diagra
     const Chart::Node& node = chart.nodes[index];
     Diagram::State& state = diagram.states[first + index];
     state.kind = kindOf(node);
+    state.entry = textOf(node.entry);
+    state.exit = textOf(node.exit);
     state.children = shifted(node.children, first);
     for (const uint32_t history : node.histories) state.children.push_back(first + history);
     if (index == chart.root()) continue;
@@ -116,6 +130,23 @@ Diagram diagramOf(const Spec& spec) {
   for (uint32_t index = 0; index < model.transitions.size(); ++index) addTransition(model, index, diagram);
   diagram.files.assign(files.begin(), files.end());
   return diagram;
+}
+
+std::string sourceLineOf(const Spec& spec, uint32_t transition) {
+  const Place place = spec.loaded().model.transitions[transition].place;
+  if (!place.source) return {};
+  std::string line(place.source->line(place.location().line).text());
+  absl::RemoveExtraAsciiWhitespace(&line);
+  return line;
+}
+
+std::string formulaOf(const Spec& spec, const std::string& query) {
+  std::vector<std::string> lines;
+  for (const syntax::Query& each : spec.loaded().tree.queries) {
+    if (each.name.text != query) continue;
+    for (const syntax::ExprPtr& formula : each.formulas) lines.push_back(syntax::print(*formula));
+  }
+  return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 }  // namespace fsmcheck
