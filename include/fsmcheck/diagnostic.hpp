@@ -23,6 +23,8 @@ struct Diagnostic {
   std::string hint;        ///< The likely fix, or empty.
   std::string sourceLine;  ///< The text of the line, without its ending.
   uint32_t width = 0;      ///< How many characters from the column on are at fault.
+  /// Of a warning that is also a finding of `lint`, such as a key that the runtime ignores: the finding's rule.
+  std::string rule;
 };
 
 /// `file:line:column: error: cause`, then the line, a caret and the hint. It ends with a newline.

@@ -129,6 +129,12 @@ void Diagnostics::note(Place place, std::string message, std::string hint) {
   add(diagnose(Severity::Note, place, std::move(message), std::move(hint)));
 }
 
+void Diagnostics::finding(std::string rule, Place place, std::string message, std::string hint) {
+  Diagnostic diagnostic = diagnose(Severity::Warning, place, std::move(message), std::move(hint));
+  diagnostic.rule = std::move(rule);
+  add(std::move(diagnostic));
+}
+
 void Diagnostics::throwIfErrors() const {
   if (!hasErrors()) return;
   std::vector<Diagnostic> errors = all_;

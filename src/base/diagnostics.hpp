@@ -24,6 +24,8 @@ class Diagnostics {
   void error(Place place, std::string message, std::string hint = {});
   void warning(Place place, std::string message, std::string hint = {});
   void note(Place place, std::string message, std::string hint = {});
+  /// A warning of a sure mistake in the file, which `lint` reports under `rule`.
+  void finding(std::string rule, Place place, std::string message, std::string hint = {});
 
   bool hasErrors() const { return errors_ > 0; }
   /// Throws an InputError with the errors, in the order of their lines, if there are any.

@@ -25,9 +25,10 @@ bool isAmong(const std::string& path, const std::vector<std::string>& files) {
   });
 }
 
-/// Whether a JSON file is an XState machine, sound or not, rather than an earlier report.
+/// Whether a JSON or XML file is a machine, sound or not, rather than an earlier report.
 bool holdsMachine(const std::string& path) {
   if (std::error_code isMissing; !std::filesystem::is_regular_file(path, isMissing)) return false;
+  if (absl::EndsWithIgnoreCase(path, ".xml")) return !listMachines(path).empty();
   using Json = nlohmann::json;
   bool found = false;
   Json key;
@@ -67,7 +68,8 @@ void checkReportPaths(const Command& command, const Arguments& arguments) {
   }
   for (const Option& option : reports) {
     const std::string path = arguments.text(option);
-    const bool namesSpec = absl::EndsWithIgnoreCase(path, ".json") ? holdsMachine(path) : hasSpecExtension(path);
+    const bool mayBeReport = absl::EndsWithIgnoreCase(path, ".json") || absl::EndsWithIgnoreCase(path, ".xml");
+    const bool namesSpec = mayBeReport ? holdsMachine(path) : hasSpecExtension(path);
     if (path.empty() || namesSpec || isAmong(path, inputs)) {
       refuse(option, fmt::format("a report's file, such as one that ends in {}", option.value.substr(1)), path);
     }

@@ -14,4 +14,10 @@ struct Imported {
   std::string format;  // As `info` names it: "fsm", "DOT (learned model)".
 };
 
+/// A machine that a file holds.
+struct Listed {
+  syntax::Name name;
+  bool isBare = false;  // See MachineInFile.
+};
+
 }  // namespace fsmcheck

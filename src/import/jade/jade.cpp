@@ -321,4 +321,14 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   return {Translator(readChosen(source, options, sources), options, diagnostics).translate(), "JADE"};
 }
 
+std::vector<Listed> list(const Source& source, Sources& sources) {
+  const std::string& text = source.text();
+  if (text.find("FSMBehaviour") == std::string::npos && text.find("registerFirstState") == std::string::npos) return {};
+  Program program(source, sources);
+  Tracer tracer(program);
+  std::vector<Listed> all;
+  for (const Machine& machine : findMachines(program, tracer)) all.push_back({machine.name});
+  return all;
+}
+
 }  // namespace fsmcheck::jade

@@ -7,5 +7,6 @@ namespace fsmcheck::jade {
 
 /// Superclasses and constants are read, through `sources`, from the Java files around this one.
 Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics);
+std::vector<Listed> list(const Source& source, Sources& sources);
 
 }  // namespace fsmcheck::jade

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <variant>
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include "base/plain_text.hpp"
@@ -12,6 +13,7 @@
 #include "import/core/choose.hpp"
 #include "import/dot/dot.hpp"
 #include "import/jade/jade.hpp"
+#include "import/mermaid/blocks.hpp"
 #include "import/mermaid/mermaid.hpp"
 #include "import/scxml/scxml.hpp"
 #include "import/xstate/xstate.hpp"
@@ -26,32 +28,49 @@ using ReaderOfSeveralFiles = Imported (*)(const Source&, const LoadOptions&, Sou
 struct Format {
   std::string_view extension;
   std::variant<Reader, ReaderOfSeveralFiles> reader;
+  std::vector<Listed> (*list)(const Source&, Sources&);
 };
 
 Imported readNative(const Source& source, const LoadOptions& /*options*/, Diagnostics& diagnostics) {
   return {syntax::parseOutline(source, diagnostics), "fsm"};
 }
 
+std::vector<Listed> listWhole(const Source& source, Sources& /*sources*/) {
+  return {{{nameFromPath(source.path()), source.place(0)}}};
+}
+
+std::vector<Listed> listDiagrams(const Source& source, Sources& /*sources*/) {
+  if (absl::AsciiStrToLower(source.text()).find("statediagram") == std::string::npos) return {};
+  std::vector<Listed> all;
+  try {
+    for (const mermaid::Block& block : mermaid::findDiagrams(source)) all.push_back({block.name});
+  } catch (const InputError&) {
+    return {};  // Its prose has the word.
+  }
+  return all;
+}
+
 // clang-format off
 constexpr Format kFormats[] = {
-    {".fsm", readNative},
-    {".dot", dot::read},
-    {".gv", dot::read},
-    {".ts", xstate::read},
-    {".tsx", xstate::read},
-    {".mts", xstate::read},
-    {".cts", xstate::read},
-    {".js", xstate::read},
-    {".jsx", xstate::read},
-    {".mjs", xstate::read},
-    {".cjs", xstate::read},
-    {".json", xstate::read},
-    {".scxml", scxml::read},
-    {".java", jade::read},
-    {".mmd", mermaid::read},
-    {".mermaid", mermaid::read},
-    {".md", mermaid::read},
-    {".markdown", mermaid::read},
+    {".fsm", readNative, listWhole},
+    {".dot", dot::read, listWhole},
+    {".gv", dot::read, listWhole},
+    {".ts", xstate::read, xstate::list},
+    {".tsx", xstate::read, xstate::list},
+    {".mts", xstate::read, xstate::list},
+    {".cts", xstate::read, xstate::list},
+    {".js", xstate::read, xstate::list},
+    {".jsx", xstate::read, xstate::list},
+    {".mjs", xstate::read, xstate::list},
+    {".cjs", xstate::read, xstate::list},
+    {".json", xstate::read, xstate::list},
+    {".scxml", scxml::read, scxml::list},
+    {".xml", scxml::read, scxml::list},
+    {".java", jade::read, jade::list},
+    {".mmd", mermaid::read, listDiagrams},
+    {".mermaid", mermaid::read, listDiagrams},
+    {".md", mermaid::read, listDiagrams},
+    {".markdown", mermaid::read, listDiagrams},
 };
 // clang-format on
 
@@ -61,6 +80,13 @@ std::string extensionOf(const std::string& path) {
   std::transform(extension.begin(), extension.end(), extension.begin(),
                  [](unsigned char byte) { return std::tolower(byte); });
   return extension.empty() ? ".fsm" : extension;
+}
+
+/// Null if the path has no extension, or one of no format.
+const Format* formatNamedBy(const std::string& path) {
+  const std::string extension = extensionOf(path);
+  const Format* found = std::ranges::find(kFormats, extension, &Format::extension);
+  return found != std::end(kFormats) && std::filesystem::path(path).has_extension() ? found : nullptr;
 }
 
 /// A comment may be in any encoding, but a name goes into JSON, generated code and .fsm files.
@@ -109,10 +135,20 @@ Imported readFormat(const Source& source, const LoadOptions& options, Sources& s
                    "the known extensions are" + known);
 }
 
-bool hasSpecExtension(const std::string& path) {
-  const auto isItsFormat = [&](const Format& format) { return format.extension == extensionOf(path); };
-  return std::filesystem::path(path).has_extension() &&
-         std::any_of(std::begin(kFormats), std::end(kFormats), isItsFormat);
+bool hasSpecExtension(const std::string& path) { return formatNamedBy(path) != nullptr; }
+
+std::vector<MachineInFile> listMachines(const std::string& path) {
+  const Format* format = formatNamedBy(path);
+  if (!format) return {};
+  Sources sources;
+  const std::vector<Listed> listed = format->list(sources.read(path), sources);
+  std::vector<MachineInFile> machines;
+  machines.reserve(listed.size());
+  for (const auto& [name, isBare] : listed) {
+    const std::string selector = listed.size() > 1 ? std::to_string(machines.size() + 1) : "";
+    machines.push_back({name.text, selector, name.place.location(), isBare});
+  }
+  return machines;
 }
 
 bool isNative(const std::string& path) { return extensionOf(path) == ".fsm"; }

@@ -109,4 +109,12 @@ void Document::refuse(Element element, std::string hint) const {
   fail(place(element), fmt::format("<{}> is not supported here", element.name()), std::move(hint));
 }
 
+bool hasScxmlRoot(const Source& source) {
+  if (source.text().find("scxml") == std::string::npos) return false;
+  pugi::xml_document xml;  // After an error it holds what came before.
+  xml.load_buffer(source.text().data(), source.text().size(), pugi::parse_minimal, pugi::encoding_utf8);
+  const std::string_view name = xml.document_element().name();
+  return name.substr(name.find(':') + 1) == "scxml";
+}
+
 }  // namespace fsmcheck::scxml

@@ -51,4 +51,7 @@ class Document {
   std::vector<Element> elements_;
 };
 
+/// Whether the text starts as XML whose root is `<scxml>`, well-formed or not.
+bool hasScxmlRoot(const Source& source);
+
 }  // namespace fsmcheck::scxml

@@ -33,6 +33,11 @@ bool matches(const std::string& descriptor, const std::string& event) {
   return descriptor == kAnyOtherEvent || (event + ".").starts_with(descriptor + ".");
 }
 
+Name nameOfChart(const Document& document, const Source& source) {
+  const std::string name = document.root().attribute("name").value();
+  return {name.empty() ? nameFromPath(source.path()) : name, document.place(document.root())};
+}
+
 struct Event {
   Name name;
   Element doneOf;  // The state whose being done it is, if any.
@@ -43,11 +48,7 @@ struct Event {
 class Reader {
  public:
   Reader(const Source& source, Sources& sources, Diagnostics& diagnostics)
-      : document_(source),
-        name_{*document_.root().attribute("name").value() != '\0' ? document_.root().attribute("name").value()
-                                                                  : nameFromPath(source.path()),
-              document_.place(document_.root())},
-        data_(name_, "data") {
+      : document_(source), name_(nameOfChart(document_, source)), data_(name_, "data") {
     checkVocabulary(document_, diagnostics);
     nameStates();
     collectEvents();
@@ -257,6 +258,12 @@ class Reader {
 
 Imported read(const Source& source, const LoadOptions& /*options*/, Sources& sources, Diagnostics& diagnostics) {
   return {Reader(source, sources, diagnostics).read(diagnostics), "SCXML"};
+}
+
+std::vector<Listed> list(const Source& source, Sources& /*sources*/) {
+  if (!hasScxmlRoot(source)) return {};
+  const Document document(source);
+  return {{nameOfChart(document, source)}};
 }
 
 }  // namespace fsmcheck::scxml

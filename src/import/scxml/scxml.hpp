@@ -6,5 +6,7 @@
 namespace fsmcheck::scxml {
 
 Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics);
+/// None for XML of another kind.
+std::vector<Listed> list(const Source& source, Sources& sources);
 
 }  // namespace fsmcheck::scxml

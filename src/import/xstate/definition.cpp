@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "import/core/text.hpp"
+
 namespace fsmcheck::xstate {
 namespace {
 
@@ -87,6 +89,19 @@ Evaluator::Host host() {
         return after.empty() || after.find_first_of("/@") == 0 ? js::library("XState", node) : nullptr;
       },
   };
+}
+
+bool mayHoldMachine(std::string_view text) {
+  const auto has = [&](std::string_view word, std::string_view followers) {
+    for (size_t at = 0; (at = text.find(word, at)) != kNowhere; ++at) {
+      const size_t next = text.find_first_not_of(" \t\"'", at + word.size());
+      const bool isFollowed = next != kNowhere && followers.find(text[next]) != kNowhere;
+      if (isFollowed && (at == 0 || !isWordByte(text[at - 1]))) return true;
+    }
+    return false;
+  };
+  return text.find("createMachine") != kNowhere || has("Machine", "(<") || text.find("Machine as ") != kNowhere ||
+         (has("states", ":,}\n") && (has("initial", ":,") || has("parallel", ":,}\n")));
 }
 
 std::vector<Definition> findDefinitions(const js::Module& module, Evaluator& evaluator) {

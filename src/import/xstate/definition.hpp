@@ -27,6 +27,8 @@ struct Definition {
 /// XState's exports, however they are imported or used as globals.
 js::Evaluator::Host host();
 
+/// False only if the text can be seen, without parsing it, to call no factory and to have no `states`.
+bool mayHoldMachine(std::string_view text);
 std::vector<Definition> findDefinitions(const js::Module& module, js::Evaluator& evaluator);
 
 /// An object's field; null if it lacks it, or it is `undefined`.

@@ -64,4 +64,17 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
           version == Version::V4 ? "XState v4" : "XState v5"};
 }
 
+std::vector<Listed> list(const Source& source, Sources& sources) {
+  if (!mayHoldMachine(source.text())) return {};
+  js::Program program(sources);
+  js::Evaluator evaluator(program, host());
+  const js::Module& module = program.addFile(source);
+  std::vector<Listed> all;
+  for (const Definition& definition : findDefinitions(module, evaluator)) {
+    const bool isWholeFile = definition.node.parent().parent() == module.root && source.path().ends_with(".json");
+    all.push_back({nameOf(definition, source), definition.node.is("object") && !isWholeFile});
+  }
+  return all;
+}
+
 }  // namespace fsmcheck::xstate

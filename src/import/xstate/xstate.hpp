@@ -6,5 +6,7 @@
 namespace fsmcheck::xstate {
 
 Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics);
+/// In the order in which `LoadOptions::machine` numbers them.
+std::vector<Listed> list(const Source& source, Sources& sources);
 
 }  // namespace fsmcheck::xstate
