@@ -36,8 +36,8 @@ std::string strayHint(std::string_view text) {
 
 }  // namespace
 
-Cursor::Cursor(Place text, Diagnostics& diagnostics)
-    : source_(*text.source), diagnostics_(diagnostics), lexer_(text.text()), token_(lexer_.next()) {}
+Cursor::Cursor(Place text, Diagnostics& diagnostics, TokenTree* written)
+    : source_(*text.source), diagnostics_(diagnostics), written_(written), lexer_(text.text()), token_(lexer_.next()) {}
 
 Token Cursor::peek(int ahead) const {
   Lexer lexer = lexer_;
@@ -71,8 +71,17 @@ void Cursor::advance() {
     case Kind::RightBrace: --braces_; break;
     default: break;
   }
+  if (written_) written_->add(token_, item_);
   takenEnd_ = place().offset + token_.text.size();
   token_ = lexer_.next();
+}
+
+void Cursor::setRole(TokenTree::Role role) {
+  if (written_) written_->tokens.back().role = role;
+}
+
+void Cursor::markTransition() {
+  if (written_) written_->items[item_].isTransition = true;
 }
 
 bool Cursor::accept(Kind kind) {
@@ -95,6 +104,7 @@ Name Cursor::name(std::string_view expected) {
   if (!token_.isName()) unexpected(expected);
   Name name{at(Kind::Word) ? std::string(token_.text) : unquote(token_.text), place()};
   advance();
+  setRole(TokenTree::Role::Name);
   return name;
 }
 
@@ -105,6 +115,7 @@ Name Cursor::label(std::string_view expected) {
   if (token_.text.find('.') != std::string_view::npos) unexpected(expected, "put the name in double quotes");
   text += token_.text;
   advance();
+  setRole(TokenTree::Role::Name);
   return {std::move(text), since(start)};
 }
 
@@ -148,30 +159,44 @@ void Cursor::tooDeep(Place place) {
   abandon(place, fmt::format("this is nested more than {} levels deep", kMaxNesting), "name its parts with 'def'");
 }
 
-void Cursor::items(absl::FunctionRef<void()> item) { itemsUntil(Kind::End, item); }
+void Cursor::items(absl::FunctionRef<void()> item) {
+  itemsUntil(Kind::End, item);
+  if (written_) written_->add(token_, item_);
+}
 
 void Cursor::block(absl::FunctionRef<void()> item) {
   const Level level(*this);
   const Place opening = place();
   expect(Kind::LeftBrace, "'{'");
+  setRole(TokenTree::Role::Block);
   itemsUntil(Kind::RightBrace, item);
-  if (accept(Kind::RightBrace)) return;
+  if (accept(Kind::RightBrace)) return setRole(TokenTree::Role::Block);
   if (!std::exchange(skippedToEnd_, true)) report(opening, "this '{' is not closed", "add '}'");
-  throw Abandoned{};
 }
 
 void Cursor::itemsUntil(Kind closer, absl::FunctionRef<void()> item) {
-  const int braces = braces_;
   while (!at(closer) && !at(Kind::End)) {
     if (accept(Kind::Semicolon)) continue;
-    const uint32_t start = itemStart_ = place().offset;
-    try {
-      item();
-      const bool ended = token_.startsLine || at(closer) || at(Kind::End) || at(Kind::Semicolon);
-      if (!ended && source_.text()[takenEnd_ - 1] != '}') unexpected("the end of the line", leftoverHint());
-    } catch (const Abandoned&) {
-      skipItem(start, braces);
+    if (!written_) {
+      itemOrSkip(closer, item);
+      continue;
     }
+    const uint32_t parent = std::exchange(item_, written_->items.size());
+    written_->items.push_back({static_cast<uint32_t>(written_->tokens.size()), 0, parent});
+    itemOrSkip(closer, item);
+    written_->items[std::exchange(item_, parent)].end = written_->tokens.size();
+  }
+}
+
+void Cursor::itemOrSkip(Kind closer, absl::FunctionRef<void()> item) {
+  const int braces = braces_;
+  const uint32_t start = itemStart_ = place().offset;
+  try {
+    item();
+    const bool ended = token_.startsLine || at(closer) || at(Kind::End) || at(Kind::Semicolon);
+    if (!ended && source_.text()[takenEnd_ - 1] != '}') unexpected("the end of the line", leftoverHint());
+  } catch (const Abandoned&) {
+    skipItem(start, braces);
   }
 }
 
@@ -185,7 +210,7 @@ std::string Cursor::leftoverHint() const {
 
 /// Skips to where the next item starts among the braces that were open at this one's start.
 void Cursor::skipItem(uint32_t start, int braces) {
-  for (; !at(Kind::End); advance()) {
+  for (; !at(Kind::End); advance(), setRole(TokenTree::Role::Skipped)) {
     skippedToEnd_ = skippedToEnd_ || at(Kind::OpenComment);
     if (braces_ > braces || place().offset == start) continue;
     // A line that starts inside an open bracket is either more of this item, or follows a bracket left unclosed.

@@ -8,7 +8,7 @@
 
 #include "base/diagnostics.hpp"
 #include "syntax/expression.hpp"
-#include "syntax/lexer.hpp"
+#include "syntax/token_tree.hpp"
 
 namespace fsmcheck::syntax {
 
@@ -17,8 +17,8 @@ constexpr int kMaxNesting = 256;
 
 class Cursor {
  public:
-  /// `text` is a whole source, or ends where a token does.
-  Cursor(Place text, Diagnostics& diagnostics);
+  /// `text` is a whole source, or ends where a token does. Every token that is taken goes into `written`, if any.
+  Cursor(Place text, Diagnostics& diagnostics, TokenTree* written = nullptr);
 
   const Token& token() const { return token_; }
   Token peek(int ahead = 1) const;
@@ -60,6 +60,9 @@ class Cursor {
   /// The same between braces.
   void block(absl::FunctionRef<void()> item);
 
+  /// Says what the current item is.
+  void markTransition();
+
   /// One level of nesting, for as long as it lives.
   class Level {
    public:
@@ -75,12 +78,17 @@ class Cursor {
  private:
   struct Abandoned {};
   void itemsUntil(TokenKind closer, absl::FunctionRef<void()> item);
+  void itemOrSkip(TokenKind closer, absl::FunctionRef<void()> item);
+  /// Of the last token taken.
+  void setRole(TokenTree::Role role);
   std::string leftoverHint() const;
   void skipItem(uint32_t start, int braces);
   bool closesBracket() const;
 
   const Source& source_;
   Diagnostics& diagnostics_;
+  TokenTree* written_;
+  uint32_t item_ = TokenTree::kNoItem;
   Lexer lexer_;
   Token token_;
   uint32_t takenEnd_ = 0;

@@ -13,7 +13,8 @@ namespace fsmcheck::syntax {
 
 class FileParser {
  public:
-  FileParser(Place text, Diagnostics& diagnostics) : in_(text, diagnostics), expressions_(in_) {}
+  FileParser(Place text, Diagnostics& diagnostics, TokenTree* written = nullptr)
+      : in_(text, diagnostics, written), expressions_(in_) {}
 
   File file();
   /// For a stretch of a table.

@@ -34,6 +34,11 @@ File parseOutline(const Source& source, Diagnostics& diagnostics) {
   return file;
 }
 
+File parseRecovering(const Source& source, Diagnostics& diagnostics, TokenTree& written) {
+  written = {&source};
+  return FileParser(source.place(0, source.text().size()), diagnostics, &written).file();
+}
+
 ExprPtr parseExpression(const Source& source, Diagnostics& diagnostics) {
   Cursor in(source.place(0, source.text().size()), diagnostics);
   ExpressionParser parser(in);

@@ -23,6 +23,7 @@ bool FileParser::atTransition() const {
 void FileParser::addTransition(Body& body) {
   if (++transitions_ > kMaxTransitions)
     fail(in_.place(), fmt::format("a spec can have at most {} transitions", kMaxTransitions));
+  in_.markTransition();
   if (isRepeated_) return body.transitions.push_back(transition());
 
   Table& table = body.table;
