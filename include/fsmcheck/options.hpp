@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -23,7 +24,13 @@ struct LoadOptions {
   std::string stopState;  ///< Of a gv2fsm graph: where `SIGINT` leads from each state that has a self-loop.
 };
 
-enum class EngineChoice : uint8_t { Auto, Explicit, Smt, Sat };
+enum class EngineChoice : uint8_t {
+  Auto,
+  Explicit,
+  Smt,
+  Sat,
+  All,  ///< Hears every engine out, and throws std::logic_error if two disagree.
+};
 
 /// How far the work on one question has come.
 struct Progress {
@@ -33,17 +40,31 @@ struct Progress {
   std::optional<uint64_t> clearedSteps;  ///< No witness has this many steps or fewer.
 };
 
+/// What one engine spent on one goal of a question.
+struct EngineStats {
+  std::string question;
+  std::string engine;        ///< Its technique, as in `induction`.
+  double seconds = 0;        ///< The length of its turns, times the threads that it had in them.
+  uint64_t states = 0;       ///< Visited by search.
+  uint64_t memoryBytes = 0;  ///< The most that memory had grown during its turns. Engines that share a turn share that.
+  std::string outcome;       ///< What it found, or why it stopped.
+};
+
 struct SolveOptions {
   EngineChoice engine = EngineChoice::Auto;
   std::optional<double> timeoutSeconds;  ///< For each question.
-  std::optional<uint64_t> memoryBytes;   ///< By default, most of what the machine has.
-  unsigned jobs = 0;                     ///< Threads; 0 is one for each core.
+  std::optional<uint64_t> memoryBytes;   ///< By default, most of what the process may have.
+  unsigned jobs = 0;                     ///< Threads; 0 is one for each core that the process may use.
   bool shortest = false;                 ///< Insist on a shortest witness.
   bool certificates = false;             ///< Keep each proof's check as SMT-LIB text.
   /// Once this is true, from any thread or a signal handler, the work stops and what is open is unknown.
   const std::atomic<bool>* interrupt = nullptr;
   /// Called a few times a second during long work, on the thread that asked.
   std::function<void(const Progress&)> onProgress;
+  /// Called for each engine that has worked on a goal, on the thread that asked.
+  std::function<void(const EngineStats&)> onStats;
+  /// For all the work together, where `timeoutSeconds` starts anew with each question.
+  std::optional<std::chrono::steady_clock::time_point> deadline;
 };
 
 }  // namespace fsmcheck

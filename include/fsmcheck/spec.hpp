@@ -34,6 +34,13 @@ struct Question {
   bool requireProof = false;  ///< Makes the bounded pass of a `reach` or `check` unknown.
 };
 
+/// How a proof was checked, apart from the engine that found it.
+enum class ProofCheck : uint8_t {
+  None,         ///< It rests on that engine, as with an exhaustive search.
+  Certificate,  ///< Fresh solvers have confirmed its invariant.
+  Agreement,    ///< Another engine has proved the same.
+};
+
 struct Comparison;
 
 struct Result {
@@ -54,6 +61,7 @@ struct Result {
   std::string certificate;  ///< SMT-LIB text that rechecks an inductive proof, if asked for and there is one.
   double seconds = 0;
   std::shared_ptr<const Comparison> comparison;  ///< For an `equiv`; see equiv.hpp.
+  ProofCheck proofCheck = ProofCheck::None;      ///< If it is proved.
 };
 
 struct LoadedSpec;

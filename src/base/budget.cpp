@@ -1,16 +1,34 @@
 #include "base/budget.hpp"
 
 #include <algorithm>
-#include <thread>
+#include <utility>
 
+#include "base/cgroup.hpp"
 #include "base/memory.hpp"
 
 namespace fsmcheck {
+namespace {
+
+constexpr int64_t kTicksBetweenLooks = 512;
+
+std::atomic<Budget::Clock::time_point> latestDeadline;
+
+}  // namespace
 
 Budget::Budget(const SolveOptions& options)
     : interrupt_(options.interrupt), seconds_(options.timeoutSeconds), memoryBytes_(options.memoryBytes) {
-  static const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
-  jobs_ = options.jobs > 0 ? options.jobs : cores;
+  using Seconds = std::chrono::duration<double>;
+  if (options.jobs > 0) jobs_ = options.jobs;
+  if (options.deadline) {
+    const double left = Seconds(*options.deadline - start_).count();
+    seconds_ = std::min(left, seconds_.value_or(left));
+  }
+  if (!seconds_) return;
+  constexpr double kForEver = 1e9;
+  const auto deadline = start_ + std::chrono::duration_cast<Clock::duration>(Seconds(std::min(*seconds_, kForEver)));
+  for (auto known = latestDeadline.load(); known < deadline;) {
+    if (latestDeadline.compare_exchange_weak(known, deadline)) break;
+  }
 }
 
 Budget::Budget(const Budget* parent, std::optional<double> seconds)
@@ -38,12 +56,38 @@ void Budget::check() const {
 }
 
 bool Budget::affords(uint64_t bytes) const {
-  static const uint64_t defaultLimit = defaultMemoryLimit();
-  return residentBytes() + bytes <= memoryBytes_.value_or(defaultLimit);
+  const uint64_t limit = memoryBytes_ ? *memoryBytes_ : defaultMemoryLimit();
+  return bytes <= limit && !footprintExceeds(limit - bytes);
 }
 
 void Budget::require(uint64_t bytes) const {
-  if (!affords(bytes)) throw Undecided("out of memory");
+  if (!affords(bytes)) throw Undecided(kOutOfMemory);
+}
+
+Budget::Clock::time_point Budget::lastDeadline() { return latestDeadline; }
+
+unsigned Budget::jobs() const {
+  const unsigned own = std::max(1U, jobs_.load());
+  if (parent_) return std::min(own, parent_->jobs());
+  return own == UINT32_MAX ? availableCores() : own;
+}
+
+Budget::Enforcement::Enforcement(const Budget& budget) : budget_(budget), outer_(std::exchange(innermost_, this)) {
+  ticksLeft_ = kTicksBetweenLooks;
+}
+
+Budget::Enforcement::~Enforcement() { innermost_ = outer_; }
+
+void Budget::Enforcement::look() {
+  constexpr auto kWeighEvery = std::chrono::milliseconds(4);
+  ticksLeft_ = kTicksBetweenLooks;
+  if (!innermost_) return;
+  if (const char* reason = innermost_->budget_.stopReason()) throw Overrun(reason);
+  // Counted from a thread's first look, so that a moment's work reads no file.
+  thread_local Clock::time_point weighed = Clock::now();
+  if (Clock::now() < weighed + kWeighEvery) return;
+  if (!innermost_->budget_.affords(0)) throw Overrun(kOutOfMemory);
+  weighed = Clock::now();
 }
 
 }  // namespace fsmcheck

@@ -1,4 +1,7 @@
 // Carries out a system's steps with exact arithmetic. It is plain and slow, and it is the judge of every engine.
+//
+// Call it within `Budget::enforce` to limit its time and memory. Where a state has hundreds of ways to settle, a list
+// has only one of those that agree in their arguments, outputs, set of transitions and last state.
 #pragma once
 
 #include <optional>

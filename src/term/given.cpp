@@ -1,8 +1,12 @@
 // Simplifying a condition by what its context already says.
 #include <algorithm>
+#include <array>
+
+#include <absl/container/flat_hash_set.h>
 
 #include "term/interval.hpp"
 #include "term/linear.hpp"
+#include "term/post_order.hpp"
 #include "term/walk.hpp"
 
 namespace fsmcheck {
@@ -36,13 +40,36 @@ class Facts {
 
   Term simplify(Term condition) {
     // The first pass puts in known values, which may fold comparisons into forms that the second can decide.
-    const Term plain = substitute(condition, known_);
-    TermMap<Term> done;
-    return rewrite(
-        plain, store_, [&](Term term) { return comparesNumbers(term) ? decide(term) : Term(); }, done);
+    const Term plain = rewriteNear(condition, [&](Term term) {
+      const auto found = known_.find(term);
+      return found == known_.end() ? Term() : found->second;
+    });
+    // Splitting the comparisons within a choice too would do the same work again at each level.
+    absl::flat_hash_set<Term> outermost;
+    postOrder(
+        plain, [&](Term term) { return outermost.insert(term).second && !comparesNumbers(term); }, [](Term) {});
+    return rewriteNear(plain, [&](Term term) {
+      if (!comparesNumbers(term)) return Term();
+      const Term decided = decide(term);
+      return decided.isNull() && outermost.contains(term) ? splitChoice(term) : decided;
+    });
   }
 
  private:
+  /// After a run of conditional assignments a number is a choice among choices, as deep as the run is long. Only the
+  /// nearest are looked into, so that each statement costs the same however many came before it.
+  Term rewriteNear(Term root, absl::FunctionRef<Term(Term)> replace) const {
+    constexpr size_t kMostChoices = 48;
+    size_t choices = 0;
+    const auto near = [&](Term term) {
+      const Term replacement = replace(term);
+      const bool isChoice = (term.op() == Op::Ite || term.op() == Op::Select) && term.sort() != Sort::Bool;
+      return replacement.isNull() && isChoice && ++choices > kMostChoices ? term : replacement;
+    };
+    TermMap<Term> done;
+    return rewrite(root, store_, near, done);
+  }
+
   void learn(Term fact, bool truth) {
     if (fact.op() == Op::Not) return learn(fact[0], !truth);
     if (fact.op() == (truth ? Op::And : Op::Or)) {
@@ -109,7 +136,7 @@ class Facts {
     }
     const bool strict = comparison.op() == Op::Less;
     if (follows(boundOf(a, b, strict))) return store_.boolean(true);
-    return follows(boundOf(b, a, !strict)) ? store_.boolean(false) : splitChoice(comparison);
+    return follows(boundOf(b, a, !strict)) ? store_.boolean(false) : Term();
   }
 
   /// `x := min(x + 1, 3)` stays in range in each branch, though not by the ranges of the whole.
@@ -117,12 +144,14 @@ class Facts {
     constexpr int kDeepest = 3;
     const auto choice = std::find_if(comparison.operands().begin(), comparison.operands().end(),
                                      [](Term side) { return side.op() == Op::Ite; });
-    if (choice == comparison.operands().end() || depth_ == kDeepest) return {};
+    if (comparison.op() == Op::Equal || choice == comparison.operands().end() || depth_ == kDeepest) return {};
     const auto branch = [&](bool taken) {
       Facts facts = *this;
       ++facts.depth_;
       facts.learn((*choice)[0], taken);
-      return facts.simplify(substitute(comparison, {{*choice, (*choice)[taken ? 1 : 2]}}));
+      std::array sides = {comparison[0], comparison[1]};
+      std::replace(sides.begin(), sides.end(), *choice, (*choice)[taken ? 1 : 2]);
+      return facts.simplify(store_.make(comparison.op(), sides));
     };
     const Term then = branch(true);
     return then.isConstant() && then == branch(false) ? then : Term();

@@ -20,9 +20,9 @@ struct Number::Large {
 
   static Number make(mpq_class value) {
     if (value.get_den() == 1 && value.get_num().fits_slong_p()) return value.get_num().get_si();
-    if (mpz_size(value.get_num_mpz_t()) + mpz_size(value.get_den_mpz_t()) > kMaxLimbs) {
-      throw Undecided("a number has grown past a million bits");
-    }
+    const size_t limbs = mpz_size(value.get_num_mpz_t()) + mpz_size(value.get_den_mpz_t());
+    if (limbs > kMaxLimbs) throw Undecided("a number has grown past a million bits");
+    Budget::tick(static_cast<int64_t>(limbs));
     Number number;
     number.large_ = std::make_shared<const Large>(Large{std::move(value)});
     return number;

@@ -5,6 +5,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include "base/budget.hpp"
 #include "term/term.hpp"
 
 namespace fsmcheck {
@@ -17,6 +18,7 @@ void postOrder(Term root, Enter enter, Leave leave) {
   while (!stack.empty()) {
     const Term term = stack.back().first;
     if (const size_t next = stack.back().second++; next == term.operands().size()) {
+      Budget::tick();
       stack.pop_back();
       leave(term);
     } else if (enter(term[next])) {

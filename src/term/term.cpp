@@ -8,6 +8,8 @@
 #include <absl/container/flat_hash_set.h>
 #include <absl/hash/hash.h>
 
+#include "base/budget.hpp"
+
 namespace fsmcheck {
 namespace {
 
@@ -45,6 +47,7 @@ Terms::Terms() : table_(std::make_unique<Table>()), false_(constant(Sort::Bool, 
 Terms::~Terms() = default;
 
 Term Terms::intern(TermNode node) {
+  Budget::tick(1 + std::ssize(node.operands));
   const std::lock_guard lock(table_->mutex);
   return Term(*table_->known.lazy_emplace(&node, [&](const auto& construct) {
     node.id = table_->nodes.size();

@@ -21,6 +21,7 @@ class Evaluator {
   explicit Evaluator(absl::FunctionRef<Number(Term)> valueOf) : valueOf_(valueOf) {}
 
   Number run(Term root) {
+    Budget::tick();
     start(root);
     while (!frames_.empty()) {
       const auto [term, base, next] = frames_.back();
@@ -62,7 +63,10 @@ class Evaluator {
   void finish(Number value) {
     // Most terms are small trees, where remembering would cost more than it saves.
     constexpr size_t kSmall = 200;
-    if (++finished_ > kSmall) remembered_.emplace(frames_.back().term, value);
+    if (++finished_ > kSmall) {
+      Budget::tick();
+      remembered_.emplace(frames_.back().term, value);
+    }
     values_.resize(frames_.back().base);
     values_.push_back(std::move(value));
     frames_.pop_back();
