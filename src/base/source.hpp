@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/budget.hpp"
 #include "fsmcheck/diagnostic.hpp"
 
 namespace fsmcheck {
@@ -34,6 +35,7 @@ class Source {
   const std::string& path() const { return path_; }
   const std::string& text() const { return text_; }
   Place place(size_t offset, size_t length = 0) const {
+    Budget::tick();  // Every reader asks for places as it goes.
     return {this, static_cast<uint32_t>(offset), static_cast<uint32_t>(length)};
   }
   Location locate(uint32_t offset) const;

@@ -13,11 +13,14 @@
 #include "model/chart.hpp"
 #include "portfolio/portfolio.hpp"
 #include "search/engines.hpp"
+#include "space/expander.hpp"
+#include "space/store/state_index.hpp"
 
 namespace fsmcheck {
 namespace {
 
 constexpr double kCensusSeconds = 3;
+constexpr uint64_t kGlancingSteps = 30'000;
 constexpr double kGlancingSeconds = 0.5;
 
 std::vector<uint32_t> initialStatesOf(const model::Model& model, const model::Machine& machine) {
@@ -42,24 +45,50 @@ MachineInfo describeMachine(const model::Model& model, const model::Machine& mac
 }
 
 /// The events that are proved never to happen.
-std::vector<uint32_t> unusedEvents(const LoadedSpec& spec, const SolveOptions& options) {
-  Terms& terms = *spec.system.terms;
-  std::vector<uint32_t> events;
-  std::vector<Goal> goals;
-  for (uint32_t event = 0; event < spec.model.events.size(); ++event) {
-    if (spec.model.events[event].internal) continue;
-    events.push_back(event);
-    goals.push_back({ReachGoal{terms.boolean(false), terms.leaf(Role::Event, event)}});
+/// Marks the events of the steps that a short search meets. Whether it has met every step.
+bool markEvents(const System& system, const Budget& budget, std::vector<bool>& happens) {
+  uint64_t moves = 0;
+  for (const Action& action : system.actions) {
+    for (const Part& part : action.parts) moves += part.moves.size();
   }
+  search::Effort effort{&budget, kGlancingSteps + 2 * moves};
+  const search::Space space(system, {});
+  search::Expander expander(space);
+  search::StateIndex states(space.words);
+  expander.starts(effort, [&](const search::Word* start) {
+    if (start) states.add(start);
+  });
+  for (uint32_t next = 0; next < states.size(); ++next) {
+    expander.expand(states[next], effort, [&](const search::Word* after) {
+      effort.spend(1);
+      if (!after) return;
+      const uint32_t event = system.actions[space.rules[expander.visibleRule()].action].event;
+      if (event != kNone) happens[event] = true;
+      states.add(after);
+    });
+  }
+  return !expander.sampled;
+}
+
+std::vector<uint32_t> unusedEvents(const LoadedSpec& spec, const SolveOptions& options) {
   const Budget whole(options);
   const Budget budget(&whole, kGlancingSeconds);
+  std::vector<bool> happens(spec.model.events.size());
+  bool isComplete = false;
+  try {
+    isComplete = budget.enforce([&] { return markEvents(spec.system, budget, happens); });
+  } catch (const Undecided&) {
+    if (budget.stopped()) return {};
+  }
+  Terms& terms = *spec.system.terms;
   Portfolio portfolio(spec.system, options);
-  portfolio.expect(goals);
   std::vector<uint32_t> unused;
-  for (size_t i = 0; i < goals.size(); ++i) {
-    const Answer answer = portfolio.glance(goals[i], budget);
-    if (answer.verdict == Verdict::Unknown) break;  // The space is too large to settle the others either.
-    if (answer.verdict == Verdict::None) unused.push_back(events[i]);
+  for (uint32_t event = 0; event < happens.size(); ++event) {
+    if (happens[event] || spec.model.events[event].internal) continue;
+    const Goal goal{ReachGoal{terms.boolean(false), terms.leaf(Role::Event, event)}};
+    const Verdict verdict = isComplete ? Verdict::None : portfolio.glance(goal, budget).verdict;
+    if (verdict == Verdict::Unknown) break;  // The space is too large to settle the others either.
+    if (verdict == Verdict::None) unused.push_back(event);
   }
   return unused;
 }
@@ -91,7 +120,8 @@ Info inspect(const Spec& spec, const SolveOptions& options) {
   SolveOptions limited = options;
   limited.timeoutSeconds = options.timeoutSeconds.value_or(kCensusSeconds);
   try {
-    const Census census = takeCensus(spec.loaded().system, Budget(limited), guardChoices);
+    const Budget budget(limited);
+    const Census census = budget.enforce([&] { return takeCensus(spec.loaded().system, budget, guardChoices); });
     info.reachable = census.states;
     info.depth = census.depth;
   } catch (const Undecided& reason) {
