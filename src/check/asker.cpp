@@ -70,7 +70,9 @@ void Asker::expect(std::span<const model::Query> queries) {
     if (query.comparison) continue;
     try {
       if (query.kind != QueryKind::Run) goals.push_back(witnessGoal(spec_.system, enabledness_, query));
-      if (auto premise = premiseGoal(spec_.system, enabledness_, query)) goals.push_back(std::move(*premise));
+      for (Goal& premise : vacuity_.premiseGoals(query)) {
+        if (std::holds_alternative<ReachGoal>(premise.what)) goals.push_back(std::move(premise));
+      }
     } catch (const Undecided&) {
       continue;  // Asking it will say so.
     }
@@ -103,7 +105,11 @@ Result Asker::ask(const model::Query& query, const Question& question) {
     if (answer.verdict == Verdict::Found && !witness->loop)
       result.trace->ends = endsAt(witness->state(witness->steps.size()));
   }
-  if (result.verdict == Verdict::None && !result.expect) judgePass(inquiry, question, result);
+  if (result.verdict == Verdict::None && !result.expect) {
+    judgePass(inquiry, question, result);
+  } else if (result.verdict == Verdict::None) {
+    vacuity_.judge(query, inquiry.budget, result);
+  }
   result.ok =
       result.verdict == (result.expect ? Verdict::Found : Verdict::None) && (!result.vacuous || question.allowVacuous);
   result.seconds = inquiry.budget.secondsSpent();
@@ -139,12 +145,12 @@ Answer Asker::findFault(Inquiry& inquiry, std::optional<uint64_t> bound) {
 }
 
 Answer Asker::answerRun(Inquiry& inquiry) {
-  if (Answer fault = findFault(inquiry, inquiry.goal.bound); fault.verdict != Verdict::None) return fault;
-  Answer answer = portfolio_.solve(inquiry.goal, inquiry.budget, inquiry.query.name);
+  Answer answer = findFault(inquiry, inquiry.goal.bound);
+  if (answer.verdict == Verdict::None) answer = portfolio_.solve(inquiry.goal, inquiry.budget, inquiry.query.name);
   if (answer.verdict == Verdict::None && inquiry.goal.bound > 0 && !enabledness_.ended().isFalse()) {
     answer = portfolio_.solve(endingEarly(inquiry.goal, enabledness_), inquiry.budget, inquiry.query.name);
   }
-  answer.clearedSteps.reset();
+  answer.clearedSteps.reset();  // How far one of these searches came says nothing of the others.
   return answer;
 }
 
@@ -157,6 +163,13 @@ Answer Asker::answerSearch(Inquiry& inquiry) {
     Answer fault = findFault(inquiry, inquiry.goal.bound);
     if (fault.verdict != Verdict::None) return fault;
     answer.proved &= fault.proved;
+  }
+
+  // The goal watches for faults of steps, and one of the condition may come sooner.
+  if (answer.verdict == Verdict::Fault && conditionMayFault) {
+    Answer sooner = findFault(inquiry, lengthOf(answer) - 1);
+    answer.shortest &= sooner.verdict == Verdict::None;
+    if (sooner.witness) answer = std::move(sooner);
   }
 
   // For a reach the shorter of a witness and a fault wins, and a tie goes to the fault. A check may give either, but
@@ -231,12 +244,9 @@ void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result
       result.method = std::move(answer.method);
       result.certificate = std::move(answer.certificate);
     }
-    if (auto premise = premiseGoal(spec_.system, enabledness_, query)) {
-      if (question.requireProof) premise->bound.reset();
-      const Answer answer = portfolio_.solve(*premise, inquiry.budget, query.name);
-      if (answer.verdict == Verdict::Unknown) throw Undecided("it holds, but may be vacuous: " + answer.method);
-      result.vacuous = answer.verdict == Verdict::None;
-    }
+    model::Query judged = query;
+    if (question.requireProof && query.kind != QueryKind::Run) judged.steps.reset();
+    vacuity_.judge(judged, inquiry.budget, result);
   } catch (const Undecided& stop) {
     if (!question.allowVacuous || (question.requireProof && !result.proved)) undecided(stop.what());
   }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "check/goals.hpp"
+#include "check/vacuity.hpp"
 #include "portfolio/portfolio.hpp"
 
 namespace fsmcheck {
@@ -41,6 +42,7 @@ class Asker {
   const SolveOptions options_;
   Enabledness enabledness_;
   Portfolio portfolio_;
+  Vacuity vacuity_{spec_, options_, enabledness_, portfolio_};
 };
 
 }  // namespace fsmcheck

@@ -1,7 +1,5 @@
 #include "check/goals.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
@@ -20,20 +18,6 @@ model::Query declared(const LoadedSpec& spec, const std::string& name) {
   }
   if (name == "trace") return {.name = name, .formula = {.atom = spec.model.terms->boolean(true)}};
   throw InputError(fmt::format("{} has no query '{}'", spec.path, name), suggest(name, names));
-}
-
-/// Whether the formula is nothing but implications that must always hold.
-bool collectPremises(const Formula& formula, bool always, std::vector<Formula>& premises) {
-  using Kind = Formula::Kind;
-  if (formula.kind == Kind::Implies && always) {
-    premises.push_back(formula.operands[0]);
-    return true;
-  }
-  const auto collects = [&](const Formula& operand) {
-    return collectPremises(operand, always || formula.kind == Kind::Always, premises);
-  };
-  return (formula.kind == Kind::And || formula.kind == Kind::Always) &&
-         std::all_of(formula.operands.begin(), formula.operands.end(), collects);
 }
 
 }  // namespace
@@ -69,13 +53,6 @@ Goal endingEarly(Goal fullLength, Enabledness& enabledness) {
   trace.finish = enabledness.ended();
   fullLength.bound = fullLength.bound.value() - 1;
   return fullLength;
-}
-
-std::optional<Goal> premiseGoal(const System& system, Enabledness& enabledness, const model::Query& query) {
-  Formula some{.kind = Formula::Kind::Or};
-  if (query.kind != QueryKind::Check || !collectPremises(query.formula, false, some.operands) || some.operands.empty())
-    return std::nullopt;
-  return counterexampleGoal(system, enabledness, never(std::move(some)), query.steps);
 }
 
 }  // namespace fsmcheck

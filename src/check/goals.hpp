@@ -1,8 +1,6 @@
 // From a question to the goals that answer it.
 #pragma once
 
-#include <optional>
-
 #include "check/loaded_spec.hpp"
 #include "system/monitor.hpp"
 
@@ -17,9 +15,6 @@ Goal witnessGoal(const System& system, Enabledness& enabledness, const model::Qu
 
 /// For a run that has no trace of the full length: a shorter one that ends. It needs a bound above 0.
 Goal endingEarly(Goal fullLength, Enabledness& enabledness);
-
-/// If the query is a check of the form `always (p implies q)`, or several of them, a trace to where some p holds.
-std::optional<Goal> premiseGoal(const System& system, Enabledness& enabledness, const model::Query& query);
 
 /// The formula that a query evaluates at the first position.
 Formula claimOf(const model::Query& query);

@@ -23,6 +23,17 @@ Term isIn(const Model& model, uint32_t machine, uint32_t state) {
   return equal(model.slots[model.machines[machine].control].term, state);
 }
 
+Term enters(const Model& model, uint32_t machine, uint32_t state) {
+  if (const auto& chart = model.machines[machine].chart)
+    return model.terms->leaf(Role::Takes, chart->firstEntry + state);
+  std::vector<Term> takes;
+  for (uint32_t i = 0; i < model.transitions.size(); ++i) {
+    const Transition& row = model.transitions[i];
+    if (row.machine == machine && row.target == state) takes.push_back(model.terms->leaf(Role::Takes, i));
+  }
+  return model.terms->any(takes);
+}
+
 Term isTerminal(const Model& model, uint32_t machine) {
   const auto& chart = model.machines[machine].chart;
   if (!chart) return isInStateWith(model, machine, &State::terminal);

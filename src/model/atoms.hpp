@@ -9,6 +9,8 @@
 namespace fsmcheck::model {
 
 Term isIn(const Model& model, uint32_t machine, uint32_t state);
+/// Whether a step enters the state, even if it only passes through. A transition back to its source enters it again.
+Term enters(const Model& model, uint32_t machine, uint32_t state);
 Term isTerminal(const Model& model, uint32_t machine);
 Term isAccepting(const Model& model, uint32_t machine);
 /// Whether every machine is in a state that is terminal or accepting, so that stopping here is no deadlock.

@@ -40,9 +40,9 @@ Model build(const syntax::File& file, Place whole, Diagnostics& diagnostics) {
   return Builder(file, diagnostics).build(whole);
 }
 
-Query buildQuery(const Model& model, const syntax::Query& query) {
+Query buildQuery(const Model& model, const syntax::Query& query, const StateReading& reading) {
   try {
-    return Elaborator(model, *model.symbols).query(query);
+    return Elaborator(model, *model.symbols).query(query, reading);
   } catch (const Undecided& tooLarge) {
     fail(query.name.place, tooLarge.what());
   }

@@ -1,6 +1,9 @@
 // From a syntax tree to a model.
 #pragma once
 
+#include <functional>
+#include <optional>
+
 #include "base/diagnostics.hpp"
 #include "model/model.hpp"
 #include "syntax/tree.hpp"
@@ -11,8 +14,11 @@ namespace fsmcheck::model {
 /// to report what is wrong with the file as a whole.
 Model build(const syntax::File& file, Place whole, Diagnostics& diagnostics);
 
+/// Is told of each state that a query names, and may give a formula to stand in its place.
+using StateReading = std::function<std::optional<Formula>(uint32_t machine, uint32_t state, Place)>;
+
 /// One more query about a model. It may be called from any thread. Throws InputError.
-Query buildQuery(const Model& model, const syntax::Query& query);
+Query buildQuery(const Model& model, const syntax::Query& query, const StateReading& reading = {});
 
 /// Whether some state, event or output has exactly this name.
 bool namesAtom(const Model& model, const std::string& name);

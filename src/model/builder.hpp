@@ -14,6 +14,7 @@
 #include <absl/functional/function_ref.h>
 
 #include "base/diagnostics.hpp"
+#include "model/authored.hpp"
 #include "model/chart_layout.hpp"
 #include "model/elaborator.hpp"
 
@@ -115,6 +116,8 @@ class Builder {
   absl::flat_hash_map<BehaviourKey, uint32_t> knownActions_;
   absl::flat_hash_map<std::pair<std::string, uint32_t>, Term> knownGuards_;  // By text and machine.
   absl::flat_hash_map<uint32_t, GrowingChart> charts_;                       // By machine.
+  AddedNames addedVariables_;
+  uint32_t nextEntry_ = kFirstEntry;
   absl::flat_hash_set<const Place*> failed_;
   bool stopped_ = false;  // A limit has been passed.
 };

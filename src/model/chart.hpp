@@ -67,6 +67,7 @@ struct Chart {
   bool acceptsWhenFinished = true;            // It names no accepting state.
   std::map<uint32_t, uint32_t> timeouts;      // The state of each event that is a timeout.
   std::vector<uint32_t> alphabet;             // The events that an `else` transition stands for.
+  uint32_t firstEntry = 0;  // The Takes signal that says that a step enters state 0; the other states' follow.
   uint32_t firstTransition = 0;
   std::vector<Route> routes;  // For the model's transitions from `firstTransition` on.
 

@@ -49,7 +49,7 @@ void Builder::declareChartStates(const Owner& owner) {
       symbols_->declare(state->name.text,
                         {.kind = Symbol::kState, .index = number, .machine = index, .place = state->name.place});
     });
-    machine.states.push_back({.name = state->name.text, .place = state->name.place});
+    machine.states.push_back({.name = state->name.text, .added = state->added, .place = state->name.place});
   }
   for (Chart::Region& region : layout.chart.regions) {
     const bool isRoot = region.top == layout.chart.root();
@@ -60,6 +60,8 @@ void Builder::declareChartStates(const Owner& owner) {
     const Interval range{Number(0), Number(static_cast<int64_t>(region.leaves.size()) - 1)};
     model_.slots[region.slot].term = model_.terms->leaf(Role::State, region.slot, Sort::Int, range);
   }
+  layout.chart.firstEntry = nextEntry_;
+  nextEntry_ += layout.chart.nodes.size();
   layout.chart.rules = rulesOf(owner.written->priority);
   const auto chart = std::make_shared<Chart>(std::move(layout.chart));
   machine.chart = chart;

@@ -115,7 +115,7 @@ void Builder::declareStates(const Owner& owner) {
         symbols_->declare(
             state.name.text,
             {.kind = Symbol::kState, .index = index, .machine = context.machine, .place = state.name.place});
-        machine.states.push_back({.name = state.name.text, .place = state.name.place});
+        machine.states.push_back({.name = state.name.text, .added = state.added, .place = state.name.place});
       });
     }
   });
@@ -188,7 +188,8 @@ void Builder::declareEvent(const syntax::Event& event, const Context& context) {
                  {},
                  context.machine,
                  event.name.place,
-                 event.internal};
+                 event.internal,
+                 event.added};
     for (size_t p = 0; p < domains.size(); ++p) {
       const Term leaf = model_.terms->leaf(Role::Input, model_.inputCount++, domains[p].sort, domains[p].range);
       member.parameters.push_back({event.parameters[p].name.text, leaf, domains[p].labels});
@@ -232,7 +233,8 @@ Builder::Domain Builder::domainOf(const syntax::Type& type, const Context& conte
 void Builder::declareVariable(const syntax::Variable& written, const Context& context) {
   const Domain domain = domainOf(written.type, context);
   Variable variable{
-      written.name.text, static_cast<uint32_t>(model_.slots.size()), {}, context.machine, written.name.place};
+      written.name.text, static_cast<uint32_t>(model_.slots.size()), {}, context.machine, written.name.place,
+      written.added};
   uint64_t size = 1;
   for (const syntax::ExprPtr& dimension : written.type.dimensions) {
     const int64_t length = elaborator_.constantInteger(*dimension, context);
@@ -246,6 +248,7 @@ void Builder::declareVariable(const syntax::Variable& written, const Context& co
                                     .machine = context.machine,
                                     .place = variable.place});
   model_.variables.push_back(variable);
+  if (written.added) addedVariables_.insert(variable.name);
   for (uint32_t i = 0; i < size; ++i) {
     model_.slots.push_back(
         {{}, model_.terms->leaf(Role::State, variable.firstSlot + i, domain.sort, domain.range), {}, domain.labels});

@@ -16,6 +16,7 @@
 #include <absl/functional/function_ref.h>
 
 #include "model/atoms.hpp"
+#include "model/build.hpp"
 #include "model/symbols.hpp"
 #include "model/value.hpp"
 #include "syntax/tree.hpp"
@@ -98,7 +99,7 @@ class Elaborator {
   uint32_t output(const syntax::Name& name, const Context& context) const;
   /// One for each member that the item names.
   std::vector<Fairness> fairness(const syntax::Fairness& item, const Context& context);
-  Query query(const syntax::Query& query);
+  Query query(const syntax::Query& query, const StateReading& reading = {});
   /// Reports the errors of a `def` with no parameters, which nothing may use.
   void validate(const Symbol& definition, const syntax::Name& name);
 
@@ -155,6 +156,8 @@ class Elaborator {
   Reference resolve(const Expr& expr, const Context& context, Symbol::Kinds kinds);
   Reference resolveName(const Expr& expr, const Context& context, Symbol::Kinds kinds);
   Reference resolveMember(const Expr& expr, const Context& context, Symbol::Kinds kinds);
+  std::optional<Reference> resolvePath(const Expr& expr, const Context& context);
+  std::optional<Symbol> childOf(const Symbol& state, const std::string& name) const;
   Reference resolveIndex(const Expr& expr, const Context& context, Symbol::Kinds kinds);
   Reference throughAlias(const Expr& expr, const Context& context, Symbol::Kinds kinds);
   void pickMember(Reference& reference, const Expr& expr, const Context& context);
@@ -168,6 +171,7 @@ class Elaborator {
   // reading.cpp
   Value named(const Expr& expr, const Context& context, const Expected& expected);
   Value call(const Expr& expr, const Context& context, const Expected& expected);
+  Value entered(const Expr& state, const Expr& whole, const Context& context);
   Value terminal(const Expr& expr, const Context& context);
   Value combine(const Reference& reference, const Expr& expr, absl::FunctionRef<Value(const Symbol&)> valueOf);
   Value read(const Symbol& symbol, const Reference& reference, const Expr& expr, const Context& context);
@@ -180,7 +184,9 @@ class Elaborator {
   Value primed(Value value, const Expr& expr);
 
   // logic.cpp
-  Value connective(Formula::Kind kind, std::vector<Value> operands, Place place);
+  /// `premise` is where the first operand of a written `implies` is.
+  Value connective(Formula::Kind kind, std::vector<Value> operands, Place place, Place premise = {});
+  static Place placeOfArgument(const Expr& expr, const Context& context);
   Value junction(const Expr& expr, const Context& context);
   Value temporal(syntax::ExprKind kind, std::span<const syntax::ExprPtr> operands, const Expr& whole,
                  const Context& context);
@@ -210,6 +216,7 @@ class Elaborator {
   Terms& terms_;
   Use use_ = Use::Formula;
   uint32_t actor_ = kNone;  // The machine whose action this is.
+  const StateReading* stateReading_ = nullptr;
   bool reached_ = true;
   bool sawTemporal_ = false;  // Even in a branch that is never reached.
   int depth_ = 0;

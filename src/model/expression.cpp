@@ -111,6 +111,7 @@ Value Elaborator::dispatch(const Expr& expr, const Context& context, const Expec
       requireUse(Use::Formula, expr, "'deadlock'");
       return Value::of(!enabled(terms_.boolean(true)) && !stoppingAllowed(model_));
     case ExprKind::Enabled: return enabledness(*expr.operands[0], expr, context);
+    case ExprKind::Entered: return entered(*expr.operands[0], expr, context);
     case ExprKind::Primed: return primed(value(*expr.operands[0], context, expected), expr);
     case ExprKind::Else: fail(expr.place, "'else' must be a whole guard");
     case ExprKind::List: fail(expr.place, "a list can only be the initial value of an array");

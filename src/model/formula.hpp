@@ -10,6 +10,9 @@
 
 namespace fsmcheck::model {
 
+/// A Takes signal from this index on stands for no transition: it says that the step enters a state of a statechart.
+constexpr uint32_t kFirstEntry = uint32_t{1} << 30;
+
 /// Something that may go wrong when an expression is evaluated or an action runs.
 struct Hazard {
   Term when;
@@ -18,9 +21,16 @@ struct Hazard {
   Term value;
 };
 
+/// The `p` of a written `p implies q` that has been folded into an atom.
+struct Premise {
+  Term met;  // It holds, and so do the premises around it.
+  Place place;
+  bool negated = false;   // The implication stands under an odd number of negations and premises within the atom.
+  bool isNested = false;  // It stands under another premise.
+};
+
 /// A part that speaks of one state alone is a single StateAtom. Connectives above a step atom or a temporal operator
 /// stay as they were written, unfolded, because the rules for the last position of a trace depend on that shape.
-/// So does an Implies directly under Always, whose premise decides whether a check is vacuous.
 struct Formula {
   enum class Kind : uint8_t {
     StateAtom,  // `atom` has no signal or input outside Enabled.
@@ -45,6 +55,8 @@ struct Formula {
   std::vector<Hazard> hazards;  // Of the atom.
   std::vector<Formula> operands;
   Place place;
+  Place premise;                  // Of an Implies that was written as one, where its first operand is.
+  std::vector<Premise> premises;  // Of the atom.
 };
 
 inline bool isFuture(Formula::Kind kind) {

@@ -48,9 +48,23 @@ const Formula* findPart(const Formula& formula, Matches matches) {
   return nullptr;
 }
 
-/// Whether it is one implication or several. Under `always` they stay unfolded, for the test of vacuity.
-bool hasPremises(const Value& value) {
-  return value.shape && (value.shape->kind == Kind::Implies || value.shape->kind == Kind::And);
+/// The premises within a connective that is folded into one atom. Under `iff` they are neither assumed nor denied.
+std::vector<Premise> foldedPremises(Kind kind, std::vector<Value>& operands, Place written) {
+  std::vector<Premise> premises;
+  if (written.source) premises.push_back({operands[0].term, written});
+  for (size_t i = 0; i < operands.size() && kind != Kind::Iff; ++i) {
+    for (Premise& premise : operands[i].premises) {
+      if (kind == Kind::Not || (kind == Kind::Implies && i == 0)) premise.negated = !premise.negated;
+      if (kind == Kind::Implies && i == 1)
+        premise = {operands[0].term && premise.met, premise.place, premise.negated, true};
+      premises.push_back(premise);
+    }
+  }
+  // A `def` that uses another twice would otherwise double them at each level.
+  absl::flat_hash_set<std::tuple<Term, uint32_t, bool>> seen;
+  std::erase_if(premises,
+                [&](const Premise& each) { return !seen.emplace(each.met, each.place.offset, each.negated).second; });
+  return premises;
 }
 
 size_t sizeOf(const Formula& formula) {
@@ -98,7 +112,7 @@ void checkPossibly(const Query& query) {
 
 }  // namespace
 
-Value Elaborator::connective(Kind kind, std::vector<Value> operands, Place place) {
+Value Elaborator::connective(Kind kind, std::vector<Value> operands, Place place, Place premise) {
   Value result;
   const bool isTemporal = std::any_of(operands.begin(), operands.end(), [](const Value& v) { return v.isTemporal(); });
   // The condition under which an operand faults holds all those before it.
@@ -122,13 +136,11 @@ Value Elaborator::connective(Kind kind, std::vector<Value> operands, Place place
       default: result.term = kind == Kind::Or ? terms_.any(terms) : terms_.all(terms);
     }
   }
-  const bool keepsPremises = kind == Kind::Implies || (kind == Kind::And && !operands.empty() &&
-                                                       std::all_of(operands.begin(), operands.end(), hasPremises));
-  if (isTemporal || result.isAboutStep || (keepsPremises && use_ == Use::Formula)) {
-    result.shape = Formula{.kind = kind, .place = place};
-    for (Value& operand : operands)
-      result.shape->operands.push_back(kind == Kind::And && keepsPremises ? std::move(*operand.shape)
-                                                                          : toFormula(std::move(operand), place));
+  if (isTemporal || result.isAboutStep) {
+    result.shape = Formula{.kind = kind, .place = place, .premise = premise};
+    for (Value& operand : operands) result.shape->operands.push_back(toFormula(std::move(operand), place));
+  } else if (use_ == Use::Formula) {
+    result.premises = foldedPremises(kind, operands, premise);
   }
   return result;
 }
@@ -148,7 +160,15 @@ Value Elaborator::junction(const Expr& expr, const Context& context) {
   } else {
     for (const syntax::ExprPtr& operand : expr.operands) add(*operand, context, true);
   }
-  return connective(kind, std::move(operands), expr.place);
+  const Place premise = kind == Kind::Implies ? placeOfArgument(*expr.operands[0], context) : Place();
+  return connective(kind, std::move(operands), expr.place, premise);
+}
+
+/// Where the expression is or, if it is a parameter of a `def`, what was passed for it.
+Place Elaborator::placeOfArgument(const Expr& expr, const Context& context) {
+  const Binding* binding = bound(expr, context);
+  if (!binding || !binding->closure.isArgument) return expr.place;
+  return placeOfArgument(*binding->closure.body, binding->closure.home);
 }
 
 /// `if` between formulas: (c implies a) and (c or b).
@@ -170,12 +190,8 @@ Value Elaborator::temporal(ExprKind kind, std::span<const syntax::ExprPtr> opera
   sawTemporal_ = true;
   Value result;
   result.shape = Formula{.kind = formulaKind(kind), .place = whole.place};
-  for (const syntax::ExprPtr& operand : operands) {
-    Value part = condition(*operand, context);
-    const bool keepsPremise = kind == ExprKind::Always && hasPremises(part);
-    result.shape->operands.push_back(keepsPremise ? std::move(*part.shape)
-                                                  : toFormula(std::move(part), operand->place));
-  }
+  for (const syntax::ExprPtr& operand : operands)
+    result.shape->operands.push_back(toFormula(condition(*operand, context), operand->place));
   return result;
 }
 
@@ -213,7 +229,8 @@ Value Elaborator::enabledness(const Expr& step, const Expr& whole, const Context
   return result;
 }
 
-Query Elaborator::query(const syntax::Query& query) {
+Query Elaborator::query(const syntax::Query& query, const StateReading& reading) {
+  const Override<const StateReading*> states(stateReading_, reading ? &reading : nullptr);
   sawTemporal_ = false;
   std::vector<Value> lines;
   for (const syntax::ExprPtr& line : query.formulas) lines.push_back(condition(*line, {}));
@@ -226,6 +243,7 @@ Query Elaborator::query(const syntax::Query& query) {
   Value whole = lines.size() == 1 ? std::move(lines.front()) : connective(Kind::And, std::move(lines), place);
   Query result{query.name.text, query.kind, toFormula(std::move(whole), place), {}, query.expect, query.name.place};
   if (query.comparison) result.comparison = std::make_shared<const syntax::Comparison>(*query.comparison);
+  result.written = std::make_shared<const syntax::Query>(query);
   checkPossibly(result);
   checkDirections(result.formula, true, nullptr);
   if (query.steps) {

@@ -14,7 +14,8 @@
 
 namespace fsmcheck::syntax {
 struct Comparison;
-}
+struct Query;
+}  // namespace fsmcheck::syntax
 
 namespace fsmcheck::model {
 
@@ -38,6 +39,7 @@ struct Variable {
   std::vector<uint32_t> dimensions;
   uint32_t machine = kNone;
   Place place;
+  bool added = false;  // By a reader, as in the syntax tree; likewise for events, transitions and states.
 
   /// How many slots its dimensions from `first` on span.
   uint32_t size(size_t first = 0) const {
@@ -60,6 +62,7 @@ struct Event {
   uint32_t machine = kNone;  // kNone if it is shared.
   Place place;
   bool internal = false;  // Only a statechart raises it, within a step: it is never a step's own event.
+  bool added = false;
 };
 
 struct Output {
@@ -94,7 +97,7 @@ struct Behaviour {
   bool isElse = false;  // The guard `[else]`.
   std::vector<uint32_t> outputs;
   std::vector<Statement> action;
-  std::string guardText;  // As written, for labels and messages; empty if there is none.
+  std::string guardText;  // As its author wrote it, for labels and messages; empty if there is none.
   std::string actionText;
   Place guardPlace;
 };
@@ -111,6 +114,7 @@ struct Transition {
   uint32_t event = 0;
   uint32_t target = 0;
   uint32_t behaviour = 0;
+  bool added = false;
   Place place;
 };
 
@@ -118,6 +122,7 @@ struct State {
   std::string name;
   bool terminal = false;
   bool accepting = false;  // With the default applied: the terminal states, if the machine names none.
+  bool added = false;
   Place place;
 };
 
@@ -159,6 +164,7 @@ struct Query {
   std::optional<bool> expect;
   Place place;
   std::shared_ptr<const syntax::Comparison> comparison;  // For an `equiv`, whose formula is true.
+  std::shared_ptr<const syntax::Query> written;
 };
 
 class Symbols;

@@ -76,7 +76,12 @@ Value Elaborator::read(const Symbol& symbol, const Reference& reference, const E
     case Symbol::kMember:
     case Symbol::kDefinition: return readDefinition(symbol, expr, context);
     case Symbol::kVariable: return readVariable(model_.variables[symbol.index], reference, expr);
-    case Symbol::kState: requireUse(Use::Action, expr, "a state"); return Value::of(stateAtom(symbol));
+    case Symbol::kState:
+      requireUse(Use::Action, expr, "a state");
+      if (stateReading_) {
+        if (auto other = (*stateReading_)(symbol.machine, symbol.index, expr.place)) return {.shape = std::move(other)};
+      }
+      return Value::of(stateAtom(symbol));
     case Symbol::kEvent: requireUse(Use::Formula, expr, "an event"); return stepAtom(eventAtom(symbol.index));
     case Symbol::kOutput:
       requireUse(Use::Formula, expr, "an output");
@@ -177,6 +182,7 @@ Value Elaborator::call(const Expr& expr, const Context& context, const Expected&
       return builtin(callee.text, expr, context);
     const syntax::Operator* op = syntax::operatorOf({syntax::TokenKind::Word, false, callee.text}, false);
     if (op && arguments.size() == 1 && op->kind == ExprKind::Enabled) return enabledness(*arguments[0], expr, context);
+    if (op && arguments.size() == 1 && op->kind == ExprKind::Entered) return entered(*arguments[0], expr, context);
     if (op && arguments.size() == 1 && op->level == syntax::Precedence::Prefix)
       return temporal(op->kind, arguments, expr, context);
   }
@@ -212,6 +218,17 @@ Value Elaborator::eventWith(const Symbol& symbol, const Expr& call, const Contex
   return result;
 }
 
+Value Elaborator::entered(const Expr& state, const Expr& whole, const Context& context) {
+  requireUse(Use::Formula, whole, "'entered'");
+  Reference reference = throughAlias(state, context, Symbol::kState);
+  if (reference.symbol().kind != Symbol::kState || reference.isPrimed) {
+    fail(state.place, fmt::format("expected a state after 'entered', found {}",
+                                  reference.isPrimed ? "a primed value" : describe(reference.symbol().kind)));
+  }
+  return combine(reference, whole,
+                 [&](const Symbol& symbol) { return stepAtom(enters(model_, symbol.machine, symbol.index)); });
+}
+
 Value Elaborator::terminal(const Expr& expr, const Context& context) {
   requireUse(Use::Action, expr, "'terminal'");
   if (expr.operands.empty()) return Value::of(model_.terminal);
@@ -237,6 +254,7 @@ Value Elaborator::primed(Value value, const Expr& expr) {
     hazard.when = afterStep(hazard.when);
     if (!hazard.value.isNull()) hazard.value = afterStep(hazard.value);
   }
+  for (Premise& premise : value.premises) premise.met = afterStep(premise.met);
   value.isAboutStep = true;
   value.shape.reset();
   return value;

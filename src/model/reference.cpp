@@ -31,6 +31,13 @@ const syntax::Expr& rootOf(const syntax::Expr& expr) {
   return expr.operands.empty() ? expr : rootOf(*expr.operands[0]);
 }
 
+/// `a.b.c`, for an expression that is nothing but names and dots.
+std::optional<std::string> pathOf(const syntax::Expr& expr) {
+  if (expr.kind == ExprKind::Name) return expr.text;
+  const auto base = expr.kind == ExprKind::Member ? pathOf(*expr.operands[0]) : std::nullopt;
+  return base ? std::optional(*base + "." + expr.text) : std::nullopt;
+}
+
 }  // namespace
 
 const Binding* Elaborator::bound(const Expr& expr, const Context& context) {
@@ -143,16 +150,57 @@ void Elaborator::unknownName(const syntax::Name& name, Symbol::Kinds kinds) cons
   symbols_.unknown(name, kinds, std::nullopt, use_ == Use::Constant ? "only a constant can stand here" : "");
 }
 
+/// Imported code calls a variable `context.user.name`, or `Machine.context.user.name`, where the spec has
+/// `"user.name"`.
+std::optional<Elaborator::Reference> Elaborator::resolvePath(const Expr& expr, const Context& context) {
+  constexpr std::string_view kContext = "context.";
+  const Expr& root = rootOf(expr);
+  const std::optional<std::string> path = pathOf(expr);
+  if (!path || bound(root, context)) return std::nullopt;
+  std::string_view rest = *path;
+  const Symbol* machine = symbols_.own({root.text, root.place}, kNone, Symbol::kMachine | Symbol::kEnum);
+  if (machine && (machine->kind != Symbol::kMachine || machine->isIndexed())) return std::nullopt;
+  if (machine) rest.remove_prefix(root.text.size() + 1);
+  const bool isOfContext = !symbols_.has(std::string(rest), Symbol::kVariable) &&
+                           !symbols_.has("context", Symbol::kEveryKind) && rest.starts_with(kContext);
+  if (isOfContext) rest.remove_prefix(kContext.size());
+  if (!isOfContext && rest.find('.') == std::string_view::npos) return std::nullopt;
+
+  const syntax::Name name{std::string(rest), expr.place};
+  const Symbol* variable = machine ? symbols_.own(name, machine->index, Symbol::kVariable)
+                                   : symbols_.find(name, context.machine, Symbol::kVariable);
+  if (!variable && isOfContext) symbols_.unknown(name, Symbol::kVariable, std::nullopt);
+  return variable ? std::optional(Reference{{{*variable, terms_.boolean(true)}}}) : std::nullopt;
+}
+
+/// A reader puts the path of its parent before a name that several states have.
+std::optional<Symbol> Elaborator::childOf(const Symbol& state, const std::string& name) const {
+  const Machine& machine = model_.machines[state.machine];
+  if (!machine.chart) return std::nullopt;
+  for (const uint32_t child : machine.chart->nodes[state.index].children) {
+    const State& found = machine.states[child];
+    if (found.name == name || found.name.ends_with("." + name))
+      return Symbol{.kind = Symbol::kState, .index = child, .machine = state.machine, .place = found.place};
+  }
+  return std::nullopt;
+}
+
 Elaborator::Reference Elaborator::resolveMember(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+  if (std::optional<Reference> variable = resolvePath(expr, context)) return std::move(*variable);
   const Expr& base = *expr.operands[0];
   const syntax::Name name{expr.text, lastName(expr)};
+  const bool mayBeState = rootOf(expr).kind == ExprKind::Name && symbols_.has(rootOf(expr).text, Symbol::kState);
   if (const Expr& root = rootOf(expr);
       !bound(root, context) && !symbols_.own({root.text, root.place}, kNone, Symbol::kMachine | Symbol::kEnum)) {
-    if (const std::string whole = syntax::print(expr); symbols_.has(whole, Symbol::kEveryKind)) {
+    if (const std::string whole = syntax::print(expr);
+        symbols_.has(whole, mayBeState ? Symbol::kEveryKind & ~Symbol::kState : Symbol::kEveryKind)) {
       fail(expr.place, "a name with a dot in it needs quotes here", fmt::format("write {}", syntax::printName(whole)));
     }
   }
-  Reference reference = throughAlias(base, context, Symbol::kMachine | Symbol::kEnum);
+  const bool namesState = mayBeState && !bound(base, context) &&
+                          !symbols_.has(base.text, Symbol::kMachine | Symbol::kEnum | Symbol::kDefinition) &&
+                          symbols_.has(base.text, Symbol::kState);
+  Reference reference = throughAlias(base, context, namesState ? Symbol::kState : Symbol::kMachine | Symbol::kEnum);
   if (reference.symbol().kind == Symbol::kEnum) {
     const Symbols::Enumeration& enumeration = symbols_.enumerations[reference.symbol().index];
     const std::optional<Symbol> member = symbols_.member(enumeration.labels, name.text);
@@ -161,6 +209,18 @@ Elaborator::Reference Elaborator::resolveMember(const Expr& expr, const Context&
            suggest(name.text, *enumeration.labels));
     }
     reference.targets.front().symbol = *member;
+    return reference;
+  }
+  if (reference.symbol().kind == Symbol::kState) {
+    for (Reference::Target& target : reference.targets) {
+      const std::optional<Symbol> child = childOf(target.symbol, name.text);
+      if (!child) {
+        const std::string whole = syntax::print(expr);
+        fail(name.place, fmt::format("the state '{}' has no child '{}'", syntax::print(base), name.text),
+             symbols_.has(whole, Symbol::kState) ? fmt::format("write {}", syntax::printName(whole)) : "");
+      }
+      target.symbol = *child;
+    }
     return reference;
   }
   if (reference.symbol().kind != Symbol::kMachine) {

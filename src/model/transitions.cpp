@@ -111,11 +111,16 @@ uint32_t Builder::addBehaviour(const syntax::Transition& written, const syntax::
   const bool mayRecur = written.action.empty() ? !guard : !context.bindings && !context.isExpansion;
   const auto known = mayRecur ? knownActions_.find(key) : knownActions_.end();
   const bool isKnown = known != knownActions_.end();
-  if (isKnown && !guard && model_.behaviours[known->second].guardText.empty()) return known->second;
+  const auto isUnguarded = [](const Behaviour& each) { return each.guardText.empty() && each.guard.term.isTrue(); };
+  if (isKnown && !guard && isUnguarded(model_.behaviours[known->second])) return known->second;
 
   Behaviour behaviour{
       .guard = {model_.terms->boolean(true)}, .outputs = {outputs.begin(), outputs.end()}, .actionText = actionText};
   if (guard) addGuard(*guard, context, behaviour);
+  if (!addedVariables_.empty()) {
+    behaviour.actionText = authoredText(written.action, addedVariables_);
+    if (guard) behaviour.guardText = authoredText(*guard, addedVariables_);
+  }
   const bool isReached = !behaviour.guard.term.isFalse();
   const size_t freeChoices = model_.freeChoices.size();
   behaviour.action =
@@ -156,7 +161,7 @@ void Builder::addTransition(const syntax::Transition& written, const Context& co
     }
     requireRoom(model_.transitions.size(), from.size(), kMaxTransitions, "transitions", written.place);
     for (const uint32_t source : from)
-      model_.transitions.push_back({context.machine, source, event, target, behaviour, written.place});
+      model_.transitions.push_back({context.machine, source, event, target, behaviour, written.added, written.place});
   };
   if (written.triggers.empty()) add(Transition::kSilent, sources);
   for (const Trigger& trigger : written.triggers) {

@@ -24,7 +24,7 @@ void Value::addHazard(Hazard hazard) {
 Formula toFormula(Value value, Place place) {
   if (value.shape && (value.isTemporal() || value.isAboutStep)) return std::move(*value.shape);
   const auto kind = value.isAboutStep ? Formula::Kind::StepAtom : Formula::Kind::StateAtom;
-  return {kind, value.term, std::move(value.hazards), {}, place};
+  return {kind, value.term, std::move(value.hazards), {}, place, {}, std::move(value.premises)};
 }
 
 }  // namespace fsmcheck::model

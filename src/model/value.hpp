@@ -14,6 +14,7 @@ struct Value : Checked {
   bool isAboutStep = false;  // It holds a step atom, even if that has folded away.
   /// Its connectives and temporal operators. A value with a temporal operator has only this, and a null `term`.
   std::optional<Formula> shape;
+  std::vector<Premise> premises;  // Of `term`, in a formula.
 
   static Value of(Term term, Labels labels = {}) { return {{term}, term.sort(), std::move(labels)}; }
   Checked checked() && { return {term, std::move(hazards)}; }

@@ -42,6 +42,7 @@ enum class ExprKind : uint8_t {
   Not,
   Negate,
   Enabled,
+  Entered,
   Always,
   Eventually,
   Next,

@@ -45,8 +45,8 @@ std::string infix(const Operator& op, const Expr& expr) {
 std::string prefix(const Operator& op, const Expr& inner) {
   if (op.kind == ExprKind::Negate) return "-" + operand(inner, Precedence::Atom);
   const bool bare =
-      levelOf(inner) >= op.level &&
-      (levelOf(inner) == Precedence::Prefix || levelOf(inner) == Precedence::Atom || inner.kind == ExprKind::Enabled);
+      levelOf(inner) >= op.level && (levelOf(inner) == Precedence::Prefix || levelOf(inner) == Precedence::Atom ||
+                                     inner.kind == ExprKind::Enabled || inner.kind == ExprKind::Entered);
   return fmt::format("{} {}", op.spelling, bare ? print(inner) : parenthesised(inner));
 }
 

@@ -63,6 +63,7 @@ inline constexpr auto kOperators = std::to_array<Operator>({
     {ExprKind::Modulo, TokenKind::Percent, "%", Precedence::Product},
     {ExprKind::Negate, TokenKind::Minus, "-", Precedence::Sign},
     {ExprKind::Enabled, TokenKind::Word, "enabled", Precedence::Sign},
+    {ExprKind::Entered, TokenKind::Word, "entered", Precedence::Sign},
     {ExprKind::StateName, TokenKind::Word, "state", Precedence::Atom},
     {ExprKind::EventName, TokenKind::Word, "event", Precedence::Atom},
     {ExprKind::OutputName, TokenKind::Word, "output", Precedence::Atom},

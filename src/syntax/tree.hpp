@@ -13,6 +13,7 @@
 #include "base/source.hpp"
 #include "fsmcheck/spec.hpp"
 #include "syntax/expression.hpp"
+#include "syntax/remark.hpp"
 
 namespace fsmcheck::syntax {
 
@@ -80,6 +81,9 @@ struct Transition {
   Place place;
   bool eventless = false;  // Taken as soon as its guard holds, within the step that enabled it. A silent one is a step.
   Scope scope = Scope::External;
+  /// A reader made it up to model what the format does, and no author wrote it: `lint`, `cover` and `draw` leave it
+  /// out. Likewise for events, variables and states.
+  bool added = false;
 };
 
 /// Transitions that are known to parse and stay as text, which takes a tenth of the room. See syntax/table.hpp.
@@ -100,12 +104,14 @@ struct Event {
   std::optional<Range> indices;
   std::vector<Parameter> parameters;
   bool internal = false;  // Only ever raised by the statechart: the environment cannot send it.
+  bool added = false;
 };
 
 struct Variable {
   Name name;
   Type type;
   ExprPtr initial;  // May be null.
+  bool added = false;
 };
 
 struct Definition {
@@ -131,6 +137,7 @@ struct State {
   Block initialAction;  // Runs when that default is used.
   Block entry;
   Block exit;
+  bool added = false;
 };
 
 struct Repetition;
@@ -229,6 +236,7 @@ struct File {
   Body body;
   std::vector<Machine> machines;
   std::vector<Query> queries;
+  std::vector<Remark> remarks;
   bool isExcerpt = false;  // It has only some machines of a checked spec, so an unused `def` may not fit.
 };
 

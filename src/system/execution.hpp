@@ -45,6 +45,7 @@ struct Step {
   uint32_t event = 0;                 // kNone if it is silent.
   std::vector<uint32_t> machines;     // Those that take part.
   std::vector<uint32_t> transitions;  // In the order taken.
+  std::vector<uint32_t> entries;      // The signals of the statecharts' states that it enters.
   std::vector<uint32_t> outputs;      // In the order given, each once.
   State after;                        // Meaningless if it faults.
   std::optional<Fault> fault;

@@ -82,7 +82,7 @@ void fire(const System& system, const Firing& firing, Step& step) {
     if (!action.internal) addOnce(step.machines, part.machine);
     if (move.transition != kNone) step.transitions.push_back(move.transition);
     for (const Mark& mark : effect.transitions) {
-      if (value(mark.when).isTrue()) step.transitions.push_back(mark.index);
+      if (value(mark.when).isTrue()) (mark.isEntry() ? step.entries : step.transitions).push_back(mark.index);
     }
     for (const Mark& mark : effect.outputs) {
       if (value(mark.when).isTrue()) addOnce(step.outputs, mark.index);

@@ -145,7 +145,7 @@ Number valueOf(Term leaf, const State& state, const Step* step) {
     case Role::Event: return step->event == leaf.index();
     case Role::Output: return among(step->outputs);
     case Role::Moves: return among(step->machines);
-    case Role::Takes: return among(step->transitions);
+    case Role::Takes: return among(leaf.index() < model::kFirstEntry ? step->transitions : step->entries);
     default: throw std::logic_error("a term reads a leaf that no step has");
   }
 }

@@ -43,6 +43,8 @@ struct Assignment {
 struct Mark {
   uint32_t index = 0;
   Term when;
+
+  bool isEntry() const { return index >= model::kFirstEntry; }
 };
 
 /// Every term reads the state before the firing, the action's arguments and `choices`.
@@ -51,7 +53,7 @@ struct Effect {
   std::vector<Assignment> assignments;  // At most one for each variable, and none for the part's own control variable.
   std::vector<Hazard> hazards;          // In the order of evaluation: the first that holds is the one to report.
   std::vector<Mark> outputs;
-  std::vector<Mark> transitions;  // Those taken besides the move's own.
+  std::vector<Mark> transitions;  // Those taken besides the move's own, and the statecharts' states that are entered.
 };
 
 /// One way for a machine to take an action. It is plain data, so a large table costs no terms.
@@ -100,8 +102,9 @@ struct System {
   /// Over the state; false where there is no internal action. While it holds some internal action is enabled, and
   /// settling a start never faults.
   Term unsettled;
-  uint32_t settlesWithin = 0;  // No step has more internal firings than this; kNone where no bound is known.
-  Place settlingPlace;         // Where to report a step that never settles.
+  uint32_t settlesWithin = 0;      // No step has more internal firings than this; kNone where no bound is known.
+  std::vector<Mark> startEntries;  // The statecharts' states that the initial values enter, where no firing does.
+  Place settlingPlace;             // Where to report a step that never settles.
 };
 
 /// Whether a step may fault, as far as is plain without search.

@@ -138,6 +138,7 @@ void shareEvents(Machine& machine, File& into) {
 }
 
 void mergeDeclarations(File& file, File& into) {
+  append(file.remarks, into.remarks);
   append(file.constants, into.constants);
   for (Enumeration& enumeration : file.enumerations) {
     const auto same = [&](const Enumeration& other) {

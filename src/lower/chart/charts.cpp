@@ -41,6 +41,10 @@ bool foldStarts(const std::vector<std::vector<Effect>>& starts, System& system) 
     }
   }
   for (const auto& [variable, value] : values) system.variables[variable].initial = {value};
+  for (const std::vector<Effect>& ways : starts) {
+    const std::vector<Mark>& entries = ways.front().transitions;
+    system.startEntries.insert(system.startEntries.end(), entries.begin(), entries.end());
+  }
   return true;
 }
 

@@ -83,6 +83,7 @@ class MicroStep {
     stopIfFinished();
     for (Mark& raised : builder_.raised()) outcome_.raised.push_back({raised.index, focus_.simplify(raised.when)});
     Effect& effect = outcome_.effect = std::move(builder_).finish();
+    effect.transitions = std::move(entries_);
     std::vector<Term> changes;
     for (Assignment& each : effect.assignments) {
       each = {each.variable, focus_.simplify(each.value), focus_.simplify(each.when)};
@@ -152,6 +153,7 @@ class MicroStep {
   void arrive(uint32_t state, Term when) {
     const Chart::Node& node = chart_.nodes[state];
     outcome_.entered.push_back(state);
+    entries_.push_back({chart_.firstEntry + state, focus_.simplify(when)});
     changes_.try_emplace(state, Change{terms_.boolean(false), {}}).first->second.entered = when;
     if (node.kind != Chart::Kind::Compound) setRegion(node.region, node.firstValue, when);
     for (const uint32_t history : node.histories) {
@@ -211,6 +213,7 @@ class MicroStep {
   EffectBuilder builder_;
   std::map<uint32_t, Write> writes_;
   absl::flat_hash_map<uint32_t, Change> changes_;  // By state, so far.
+  std::vector<Mark> entries_;
   Outcome outcome_;
 };
 

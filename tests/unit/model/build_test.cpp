@@ -120,7 +120,8 @@ TEST_CASE("a formula keeps the shape that its meaning depends on") {
   CHECK(formulaOf("GO(n > 3)").kind == Kind::StepAtom);
   CHECK(formulaOf("(count i in 0..2: P[i].TAKE) == 1").kind == Kind::StepAtom);
   CHECK(formulaOf("GO or not GO").kind == Kind::Or);
-  CHECK(formulaOf("always (t implies x > 0)").operands[0].kind == Kind::Implies);
+  CHECK(formulaOf("always (t implies x > 0)").operands[0].premises.size() == 1);
+  CHECK(formulaOf("entered t").kind == Kind::StepAtom);
   CHECK(formulaOf("t implies x > 0").kind == Kind::StateAtom);
 }
 

@@ -19,7 +19,7 @@ Term takes(const System& system, uint32_t transition) { return system.terms->lea
 View viewOf(const System& system, std::vector<Term> observed) {
   for (const Effect& effect : system.effects) {
     for (const Mark& mark : effect.transitions) {
-      if (!mark.when.isTrue()) observed.push_back(takes(system, mark.index));
+      if (!mark.isEntry() && !mark.when.isTrue()) observed.push_back(takes(system, mark.index));
     }
   }
   return {.observed = std::move(observed), .mostValues = kMostValues};
@@ -42,7 +42,9 @@ class StepGraph::Explorer {
       }
     }
     for (const Effect& effect : system.effects) {
-      for (const Mark& mark : effect.transitions) await(mark.index);
+      for (const Mark& mark : effect.transitions) {
+        if (!mark.isEntry()) await(mark.index);
+      }
     }
   }
 
@@ -116,7 +118,7 @@ class StepGraph::Explorer {
       const Move& move = system_.actions[firing.action].parts[i].moves[firing.moves[i]];
       mark(move.transition);
       for (const Mark& each : system_.effects[move.effect].transitions) {
-        if (each.when.isTrue() || expander_->holds(signals_.at(each.index))) mark(each.index);
+        if (!each.isEntry() && (each.when.isTrue() || expander_->holds(signals_.at(each.index)))) mark(each.index);
       }
     }
   }

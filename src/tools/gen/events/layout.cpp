@@ -107,7 +107,9 @@ std::string Layout::valueOf(Term leaf, const Number& value, Place place) const {
 std::vector<std::string> Layout::describe(const Move& move) const {
   std::vector<uint32_t> taken;
   if (move.transition != kNone) taken.push_back(move.transition);
-  for (const Mark& mark : system.effects[move.effect].transitions) taken.push_back(mark.index);
+  for (const Mark& mark : system.effects[move.effect].transitions) {
+    if (!mark.isEntry()) taken.push_back(mark.index);
+  }
   std::vector<std::string> lines;
   for (const uint32_t index : taken) {
     const model::Transition& transition = model.transitions[index];
@@ -127,7 +129,8 @@ std::vector<std::string> Layout::describe(const Move& move) const {
 Place Layout::placeOf(const Move& move) const {
   const std::vector<Mark>& others = system.effects[move.effect].transitions;
   if (move.transition != kNone) return model.transitions[move.transition].place;
-  return others.empty() ? model.machines.front().place : model.transitions[others.front().index].place;
+  const auto first = std::find_if(others.begin(), others.end(), [](const Mark& mark) { return !mark.isEntry(); });
+  return first == others.end() ? model.machines.front().place : model.transitions[first->index].place;
 }
 
 void Layout::nameValues(Term leaf, const model::Labels& labels, const std::string& stem) {

@@ -1,0 +1,121 @@
+#include "check/vacuity.hpp"
+
+#include <algorithm>
+
+#include <absl/strings/ascii.h>
+#include <fmt/core.h>
+
+#include "base/diagnostics.hpp"
+#include "check/goals.hpp"
+#include "check/premises.hpp"
+#include "check/transients.hpp"
+#include "model/atoms.hpp"
+#include "term/eliminate.hpp"
+
+namespace fsmcheck {
+namespace {
+
+/// For a side question that a pass does not wait for. If it stays open, a note says so.
+constexpr double kSideQuestionSeconds = 3;
+
+std::string oneLine(Place place) {
+  std::string text(place.text());
+  std::replace(text.begin(), text.end(), '\n', ' ');
+  absl::RemoveExtraAsciiWhitespace(&text);
+  return text;
+}
+
+void addNote(Result& result, Place, const std::string& message, const std::string& = {}) {
+  result.method += "; " + message;
+}
+
+void setVacuous(Result& result, Place, const std::string& why) {
+  result.vacuous = true;
+  result.method += "; " + why;
+}
+
+/// Over endlessly many states, a run that goes on for ever need not be a lasso, and then no engine can show it.
+bool mayHaveNoLasso(const System& system, const Goal& goal) {
+  const auto* trace = std::get_if<TraceGoal>(&goal.what);
+  const auto isEndless = [](const Variable& variable) { return !isFinite(variable.term); };
+  return trace && trace->lassos && !goal.bound &&
+         std::any_of(system.variables.begin(), system.variables.end(), isEndless);
+}
+
+}  // namespace
+
+Goal Vacuity::goalOf(const Formula& met, const model::Query& query) {
+  return counterexampleGoal(spec_.system, enabledness_, {.kind = Formula::Kind::Not, .operands = {met}}, query.steps);
+}
+
+std::vector<Goal> Vacuity::premiseGoals(const model::Query& query) {
+  std::vector<Goal> goals;
+  if (query.kind != QueryKind::Check) return goals;
+  for (const WrittenPremise& premise : premisesOf(query.formula)) goals.push_back(goalOf(premise.met, query));
+  return goals;
+}
+
+void Vacuity::judge(const model::Query& query, const Budget& budget, Result& result) {
+  try {
+    judgeTransients(query, Budget(&budget, kSideQuestionSeconds), result);
+  } catch (const Undecided& stop) {
+    addNote(result, query.formula.place,
+            fmt::format("it is unknown whether this rests on a state that a step only passes through: {}", stop.what()),
+            "'entered S' holds of a step that enters S, even if it leaves S again");
+  }
+  if (query.kind == QueryKind::Check && !result.expect && !result.vacuous) judgePremises(query, budget, result);
+}
+
+bool Vacuity::hasWitness(const Goal& goal, const model::Query& query, const Budget& budget) {
+  const Answer answer = portfolio_.solve(goal, budget, query.name);
+  if (answer.verdict == Verdict::Unknown) throw Undecided(answer.method);
+  return answer.witness.has_value();
+}
+
+void Vacuity::judgeTransients(const model::Query& query, const Budget& budget, Result& result) {
+  const model::Model& model = spec_.model;
+  for (const Transient& each : transientsOf(spec_, query, portfolio_, options_, budget)) {
+    const Goal resting{.what = ReachGoal{model::isIn(model, each.machine, each.state), model.terms->boolean(false)},
+                       .bound = query.steps};
+    const bool rests = hasWitness(resting, query, budget);
+    const std::optional<model::Query> counted = countingPasses(spec_, query, each);
+    const bool matters =
+        counted ? hasWitness(witnessGoal(spec_.system, enabledness_, *counted), query, budget) : !rests;
+    const std::string name = oneLine(each.place);
+    const char* when = each.atStart ? "as the machine starts" : "within one step";
+    const std::string hint = each.atStart ? "" : fmt::format("'entered {}' holds of such a step", name);
+    if (matters && !rests && !result.expect && !result.vacuous) {
+      setVacuous(result, each.place,
+                 fmt::format("'{}' is entered and left {}, so it never holds{}{}", name, when,
+                             hint.empty() ? "" : ", though ", hint));
+    } else if (matters || !rests) {
+      addNote(result, each.place,
+              fmt::format("'{}' {} entered and left {}, which this does not see", name, rests ? "can be" : "is", when),
+              hint);
+    }
+  }
+}
+
+void Vacuity::judgePremises(const model::Query& query, const Budget& budget, Result& result) {
+  for (const WrittenPremise& premise : premisesOf(query.formula)) {
+    const std::string text = oneLine(premise.place);
+    bool mayStayOpen = false;
+    try {
+      const Goal goal = goalOf(premise.met, query);
+      mayStayOpen = mayHaveNoLasso(spec_.system, goal);
+      const Budget share(&budget, mayStayOpen ? std::optional(kSideQuestionSeconds) : std::nullopt);
+      if (hasWitness(goal, query, share)) continue;
+    } catch (const Undecided& stop) {
+      if (!mayStayOpen)
+        throw Undecided(fmt::format("it holds, but may be vacuous in its premise '{}': {}", text, stop.what()));
+      addNote(result, premise.place, fmt::format("it is unknown whether any run meets the premise '{}'", text));
+      continue;
+    }
+    return setVacuous(result, premise.place,
+                      fmt::format("no {}run {}meets its premise '{}'{}", spec_.system.fairness.empty() ? "" : "fair ",
+                                  query.steps ? "within the bound " : "", text,
+                                  premise.isNested ? " together with those around it" : ""));
+  }
+}
+
+}  // namespace fsmcheck
