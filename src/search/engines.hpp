@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "base/plural.hpp"
 #include "engine/engine.hpp"
 
 namespace fsmcheck {
@@ -29,6 +30,12 @@ std::unique_ptr<SearchEngine> makeBreadthSearch(const System& system);
 std::unique_ptr<SearchEngine> makeGuidedSearch(const System& system);
 /// On the graph of states, for a TraceGoal or a StrandedGoal.
 std::unique_ptr<SearchEngine> makeGraphSearch(const System& system);
+
+/// A proof by listing. The count is of states as the search sees them: without the variables that do not matter, and
+/// with the goal's latches.
+inline Outcome exhausted(uint64_t states) {
+  return {.proved = true, .method = "exhaustive search of " + plural(states, "state")};
+}
 
 struct Census {
   uint64_t states = 0;

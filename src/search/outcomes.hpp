@@ -3,9 +3,6 @@
 
 #include <cstdint>
 
-#include <fmt/core.h>
-
-#include "base/plural.hpp"
 #include "engine/engine.hpp"
 
 namespace fsmcheck::search {
@@ -15,12 +12,6 @@ inline constexpr const char* kSampled = "an argument or free value has too many 
 
 /// How far a search goes on past a bound, in steps looked at, in case the space ends there and gives a proof.
 inline constexpr uint64_t kStepsPastBound = 30'000;
-
-/// The count is of states as the search sees them: without the variables that do not matter, and with the goal's
-/// latches.
-inline Outcome exhausted(uint64_t states) {
-  return {.proved = true, .method = "exhaustive search of " + plural(states, "state")};
-}
 
 inline Outcome searchedToBound() { return {.method = "searched every state within the bound"}; }
 

@@ -190,7 +190,9 @@ class GraphSearch : public SearchEngine {
       if (automaton.goal().exactLength) return searchExactLength(graph, automaton, bound, effort);
       Outcome outcome =
           searchInRounds(graph, goal, effort, headway, [&] { return findTrace(graph, automaton, bound, effort); });
-      if (!outcome.witness || !outcome.witness->loop || !graph.isSliced()) return outcome;
+      const std::vector<bool>& kept = graph.space().kept;
+      if (!outcome.witness || !outcome.witness->loop || std::find(kept.begin(), kept.end(), false) == kept.end())
+        return outcome;
     }
   }
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "search/outcomes.hpp"
+#include "search/engines.hpp"
 #include "system/stepper.hpp"
 
 namespace fsmcheck {
@@ -26,7 +26,7 @@ Survey::Survey(const LoadedSpec& spec, const SolveOptions& options, bool withPai
       graph_(spec.system, targets_.observed(), extentFor(options, withPairs), budget_),
       portfolio_(spec.system, options),
       standings_(targets_.size()),
-      methodOfGraph_(search::exhausted(graph_.network().nodes() - 1).method) {
+      methodOfGraph_(exhausted(graph_.network().nodes() - 1).method) {
   note(graph_.network());
 }
 
