@@ -2,7 +2,6 @@
 // it strays. Once that finds nothing new, the engines are asked for a trace that differs from all those so far, which
 // is slower but misses none.
 #include <algorithm>
-#include <random>
 
 #include <absl/container/flat_hash_set.h>
 #include <fmt/core.h>
@@ -12,6 +11,7 @@
 #include "check/goals.hpp"
 #include "fsmcheck/paths.hpp"
 #include "portfolio/portfolio.hpp"
+#include "system/random_walk.hpp"
 #include "system/stepper.hpp"
 #include "tools/runs/shown.hpp"
 
@@ -77,7 +77,7 @@ class Finder {
         enabledness_(system_),
         portfolio_(system_, options),
         goal_(witnessGoal(system_, enabledness_, query)),
-        random_(seed) {}
+        random_(system_, seed) {}
 
   /// Nothing if there is no other. Throws Undecided.
   std::optional<Execution> next(bool atRandom) {
@@ -111,24 +111,18 @@ class Finder {
     return true;
   }
 
-  template <class T>
-  T pick(std::vector<T> items) {
-    return std::move(items[random_() % items.size()]);
-  }
-
   /// False if the trace ends. No step within the bound faults.
   bool addRandomStep(Execution& execution) {
-    std::vector<Step> steps = stepsFrom(system_, execution.state(execution.steps.size()), Wide::Sample);
-    if (steps.empty()) return false;
-    execution.steps.push_back(pick(std::move(steps)));
-    return true;
+    std::optional<Step> step = random_.step(execution.state(execution.steps.size()));
+    if (step) execution.steps.push_back(std::move(*step));
+    return step.has_value();
   }
 
   std::optional<Execution> wander() {
     constexpr size_t kMostCorrections = 32;
     const size_t length = goal_.bound.value();
     std::optional<Execution> instance;
-    Execution beginning{pick(initialStates(system_, Wide::Sample))};
+    Execution beginning{random_.pick(initialStates(system_, Wide::Sample))};
     for (size_t position = 0; position <= std::min(length, kMostCorrections); ++position) {
       Execution walk = beginning;
       while (walk.steps.size() < length && addRandomStep(walk)) {
@@ -154,7 +148,7 @@ class Finder {
   Portfolio portfolio_;
   Goal goal_;  // For the full length, then for traces that end.
   bool hasInstance_ = false;
-  std::mt19937_64 random_;
+  RandomWalk random_;
   std::vector<Execution> found_;
   absl::flat_hash_set<std::vector<std::vector<Number>>> seen_;
 };

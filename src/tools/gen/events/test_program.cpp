@@ -1,7 +1,6 @@
 #include "tools/gen/events/test_program.hpp"
 
 #include <algorithm>
-#include <random>
 
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
@@ -9,12 +8,14 @@
 #include "base/budget.hpp"
 #include "base/diagnostics.hpp"
 #include "system/firing.hpp"
+#include "system/random_walk.hpp"
 #include "system/stepper.hpp"
 
 namespace fsmcheck::gen {
 namespace {
 
 constexpr size_t kWalkSteps = 40;
+constexpr int64_t kValueParts = 20;
 
 constexpr std::string_view kProgram =
     R"(// Compile it with %BASE%.%SOURCE% and run it. It exits with 1 if the machine departs from the spec.
@@ -113,7 +114,7 @@ class TestWriter {
     std::string code = start(path);
     for (size_t steps = 0, tries = 0; steps < kWalkSteps && tries < 50 * kWalkSteps && !layout_.entries.empty();
          ++tries) {
-      const std::optional<std::string> step = randomStep(tries < 4 || below(layout_.entries.size() * 3) == 0);
+      const std::optional<std::string> step = randomStep(tries < 4 || random_.below(layout_.entries.size() * 3) == 0);
       if (!step) break;
       code += *step;
       steps += step->empty() ? 0 : 1;
@@ -236,25 +237,14 @@ class TestWriter {
     return code + expect(step.after) + call("TAKEN", *entries_.at(first.action), first);
   }
 
-  /// The engine's own numbers, since the distributions differ between libraries.
-  int64_t below(size_t count) { return static_cast<int64_t>(random_() % count); }
-
-  Number randomValue(Term leaf) {
-    constexpr int64_t kParts = 20;
-    const auto& [least, most] = leaf.range();
-    const Number low = least ? *least : most.value_or(kParts / 2) - kParts;
-    const Number value = low + (most.value_or(low + kParts) - low) * below(kParts + 1) / kParts;
-    return leaf.sort() == Sort::Real ? value : (value + Number(1) / 2).floor();
-  }
-
   /// Empty for a refusal that is not wanted. Nothing where the walk must end, at too many choices or too large a
   /// number.
   std::optional<std::string> randomStep(bool wantsRefusal) {
-    const Layout::Entry& entry = layout_.entries[below(layout_.entries.size())];
+    const Layout::Entry& entry = layout_.entries[random_.below(layout_.entries.size())];
     Firing firing;
     std::vector<Number> arguments;
     for (const Term each : entry.arguments)
-      firing.inputs.emplace_back(each.index(), arguments.emplace_back(randomValue(each)));
+      firing.inputs.emplace_back(each.index(), arguments.emplace_back(random_.valueOf(each, kValueParts)));
     std::vector<Step> steps;
     try {
       if (entry.action != kNone) steps = stepsFrom(system_, state_, entry.action, arguments, Wide::Sample);
@@ -266,7 +256,7 @@ class TestWriter {
     };
     if (!allFit(arguments)) return std::nullopt;
     if (steps.empty()) return wantsRefusal ? answerUnknownGuards(entry.action) + call("REFUSED", entry, firing) : "";
-    const Step& step = steps[below(steps.size())];
+    const Step& step = steps[random_.below(steps.size())];
     return allFit(step.after) ? std::optional(take(step)) : std::nullopt;
   }
 
@@ -274,7 +264,7 @@ class TestWriter {
   const System& system_;
   std::vector<bool> isChecked_;                       // By variable: the spec declares it.
   std::map<uint32_t, const Layout::Entry*> entries_;  // By action.
-  std::mt19937_64 random_;
+  RandomWalk random_{system_};
   State state_;
   size_t answers_ = 0;  // For the step that is being written.
   size_t mostAnswers_ = 1;
