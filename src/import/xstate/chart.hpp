@@ -26,6 +26,9 @@ struct Edge {
   const StateNode* source = nullptr;
   States targets;
   bool namesChild = false;  // A target starts with a dot.
+  /// Where the text leaves open which transition is meant, the condition for this one. Otherwise null.
+  js::ExprPtr premise;
+  bool added = false;  // It is one of all the transitions that unknown code may stand for.
 };
 
 struct StateNode {
@@ -42,6 +45,7 @@ struct StateNode {
   States initial;  // For a history state, what it enters when it remembers nothing.
   Values invokes;
   std::vector<Edge> edges;  // In the order in which version 4 tries them.
+  bool added = false;       // The configuration implies it, and has no key for it.
 
   bool isHistory() const { return kind == Kind::ShallowHistory || kind == Kind::DeepHistory; }
   bool isParallel() const { return kind == Kind::Parallel; }
