@@ -23,6 +23,8 @@ dependencies:
   # For the tests.
   - catch2
   - python >=3.10
+  - transitions
+  - python-graphviz
   - groff
   - zsh
   - fish

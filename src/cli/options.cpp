@@ -22,7 +22,7 @@ constexpr Option kImport{"--import", "NAME=FILE", "Read FILE in place of the imp
 constexpr Option kMachine{"--machine", "NAME", "Which machine of a foreign file that holds several"};
 constexpr Option kInitial{"--initial", "S,T", "The initial states of a foreign file", kAny};
 constexpr Option kAccepting{"--accepting", "S,T", "The accepting states of a foreign file", kAny};
-constexpr Option kDialect{"--dialect", "gv2fsm|learned|drawn|v4|v5",
+constexpr Option kDialect{"--dialect", "gv2fsm|learned|transitions|tlc|drawn|v4|v5",
                           "How to read a DOT file, or the version of XState"};
 constexpr Option kStopState{"-k,--sigint", "STATE", "Where SIGINT leads from each gv2fsm state that has a self-loop"};
 

@@ -80,10 +80,19 @@ Transition& Chart::connect(Id from, Id to, Place place) {
 
 Transition& Chart::connect(Id from, Id to, const Label& label, Place place) {
   Transition& transition = connect(from, to, place);
-  addEvent(transition, label.event);
-  transition.guard = guardOf(label, place);
-  for (const std::string_view action : label.actions) addOutput(transition, action);
+  addLabel(transition, label);
   return transition;
+}
+
+void Chart::addLabel(Transition& transition, const Label& label, std::string_view defaultEvent) {
+  if (label.kind == Label::Kind::AnyEvent) {
+    forAnyEvent_.push_back(&transition - machine_.body.transitions.data());
+  } else if (label.kind != Label::Kind::Silent) {
+    addEvent(transition, label.event.empty() ? defaultEvent : label.event);
+  }
+  if (label.kind == Label::Kind::Internal) transition.targets.clear();
+  transition.guard = guardOf(label, transition.place);
+  for (const std::string_view action : label.actions) addOutput(transition, action);
 }
 
 void Chart::declareEvent(std::string_view event, Place place) {
@@ -143,6 +152,12 @@ File Chart::finish() && {
     (parents_[id] == kTop ? top : children[parents_[id]]).push_back(id);
   }
   machine_.body.states = nest(top, children);
+  for (const size_t index : forAnyEvent_) {
+    Transition& transition = machine_.body.transitions[index];
+    if (machine_.body.events.empty()) declareEvent("Σ", transition.place);
+    for (const Event& event : machine_.body.events)
+      transition.triggers.push_back({{event.name.text, transition.place}});
+  }
   pairOppositeGuards(machine_.body.transitions);
   File file;
   file.machines.push_back(std::move(machine_));

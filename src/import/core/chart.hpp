@@ -48,6 +48,8 @@ class Chart {
   syntax::Transition& connect(Id from, Id to, Place place);
   /// A transition on the label's event, with its guard, and its actions as outputs.
   syntax::Transition& connect(Id from, Id to, const Label& label, Place place);
+  /// Gives the transition the label's event, or else `defaultEvent`, and its guard and actions.
+  void addLabel(syntax::Transition& transition, const Label& label, std::string_view defaultEvent = {});
   void declareEvent(std::string_view event, Place place);
   /// With no `event`, the transition's is `<from>_to_<to>`.
   void addEvent(syntax::Transition& transition, std::string_view event);
@@ -68,6 +70,7 @@ class Chart {
   absl::flat_hash_set<std::string> stateNames_;  // Filled only once a state is implied.
   absl::flat_hash_set<std::string> events_;
   absl::flat_hash_set<std::string> outputs_;
+  std::vector<size_t> forAnyEvent_;  // The transitions that get their triggers once all events are known.
 };
 
 }  // namespace fsmcheck

@@ -10,39 +10,28 @@ namespace {
 
 using namespace syntax;
 
-/// The first of `signs` that stands outside all brackets and double quotes.
-size_t findOutermost(std::string_view text, std::string_view signs) {
-  int depth = 0;
-  bool quoted = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char byte = text[at];
-    if (byte == '"') quoted = !quoted;
-    if (quoted) continue;
-    const bool isCharacter = at > 0 && at + 1 < text.size() && text[at - 1] == '\'' && text[at + 1] == '\'';
-    if (isCharacter) continue;
-    if (depth == 0 && signs.find(byte) != kNowhere) return at;
-    if (byte == '(' || byte == '[' || byte == '{') ++depth;
-    if (depth > 0 && (byte == ')' || byte == ']' || byte == '}')) --depth;
-  }
-  return kNowhere;
+/// Whether the slash, and the rest of the word that it is in, belong to a path or a URL.
+bool startsPath(std::string_view text, size_t slash) {
+  constexpr std::string_view kMethods[] = {"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"};
+  const std::string_view before = trim(text.substr(0, slash));
+  const std::string_view word = text.substr(slash, findOutermost(text.substr(slash), " "));
+  if (before.ends_with(':') && word.starts_with("//")) return true;
+  if (word.size() < 2 || (slash > 0 && !isBlank(text[slash - 1]))) return false;
+  return findOutermost(word.substr(1), "/") != kNowhere ||
+         std::find(std::begin(kMethods), std::end(kMethods), before.substr(before.rfind(' ') + 1)) !=
+             std::end(kMethods);
 }
 
-/// Takes the bracketed guards off the end of `text`. After an action a guard needs a space before it, or it is an
-/// index.
-std::string_view takeGuards(std::string_view text, bool needsSpace, std::vector<std::string_view>& guards) {
-  const auto first = static_cast<std::ptrdiff_t>(guards.size());
-  for (text = trim(text); text.ends_with(']');) {
-    size_t open = text.size() - 1;
-    for (int depth = 1; depth > 0;) {
-      if (open-- == 0) return text;
-      depth += text[open] == ']' ? 1 : text[open] == '[' ? -1 : 0;
-    }
-    const std::string_view guard = trim(text.substr(open + 1, text.size() - open - 2));
-    if (guard.empty() || (needsSpace && open > 0 && !isBlank(text[open - 1]))) break;
-    guards.insert(guards.begin() + first, guard);
-    text = trim(text.substr(0, open));
+/// The slash before the actions.
+size_t findActions(std::string_view text) {
+  for (size_t at = 0; at < text.size() && text != "/";) {
+    const size_t found = findOutermost(text.substr(at), "/");
+    if (found == kNowhere) break;
+    at += found;
+    if (!startsPath(text, at)) return at;
+    at += std::min(findOutermost(text.substr(at), " "), text.size());
   }
-  return text;
+  return kNowhere;
 }
 
 ExprPtr condition(std::string_view text, Place place) {
@@ -66,8 +55,9 @@ std::string utf8(uint32_t code) {
 }
 
 std::optional<std::string> entity(std::string_view name) {
-  constexpr std::pair<std::string_view, std::string_view> kNamed[] = {{"lt", "<"},    {"gt", ">"},   {"amp", "&"},
-                                                                      {"quot", "\""}, {"apos", "'"}, {"nbsp", " "}};
+  constexpr std::pair<std::string_view, std::string_view> kNamed[] = {
+      {"lt", "<"},      {"gt", ">"},     {"amp", "&"},    {"quot", "\""}, {"apos", "'"}, {"nbsp", " "},
+      {"epsilon", "ε"}, {"lambda", "λ"}, {"Lambda", "Λ"}, {"Sigma", "Σ"}, {"rarr", "→"}};
   for (const auto& [known, text] : kNamed) {
     if (name == known) return std::string(text);
   }
@@ -82,17 +72,55 @@ std::optional<std::string> entity(std::string_view name) {
 
 }  // namespace
 
+size_t findOutermost(std::string_view text, std::string_view signs) {
+  int depth = 0;
+  bool quoted = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char byte = text[at];
+    if (byte == '"') quoted = !quoted;
+    if (quoted) continue;
+    const bool isCharacter = at > 0 && at + 1 < text.size() && text[at - 1] == '\'' && text[at + 1] == '\'';
+    if (isCharacter) continue;
+    if (depth == 0 && signs.find(byte) != kNowhere) return at;
+    if (byte == '(' || byte == '[' || byte == '{') ++depth;
+    if (depth > 0 && (byte == ')' || byte == ']' || byte == '}')) --depth;
+  }
+  return kNowhere;
+}
+
+std::vector<std::string_view> splitOutermost(std::string_view text, std::string_view signs) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    const size_t end = std::min(findOutermost(text, signs), text.size());
+    if (const std::string_view part = trim(text.substr(0, end)); !part.empty()) parts.push_back(part);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string_view takeGuards(std::string_view text, bool needsSpace, std::vector<std::string_view>& guards) {
+  const auto first = static_cast<std::ptrdiff_t>(guards.size());
+  for (text = trim(text); text.ends_with(']');) {
+    size_t open = text.size() - 1;
+    for (int depth = 1; depth > 0;) {
+      if (open-- == 0) return text;
+      depth += text[open] == ']' ? 1 : text[open] == '[' ? -1 : 0;
+    }
+    const std::string_view guard = trim(text.substr(open + 1, text.size() - open - 2));
+    const bool isAttached = open > 0 && !isBlank(text[open - 1]);
+    if (guard.empty() || (isAttached && (needsSpace || std::all_of(guard.begin(), guard.end(), isDigit)))) break;
+    guards.insert(guards.begin() + first, guard);
+    text = trim(text.substr(0, open));
+  }
+  return text;
+}
+
 Label parseLabel(std::string_view text) {
   text = trim(text);
-  const size_t slash = text == "/" ? kNowhere : findOutermost(text, "/");
+  const size_t slash = findActions(text);
   Label label;
   label.event = takeGuards(text.substr(0, slash), false, label.guards);
-  if (slash == kNowhere) return label;
-  for (std::string_view rest = takeGuards(text.substr(slash + 1), true, label.guards); !rest.empty();) {
-    const size_t end = std::min(findOutermost(rest, ",;"), rest.size());
-    if (const std::string_view action = trim(rest.substr(0, end)); !action.empty()) label.actions.push_back(action);
-    rest.remove_prefix(std::min(end + 1, rest.size()));
-  }
+  if (slash != kNowhere) label.actions = splitOutermost(takeGuards(text.substr(slash + 1), true, label.guards), ",;");
   return label;
 }
 

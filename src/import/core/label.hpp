@@ -1,6 +1,7 @@
 // The labels that people write on diagrams, in the manner of UML: `event [guard] / action`.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,12 +12,29 @@ namespace fsmcheck {
 
 /// Views into the label's text. Each part may be missing.
 struct Label {
+  enum class Kind : uint8_t {
+    Plain,
+    Silent,    // The empty word.
+    AnyEvent,  // Each event that the diagram's other labels name.
+    Internal,  // Leaves no state.
+  };
   std::string_view event;
   std::vector<std::string_view> guards;
   std::vector<std::string_view> actions;
+  Kind kind = Kind::Plain;
 };
 
-/// Guards may also follow the actions. Signs within brackets or double quotes separate nothing.
+/// The first of `signs` that stands outside all brackets and double quotes.
+size_t findOutermost(std::string_view text, std::string_view signs);
+/// The parts between such signs, trimmed, without the empty ones.
+std::vector<std::string_view> splitOutermost(std::string_view text, std::string_view signs);
+
+/// Takes the bracketed guards off the end of `text`. Brackets with no space before them are an index if they hold a
+/// number, or if a guard `needsSpace`.
+std::string_view takeGuards(std::string_view text, bool needsSpace, std::vector<std::string_view>& guards);
+
+/// Guards may also follow the actions. Signs within brackets or double quotes separate nothing, and nor do the
+/// slashes of a path, as in `GET /orders`.
 Label parseLabel(std::string_view text);
 
 /// The conjunction of a label's guards, or null. They speak of data that a diagram does not declare, so each is

@@ -51,10 +51,14 @@ class Feeder {
 
   void made(Agedge_t* edge) { edges_.push_back({edge}); }
 
-  std::vector<ParsedEdge> takeEdges() {
+  void made(Agnode_t* node) {
+    if (const char* name = agnameof(node); *name == '%') names_.emplace(node, name);
+  }
+
+  ParsedGraph take(Agraph_t* graph) {
     placeEdges();
     placedEdges_ = 0;
-    return std::exchange(edges_, {});
+    return {std::unique_ptr<Agraph_t, CloseGraph>(graph), std::exchange(edges_, {}), std::exchange(names_, {})};
   }
 
   /// A message comes in several parts, and ends with a newline.
@@ -123,6 +127,7 @@ class Feeder {
   size_t usedArrows_ = 0;
   std::vector<ParsedEdge> edges_;
   size_t placedEdges_ = 0;
+  absl::flat_hash_map<const Agnode_t*, std::string> names_;
   std::vector<syntax::Name> messages_;
 };
 
@@ -139,6 +144,7 @@ Agdisc_t* discipline() {
   };
   ids.idregister = [](void* /*state*/, int kind, void* object) {
     if (kind == AGEDGE) feeder->made(static_cast<Agedge_t*>(object));
+    if (kind == AGNODE) feeder->made(static_cast<Agnode_t*>(object));
   };
   whole.io = &input;
   whole.id = &ids;
@@ -173,9 +179,7 @@ ParsedFile parseGraphs(const Source& source, const Survey& survey, Diagnostics& 
     return 0;
   });
   // Reading to the end leaves nothing in the scanner's buffer for the next file.
-  while (Agraph_t* graph = agread(&reading, discipline())) {
-    file.graphs.push_back({std::unique_ptr<Agraph_t, CloseGraph>(graph), reading.takeEdges()});
-  }
+  while (Agraph_t* graph = agread(&reading, discipline())) file.graphs.push_back(reading.take(graph));
   reading.deliverMessages(diagnostics);
   return file;
 }

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <vector>
 
+#include <absl/container/flat_hash_map.h>
 #include <cgraph.h>
 
 #include "base/diagnostics.hpp"
@@ -25,6 +27,8 @@ struct CloseGraph {
 struct ParsedGraph {
   std::unique_ptr<Agraph_t, CloseGraph> graph;
   std::vector<ParsedEdge> edges;  // In the order of the file.
+  /// Once a graph is read, the library forgets each name that starts with `%`.
+  absl::flat_hash_map<const Agnode_t*, std::string> forgottenNames;
 };
 
 /// The library keeps global state, so its graphs exist only under a lock.

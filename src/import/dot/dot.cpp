@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "import/core/chart.hpp"
 #include "import/core/choose.hpp"
 #include "import/core/text.hpp"
+#include "import/dot/edges.hpp"
+#include "import/dot/learned.hpp"
+#include "import/dot/python.hpp"
 #include "import/dot/roles.hpp"
 #include "import/dot/substates.hpp"
 
@@ -20,6 +24,10 @@ using Id = Chart::Id;
 constexpr std::string_view kReentry = "🔄";
 constexpr std::string_view kInternal = "🔒";
 constexpr std::string_view kIgnored = "🚫";
+
+bool isMarked(std::string_view line) {
+  return line.starts_with(kReentry) || line.starts_with(kInternal) || line.starts_with(kIgnored);
+}
 
 std::string onOneLine(std::string_view text) {
   std::string line(trim(text));
@@ -63,22 +71,27 @@ MooreLabel mooreLabelOf(const Node& node) {
 
 class Translator {
  public:
-  Translator(const Source& source, const Graph& graph, const LoadOptions& options, Diagnostics& diagnostics)
+  Translator(const syntax::Name& name, const Graph& graph, const Roles& roles, const LoadOptions& options,
+             Doubts& doubts)
       : graph_(graph),
         options_(options),
-        diagnostics_(diagnostics),
-        roles_(assignRoles(graph, options, diagnostics)),
-        chart_({nameFromPath(source.path()), graph.place}) {}
+        doubts_(doubts),
+        roles_(roles),
+        chart_(name),
+        labels_(doubts, std::any_of(graph.nodes.begin(), graph.nodes.end(),
+                                    [](const Node& node) { return node.doubleBorder; })),
+        probabilities_(roles.dialect == Dialect::Learned ? findProbabilities(graph, roles, doubts)
+                                                         : Probabilities::None) {}
 
-  Imported translate() && {
+  syntax::File translate() && {
     addStates();
-    if (roles_.dialect == Dialect::Drawn) substates_.read(graph_, roles_, states_, diagnostics_);
+    if (roles_.dialect == Dialect::Drawn) substates_.read(graph_, roles_, states_, labels_, doubts_);
     for (const uint32_t node : roles_.initial) chart_.addInitial(Chart::kTop, states_[node]);
     addTransitions();
     if (!options_.stopState.empty()) addInterrupts();
     markEnds();
-    constexpr std::array<std::string_view, 3> kNames = {"gv2fsm", "learned model", "drawn"};
-    return {std::move(chart_).finish(), fmt::format("DOT ({})", kNames[static_cast<size_t>(roles_.dialect)])};
+    labels_.finish();
+    return std::move(chart_).finish();
   }
 
  private:
@@ -89,45 +102,50 @@ class Translator {
       const bool isState = roles_.nodes[index] == Role::State;
       states_.push_back(isState ? chart_.addState(node.id, node.place) : Chart::kTop);
       if (!isState) continue;
-      const bool hasActions = roles_.dialect != Dialect::Learned && node.label &&
-                              addDescription(chart_, states_.back(), node.label->shown, diagnostics_);
-      moore_.push_back(hasActions ? MooreLabel{} : mooreLabelOf(node));
+      if (roles_.dialect == Dialect::Tlc || !node.label) {
+        moore_.emplace_back();
+      } else if (probabilities_ == Probabilities::Chain || probabilities_ == Probabilities::Process) {
+        moore_.push_back({node.id, trim(node.label->shown)});
+      } else {
+        const bool hasActions =
+            roles_.dialect != Dialect::Learned && addDescription(chart_, states_.back(), node.label->shown, labels_);
+        moore_.push_back(hasActions ? MooreLabel{} : mooreLabelOf(node));
+      }
+      if (node.shape == "diamond" && roles_.dialect == Dialect::Drawn) {
+        doubts_.note(node.place, fmt::format("the diamond '{}' is a state, so passing it takes two steps", node.id),
+                     "");
+      }
       allMoore = allMoore && !moore_.back().output.empty();
     }
-    if (allMoore || roles_.dialect == Dialect::Learned) return;
+    if (roles_.dialect == Dialect::Learned) return;
     // A lone label such as "WiFi / connect" is prose.
     for (Id state = 0; state < moore_.size(); ++state) {
-      if (moore_[state].name != chart_.name(state).text) moore_[state] = {};
+      const syntax::Name& name = chart_.name(state);
+      if (moore_[state].output.empty() || moore_[state].name == name.text) continue;
+      doubts_.note(name.place,
+                   fmt::format("'{}' in the label of '{}' is read as {}", moore_[state].output, name.text,
+                               allMoore ? "its Moore output" : "a description, and not as a Moore output"),
+                   "a label has an output if it starts with the node's id, or if every state's has one");
+      if (!allMoore) moore_[state] = {};
     }
   }
 
   void addTransitions() {
     chart_.reserveTransitions(graph_.edges.size());
     leaves_.resize(chart_.size());
-    bool saidInvisible = false;
     for (const Edge& edge : graph_.edges) {
-      const Id from = states_[edge.from];
-      if (from == Chart::kTop) {
-        if (roles_.dialect == Dialect::Drawn && !trim(edge.label.shown).empty()) {
-          diagnostics_.note(edge.place, "an arrow that marks an initial state is no step, so its label is no event");
-        }
-      } else if (edge.invisible) {
-        if (!std::exchange(saidInvisible, true)) diagnostics_.note(edge.place, "invisible edges are not transitions");
-      } else if (edge.fromCluster != kNoCluster && isWithin(edge.from, edge.fromCluster) &&
-                 !isWithin(edge.to, edge.fromCluster)) {
+      if (edge.invisible) {
+        doubts_.note(edge.place, "invisible edges are not transitions", "");
+      } else if (edge.fromCluster != kNoCluster) {
         for (uint32_t node = 0; node < graph_.nodes.size(); ++node) {
-          if (states_[node] != Chart::kTop && isWithin(node, edge.fromCluster)) addEdge(states_[node], edge);
+          if (states_[node] != Chart::kTop && graph_.isWithin(node, edge.fromCluster)) addEdge(states_[node], edge);
         }
-      } else {
-        addEdge(from, edge);
+      } else if (states_[edge.from] != Chart::kTop) {
+        addEdge(states_[edge.from], edge);
+      } else if (roles_.dialect == Dialect::Drawn && !trim(edge.label.shown).empty()) {
+        doubts_.note(edge.place, "an arrow that marks an initial state is no step, so its label is no event", "");
       }
     }
-  }
-
-  bool isWithin(uint32_t node, uint32_t cluster) const {
-    uint32_t around = graph_.nodes[node].cluster;
-    while (around != kNoCluster && around != cluster) around = graph_.clusters[around].parent;
-    return around == cluster;
   }
 
   void addEdge(Id from, const Edge& edge) {
@@ -139,9 +157,8 @@ class Translator {
         addPlain(from, to, text.find('#') == kNowhere ? onOneLine(text) : "", {}, edge.place);
         break;
       case Dialect::Learned: addLearned(from, to, edge); break;
-      case Dialect::Drawn:
-        for (const std::string& line : transitionsOfLabel(text)) addDrawn(from, to, line, edge.place);
-        break;
+      case Dialect::Tlc: addPlain(from, to, onOneLine(text), {}, edge.place); break;
+      default: addDrawn(from, to, edge);
     }
   }
 
@@ -166,22 +183,62 @@ class Translator {
       return;
     }
     const auto addLine = [&](std::string_view line) {
-      const size_t slash = line == "/" ? kNowhere : line.find('/');
-      addPlain(from, to, trim(line.substr(0, slash)), slash == kNowhere ? "" : trim(line.substr(slash + 1)),
-               edge.place);
+      const auto [input, output] = readLearnedLabel(line, probabilities_, edge.place, doubts_);
+      if (!output.empty() || !isListOfSymbols(input)) return addPlain(from, to, input, output, edge.place);
+      for (const Label& label : labels_.read(input, edge.place))
+        addMooreOutput(chart_.connect(from, to, label, edge.place), to);
     };
     if (newline == kNowhere) return addLine(text);
     for (const std::string& line : transitionsOfLabel(text)) addLine(line);
   }
 
-  void addDrawn(Id from, Id to, std::string_view line, Place place) {
-    const bool stays = from == to && (line.starts_with(kInternal) || line.starts_with(kIgnored));
-    const bool reenters = line.starts_with(kReentry);
-    if (stays || reenters) line.remove_prefix(kReentry.size());
-    syntax::Transition& transition = chart_.connect(from, to, parseLabel(line), place);
-    if (stays) return transition.targets.clear();
-    addMooreOutput(transition, to);
-    substates_.keepSuperstateActive(transition, from, to);
+  void addDrawn(Id from, Id to, const Edge& edge) {
+    const std::vector<std::string> lines = transitionsOfLabel(edge.label.shown);
+    const bool isProse = std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+      return !isMarked(line) && findOutermost(parseLabel(line).event, " ") != kNowhere;
+    });
+    if (lines.size() > 1) {
+      (doubts_.*(isProse ? &Doubts::warn : &Doubts::note))(
+          edge.place, fmt::format("each line of this label is read as a transition: '{}'", fmt::join(lines, "', '")),
+          "write one transition on one line");
+    }
+    for (std::string_view line : lines) {
+      const bool stays = from == to && (line.starts_with(kInternal) || line.starts_with(kIgnored));
+      const bool reenters = line.starts_with(kReentry);
+      if (stays || reenters) line.remove_prefix(kReentry.size());
+      for (Label& label : labels_.read(line, edge.place)) {
+        if (stays) label.kind = Label::Kind::Internal;
+        if (from == to && !stays && !reenters && graph_.nodes[edge.to].shape == "Mrecord")
+          readSelfLoop(label, to, edge.place);
+        syntax::Transition& transition = chart_.connect(from, to, label, edge.place);
+        if (transition.targets.empty()) continue;
+        addMooreOutput(transition, to);
+        substates_.keepSuperstateActive(transition, from, to);
+      }
+    }
+  }
+
+  /// Stateless for .NET draws re-entering, internal and ignored triggers alike, but ends the first kind's label with
+  /// the state's entry actions.
+  void readSelfLoop(Label& label, Id id, Place place) {
+    const syntax::State& state = chart_.state(id);
+    const auto isAction = [](const syntax::Statement& entry, std::string_view action) {
+      return entry.name.text == action;
+    };
+    const size_t count = state.entry.size();
+    if (count > 0 && label.actions.size() >= count &&
+        std::equal(state.entry.rbegin(), state.entry.rend(), label.actions.rbegin(), isAction)) {
+      label.actions.resize(label.actions.size() - count);
+    } else if (count > 0 && label.actions.empty()) {
+      label.kind = Label::Kind::Internal;
+      doubts_.warn(place,
+                   fmt::format("'{}' is read as staying in '{}', with no exit or entry", label.event, state.name.text),
+                   "Stateless lists the entry actions on a loop that enters again; mark one by hand with 🔄 or 🔒");
+    } else if (count > 0 || !state.exit.empty() || substates_.hasSubstates(id)) {
+      doubts_.warn(place,
+                   fmt::format("'{}' is read as leaving '{}' and entering it again", label.event, state.name.text),
+                   "Stateless draws an internal or ignored trigger in the same way; start its label with 🔒");
+    }
   }
 
   /// gv2fsm's `-k`.
@@ -215,9 +272,11 @@ class Translator {
 
   const Graph& graph_;
   const LoadOptions& options_;
-  Diagnostics& diagnostics_;
-  Roles roles_;
+  Doubts& doubts_;
+  const Roles& roles_;
   Chart chart_;
+  LabelReader labels_;
+  Probabilities probabilities_;
   Substates substates_{chart_};
   std::vector<Id> states_;         // By node; kTop for one that is no state.
   std::vector<MooreLabel> moore_;  // By state.
@@ -227,8 +286,23 @@ class Translator {
 }  // namespace
 
 Imported read(const Source& source, const LoadOptions& options, Diagnostics& diagnostics) {
-  const Graph graph = readGraph(source, options.machine, diagnostics);
-  return Translator(source, graph, options, diagnostics).translate();
+  constexpr std::array<std::string_view, 5> kNames = {"gv2fsm", "learned model", "drawn", "Python transitions", "TLC"};
+  Doubts doubts;
+  Graph graph = readGraph(source, options.machine, doubts, diagnostics);
+  const syntax::Name name{nameFromPath(source.path()), graph.place};
+  std::optional<Dialect> dialect = statedDialect(graph, options);
+  Imported imported;
+  if (dialect == Dialect::Python) {
+    imported.tree = readPythonGraph(name, graph, options, doubts);
+  } else {
+    resolveEdges(graph, dialect, doubts);
+    const Roles roles = assignRoles(graph, options, doubts);
+    dialect = roles.dialect;
+    imported.tree = Translator(name, graph, roles, options, doubts).translate();
+  }
+  imported.format = fmt::format("DOT ({})", kNames[static_cast<size_t>(*dialect)]);
+  doubts.report(diagnostics);
+  return imported;
 }
 
 }  // namespace fsmcheck::dot

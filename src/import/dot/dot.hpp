@@ -1,4 +1,5 @@
-// Graphviz graphs as state machines: gv2fsm's, learned models, and those drawn by hand or by Stateless.
+// Graphviz graphs as state machines: gv2fsm's, learned models, TLC's dumps, and those drawn by hand, by Stateless or
+// by Python's `transitions`.
 #pragma once
 
 #include "import/core/imported.hpp"

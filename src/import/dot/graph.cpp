@@ -1,8 +1,10 @@
 #include "import/dot/graph.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <absl/container/flat_hash_map.h>
+#include <fmt/core.h>
 
 #include "import/core/choose.hpp"
 #include "import/core/label.hpp"
@@ -19,13 +21,21 @@ class Attribute {
 
   char* raw(void* object) const { return symbol_ ? agxget(object, symbol_) : nullptr; }
   std::string_view of(void* object) const { return symbol_ ? raw(object) : ""; }
+  std::string_view byDefault() const { return symbol_ ? symbol_->defval : ""; }
 
  private:
   Agsym_t* symbol_;
 };
 
-/// `self` is what `\N` stands for.
-Text plainText(std::string_view written, std::string_view self = {}) {
+/// What the escapes `\G`, `\N`, `\T` and `\H` stand for.
+struct Subject {
+  std::string_view graph;
+  std::string_view node;
+  std::string_view tail;
+  std::string_view head;
+};
+
+Text plainText(std::string_view written, const Subject& self = {}) {
   if (std::none_of(written.begin(), written.end(), [](char byte) { return byte == '\\' || byte == '&'; }))
     return {std::string(written)};
   std::string shown;
@@ -38,7 +48,11 @@ Text plainText(std::string_view written, std::string_view self = {}) {
       case 'n':
       case 'l':
       case 'r': shown += '\n'; break;
-      case 'N': shown += self; break;
+      case 'G': shown += self.graph; break;
+      case 'N': shown += self.node; break;
+      case 'T': shown += self.tail; break;
+      case 'H': shown += self.head; break;
+      case 'E': shown += self.tail.empty() ? "" : fmt::format("{}->{}", self.tail, self.head); break;
       case '\\':
       case '{':
       case '}':
@@ -52,7 +66,7 @@ Text plainText(std::string_view written, std::string_view self = {}) {
   return {decodeEntities(shown)};
 }
 
-Text textOf(char* label, std::string_view self = {}) {
+Text textOf(char* label, const Subject& self) {
   if (!label || *label == '\0') return {};
   return aghtmlstr(label) ? Text{textOfHtml(label), true} : plainText(label, self);
 }
@@ -64,14 +78,27 @@ std::string nameOf(Agraph_t* graph) {
 
 bool isInvisible(std::string_view style) { return style.find("invis") != std::string_view::npos; }
 
+std::string_view attributeOf(Agraph_t* graph, const char* name) {
+  const char* value = agget(graph, cString(name));
+  return value ? value : "";
+}
+
+/// Graphviz's `mapbool`.
+bool isTrue(std::string_view value) {
+  if (!value.empty() && isDigit(value[0])) return value.find_first_not_of('0') != kNowhere;
+  return startsWithAnyCase(value, "true") || startsWithAnyCase(value, "yes");
+}
+
 class Copier {
  public:
-  Copier(const Source& source, const ParsedGraph& parsed, const Landmarks& landmarks)
-      : source_(source), parsed_(parsed), root_(parsed.graph.get()), landmarks_(landmarks) {}
+  Copier(const Source& source, const ParsedGraph& parsed, const Landmarks& landmarks, Doubts& doubts)
+      : source_(source), parsed_(parsed), root_(parsed.graph.get()), landmarks_(landmarks), doubts_(doubts) {}
 
   Graph copy() && {
     graph_.name = nameOf(root_);
     graph_.place = landmarks_.header;
+    graph_.isStrict = landmarks_.isStrict;
+    graph_.isCompound = isTrue(attributeOf(root_, "compound"));
     copyNodes();
     copyClusters(root_, kNoCluster);
     copyEdges();
@@ -83,16 +110,24 @@ class Copier {
 
   void copyNodes() {
     const Attribute label(root_, AGNODE, "label"), shape(root_, AGNODE, "shape"), style(root_, AGNODE, "style"),
-        borders(root_, AGNODE, "peripheries");
+        borders(root_, AGNODE, "peripheries"), fill(root_, AGNODE, "fillcolor"), width(root_, AGNODE, "width");
+    // Its backend `graphviz` leaves two arguments of pygraphviz's among the attributes. Both set the same defaults.
+    graph_.isFromPython = (isTrue(attributeOf(root_, "directed")) && attributeOf(root_, "strict") == "false") ||
+                          (borders.byDefault() == "1" && fill.byDefault() == "white" &&
+                           shape.byDefault() == "rectangle" && style.byDefault().starts_with("rounded,"));
     graph_.nodes.reserve(agnnodes(root_));
     rowNodes_.resize(landmarks_.rowNodes);
     for (Agnode_t* node = agfstnode(root_); node; node = agnxtnode(root_, node)) {
       indices_.resize(AGSEQ(node) + 1);
       indices_.back() = graph_.nodes.size();
       Node& copy = graph_.nodes.emplace_back();
-      copy.id = agnameof(node);
-      if (label.of(node) != "\\N") copy.label = textOf(label.raw(node), copy.id);
+      const auto forgotten = parsed_.forgottenNames.find(node);
+      copy.id = forgotten == parsed_.forgottenNames.end() ? agnameof(node) : forgotten->second;
+      if (label.of(node) != "\\N") copy.label = textOf(label.raw(node), {graph_.name, copy.id});
       copy.shape = shape.of(node);
+      copy.fill = fill.of(node);
+      copy.filled = style.of(node).find("filled") != kNowhere;
+      copy.hasNoWidth = width.of(node) == "0" || width.of(node) == "0.0";
       copy.invisible = isInvisible(style.of(node));
       copy.doubleBorder = copy.shape == "doublecircle" || borders.of(node) == "2";
       const auto mention = landmarks_.mentions.find(copy.id);
@@ -108,14 +143,15 @@ class Copier {
       subgraphs.push_back(subgraph);
     std::sort(subgraphs.begin(), subgraphs.end(), [](Agraph_t* a, Agraph_t* b) { return AGSEQ(a) < AGSEQ(b); });
     for (Agraph_t* subgraph : subgraphs) {
-      std::string id = nameOf(subgraph);
-      if (!id.starts_with("cluster")) {
+      const std::string id = nameOf(subgraph);
+      if (!startsWithAnyCase(id, "cluster") && !isTrue(attributeOf(subgraph, "cluster"))) {
         copyClusters(subgraph, parent);
         continue;
       }
       const uint32_t index = graph_.clusters.size();
       clusterIndices_.emplace(id, index);
-      graph_.clusters.push_back({std::move(id), textOf(agget(subgraph, cString("label"))).shown, parent});
+      graph_.clusters.push_back({id, textOf(agget(subgraph, cString("label")), {id}).shown,
+                                 std::string(attributeOf(subgraph, "fillcolor")), parent});
       for (Agnode_t* node = agfstnode(subgraph); node; node = agnxtnode(subgraph, node)) {
         // Graphviz leaves a node that two clusters mention in the first.
         if (uint32_t& cluster = graph_.nodes[indexOf(node)].cluster; cluster == parent) cluster = index;
@@ -124,27 +160,68 @@ class Copier {
     }
   }
 
-  uint32_t clusterNamed(std::string_view id) const {
-    const auto found = id.empty() ? clusterIndices_.end() : clusterIndices_.find(std::string(id));
-    return found == clusterIndices_.end() ? kNoCluster : found->second;
+  uint32_t clusterNamed(std::string_view id, Place place) {
+    if (id.empty()) return kNoCluster;
+    if (const auto found = clusterIndices_.find(std::string(id)); found != clusterIndices_.end()) return found->second;
+    doubts_.warn(place, fmt::format("there is no cluster '{}', so this edge only joins the nodes that it names", id),
+                 "the name of a cluster starts with `cluster`");
+    return kNoCluster;
+  }
+
+  /// The first that it has, of the four that Graphviz draws. Python's `transitions` has triggers in any of them.
+  Text labelOf(Agedge_t* edge, std::span<const Attribute> labels, Place place) {
+    const Subject self{graph_.name, {}, graph_.nodes[indexOf(agtail(edge))].id, graph_.nodes[indexOf(aghead(edge))].id};
+    Text first;
+    for (const Attribute& label : labels) {
+      Text text = textOf(label.raw(edge), self);
+      if (trim(text.shown).empty()) continue;
+      if (first.shown.empty()) {
+        first = std::move(text);
+      } else if (graph_.isFromPython) {
+        first.shown += " | " + text.shown;
+      } else if (text.shown != first.shown) {
+        doubts_.warn(place, fmt::format("this edge is read as '{}', without its label '{}'", first.shown, text.shown),
+                     "write `event [guard] / action` in one label");
+      }
+    }
+    return first;
   }
 
   void copyEdges() {
-    const Attribute label(root_, AGEDGE, "label"), outerLabel(root_, AGEDGE, "xlabel"), style(root_, AGEDGE, "style"),
-        direction(root_, AGEDGE, "dir"), tailCluster(root_, AGEDGE, "ltail"), headCluster(root_, AGEDGE, "lhead");
+    const auto attribute = [&](const char* name) { return Attribute(root_, AGEDGE, name); };
+    const Attribute labels[] = {attribute("label"), attribute("xlabel"), attribute("taillabel"),
+                                attribute("headlabel")};
+    const Attribute style = attribute("style"), direction = attribute("dir"), tailCluster = attribute("ltail"),
+                    headCluster = attribute("lhead"), tailShape = attribute("arrowtail"),
+                    headShape = attribute("arrowhead");
     graph_.edges.reserve(parsed_.edges.size() + landmarks_.rows.size());
     for (const auto& [edge, arrow] : parsed_.edges) {
       copyRowsBefore(arrow);
       const Place place = source_.place(arrow, 2);
-      const auto add = [&, edge = edge](Agnode_t* from, Agnode_t* to, const Attribute& cluster) {
-        graph_.edges.push_back({indexOf(from), indexOf(to),
-                                textOf((label.of(edge).empty() ? outerLabel : label).raw(edge)),
-                                isInvisible(style.of(edge)), clusterNamed(cluster.of(edge)), place});
-      };
-      const std::string_view heads = direction.of(edge);
-      if (heads != "back") add(agtail(edge), aghead(edge), tailCluster);
-      if (heads == "back" || (heads == "both" && agtail(edge) != aghead(edge)))
-        add(aghead(edge), agtail(edge), headCluster);
+      Edge copy{indexOf(agtail(edge)),
+                indexOf(aghead(edge)),
+                labelOf(edge, labels, place),
+                isInvisible(style.of(edge)),
+                style.of(edge) == "dashed",
+                clusterNamed(tailCluster.of(edge), place),
+                clusterNamed(headCluster.of(edge), place),
+                place};
+      const std::string_view way = direction.of(edge), tail = tailShape.of(edge);
+      const bool forwards = way != "back" && way != "none" && headShape.of(edge) != "none";
+      // With an arrowhead at the other end, a dot only marks where the edge starts.
+      const bool backwards = (way == "back" || way == "both") && tail != "none" && !(forwards && tail.ends_with("dot"));
+      if (!forwards && !backwards && !copy.invisible) {
+        doubts_.warn(place,
+                     fmt::format("this line has no arrowhead, and is read as a transition from '{}' to '{}'",
+                                 graph_.nodes[copy.from].id, graph_.nodes[copy.to].id),
+                     "give it dir=both for two transitions, or style=invis for none");
+      }
+      if (forwards && backwards && copy.from != copy.to) graph_.edges.push_back(copy);
+      if (backwards) {
+        std::swap(copy.from, copy.to);
+        std::swap(copy.fromCluster, copy.toCluster);
+      }
+      graph_.edges.push_back(std::move(copy));
     }
     copyRowsBefore(UINT32_MAX);
     placeRemainingNodes();
@@ -178,6 +255,7 @@ class Copier {
   const ParsedGraph& parsed_;
   Agraph_t* root_;
   const Landmarks& landmarks_;
+  Doubts& doubts_;
   Graph graph_;
   std::vector<uint32_t> indices_;   // By the library's sequence number.
   std::vector<uint32_t> rowNodes_;  // By Mention::rowNode.
@@ -187,7 +265,13 @@ class Copier {
 
 }  // namespace
 
-Graph readGraph(const Source& source, const std::string& wanted, Diagnostics& diagnostics) {
+bool Graph::isWithin(uint32_t node, uint32_t cluster) const {
+  uint32_t around = nodes[node].cluster;
+  while (around != kNoCluster && around != cluster) around = clusters[around].parent;
+  return around == cluster;
+}
+
+Graph readGraph(const Source& source, const std::string& wanted, Doubts& doubts, Diagnostics& diagnostics) {
   const Survey places = survey(source);
   const ParsedFile file = parseGraphs(source, places, diagnostics);
   if (file.graphs.empty() || file.graphs.size() != places.graphs.size()) {
@@ -202,7 +286,7 @@ Graph readGraph(const Source& source, const std::string& wanted, Diagnostics& di
   if (!agisdirected(file.graphs[chosen].graph.get())) {
     fail(names[chosen].place, "an undirected graph is no state machine", "write `digraph`, with `->` for each `--`");
   }
-  return Copier(source, file.graphs[chosen], places.graphs[chosen]).copy();
+  return Copier(source, file.graphs[chosen], places.graphs[chosen], doubts).copy();
 }
 
 }  // namespace fsmcheck::dot

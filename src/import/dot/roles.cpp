@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "import/core/label_reader.hpp"
 #include "import/core/text.hpp"
 
 namespace fsmcheck::dot {
@@ -51,6 +52,7 @@ std::vector<Degree> degreesOf(const Graph& graph) {
 }
 
 Role roleOf(const Node& node, const Degree& degree) {
+  if (node.isScaffold) return Role::Decoration;
   if (isLearnedStart(node)) return degree.in == 0 ? Role::Start : Role::State;
   if (degree.in > 0) return Role::State;
   if (degree.out == 0) {
@@ -65,13 +67,16 @@ Dialect dialectNamed(const std::string& name) {
   if (name == "gv2fsm") return Dialect::Gv2fsm;
   if (name == "learned") return Dialect::Learned;
   if (name == "drawn") return Dialect::Drawn;
-  throw InputError(fmt::format("there is no dialect '{}'", name), "the dialects are gv2fsm, learned and drawn");
+  if (name == "transitions") return Dialect::Python;
+  if (name == "tlc") return Dialect::Tlc;
+  throw InputError(fmt::format("there is no dialect '{}'", name),
+                   "the dialects are gv2fsm, learned, transitions, tlc and drawn");
 }
 
 Dialect detectDialect(const Graph& graph, const Roles& roles, size_t sources) {
-  if (std::any_of(graph.nodes.begin(), graph.nodes.end(), isLearnedStart)) return Dialect::Learned;
   const auto namesFunction = [](const Edge& edge) {
-    return edge.label.shown.empty() || edge.label.shown == "#" || isIdentifier(edge.label.shown);
+    const std::string& text = edge.label.shown;
+    return text.empty() || text == "#" || (isIdentifier(text) && !isEpsilon(text) && text != "λ" && text != "Σ");
   };
   const bool allStates =
       std::all_of(roles.nodes.begin(), roles.nodes.end(), [](Role role) { return role == Role::State; });
@@ -80,21 +85,51 @@ Dialect detectDialect(const Graph& graph, const Roles& roles, size_t sources) {
              : Dialect::Drawn;
 }
 
+/// Where a marker stands outside a cluster, one inside it only shows how that cluster is entered.
+void keepOutermostMarkers(const Graph& graph, Roles& roles, Doubts& doubts) {
+  std::vector<bool> hasMarker(graph.clusters.size() + 1);  // By cluster, after the top level.
+  for (uint32_t node = 0; node < graph.nodes.size(); ++node) {
+    if (roles.nodes[node] == Role::Start) hasMarker[graph.nodes[node].cluster + 1] = true;
+  }
+  for (uint32_t node = 0; node < graph.nodes.size(); ++node) {
+    for (uint32_t around = graph.nodes[node].cluster; around != kNoCluster && roles.nodes[node] == Role::Start;) {
+      around = graph.clusters[around].parent;
+      if (!hasMarker[around + 1]) continue;
+      roles.nodes[node] = Role::Decoration;
+      doubts.warn(graph.nodes[node].place,
+                  fmt::format("'{}' is read as the start of its cluster, and not of the machine", graph.nodes[node].id),
+                  "an edge with `lhead` enters the cluster there");
+    }
+  }
+}
+
 }  // namespace
 
-Roles assignRoles(const Graph& graph, const LoadOptions& options, Diagnostics& diagnostics) {
+std::optional<Dialect> statedDialect(const Graph& graph, const LoadOptions& options) {
+  if (!options.dialect.empty()) return dialectNamed(options.dialect);
+  if (std::any_of(graph.nodes.begin(), graph.nodes.end(), isLearnedStart)) return Dialect::Learned;
+  if (graph.name == "DiskGraph") return Dialect::Tlc;
+  return graph.isFromPython ? std::optional(Dialect::Python) : std::nullopt;
+}
+
+Roles assignRoles(const Graph& graph, const LoadOptions& options, Doubts& doubts) {
+  const std::optional<Dialect> stated = statedDialect(graph, options);
   const std::vector<Degree> degrees = degreesOf(graph);
   Roles roles;
   std::vector<uint32_t> sources;
   for (uint32_t node = 0; node < graph.nodes.size(); ++node) {
-    // gv2fsm knows no markers: each node is a state of its code.
-    roles.nodes.push_back(options.dialect == "gv2fsm" ? Role::State : roleOf(graph.nodes[node], degrees[node]));
+    const Node& drawn = graph.nodes[node];
+    // gv2fsm and TLC know no markers.
+    const bool isState = (stated == Dialect::Gv2fsm || stated == Dialect::Tlc) && !drawn.isScaffold;
+    roles.nodes.push_back(isState ? Role::State : roleOf(drawn, degrees[node]));
+    if (isState && stated == Dialect::Tlc && drawn.filled && drawn.fill.empty()) roles.initial.push_back(node);
     if (roles.nodes[node] == Role::State && degrees[node].in == 0 && degrees[node].out > 0) sources.push_back(node);
   }
   const size_t first = std::find(roles.nodes.begin(), roles.nodes.end(), Role::State) - roles.nodes.begin();
   if (first == roles.nodes.size()) fail(graph.place, "this graph has no states", "add an edge such as `a -> b`");
-  roles.dialect = options.dialect.empty() ? detectDialect(graph, roles, sources.size()) : dialectNamed(options.dialect);
+  roles.dialect = stated ? *stated : detectDialect(graph, roles, sources.size());
 
+  keepOutermostMarkers(graph, roles, doubts);
   for (const Edge& edge : graph.edges) {
     if (roles.nodes[edge.from] == Role::Start && roles.nodes[edge.to] == Role::State) roles.initial.push_back(edge.to);
   }
@@ -103,12 +138,12 @@ Roles assignRoles(const Graph& graph, const LoadOptions& options, Diagnostics& d
   roles.initial.push_back(sources.size() == 1 ? sources[0] : first);
   const Node& firstNode = graph.nodes[first];
   if (sources.size() != 1) {
-    diagnostics.warning(firstNode.place,
-                        fmt::format("nothing marks the initial state, so it is the first node, '{}'", firstNode.id),
-                        "point an arrow at it from a node with shape=point, or give --initial");
+    doubts.warn(firstNode.place,
+                fmt::format("nothing marks the initial state, so it is the first node, '{}'", firstNode.id),
+                "point an arrow at it from a node with shape=point, or give --initial");
   } else if (roles.dialect == Dialect::Gv2fsm && sources[0] != first) {
     const std::string& start = graph.nodes[sources[0]].id;
-    diagnostics.warning(
+    doubts.warn(
         firstNode.place,
         fmt::format("the initial state is '{}', but gv2fsm's code starts at the first node, '{}'", start, firstNode.id),
         fmt::format("name '{}' first", start));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "fsmcheck/options.hpp"
@@ -9,13 +10,16 @@
 
 namespace fsmcheck::dot {
 
-enum class Dialect : uint8_t { Gv2fsm, Learned, Drawn };
+enum class Dialect : uint8_t { Gv2fsm, Learned, Drawn, Python, Tlc };
+
+/// The one that the options name, or that the graph's producer gives away. Throws InputError.
+std::optional<Dialect> statedDialect(const Graph& graph, const LoadOptions& options);
 
 enum class Role : uint8_t {
   State,
   Start,          // Points at an initial state.
   SubstateStart,  // Stateless's `cluster_S-init`: points at the state that S starts in.
-  Decoration,     // A legend, or an invisible node that only steers the layout.
+  Decoration,     // A legend, or a node that only steers the layout.
 };
 
 struct Roles {
@@ -25,7 +29,7 @@ struct Roles {
 };
 
 /// Throws InputError.
-Roles assignRoles(const Graph& graph, const LoadOptions& options, Diagnostics& diagnostics);
+Roles assignRoles(const Graph& graph, const LoadOptions& options, Doubts& doubts);
 
 /// The id of the state that a SubstateStart node belongs to.
 std::string_view ownerOfSubstateStart(const Node& node);

@@ -13,30 +13,34 @@ using Id = Chart::Id;
 
 /// The id of the node whose substates a cluster holds, or nothing for a cluster that only groups.
 std::string_view ownerOf(const Cluster& cluster) {
-  const std::string_view id = std::string_view(cluster.id).substr(std::string_view("cluster").size());
+  constexpr std::string_view kPrefix = "cluster";
+  if (!cluster.id.starts_with(kPrefix)) return "";
+  const std::string_view id = std::string_view(cluster.id).substr(kPrefix.size());
   if (cluster.label.starts_with("Substates of\n") && id.starts_with('_')) return id.substr(1);  // Stateless for Go.
   return cluster.label.substr(0, cluster.label.find('\n')) == id ? id : "";                     // For .NET.
 }
 
 }  // namespace
 
-bool addDescription(Chart& chart, Id state, std::string_view label, Diagnostics& diagnostics) {
-  if (label.find('/') == std::string_view::npos) return false;
+bool addDescription(Chart& chart, Id state, std::string_view label, LabelReader& labels) {
+  if (label.find_first_of("/:") == std::string_view::npos) return false;
   if (label.starts_with('{') && label.ends_with('}')) label = label.substr(1, label.size() - 2);
   const Place place = chart.name(state).place;
   bool any = false;
   for (std::string_view line : splitTrimmed(label, '\n')) {
     // A record's first field is the name.
     if (const size_t bar = line.find('|'); bar < line.find_first_of("/[")) line = trim(line.substr(bar + 1));
-    any = chart.addStateActions(state, line, place) || any;
-    if (line.starts_with("activated / ") || line.starts_with("deactivated / ")) {
-      diagnostics.note(place, fmt::format("'{}' runs in no transition, so it is no output", line));
+    if (chart.addStateActions(state, line, place)) {
+      any = true;
+    } else if (line != trim(label)) {  // All on its own, it is a name or has a Moore output.
+      labels.passOver(line, place);
     }
   }
   return any;
 }
 
-void Substates::read(const Graph& graph, const Roles& roles, const std::vector<Id>& states, Diagnostics& diagnostics) {
+void Substates::read(const Graph& graph, const Roles& roles, const std::vector<Id>& states, LabelReader& labels,
+                     Doubts& doubts) {
   const auto& nodes = roles.nodes;
   if (graph.clusters.empty() && std::find(nodes.begin(), nodes.end(), Role::SubstateStart) == nodes.end()) return;
   absl::flat_hash_map<std::string_view, uint32_t> nodeNamed;
@@ -50,7 +54,11 @@ void Substates::read(const Graph& graph, const Roles& roles, const std::vector<I
     const std::string_view name = ownerOf(cluster);
     const auto owner = name.empty() ? nodeNamed.end() : nodeNamed.find(name);
     const uint32_t ownersCluster = owner == nodeNamed.end() ? kNoCluster : graph.nodes[owner->second].cluster;
-    const bool nests = owner != nodeNamed.end() && (ownersCluster == kNoCluster || ownersCluster == cluster.parent);
+    // Stateless for .NET puts every cluster at the top, even that of a superstate which is a node in another.
+    const bool nests =
+        owner != nodeNamed.end() &&
+        (ownersCluster == kNoCluster || ownersCluster == cluster.parent ||
+         (graph.nodes[owner->second].shape == "Mrecord" && !graph.isWithin(owner->second, owners.size())));
     owners.push_back(nests ? states[owner->second] : around);
     // Stateless for .NET, whose nodes are records, has no node for a superstate that no transition names.
     const auto member = std::find_if(graph.nodes.begin(), graph.nodes.end(),
@@ -60,7 +68,8 @@ void Substates::read(const Graph& graph, const Roles& roles, const std::vector<I
     if (implied) owners.back() = chart_.addImpliedState(std::string(name), member->place, around);
     if ((!nests && !implied) || chart_.contains(owners.back(), around)) continue;
     chart_.setParent(owners.back(), around);
-    addDescription(chart_, owners.back(), cluster.label, diagnostics);
+    if (const syntax::State& state = chart_.state(owners.back()); state.entry.empty() && state.exit.empty())
+      addDescription(chart_, owners.back(), cluster.label, labels);
   }
   for (uint32_t node = 0; node < nodes.size(); ++node) {
     const uint32_t cluster = graph.nodes[node].cluster;
@@ -76,8 +85,10 @@ void Substates::read(const Graph& graph, const Roles& roles, const std::vector<I
         chart_.contains(states[owner->second], states[edge.to])) {
       defaults_.emplace(states[owner->second], states[edge.to]);
     } else {
-      diagnostics.warning(edge.place, fmt::format("'{}' is no substate of '{}', so this initial transition is left out",
-                                                  graph.nodes[edge.to].id, name));
+      doubts.warn(edge.place,
+                  fmt::format("'{}' is no substate of '{}', so this initial transition is left out",
+                              graph.nodes[edge.to].id, name),
+                  "");
     }
   }
 

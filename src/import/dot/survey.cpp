@@ -123,12 +123,17 @@ class Surveyor {
     const size_t start = at_++;
     while (at_ < text_.size() && (isWordByte(text_[at_]) || text_[at_] == '.')) ++at_;
     const std::string_view word = text_.substr(start, at_ - start);
+    const bool opensGraph = braces_ == 0 && !inGraph_;
     name(word);
     const auto is = [&](std::string_view keyword) {
       return word.size() == keyword.size() && startsWithAnyCase(word, keyword);
     };
     if (is("subgraph")) namesNoNode_ = true;
-    if (is("edge") || is("strict") || (braces_ == 0 && is("graph"))) rowsArePlain_ = false;
+    if (opensGraph && is("strict")) {
+      survey_.graphs.back().isStrict = true;
+      survey_.lifted.push_back(source_.place(start, word.size()));
+    }
+    if (is("edge") || (braces_ == 0 && is("graph"))) rowsArePlain_ = false;
   }
 
   void string() {
@@ -183,7 +188,7 @@ class Surveyor {
   bool inGraph_ = false;
   bool inAttributes_ = false;
   bool afterStatement_ = false;
-  bool rowsArePlain_ = false;    // In a digraph that is not strict and has set no defaults for edges.
+  bool rowsArePlain_ = false;    // In a digraph that has set no defaults for edges.
   std::string_view lastSource_;  // Of the last row.
   bool namesNoNode_ = false;     // Whether the next name is a value, a port or a subgraph's.
   std::string_view candidate_;   // A name that is a node's unless `=` follows.

@@ -30,6 +30,7 @@ struct Row {
 /// Of one graph.
 struct Landmarks {
   Place header;
+  bool isStrict = false;  // Graphviz is not told, since it would merge edges without a word.
   absl::flat_hash_map<std::string_view, Mention> mentions;  // By each node's id, without its quotes.
   uint32_t rowNodes = 0;
   std::vector<Row> rows;
@@ -37,7 +38,7 @@ struct Landmarks {
 
 struct Survey {
   std::vector<Landmarks> graphs;
-  std::vector<Place> lifted;     // The runs of rows, which Graphviz is not to read.
+  std::vector<Place> lifted;     // The runs of rows and each `strict`, which Graphviz is not to read.
   std::vector<uint32_t> arrows;  // The offset of each other `->`.
 };
 

@@ -27,14 +27,13 @@ std::string shownText(std::string_view written) {
   return decodeEntities(decodeEntities(text), '#');
 }
 
-std::string labelText(std::string_view written) {
-  if (written.size() > 1 && written.starts_with('"') && written.find('"', 1) == written.size() - 1) {
-    written = written.substr(1, written.size() - 2);
+void setLabel(Arrow& arrow, std::string_view written) {
+  arrow.isQuoted = written.size() > 1 && written.starts_with('"') && written.find('"', 1) == written.size() - 1;
+  const std::string shown = shownText(arrow.isQuoted ? written.substr(1, written.size() - 2) : written);
+  for (const std::string_view line : splitTrimmed(shown, '\n')) {
+    arrow.hadBreak = !arrow.label.empty();
+    arrow.label.append(arrow.hadBreak ? " " : "").append(line);
   }
-  const std::string shown = shownText(written);
-  std::string label;
-  for (const std::string_view line : splitTrimmed(shown, '\n')) label.append(label.empty() ? "" : " ").append(line);
-  return label;
 }
 
 class Parser {
@@ -137,8 +136,18 @@ class Parser {
     const bool skips =
         opens("acctitle", ':') || opens("accdescr", ':') ||
         std::any_of(std::begin(kKeywords), std::end(kKeywords), [&](std::string_view word) { return keyword(word); });
-    if (skips) take(kNowhere);
+    if (skips) skipRest();
     return skips;
+  }
+
+  void skipRest() {
+    const std::string_view skipped = trim(take(kNowhere));
+    diagram_.isFromPython |= skipped.starts_with("s_default ") || skipped.starts_with("s_active ");
+    if (const size_t end = skipped.find(';'); end != kNowhere && skipped.find("-->", end) != kNowhere) {
+      diagnostics_.warning(placeOf(skipped.substr(end)),
+                           "the rest of this line is only for show, so this arrow is left out",
+                           "put the arrow on a line of its own");
+    }
   }
 
   void note() {
@@ -175,6 +184,10 @@ class Parser {
     if (name.starts_with('|')) fail(placeOf(name), "`|label|` belongs to flowcharts", "write `A --> B : label`");
     if (accept(":::")) id();
     if (name == "[*]") return kNoMention;
+    if (name.ends_with("[H]") || name.ends_with("[H*]")) {
+      diagnostics_.warning(placeOf(name), fmt::format("Mermaid has no history states, so '{}' is a plain state", name),
+                           "fsmcheck's own language and SCXML have them");
+    }
     diagram_.mentions.push_back({{std::string(name), placeOf(name)}, scope_});
     return diagram_.mentions.size() - 1;
   }
@@ -215,34 +228,47 @@ class Parser {
     const uint32_t to = mention();
     if (rest_.find("-->") == kNowhere) warnOfSecondWord(to);
     const std::string_view label = textAfterColon();
-    diagram_.arrows.push_back({from, to, scope_, labelText(label), start.through(placeOf(rest_.substr(0, 0)))});
+    diagram_.arrows.push_back({from, to, scope_, {}, start.through(placeOf(rest_.substr(0, 0)))});
+    setLabel(diagram_.arrows.back(), label);
   }
 
   /// The `"text" as` before a state's name. The text may run over several lines.
-  void skipQuotedDescription() {
-    if (!rest_.starts_with('"')) return;
+  std::string quotedDescription() {
+    std::string text;
+    if (!rest_.starts_with('"')) return text;
     const std::string_view start = rest_;
     const size_t firstLine = line_;
     for (take(1); rest_.find('"') == kNowhere; rest_ = block_.lines[line_].text()) {
+      text.append(rest_).append("\n");
       if (++line_ == block_.lines.size()) fail(placeOf(start), "this text is never closed", "add \"");
     }
-    take(rest_.find('"') + 1);
-    if (keyword("as")) return;
+    text += take(rest_.find('"'));
+    take(1);
+    if (keyword("as")) return shownText(text) + '\n';
     line_ = firstLine;  // It was the name itself.
     rest_ = start;
+    return "";
   }
 
   /// `state A`, `state "text" as A`, `state A <<choice>>` and `state A {`.
   void declaration() {
     atEnd();
-    skipQuotedDescription();
+    const std::string description = quotedDescription();
     const Place start = placeOf(rest_);
     const uint32_t state = mention();
     if (state == kNoMention) fail(start, "`[*]` cannot be declared");
-    if (keyword("as")) id();
+    if (keyword("as") && !atEnd()) {
+      const bool isDescription = rest_.starts_with('"');
+      if (const std::string_view alias = id(); !isDescription) {
+        diagnostics_.warning(placeOf(alias),
+                             fmt::format("this state is read as '{}', and '{}' is no name of it",
+                                         diagram_.mentions[state].id.text, alias),
+                             kLongNameHint);
+      }
+    }
     Mention& declared = diagram_.mentions[state];
     if (accept("<<") || accept("[[")) declared.shape = stereotype();
-    declared.description = shownText(textAfterColon());
+    declared.description = description + shownText(textAfterColon());
     if (atEnd() && line_ + 1 < block_.lines.size() && block_.lines[line_ + 1].text().starts_with('{')) {
       rest_ = block_.lines[++line_].text();
     }

@@ -36,12 +36,15 @@ struct Arrow {
   uint32_t scope = 0;
   std::string label;  // On one line, without markup.
   Place place;
+  bool isQuoted = false;  // The label was in double quotes.
+  bool hadBreak = false;
 };
 
 struct Diagram {
   std::vector<Scope> scopes;  // The first is the top level.
   std::vector<Mention> mentions;
   std::vector<Arrow> arrows;
+  bool isFromPython = false;  // It has the classes that the package `transitions` defines.
 };
 
 /// Skips what is only for show: notes, styles, classes and directions. Throws InputError.

@@ -7,7 +7,9 @@
 #include <fmt/core.h>
 
 #include "import/core/choose.hpp"
+#include "import/core/label_reader.hpp"
 #include "import/core/text.hpp"
+#include "import/mermaid/decisions.hpp"
 #include "import/mermaid/forks.hpp"
 #include "import/mermaid/layout.hpp"
 
@@ -19,10 +21,13 @@ using Kind = syntax::State::Kind;
 
 class Translator {
  public:
-  Translator(const Diagram& diagram, const syntax::Name& name, const LoadOptions& options, Diagnostics& diagnostics)
+  Translator(const Diagram& diagram, const syntax::Name& name, const LoadOptions& options, Doubts& doubts,
+             Diagnostics& diagnostics)
       : diagram_(diagram),
         options_(options),
         diagnostics_(diagnostics),
+        doubts_(doubts),
+        labels_(doubts, false),
         chart_(name),
         layout_(layOut(diagram, chart_, diagnostics)) {}
 
@@ -43,6 +48,7 @@ class Translator {
     expandForksAndJoins();
     findCompletions();
     for (const Link& link : links_) addTransition(link);
+    labels_.finish();
     return std::move(chart_).finish();
   }
 
@@ -54,7 +60,7 @@ class Translator {
       const Id state = layout_.states[index];
       if (mention.shape != Shape::Plain) shapes_[state] = mention.shape;
       for (const std::string_view line : splitTrimmed(mention.description, '\n')) {
-        chart_.addStateActions(state, line, mention.id.place);
+        if (!chart_.addStateActions(state, line, mention.id.place)) labels_.passOver(line, mention.id.place);
       }
     }
   }
@@ -128,15 +134,30 @@ class Translator {
     }
   }
 
+  Labels labelsOf(Id from, const Arrow& arrow) {
+    if (diagram_.isFromPython) return readPythonLabel(arrow.label);
+    if (arrow.hadBreak) {
+      doubts_.note(arrow.place, fmt::format("the lines of this label are read as one: '{}'", arrow.label),
+                   "draw an arrow for each transition");
+    }
+    // A choice's label is a condition, in any words.
+    if (shapeOf(from) == Shape::Choice || isBar(from)) return {parseLabel(arrow.label)};
+    if (!arrow.isQuoted) return labels_.read(arrow.label, arrow.place);
+    // Quotes are no syntax of Mermaid's, so they may as well hold a whole label as an event's name.
+    const bool isName = arrow.label.find('[') == kNowhere && arrow.label.find(" / ") == kNowhere;
+    return {isName ? Label{arrow.label} : parseLabel(arrow.label)};
+  }
+
   void addLink(Id from, const Arrow& arrow) {
     const Id to = targetOf(arrow);
-    Link link{from, to, parseLabel(arrow.label), defaultEvent(from, to), arrow.place};
-    // The environment picks a choice's branch, so its condition is its event. It stays a guard too if all may fail.
-    if (shapeOf(from) == Shape::Choice) {
-      if (link.label.event.empty() && !link.label.guards.empty()) link.label.event = link.label.guards[0];
-      if (completeChoices_.contains(from)) link.label.guards.clear();
+    for (Label& label : labelsOf(from, arrow)) {
+      // The environment picks a choice's branch, so its condition is its event. It stays a guard too if all may fail.
+      if (shapeOf(from) == Shape::Choice) {
+        if (label.event.empty() && !label.guards.empty()) label.event = label.guards[0];
+        if (completeChoices_.contains(from)) label.guards.clear();
+      }
+      links_.push_back({from, to, std::move(label), defaultEvent(from, to), arrow.place});
     }
-    links_.push_back(std::move(link));
   }
 
   void start(Id container, Id state) {
@@ -255,18 +276,19 @@ class Translator {
   void addTransition(const Link& link) {
     syntax::Transition& transition = chart_.connect(link.from, link.to, link.place);
     for (const Id target : link.alsoTo) transition.targets.push_back({chart_.name(target).text, link.place});
-    if (link.label.event.empty() && completes_[link.from]) {
+    Label label = link.label;
+    if (label.event.empty() && completes_[link.from]) {
       transition.triggers.push_back({.name = {"done", link.place}, .kind = syntax::Trigger::Kind::Done});
-    } else {
-      chart_.addEvent(transition, link.label.event.empty() ? link.defaultEvent : link.label.event);
+      label.kind = Label::Kind::Silent;
     }
-    transition.guard = guardOf(link.label, link.place);
-    for (const std::string_view action : link.label.actions) chart_.addOutput(transition, action);
+    chart_.addLabel(transition, label, link.defaultEvent);
   }
 
   const Diagram& diagram_;
   const LoadOptions& options_;
   Diagnostics& diagnostics_;
+  Doubts& doubts_;
+  LabelReader labels_;
   Chart chart_;
   Layout layout_;
   std::vector<Shape> shapes_;                       // By named state.
@@ -288,11 +310,15 @@ Imported read(const Source& source, const LoadOptions& options, Diagnostics& dia
   names.reserve(blocks.size());
   for (const Block& block : blocks) names.push_back(block.name);
   const Block& block = blocks[chooseMachine(names, options.machine)];
-  const Diagram diagram = parseDiagram(block, diagnostics);
+  Diagram diagram = parseDiagram(block, diagnostics);
   if (diagram.mentions.empty())
     fail(block.name.place, "this diagram has no states", "add a line such as `[*] --> Idle`");
   const syntax::Name name{nameFromPath(source.path()), block.name.place};
-  return {Translator(diagram, name, options, diagnostics).translate(), "Mermaid"};
+  Doubts doubts;
+  passDecisions(diagram, doubts);
+  Imported imported{Translator(diagram, name, options, doubts, diagnostics).translate(), "Mermaid"};
+  doubts.report(diagnostics);
+  return imported;
 }
 
 }  // namespace fsmcheck::mermaid

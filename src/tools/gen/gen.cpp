@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "check/loaded_spec.hpp"
-#include "import/dot/roles.hpp"
+#include "import/dot/edges.hpp"
 #include "tools/cover/suite.hpp"
 #include "tools/gen/events/events.hpp"
 #include "tools/gen/functions/functions.hpp"
@@ -34,8 +34,11 @@ std::optional<gen::Diagram> diagramOf(const LoadedSpec& spec, Style style) {
   if (style == Style::Events || !spec.format.starts_with("DOT")) return std::nullopt;
   const model::Machine& machine = spec.model.machines.front();
   Diagnostics shownAlready;
-  const dot::Graph graph = dot::readGraph(*machine.place.source, spec.options.machine, shownAlready);
-  const dot::Roles roles = dot::assignRoles(graph, spec.options, shownAlready);
+  Doubts doubts;
+  dot::Graph graph = dot::readGraph(*machine.place.source, spec.options.machine, doubts, shownAlready);
+  if (dot::statedDialect(graph, spec.options) == dot::Dialect::Python) return std::nullopt;
+  dot::resolveEdges(graph, dot::statedDialect(graph, spec.options), doubts);
+  const dot::Roles roles = dot::assignRoles(graph, spec.options, doubts);
   if (style == Style::Auto && spec.options.stopState.empty() && speaksOfEvents(spec.model, graph, roles))
     return std::nullopt;
 
@@ -56,10 +59,11 @@ std::optional<gen::Diagram> diagramOf(const LoadedSpec& spec, Style style) {
     diagram.nodes.push_back({drawn.id, drawn.label ? drawn.label->shown : ""});
   }
   for (const dot::Edge& edge : graph.edges) {
-    if (edge.invisible || indices[edge.from] == kNone) continue;
+    if (edge.invisible) continue;
     if (edge.fromCluster != dot::kNoCluster) {
       fail(edge.place, "state functions cannot follow an edge that leaves a whole cluster", "use --style events");
     }
+    if (indices[edge.from] == kNone) continue;
     diagram.edges.push_back({indices[edge.from], indices[edge.to], edge.label.shown, edge.place});
   }
   return diagram;
@@ -103,7 +107,9 @@ Generated generate(const Spec& spec, GenOptions options) {
     }
     generated.files = gen::stateFunctionFiles(*diagram, options, diagnostics);
   } else {
-    if (options.style == Style::Functions) throw InputError("only a DOT graph can give state functions");
+    if (options.style == Style::Functions)
+      throw InputError("only a DOT graph can give state functions",
+                       "one from Python's transitions needs --dialect drawn");
     if (options.log)
       throw InputError("--log is for state functions", "an event's function gives its result, which you can log");
     const std::vector<Path> suite = options.tests ? suiteOf(spec, options.solve, diagnostics) : std::vector<Path>();

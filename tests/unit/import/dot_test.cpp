@@ -1,4 +1,4 @@
-// DOT in its three dialects.
+// DOT in general. producers_test.cpp has the ways of particular tools.
 #include <thread>
 
 #include "import/dot/graph.hpp"
@@ -88,7 +88,7 @@ TEST_CASE("a drawn label holds events, guards and actions") {
 }
 
 TEST_CASE("arrows count as they are drawn") {
-  const Reading graph("m.dot", R"(digraph { s [shape=point]; s -> a
+  const Reading graph("m.dot", R"(digraph { s [shape=point]; s -> a; compound=true
     subgraph cluster_busy { b; c }
     b -> a [dir=back, label=go]
     b -> c [dir=both, xlabel=swap]
@@ -225,8 +225,10 @@ TEST_CASE("one of several graphs is chosen by name or number") {
 TEST_CASE("a graph keeps the order and labels of its nodes and edges") {
   Sources sources;
   Diagnostics diagnostics;
-  const dot::Graph graph = dot::readGraph(
-      sources.add("m.dot", R"(digraph "an agent" { z; y [label=do_y]; y -> z [label="#"]; z -> y })"), "", diagnostics);
+  Doubts doubts;
+  const dot::Graph graph =
+      dot::readGraph(sources.add("m.dot", R"(digraph "an agent" { z; y [label=do_y]; y -> z [label="#"]; z -> y })"),
+                     "", doubts, diagnostics);
   CHECK(graph.name == "an agent");
   CHECK(graph.nodes.at(0).id == "z");
   CHECK_FALSE(graph.nodes[0].label);
