@@ -51,6 +51,12 @@ Chart::Id Chart::addImpliedState(std::string name, Place place, Id parent) {
   return addState(std::move(name), place, parent);
 }
 
+Chart::Id Chart::addItself(Id parent) {
+  const Id itself = addImpliedState(name(parent).text + "_itself", name(parent).place, parent);
+  states_[itself].added = true;
+  return itself;
+}
+
 bool Chart::contains(Id outer, Id inner) const {
   const Id start = inner;
   for (size_t depth = 0; inner != outer && inner != kTop; inner = parents_[inner]) {

@@ -25,6 +25,8 @@ class Chart {
   Id addState(std::string name, Place place, Id parent = kTop);
   /// Adds a state that the diagram implies, with `name` or one like it that is free.
   Id addImpliedState(std::string name, Place place, Id parent);
+  /// Adds the child that says that `parent` is active with none of its drawn children.
+  Id addItself(Id parent);
   size_t size() const { return states_.size(); }
   /// Its `children` stay empty until `finish`.
   syntax::State& state(Id id) { return states_[id]; }

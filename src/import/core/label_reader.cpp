@@ -94,7 +94,8 @@ void LabelReader::addAlternatives(const Label& label, Place place, Labels& label
   const std::string_view list = label.event;
   if (list.size() < 3 || findOutermost(list, ",|") == kNowhere) return addSymbols(label, place, labels);
   const std::vector<std::string_view> events = splitOutermost(list, ",|");
-  if (events.size() < 2 || !std::all_of(events.begin(), events.end(), isOneWord)) {
+  const bool isComplement = list.starts_with('^') || list.starts_with("¬");
+  if (events.size() < 2 || isComplement || !std::all_of(events.begin(), events.end(), isOneWord)) {
     doubts_.warn(place, fmt::format("'{}' is read as one event, since it is no list of single words", list), kListHint);
     labels.push_back(label);
     return;

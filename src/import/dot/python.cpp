@@ -104,9 +104,7 @@ class PythonReader {
     for (Id state = 0; state < hasChildren.size(); ++state) {
       if (!hasChildren[state]) chart_.state(state).kind = syntax::State::Kind::Plain;
       if (!hasChildren[state] || isParallel(state)) continue;
-      // With no `initial` it is active on its own, which takes a child to say.
-      if (const syntax::Name name = chart_.name(state); !defaults_.contains(state))
-        defaults_.emplace(state, chart_.addImpliedState(name.text + "_itself", name.place, state));
+      if (!defaults_.contains(state)) defaults_.emplace(state, chart_.addItself(state));
       chart_.addInitial(state, defaults_.at(state));
     }
   }

@@ -92,14 +92,11 @@ void Substates::read(const Graph& graph, const Roles& roles, const std::vector<I
     }
   }
 
-  // With no initial transition a superstate is active on its own, which takes a substate to say.
+  // With no initial transition a superstate is active on its own.
   for (Id state = 0, drawn = chart_.size(); state < drawn; ++state) {
     const Id parent = chart_.parent(state);
     if (parent == Chart::kTop) continue;
-    if (!defaults_.contains(parent)) {
-      const syntax::Name name = chart_.name(parent);
-      defaults_.emplace(parent, chart_.addImpliedState(name.text + "_itself", name.place, parent));
-    }
+    if (!defaults_.contains(parent)) defaults_.emplace(parent, chart_.addItself(parent));
     chart_.addInitial(parent, defaults_.at(parent));
   }
 }

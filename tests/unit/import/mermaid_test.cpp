@@ -43,7 +43,7 @@ stateDiagram
   CHECK(read.transitions() ==
         Lines{R"(shut + push [unknown "unlocked"] -> open / creak)", R"(open + "n < 3 and so on" -> class)"});
   CHECK(read.transitionLines() == std::vector<uint32_t>{19, 24});
-  CHECK(read.messages().empty());
+  CHECK(read.messages() == Lines{"24: the lines of this label are read as one: 'n < 3 and so on'"});
 }
 
 TEST_CASE("an arrow to the end is a step unless it is the state's one bare way on") {

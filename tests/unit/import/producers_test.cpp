@@ -102,7 +102,7 @@ TEST_CASE("Mermaid reports the lines that look as if they had a meaning") {
 }
 
 TEST_CASE("TLC's dump starts in each filled node and keeps every action") {
-  const Reading dump("m.dot", R"(strict digraph DiskGraph { node [shape=box,style=rounded]
+  const Reading dump("m.dot", R"x(strict digraph DiskGraph { node [shape=box,style=rounded]
     subgraph cluster_graph {
     -5 [label="/\\ x = 0",style = filled]
     7 [label="/\\ x = 5",style = filled]
@@ -110,18 +110,13 @@ TEST_CASE("TLC's dump starts in each filled node and keeps every action") {
     -5 -> 1 [label="Jump"];
     1 -> 1 [style="dashed",color="lightgray"];
     1 -> 9 [label="Step"]; 9 [label="/\\ x = 9",style = filled, fillcolor=lightyellow];
-    {
-    rank = same;
-    -5;
-    7;}
-}
-subgraph cluster_legend { node[style = filled, shape = record] Step[label = "Step", fillcolor = 2] }
-})");
+    {rank = same; -5;7;} }
+    subgraph cluster_legend { node [style=filled,shape=record] Step [label="Step",fillcolor=2] } })x");
   CHECK(dump.format() == "DOT (TLC)");
-CHECK(dump.states() == "-5 7 1");
-CHECK(dump.initial() == "-5 7");
-CHECK(dump.transitions() == Lines{R"x("-5" + "Step(1, 2)" -> "1")x", R"("-5" + Jump -> "1")"});
-CHECK(says(dump, "outside its model"));
+  CHECK(dump.states() == "-5 7 1");
+  CHECK(dump.initial() == "-5 7");
+  CHECK(dump.transitions() == Lines{R"x("-5" + "Step(1, 2)" -> "1")x", R"("-5" + Jump -> "1")"});
+  CHECK(says(dump, "outside its model"));
 }
 
 TEST_CASE("a stochastic model loses its probabilities") {
