@@ -213,9 +213,20 @@ class StepWriter {
     const bool allListen =
         std::all_of(action.parts.begin(), action.parts.end(), [](const Part& part) { return part.listens; });
     std::string body = allListen ? "bool moved = false;\n" : "";
+    bool hasAsked = false;
     for (const Part& part : action.parts) {
       const std::string owner = part.machine == kNone ? "all" : word(layout_.model.machines[part.machine].name);
-      const std::string call = addFunction(fmt::format("fire_{}_in_{}", name, owner), action.arguments, partBody(part));
+      // A hook's answer is spent once it is given, so none is asked for while a later part may still refuse.
+      if (hasAsked && !part.listens) {
+        Frame frame{layout_};
+        const std::string offers = dispatch(frame, part, [](const Move&) { return "return true;\n"; });
+        body.insert(0, fmt::format("if (!{}) return false;\n",
+                                   addFunction(fmt::format("can_{}_in_{}", name, owner), action.arguments,
+                                               thenUnlessReturned(offers, "return false;\n"))));
+      }
+      const std::string code = partBody(part);
+      hasAsked = hasAsked || mentions(code, "ask_hook") || mentions(code, "ask_real_hook");
+      const std::string call = addFunction(fmt::format("fire_{}_in_{}", name, owner), action.arguments, code);
       body += allListen      ? fmt::format("if ({}) moved = true;\n", call)
               : part.listens ? call + ";\n"
                              : fmt::format("if (!{}) return false;\n", call);
