@@ -1,6 +1,7 @@
 """fsmcheck replay."""
 from __future__ import annotations
 
+import json
 import unittest
 from typing import Any
 
@@ -135,6 +136,31 @@ class SavedTraces(ProgramTest):
                 self.assertGreater(replayed["logs"][0]["steps"], 0)
                 itf = self.json("replay", spec, *sorted((self.folder / name).iterdir()))
                 self.assertEqual(itf["never_taken"], replayed["never_taken"])
+
+    def test_a_trace_from_quint_wraps_its_picks(self) -> None:
+        self.write("m.fsm", """
+            enum Colour { Red, Blue }
+            machine M {
+              states a
+              events put(n: 0..3, c: Colour), clear
+              var x: 0..3 = 0
+              initial a
+              a + put [c == Blue] { x := n }
+              a + clear { x := 0 }
+            }
+            """)
+
+        def variant(tag: str, value: object = None) -> object:
+            return {"tag": tag, "value": value or {"#tup": []}}
+
+        def state(action: str, x: int, n: object, c: object) -> object:
+            return {"x": {"#bigint": str(x)}, "mbt::actionTaken": action, "mbt::nondetPicks": {"n": n, "c": c}}
+
+        none, two, blue = variant("None"), variant("Some", {"#bigint": "2"}), variant("Some", variant("Blue"))
+        for x, exits in ((2, 0), (3, 1)):
+            states = [state("init", 0, none, none), state("put", x, two, blue), state("clear", 0, two, none)]
+            trace = self.write("t.itf.json", json.dumps({"vars": ["x"], "states": states}))
+            self.call("replay", "m.fsm", trace, exits=exits)
 
     def test_a_recorded_state_must_be_reached(self) -> None:
         saved = self.call("run", "AlwaysOff", SPECS / "flipflop.fsm", "--json").stdout

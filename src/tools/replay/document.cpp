@@ -10,8 +10,6 @@
 namespace fsmcheck::logs {
 namespace {
 
-const char* const kItfEvent = "mbt::actionTaken";
-
 class DocumentReader {
  public:
   DocumentReader(Lines& lines, const FieldNames& names, Judge& judge)
@@ -120,7 +118,6 @@ class DocumentReader {
     }
     if (names.event == kItfEvent) {
       if (record_.event == "") record_.event.reset();
-      record_.others.clear();
       for (ArgumentText& argument : record_.arguments) argument.name = itfName(argument.name);
     }
     judge_.take(record_);

@@ -7,6 +7,9 @@
 
 namespace fsmcheck::logs {
 
+/// The variable of an ITF state that names the step into it.
+constexpr const char* kItfEvent = "mbt::actionTaken";
+
 /// What the fields of a record are called.
 struct FieldNames {
   std::string event;

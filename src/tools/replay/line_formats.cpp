@@ -6,11 +6,46 @@
 namespace fsmcheck::logs {
 namespace {
 
-/// ITF writes an integer as `{"#bigint": "12"}`.
+/// How ITF writes a value of a sum type, such as Quint's `Some(2)`.
+struct Variant {
+  std::string_view tag;
+  std::string_view value;
+};
+
+Variant variantOf(std::string_view value, Unescaped& strings) {
+  Variant variant;
+  if (!value.starts_with('{')) return variant;
+  forEachMember(value, strings, [&](std::string_view key, std::string_view inner) {
+    if (key == "tag") variant.tag = textOf(inner, strings);
+    if (key == "value") variant.value = inner;
+  });
+  return variant;
+}
+
+/// ITF writes an integer as `{"#bigint": "12"}`, and a member of an enum as a variant that holds the empty tuple.
 std::string_view scalarOf(std::string_view value, Unescaped& strings) {
-  if (!value.starts_with('{') || value.find("#bigint") == std::string_view::npos) return textOf(value, strings);
-  forEachMember(std::string_view(value), strings, [&](std::string_view, std::string_view inner) { value = inner; });
+  if (!value.starts_with('{')) return textOf(value, strings);
+  if (const Variant variant = variantOf(value, strings); !variant.tag.empty()) {
+    const bool isBare =
+        variant.value.find("#tup") != std::string_view::npos && variant.value.find(',') == std::string_view::npos;
+    return isBare ? variant.tag : value;
+  }
+  forEachMember(std::string_view(value), strings, [&](std::string_view key, std::string_view inner) {
+    if (key == "#bigint") value = inner;
+  });
   return textOf(value, strings);
+}
+
+/// Quint lists the picks of all its actions in each step, as `Some` or `None`. Those that it made need not all be
+/// arguments of the action that it then took.
+void readPicks(std::string_view picks, Unescaped& strings, Record& record) {
+  forEachMember(picks, strings, [&](std::string_view name, std::string_view pick) {
+    if (const Variant option = variantOf(pick, strings); option.tag == "Some") {
+      record.others.push_back({name, scalarOf(option.value, strings)});
+    } else if (option.tag != "None") {
+      record.arguments.push_back({name, scalarOf(pick, strings)});
+    }
+  });
 }
 
 void readArguments(std::string_view value, Unescaped& strings, std::vector<ArgumentText>& arguments) {
@@ -37,13 +72,15 @@ void readObject(std::string_view object, const FieldNames& names, Unescaped& str
   forEachMember(object, strings, [&](std::string_view key, std::string_view value) {
     if (key == names.event) {
       event = value;
+    } else if (key == "mbt::nondetPicks" && value.starts_with('{')) {
+      readPicks(value, strings, record);
     } else if (key == "args" || key == "mbt::nondetPicks") {
       readArguments(value, strings, record.arguments);
     } else if (key == "outputs" || key == "output" || key == "mbt::outputs") {
       readOutputs(value, strings, record);
     } else if (key == names.run && !key.empty()) {
       record.run = textOf(value, strings);
-    } else {
+    } else if (names.event != kItfEvent) {  // There, the rest are variables.
       if (key == names.fallback && !key.empty()) fallback = value;
       if (value != "null") record.others.push_back({key, textOf(value, strings)});
     }
