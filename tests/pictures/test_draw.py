@@ -106,6 +106,20 @@ class Draw(ProgramTest):
         for key in ("states", "transitions", "reachable", "depth"):
             self.assertEqual(drawn[key], original[key], key)
 
+    def test_no_line_of_mermaid_is_taken_for_a_direction(self) -> None:
+        self.write("m.fsm", """
+            machine M {
+              states idle, btnDown, "Direction LR"
+              events change_direction, release
+              initial idle
+              idle + change_direction -> btnDown
+              btnDown + release -> "Direction LR"
+            }
+            """)
+        self.call("draw", "m.fsm", "-o", "m.mmd")
+        self.assertNotRegex((self.folder / "m.mmd").read_text(), r"(?i)direction\s+(TB|BT|RL|LR)")  # Mermaid's rule.
+        self.call("equiv", "m.fsm", "m.mmd")
+
     def test_png(self) -> None:
         self.call("draw", SPECS / "flipflop.fsm", "-o", "OUT.PNG")
         self.assertEqual((self.folder / "OUT.PNG").read_bytes()[:8], b"\x89PNG\r\n\x1a\n")

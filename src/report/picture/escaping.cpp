@@ -1,6 +1,7 @@
 #include "report/picture/escaping.hpp"
 
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_replace.h>
 #include <fmt/core.h>
 
@@ -19,10 +20,11 @@ std::string escapedForMermaid(std::string_view text) {
   std::string shown;
   for (size_t at = 0; at < text.size(); ++at) {
     const char byte = text[at];
+    // With `LR` or `BT` after it, even on the next line, this word makes its line set the direction.
+    const bool endsDirection = absl::EndsWithIgnoreCase({text.data(), at + 1}, "direction") && !isWord(at + 1);
     const bool isMarkup = kSigns.find(byte) != std::string_view::npos ||
                           (byte == '_' && !(isWord(at - 1) && isWord(at + 1))) ||
-                          (byte == '[' && text.substr(at).starts_with("[[")) ||
-                          (byte == ' ' && text.substr(0, at).ends_with("direction"));
+                          (byte == '[' && text.substr(at).starts_with("[[")) || endsDirection;
     shown += isMarkup ? fmt::format("#{};", static_cast<int>(byte)) : std::string(1, byte);
   }
   return shown;
