@@ -16,8 +16,10 @@ Exit carryOut(std::vector<std::string> words) {
   try {
     const Call call = parse(std::move(words));
     if (call.command) {
-      checkReportPaths(*call.command, call.arguments);
-      return call.command->run(call.arguments);
+      if (checkReportPaths(*call.command, call.arguments)) postponePrintErrors();
+      const Exit exit = call.command->run(call.arguments);
+      finishPrinting();
+      return exit;
     }
     print(call.reply);
     return Exit::Ok;

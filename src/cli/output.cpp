@@ -20,6 +20,8 @@ namespace fsmcheck::cli {
 namespace {
 
 bool progressIsShown = false;
+bool postponesPrintErrors = false;
+int printError = 0;
 
 bool isTerminal(int stream) {
   const char* kind = std::getenv("TERM");
@@ -96,7 +98,14 @@ const report::Style& outputStyle() {
 
 void print(std::string_view text) {
   eraseProgress();
-  if (!writeAll(STDOUT_FILENO, text)) cannotWrite("to standard output", errno);
+  if (printError == 0 && !writeAll(STDOUT_FILENO, text)) printError = errno;
+  if (!postponesPrintErrors) finishPrinting();
+}
+
+void postponePrintErrors() { postponesPrintErrors = true; }
+
+void finishPrinting() {
+  if (printError != 0) cannotWrite("to standard output", printError);
 }
 
 void replaceFile(const std::string& path, std::string_view content) {

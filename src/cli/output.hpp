@@ -24,6 +24,11 @@ const report::Style& outputStyle();
 /// Writes to standard output at once, so give it large pieces. Throws OutputError.
 void print(std::string_view text);
 
+/// From now on, a failure of `print` waits for `finishPrinting`. So `| head` does not stop a command before it has
+/// replaced the reports of an earlier run.
+void postponePrintErrors();
+void finishPrinting();
+
 /// Gives the file this content, or throws OutputError and leaves it as it was. `-` is standard output.
 void replaceFile(const std::string& path, std::string_view content);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <tuple>
 
 #include <absl/strings/match.h>
@@ -54,7 +55,7 @@ bool imports(const std::string& path, const Spec& spec) {
 
 }  // namespace
 
-void checkReportPaths(const Command& command, const Arguments& arguments) {
+bool checkReportPaths(const Command& command, const Arguments& arguments) {
   std::vector<std::string> inputs;
   std::vector<Option> reports;
   for (const OptionGroup& group : command.groups) {
@@ -66,6 +67,7 @@ void checkReportPaths(const Command& command, const Arguments& arguments) {
       }
     }
   }
+  std::map<std::filesystem::path, std::string_view> writers;
   for (const Option& option : reports) {
     const std::string path = arguments.text(option);
     const bool mayBeReport = absl::EndsWithIgnoreCase(path, ".json") || absl::EndsWithIgnoreCase(path, ".xml");
@@ -73,7 +75,16 @@ void checkReportPaths(const Command& command, const Arguments& arguments) {
     if (path.empty() || namesSpec || isAmong(path, inputs)) {
       refuse(option, fmt::format("a report's file, such as one that ends in {}", option.value.substr(1)), path);
     }
+    // Streams and devices take one report after another.
+    std::error_code ignored;
+    if (path == "-" || std::filesystem::is_other(path, ignored)) continue;
+    const std::filesystem::path file = std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
+    if (const auto [first, isNew] = writers.emplace(file.empty() ? path : file.string(), option.names); !isNew) {
+      throw InputError(fmt::format("{} and {} would both write {}", first->second, option.names, path),
+                       "give each report a file of its own");
+    }
   }
+  return !writers.empty();
 }
 
 void checkConvertedPath(const Spec& spec, const std::string& path) {

@@ -8,8 +8,9 @@
 
 namespace fsmcheck::cli {
 
-/// A report's option, taken for a flag as in `check --junit *.fsm`, gets a spec as its file.
-void checkReportPaths(const Command& command, const Arguments& arguments);
+/// A report's option, taken for a flag as in `check --junit *.fsm`, gets a spec as its file. Two reports may
+/// not have one file either. Says whether the call writes any report to a file.
+bool checkReportPaths(const Command& command, const Arguments& arguments);
 
 /// `path` is where `spec` is to be written as .fsm.
 void checkConvertedPath(const Spec& spec, const std::string& path);

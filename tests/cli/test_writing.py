@@ -61,6 +61,21 @@ class Failures(WithAgent):
         os.close(reader)
         self.expect_of_printers(writer, "Broken pipe")
 
+    def test_a_closed_pipe_leaves_no_old_report(self) -> None:
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        for command in ("check", "lint"):
+            report = self.write("old.xml", "old")
+            self.assertEqual(self.start(f"{command} a.fsm --junit old.xml", writer),
+                             (2, "error: cannot write to standard output: Broken pipe\n"))
+            self.assertIn("<testsuites", report.read_text())
+
+    def test_two_reports_may_not_share_a_file(self) -> None:
+        self.assertIn("would both write", self.refusal("check", "a.fsm", "--junit", "z.xml", "--sarif", "./z.xml"))
+        self.assertFalse((self.folder / "z.xml").exists())
+        self.call("check", "a.fsm", "--junit", "/dev/null", "--sarif", "/dev/null")
+
     @needs_full_device
     def test_a_full_disk_for_standard_output(self) -> None:
         self.expect_of_printers(os.open("/dev/full", os.O_WRONLY), "No space left on device")
