@@ -44,6 +44,8 @@ struct Comparison {
   std::string engine;
   std::string method;  ///< How it was proved, or why it is unknown.
   std::vector<Diagnostic> warnings;
+  /// For Unknown: the runs in `sides` part on `word`, if untranslated code decides as their traces assume.
+  bool mayDiffer = false;
 };
 
 /// Throws InputError if an event's arguments in one cannot be matched with those in the other.

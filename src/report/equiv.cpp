@@ -1,5 +1,8 @@
 #include "report/equiv.hpp"
 
+#include <algorithm>
+#include <map>
+
 #include <fmt/core.h>
 
 #include "report/json.hpp"
@@ -60,6 +63,31 @@ std::string conclusion(const Comparison& comparison) {
                      other.name, outputsText(other.trace.steps[other.steps.back()].outputs));
 }
 
+/// What untranslated code must decide for the two runs to part as they do.
+std::string provisoText(const Comparison& comparison) {
+  if (!comparison.mayDiffer) return {};
+  std::map<size_t, std::vector<std::string>> byStep;
+  for (const Side& side : comparison.sides) {
+    const auto add = [&](size_t step, const std::vector<Diagnostic>& assumptions) {
+      for (const Diagnostic& each : assumptions) {
+        std::vector<std::string>& items = byStep[step];
+        const std::string text = printable(each.message);
+        if (std::count(items.begin(), items.end(), text) == 0) items.push_back(text);
+      }
+    };
+    add(0, side.trace.assumptions);
+    for (size_t i = 0; i < side.trace.steps.size(); ++i) {
+      add(std::upper_bound(side.steps.begin(), side.steps.end(), i) - side.steps.begin(),
+          side.trace.steps[i].assumptions);
+    }
+  }
+  std::string text;
+  for (const auto& [step, items] : byStep) {
+    for (const std::string& item : items) text += fmt::format("    at step {}, {}\n", step, item);
+  }
+  return text.empty() ? text : "  That is so if untranslated code can decide like this:\n" + text;
+}
+
 }  // namespace
 
 std::string comparisonVerdict(const Comparison& comparison) {
@@ -92,7 +120,7 @@ std::string comparisonVerdict(const Comparison& comparison) {
 std::string comparisonDetails(const Comparison& comparison, const Style& style) {
   const Side& shown = comparison.sides[comparison.shownBy];
   if (comparison.outcome == Outcome::Fault) return traceText(shown.trace, shown.name, style);
-  if (comparison.outcome != Outcome::Different) return {};
+  if (comparison.outcome != Outcome::Different && !comparison.mayDiffer) return {};
   Table table;
   const auto title = [&](size_t side) { return Cell{printable(comparison.sides[side].name), Ink::Dim}; };
   table.add({{"step", Ink::Dim, true}, {"event", Ink::Dim}, title(0), title(1)});
@@ -102,11 +130,12 @@ std::string comparisonDetails(const Comparison& comparison, const Style& style) 
     for (const Side& side : comparison.sides) row.push_back(cellOf(comparison, side, taken));
     table.add(std::move(row));
   }
-  return fmt::format("{}  {}\n", table.text(style, 2), printable(conclusion(comparison)));
+  return fmt::format("{}  {}\n{}", table.text(style, 2), printable(conclusion(comparison)), provisoText(comparison));
 }
 
 void write(JsonWriter& json, const Comparison& comparison) {
-  const bool hasWord = comparison.outcome == Outcome::Different || comparison.outcome == Outcome::Fault;
+  const bool hasWord =
+      comparison.outcome == Outcome::Different || comparison.outcome == Outcome::Fault || comparison.mayDiffer;
   json.beginObject(kLines).field("verdict", nameOf(comparison.outcome));
   json.field("by", comparison.options.byLanguage ? "language" : "traces").field("refines", comparison.options.refines);
   json.field("proved", comparison.outcome == Outcome::Equivalent).field("shortest", comparison.shortest);

@@ -142,6 +142,25 @@ class Machines(Case):
         more = self.machine("more", head + "s + A, B -> t; t + C -> t")
         self.assertEqual(events(self.json("equiv", vague, more, exits=1))[1:], ["C"])
 
+    def test_the_same_untranslated_code_is_the_same_code(self) -> None:
+        rows = ['s + A [unknown "f()"] -> t { n := unknown "g()" }', "s + A [else] -> u", "t + B [n > 2.5] -> s",
+                'u + always [ok and unknown "h()"] -> t', "u + C -> s"]
+        head = 'events A, B, C; initial s; var n: real = 0; var ok: bool = unknown "k()"\n'
+        one = self.machine("one", head + "states s, t, u\n" + "\n".join(rows))
+        body = head + "states u, t, s\n" + "\n".join(reversed(rows))
+        self.same(one, one)
+        self.same(one, self.machine("two", body))
+        for old, new in [("f()", "f2()"), ("g()", "g2()"), ("h()", "h2()"), ("k()", "k2()"), ("2.5", "2.6"),
+                         ('unknown "h()"', 'not unknown "h()"')]:
+            with self.subTest(new):
+                result = self.json("equiv", one, self.machine("two", body.replace(old, new)), exits=3)
+                self.assertEqual(events(result)[0], "A")
+                self.assertIn(new if new.endswith("2()") else "could not be translated", result["method"])
+
+    def test_free_values_are_paired(self) -> None:
+        body = "states s; initial s; events SET, GET; var n: int\ns + SET {{ n := any }}; s + GET [{}]"
+        self.same(self.machine("one", body.format("n > 7")), self.machine("two", body.format("2 * n > 15")))
+
     def test_a_statechart_and_its_flat_form(self) -> None:
         chart = self.machine("chart", """events GO, NEXT, STOP; outputs BYE; initial off
             state off

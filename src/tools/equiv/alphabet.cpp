@@ -95,8 +95,8 @@ void matchParameters(Alphabet& alphabet, Alphabet::Event& event, const Declarati
 
 }  // namespace
 
-Alphabet::Alphabet(const LoadedSpec& first, const LoadedSpec& second, const CompareOptions& how)
-    : specs{&first, &second}, how(how) {
+Alphabet::Alphabet(const LoadedSpec& first, const LoadedSpec& second, const CompareOptions& how, const Renamed& renamed)
+    : specs{&first, &second}, how(how), accepting{first.model.accepting, second.model.accepting} {
   Numbering<std::string> eventNames, outputNames;
   std::vector<Declarations> declared;
   for (size_t side = 0; side < 2; ++side) {
@@ -105,7 +105,8 @@ Alphabet::Alphabet(const LoadedSpec& first, const LoadedSpec& second, const Comp
       uint32_t& index = eventOfAction[side].emplace_back(kNone);
       if (action.event == kNone || action.internal) continue;
       const model::Event& own = spec.model.events[action.event];
-      index = eventNames.add(own.name);
+      const auto alias = side == 1 ? renamed.find(own.name) : renamed.end();
+      index = eventNames.add(alias == renamed.end() ? own.name : alias->second);
       if (index == events.size()) {
         events.push_back({own.name});
         declared.emplace_back();

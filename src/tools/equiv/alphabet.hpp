@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -37,8 +38,11 @@ struct Alphabet {
     std::array<Reading, 2> readings;
   };
 
+  /// The first side's name for some events of the second.
+  using Renamed = std::map<std::string, std::string>;
+
   /// Throws InputError.
-  Alphabet(const LoadedSpec& first, const LoadedSpec& second, const CompareOptions& how);
+  Alphabet(const LoadedSpec& first, const LoadedSpec& second, const CompareOptions& how, const Renamed& renamed = {});
 
   /// Nothing if the side has no such event, or the values are not of its types.
   std::optional<std::vector<Number>> argumentsFor(size_t side, uint32_t event, std::span<const Number> values) const;
@@ -52,6 +56,7 @@ struct Alphabet {
 
   std::array<const LoadedSpec*, 2> specs;
   CompareOptions how;
+  std::array<Term, 2> accepting;  // Over each side's own state.
   std::shared_ptr<Terms> terms = std::make_shared<Terms>();
   uint32_t inputCount = 0;
   std::vector<Event> events;

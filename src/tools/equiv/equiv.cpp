@@ -10,6 +10,9 @@
 #include "check/describe.hpp"
 #include "portfolio/portfolio.hpp"
 #include "term/eliminate.hpp"
+#include "tools/equiv/compare.hpp"
+#include "tools/equiv/identical.hpp"
+#include "tools/equiv/lockstep.hpp"
 #include "tools/equiv/pair_search.hpp"
 #include "tools/equiv/product.hpp"
 #include "tools/equiv/word.hpp"
@@ -31,12 +34,13 @@ bool hasEndlessData(const LoadedSpec& spec) {
 
 class Comparer {
  public:
-  Comparer(const LoadedSpec& first, const LoadedSpec& second, const CompareOptions& how, const SolveOptions& options)
-      : alphabet_(first, second, how), options_(options), budget_(options), result_{how} {
-    if (!options.timeoutSeconds && (hasEndlessData(first) || hasEndlessData(second))) patience_ = kPatienceSeconds;
+  Comparer(const Alphabet& alphabet, const SolveOptions& options)
+      : alphabet_(alphabet), options_(options), budget_(options), result_{alphabet.how} {
+    const bool isEndless = hasEndlessData(*alphabet.specs[0]) || hasEndlessData(*alphabet.specs[1]);
+    if (!options.timeoutSeconds && isEndless) patience_ = kPatienceSeconds;
   }
 
-  Comparison run() {
+  Comparison run(Faults faults) {
     for (size_t side = 0; side < 2; ++side) {
       const LoadedSpec& spec = *alphabet_.specs[side];
       result_.sides[side].name = spec.path;
@@ -46,11 +50,14 @@ class Comparer {
                                           "name them with 'accepting' or --accepting"));
     }
     try {
-      lookForDifference();
+      budget_.enforce([&] { lookForDifference(); });
     } catch (const Undecided& undecided) {
       if (result_.outcome == Outcome::Unknown) result_.method = undecided.what();
     }
-    for (size_t side = 0; side < 2 && result_.outcome != Outcome::Fault; ++side) lookForFault(side);
+    const size_t sides = faults == Faults::WhereMet ? 0 : areIdentical_ ? 1 : 2;
+    for (size_t side = 0; side < sides && result_.outcome != Outcome::Fault; ++side) lookForFault(side);
+    result_.mayDiffer &= result_.outcome == Outcome::Unknown;
+    if (result_.outcome == Outcome::Equivalent) result_.word.clear();
     result_.shortest = result_.outcome == Outcome::Different && isSettled();
     if (result_.outcome == Outcome::Unknown && cleared_ >= 0) result_.clearedSteps = cleared_;
     if (result_.outcome == Outcome::Fault) result_.word = result_.sides[result_.shownBy].trace.steps;
@@ -59,17 +66,31 @@ class Comparer {
 
  private:
   void lookForDifference() {
+    areIdentical_ = areIdentical(alphabet_);
+    if (areIdentical_) {
+      settles({.proved = true, .engine = "explicit", .method = withSharedCode("they have the same steps")});
+      return;
+    }
     const bool searchesFirst = options_.engine == EngineChoice::Auto || options_.engine == EngineChoice::Explicit;
     if (searchesFirst && settles(searchPairs(alphabet_, budget_, kShortSearchSteps))) return;
     // The solvers alone may never find the proof for a finite product, which the search is sure to.
     const std::optional<double> seconds = searchesFirst || options_.timeoutSeconds ? patience_ : kPatienceSeconds;
     for (const Operands operands : {Operands::AsWritten, Operands::Tabulated}) {
-      const Finding finding = askProduct(alphabet_, operands, bound(), options_, Budget(&budget_, seconds));
+      Finding finding = askProduct(alphabet_, operands, bound(), options_, Budget(&budget_, seconds));
+      if (finding.proved) finding.method = withSharedCode(finding.method);
       if (settles(finding)) return;
       if (finding.words.empty() && patience_ && finding.clearedSteps >= 0) return;
       if (finding.words.empty()) break;
     }
-    if (result_.outcome == Outcome::Unknown) settles(searchPairs(alphabet_, Budget(&budget_, patience_)));
+    if (result_.outcome != Outcome::Unknown || hasSearchedAll_) return;
+    // With a word that may differ in hand, one that surely does is worth only a little more work.
+    settles(
+        searchPairs(alphabet_, Budget(&budget_, patience_), result_.mayDiffer ? 10 * kShortSearchSteps : UINT64_MAX));
+  }
+
+  std::string withSharedCode(const std::string& method) const {
+    if (alphabet_.isFullyKnown(0) || alphabet_.isFullyKnown(1)) return method;
+    return method + "; the same untranslated code is taken to do the same in both";
   }
 
   /// The longest word that is still of interest.
@@ -95,14 +116,19 @@ class Comparer {
       result_.method =
           finding.words.empty() ? finding.method : "a spec has too many runs of one word to follow them all";
       if (finding.proved) result_.outcome = Outcome::Equivalent;
-      if (finding.dependsOnFreeChoice) result_.method = freeChoiceText();
+      if (finding.runs && !result_.mayDiffer) result_.mayDiffer = describeParting(alphabet_, *finding.runs, result_);
+      hasSearchedAll_ |= finding.dependsOnFreeChoice;
+      if (!finding.proved && (hasSearchedAll_ || result_.mayDiffer)) result_.method = freeChoiceText();
       if (!finding.proved && isSettled()) result_.method = "no longer word was tried";
     }
-    return isSettled() || finding.dependsOnFreeChoice;
+    return isSettled();
   }
 
   std::string freeChoiceText() const {
-    const model::FreeChoice& choice = alphabet_.specs[alphabet_.isFullyKnown(0) ? 1 : 0]->model.freeChoices.front();
+    const std::vector<const model::FreeChoice*> added = codeOnlyIn(alphabet_, 1), removed = codeOnlyIn(alphabet_, 0);
+    const model::FreeChoice& choice = !added.empty()     ? *added.front()
+                                      : !removed.empty() ? *removed.front()
+                                                         : alphabet_.specs[0]->model.freeChoices.front();
     const Location at = choice.place.location();
     return fmt::format("it depends on code that could not be translated, such as '{}' at {}:{}", choice.text, at.file,
                        at.line);
@@ -129,19 +155,26 @@ class Comparer {
     }
   }
 
-  const Alphabet alphabet_;
+  const Alphabet& alphabet_;
   const SolveOptions& options_;
   const Budget budget_;
   std::optional<double> patience_;
   int64_t cleared_ = -1;
+  bool areIdentical_ = false;
+  bool hasSearchedAll_ = false;  // And only untranslated code stood in the way of an answer.
   Comparison result_;
 };
 
 }  // namespace
+
+Comparison compare(const Alphabet& alphabet, const SolveOptions& options, Faults faults) {
+  return Comparer(alphabet, options).run(faults);
+}
+
 }  // namespace equiv
 
 Comparison compare(const Spec& first, const Spec& second, const CompareOptions& how, const SolveOptions& options) {
-  return equiv::Comparer(first.loaded(), second.loaded(), how, options).run();
+  return equiv::compare(equiv::Alphabet(first.loaded(), second.loaded(), how), options, equiv::Faults::RuleOut);
 }
 
 }  // namespace fsmcheck

@@ -37,11 +37,12 @@ bool alwaysEnds(const System& system, const Part& part) {
 
 class Copier {
  public:
-  Copier(const Alphabet& alphabet, size_t side, System& product)
+  Copier(const Alphabet& alphabet, size_t side, System& product, Lockstep& lockstep)
       : alphabet_(alphabet),
         side_(side),
         own_(alphabet.specs[side]->system),
         product_(product),
+        lockstep_(lockstep),
         store_(*product.terms),
         firstVariable_(product.variables.size()),
         firstInput_(product.inputCount),
@@ -58,10 +59,11 @@ class Copier {
     for (const Variable& each : own_.variables)
       product_.variables.push_back({each.name, copy(each.term), each.initial});
     for (const Effect& effect : own_.effects) product_.effects.push_back(copy(effect));
+    lockstep_.addSide(side_, {firstVariable_, firstInput_, firstEffect_});
 
     const Term yes = store_.boolean(true);
     Operand operand{.unsettled = copy(own_.unsettled),
-                    .accepting = copy(alphabet_.specs[side_]->model.accepting),
+                    .accepting = copy(alphabet_.accepting[side_]),
                     .isStable = yes,
                     .settlesWithin = own_.settlesWithin};
     for (const Alphabet::Event& event : alphabet_.events) {
@@ -109,7 +111,8 @@ class Copier {
       Part& part =
           parts.emplace_back(Part{kNone, own.control == kNone ? kNone : firstVariable_ + own.control, own.listens});
       for (const Move& move : own.moves) {
-        part.moves.push_back({move.source, move.target, copy(move.guard), firstEffect_ + move.effect});
+        const uint32_t tag = lockstep_.tag(side_, &action - own_.actions.data(), parts.size() - 1, part.moves.size());
+        part.moves.push_back({move.source, move.target, copy(move.guard), firstEffect_ + move.effect, tag});
       }
     }
     return parts;
@@ -119,6 +122,7 @@ class Copier {
   const size_t side_;
   const System& own_;
   System& product_;
+  Lockstep& lockstep_;
   Terms& store_;
   const uint32_t firstVariable_;
   const uint32_t firstInput_;
@@ -144,8 +148,8 @@ std::vector<std::pair<std::vector<Number>, Term>> columnsOf(const Alphabet::Even
 
 }  // namespace
 
-Operand copyOperand(const Alphabet& alphabet, size_t side, System& product) {
-  return Copier(alphabet, side, product).run();
+Operand copyOperand(const Alphabet& alphabet, size_t side, System& product, Lockstep& lockstep) {
+  return Copier(alphabet, side, product, lockstep).run();
 }
 
 Operand tabulateOperand(const Alphabet& alphabet, size_t side, System& product, const Budget& budget) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/budget.hpp"
-#include "tools/equiv/alphabet.hpp"
+#include "tools/equiv/lockstep.hpp"
 
 namespace fsmcheck::equiv {
 
@@ -29,7 +29,7 @@ struct Operand {
 };
 
 /// Adds the side's own variables and effects to `product`.
-Operand copyOperand(const Alphabet& alphabet, size_t side, System& product);
+Operand copyOperand(const Alphabet& alphabet, size_t side, System& product, Lockstep& lockstep);
 
 /// Adds one variable, whose values are the side's sets of states. Throws Undecided, and adds nothing, unless they are
 /// few.

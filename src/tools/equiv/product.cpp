@@ -1,6 +1,6 @@
 // The two sides take each event together, and one that cannot drops out. The goal is a run of each on which they
 // disagree. If there is none, then every run of one matches every run of the other, which is a proof even where they
-// have choices.
+// have choices. Firings that settle a step are taken together too, and lockstep.hpp pairs the choices of the two.
 #include "tools/equiv/product.hpp"
 
 #include <algorithm>
@@ -19,7 +19,7 @@ constexpr uint32_t kTogether = 2;
 class Product {
  public:
   Product(const Alphabet& alphabet, Operands form, const Budget& budget)
-      : alphabet_(alphabet), store_(*alphabet.terms), yes_(store_.boolean(true)) {
+      : alphabet_(alphabet), store_(*alphabet.terms), yes_(store_.boolean(true)), lockstep_(alphabet, system) {
     system.terms = alphabet.terms;
     system.inputCount = alphabet.inputCount;
     for (size_t side = 0; side < 2; ++side) {
@@ -42,13 +42,8 @@ class Product {
     for (size_t side = 0; side < 2; ++side) {
       for (const Operand::Share& share : operands_[side].silent)
         add(kNone, 0, isIn_[side], nothing, std::array{&share});
-      const Term isDue = operands_[side].unsettled && (side == 0 ? yes_ : !operands_[0].unsettled);
-      for (const Operand::Share& share : operands_[side].internal) {
-        if (Action* action = add(kNone, 0, isDue, nothing, std::array{&share})) action->internal = true;
-      }
     }
-    system.unsettled = operands_[0].unsettled || operands_[1].unsettled;
-    system.settlesWithin = std::min<uint64_t>(uint64_t{operands_[0].settlesWithin} + operands_[1].settlesWithin, kNone);
+    addSettling(nothing);
   }
 
   Goal goal() const {
@@ -83,19 +78,48 @@ class Product {
     return word;
   }
 
+  const Lockstep& lockstep() const { return lockstep_; }
+
   System system;
   bool hasTable = false;
 
  private:
   Operand operandOf(size_t side, Operands form, const Budget& budget) {
-    if (form == Operands::AsWritten) return copyOperand(alphabet_, side, system);
+    if (form == Operands::AsWritten) return copyOperand(alphabet_, side, system, lockstep_);
     try {
       Operand table = tabulateOperand(alphabet_, side, system, budget);
       hasTable = true;
       return table;
     } catch (const Undecided&) {
-      return copyOperand(alphabet_, side, system);
+      return copyOperand(alphabet_, side, system, lockstep_);
     }
+  }
+
+  void addSettling(uint32_t nothing) {
+    const auto addInternal = [&](Term when, uint32_t effect, std::span<const Operand::Share* const> shares) {
+      if (Action* action = add(kNone, 0, when, effect, shares)) action->internal = true;
+    };
+    Term isFresh = !yes_;
+    if (std::vector<Assignment> copies = lockstep_.shareStart(); !copies.empty()) {
+      isFresh = store_.leaf(Role::State, system.variables.size());
+      system.variables.push_back({"fresh", isFresh, {Number(1)}});
+      copies.push_back({isFresh.index(), !yes_, yes_});
+      addInternal(isFresh, addEffect({{}, std::move(copies)}), {});
+    }
+    const std::array isDue = {operands_[0].unsettled && !isFresh, operands_[1].unsettled && !isFresh};
+    for (size_t side = 0; side < 2; ++side) {
+      for (const Operand::Share& share : operands_[side].internal) {
+        addInternal(isDue[side] && !operands_[1 - side].unsettled, nothing, std::array{&share});
+      }
+    }
+    for (const Operand::Share& first : operands_[0].internal) {
+      for (const Operand::Share& second : operands_[1].internal) {
+        addInternal(isDue[0] && isDue[1], nothing, std::array{&first, &second});
+      }
+    }
+    system.unsettled = isFresh || operands_[0].unsettled || operands_[1].unsettled;
+    const uint64_t longest = uint64_t{std::max(operands_[0].settlesWithin, operands_[1].settlesWithin)};
+    system.settlesWithin = std::min<uint64_t>(longest + (isFresh.isFalse() ? 0 : 1), kNone);
   }
 
   uint32_t addEffect(Effect effect) {
@@ -125,9 +149,8 @@ class Product {
       action.event = event * kWays + way;
       for (const model::Parameter& each : alphabet_.events[event].parameters) action.arguments.push_back(each.term);
     }
-    for (const Operand::Share* share : shares) {
-      action.parts.insert(action.parts.end(), share->parts.begin(), share->parts.end());
-    }
+    if (!shares.empty()) action.parts = shares[0]->parts;
+    if (shares.size() == 2) action.parts = lockstep_.join(std::move(action.parts), shares[1]->parts);
     action.parts.push_back({.moves = {{.guard = when, .effect = effect}}});
     return &action;
   }
@@ -135,6 +158,7 @@ class Product {
   const Alphabet& alphabet_;
   Terms& store_;
   const Term yes_;
+  Lockstep lockstep_;
   std::array<Operand, 2> operands_;
   std::array<Term, 2> isIn_;  // Whether the side has taken every event so far.
 };
@@ -154,6 +178,7 @@ Finding askProduct(const Alphabet& alphabet, Operands operands, std::optional<ui
   Finding finding{.proved = answer.proved, .engine = std::move(answer.engine), .method = std::move(answer.method)};
   if (answer.witness) {
     for (size_t side = 0; side < 2; ++side) finding.words.push_back(product.wordOf(*answer.witness, side));
+    finding.runs = product.lockstep().runsOf(*answer.witness);
   }
   if (!product.countsWords()) return finding;
   if (answer.witness && answer.shortest) finding.clearedSteps = std::ssize(answer.witness->steps) - 1;

@@ -6,9 +6,10 @@
 
 namespace fsmcheck::equiv {
 
-std::vector<bool> variablesThatMatter(const LoadedSpec& spec) {
+std::vector<bool> variablesThatMatter(const Alphabet& alphabet, size_t side) {
+  const LoadedSpec& spec = *alphabet.specs[side];
   if (spec.system.variables.size() == 1) return {true};
-  return relevantVariables(spec.system, std::array{spec.model.accepting, spec.system.terms->leaf(Role::Output, 0)});
+  return relevantVariables(spec.system, std::array{alphabet.accepting[side], spec.system.terms->leaf(Role::Output, 0)});
 }
 
 Subsets::Subsets(const Alphabet& alphabet, size_t side, Numbering<std::vector<uint32_t>>& outputs,
@@ -18,7 +19,7 @@ Subsets::Subsets(const Alphabet& alphabet, size_t side, Numbering<std::vector<ui
       isKnown_(alphabet.isFullyKnown(side)),
       outputs_(outputs),
       effort_(effort),
-      matters_(variablesThatMatter(*alphabet.specs[side])),
+      matters_(variablesThatMatter(alphabet, side)),
       graph_(*alphabet.specs[side], matters_) {}
 
 void Subsets::addEvents(uint32_t set, std::vector<uint32_t>& events) {
@@ -106,7 +107,11 @@ uint32_t Subsets::closure(std::vector<uint32_t> nodes) {
 
 uint32_t Subsets::make(std::span<const uint32_t> nodes) {
   Set& set = sets_.emplace_back(Set{members_.size(), static_cast<uint32_t>(nodes.size())});
-  for (const uint32_t node : nodes) set.accepting += graph_.accepts(node) ? 1 : 0;
+  const Term accepting = alphabet_.accepting[side_];
+  const bool isOwn = accepting == alphabet_.specs[side_]->model.accepting;
+  for (const uint32_t node : nodes) {
+    set.accepting += (isOwn ? graph_.accepts(node) : evaluate(accepting, graph_.state(node)).isTrue()) ? 1 : 0;
+  }
   members_.insert(members_.end(), nodes.begin(), nodes.end());
   return sets_.size() - 1;
 }

@@ -13,7 +13,7 @@
 namespace fsmcheck::equiv {
 
 /// The variables on which a side's steps, outputs and acceptance depend.
-std::vector<bool> variablesThatMatter(const LoadedSpec& spec);
+std::vector<bool> variablesThatMatter(const Alphabet& alphabet, size_t side);
 
 class Subsets {
  public:

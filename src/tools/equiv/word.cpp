@@ -23,14 +23,16 @@ class Runs {
         side_(side),
         spec_(*alphabet.specs[side]),
         steps_(spec_),
-        matters_(variablesThatMatter(spec_)),
+        matters_(variablesThatMatter(alphabet, side)),
         budget_(budget) {
     layers_.emplace_back(kMostStates, &matters_).addStarts(steps_);
     close();
     follows = std::all_of(word.begin(), word.end(), [&](const Symbol& symbol) { return take(symbol); });
     if (!follows) return;
     const std::deque<RunEnd>& ends = layers_.back().ends;
-    const auto isAccepting = [&](const RunEnd& end) { return evaluate(spec_.model.accepting, end.state()).isTrue(); };
+    const auto isAccepting = [&](const RunEnd& end) {
+      return evaluate(alphabet.accepting[side], end.state()).isTrue();
+    };
     const auto accepting = std::find_if(ends.begin(), ends.end(), isAccepting);
     accepts = accepting != ends.end();
     surelyAccepts = alphabet.isFullyKnown(side) || (isComplete() && std::all_of(ends.begin(), ends.end(), isAccepting));
@@ -156,10 +158,47 @@ bool showsMore(const Alphabet& alphabet, const std::array<Runs, 2>& runs, size_t
   };
   const model::Model& model = alphabet.specs[1 - side]->model;
   if (!alphabet.how.byLanguage && !other.follows) return isCertain(model.terms->boolean(true));
-  return own.accepts && own.surelyAccepts && !other.accepts && isCertain(model.accepting);
+  return own.accepts && own.surelyAccepts && !other.accepts && isCertain(alphabet.accepting[1 - side]);
 }
 
 }  // namespace
+
+bool describeParting(const Alphabet& alphabet, const std::array<Execution, 2>& runs, Comparison& comparison) {
+  std::array<Comparison::Side, 2> sides;
+  std::array<std::vector<uint32_t>, 2> lastOutputs;
+  for (size_t side = 0; side < 2; ++side) {
+    const Execution& run = runs[side];
+    sides[side] = {comparison.sides[side].name, describe(*alphabet.specs[side], run)};
+    sides[side].accepts = evaluate(alphabet.accepting[side], run.state(run.steps.size())).isTrue();
+    for (size_t i = 0; i < run.steps.size(); ++i) {
+      std::vector<uint32_t> outputs = alphabet.observed(side, run.steps[i].outputs);
+      if (alphabet.eventOfAction[side][run.steps[i].firings.front().action] == kNone && outputs.empty()) continue;
+      sides[side].steps.push_back(i);
+      lastOutputs[side] = std::move(outputs);
+    }
+  }
+  const size_t length = std::max(sides[0].steps.size(), sides[1].steps.size());
+  const bool takeAsMany = sides[0].steps.size() == sides[1].steps.size();
+  const bool agree = takeAsMany && lastOutputs[0] == lastOutputs[1];
+  const size_t shownBy = (agree ? !sides[0].accepts : sides[0].steps.size() < length) ? 1 : 0;
+  if (shownBy >= alphabet.directions() || (alphabet.how.steps && length > *alphabet.how.steps)) return false;
+  sides[shownBy].follows = true;
+  sides[1 - shownBy].follows = agree;
+  sides[1 - shownBy].accepts &= agree;
+  comparison.word.clear();
+  for (const size_t step : sides[shownBy].steps) {
+    const TraceStep& taken = sides[shownBy].trace.steps[step];
+    const bool isSilent = alphabet.eventOfAction[shownBy][runs[shownBy].steps[step].firings.front().action] == kNone;
+    TraceStep& symbol = comparison.word.emplace_back(
+        alphabet.describe({.outputs = alphabet.observed(shownBy, runs[shownBy].steps[step].outputs)}));
+    if (isSilent) continue;
+    symbol.event = taken.event;
+    symbol.arguments = taken.arguments;
+  }
+  comparison.sides = std::move(sides);
+  comparison.shownBy = shownBy;
+  return true;
+}
 
 bool replayWord(const Alphabet& alphabet, const Word& word, const Budget& budget, Comparison& comparison) {
   const std::array<Runs, 2> runs = {Runs(alphabet, 0, word, budget), Runs(alphabet, 1, word, budget)};
