@@ -9,10 +9,11 @@ import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+from random import Random
 
+from definitions import text_with_definitions
 from generate import case
 from judge import objection
-from printing import text
 from semantics import Spec
 from traces import Query
 
@@ -21,8 +22,8 @@ ENGINES = ["auto", "explicit", "smt", "sat"]
 
 def ask(program: str, path: Path, spec: Spec, queries: list[Query], engine: str, tally: Counter[str]) -> list[str]:
     """Counts the verdicts, and gives what is wrong with them."""
-    path.write_text(text(spec, queries))
-    command = [program, "check", str(path), "--json", "--engine", engine, "--timeout", "10"]
+    may_go_on = engine == "smt" and spec.has_ints and any(q.bound is None for q in queries)
+    command = [program, "check", str(path), "--json", "--engine", engine, "--timeout", "3" if may_go_on else "60"]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode not in (0, 1, 3) or not done.stdout:
         return [f"exit {done.returncode}: {done.stderr}"]
@@ -45,6 +46,7 @@ def compare(program: str, engines: list[str], seeds: range, bounded: bool = Fals
         queries = [q for q in queries if q.bound is not None or not bounded]
         for engine in engines if queries else []:
             path = folder / f"{seed}-{engine}.fsm"
+            path.write_text(text_with_definitions(spec, queries, Random(seed)))
             complaints = ask(program, path, spec, queries, engine, tally)
             tally["wrong"] += len(complaints)
             for complaint in complaints:

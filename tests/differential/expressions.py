@@ -20,6 +20,7 @@ STRICT: dict[str, Callable[..., Any]] = {  # those that evaluate every operand
     **ARITHMETIC, **COMPARISONS, "not": operator.not_, "iff": operator.eq, "in": lambda x, a, b: a <= x <= b,
 }
 QUANTIFIERS: dict[str, Callable[..., Any]] = {"all": all, "some": any, "count": sum, "sum": sum}
+COLOURS = ["red", "green", "blue"]  # the members of the one enum; ("colour", k) is the kth
 INDICES = range(2)  # of every array, family and quantifier
 
 
@@ -37,7 +38,7 @@ def slot(e: Expr, env: Env) -> str:
 
 def value(e: Expr, env: Env) -> Any:
     match e:
-        case ("const", c):
+        case ("const" | "colour", c):
             return c
         case ("var" | "element", *_):
             return env[slot(e, env)]

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 
-from expressions import COMPARISONS, INDICES, Expr, mentions
+from expressions import COLOURS, COMPARISONS, INDICES, Expr, mentions
 from semantics import FAMILY_VARIABLE, Action, Machine, Spec, Transition, Variable
 from traces import FUTURE, Query, shortest_witness, traces
 
-ARRAY, REAL = "a", "r"
+ARRAY, REAL, ENUM = "a", "r", "c"
 HALF: Expr = ("const", Fraction(1, 2))
-MOST_STATES, MOST_TRACES, LONGEST_BOUND = 150, 600, 4  # what brute force can afford
+MOST_STATES, MOST_TRACES, LONGEST_BOUND, LARGEST = 150, 600, 4, 10**6  # what brute force can afford
 
 
 @dataclass
@@ -25,7 +25,7 @@ class Scope:
     may_fault: bool = False
 
     def integers(self) -> list[str]:
-        plain = [name for name, v in self.variables.items() if not v.is_array and not v.is_real]
+        plain = [name for name, v in self.variables.items() if not (v.is_array or v.is_real or v.is_enum)]
         return plain + [name for name in self.extra if name != "p"]
 
     def constant(self) -> Expr:
@@ -71,6 +71,10 @@ class Scope:
         return self.rng.choice([("-", ("const", 1), r), ("min", ("+", r, HALF), ("const", 1)), ("-", r, HALF), HALF,
                                 ("const", Fraction(1, 3)), ("/", ("%", self.name(), ("const", 3)), ("const", 2))])
 
+    def colour(self) -> Expr:
+        member = ("colour", self.rng.randrange(len(COLOURS)))
+        return ("if", self.condition(0), member, ("var", ENUM)) if self.rng.random() < 0.2 else member
+
     def quantified(self) -> Scope:
         return replace(self, extra=self.extra + ["j"], may_fault=False)
 
@@ -100,6 +104,8 @@ class Scope:
             return rng.choice(options)
         if REAL in self.variables and rng.random() < 0.3:
             return self.comparison(("var", REAL), self.real())
+        if ENUM in self.variables and rng.random() < 0.3:
+            return self.comparison(("var", ENUM), self.colour())
         if (self.integers() or ARRAY in self.variables) and rng.random() < 0.5:
             if rng.random() < 0.1:
                 return ("in", self.number(), ("const", rng.randint(-1, 0)), ("const", rng.randint(0, 1)))
@@ -118,6 +124,12 @@ class Scope:
                 statements.append(("if", self.condition(0), self.action(0), self.action(0)))
             elif name == REAL:
                 statements.append(("assign", target, self.real()))
+            elif name == ENUM:
+                statements.append(("any", target) if rng.random() < 0.2 else ("assign", target, self.colour()))
+            elif name in self.variables and self.variables[name].is_unbounded:
+                counted = ("min", ("+", target, ("const", 1)), ("const", 3))
+                statements.append(rng.choice([("assign", target, value) for value in (raw, raw, small, counted)] +
+                                             [("any", target, ("const", -1), small)]))
             else:
                 high = rng.choice([small] + (self.varying() if self.may_fault else []))
                 statements.append(rng.choice([("assign", target, small)] * 6 + [
@@ -129,7 +141,10 @@ def random_variables(rng: Random) -> dict[str, Variable]:
     variables = {}
     for name in "xy"[: rng.randint(0, 2)]:
         low, high = rng.randint(-1, 0), rng.randint(1, 2)
-        variables[name] = Variable(low, high, None if rng.random() < 0.15 else rng.randint(low, high))
+        start = None if rng.random() < 0.15 else rng.randint(low, high)
+        variables[name] = Variable(low, high, start, is_unbounded=start is not None and rng.random() < 0.2)
+    if rng.random() < 0.25:
+        variables[ENUM] = Variable(0, len(COLOURS) - 1, rng.choice([0, 1, 2, None]), is_enum=True)
     if rng.random() < 0.3:
         variables[ARRAY] = Variable(0, 1, rng.choice([0, 0, 1, None]), is_array=True)
     if rng.random() < 0.15:
@@ -187,6 +202,8 @@ class Formulas:
             options += [("event", event, self.scope.comparison(("var", parameter), bar))] * 2
         for name in self.scope.integers():
             options.append(("primed", self.scope.comparison(("var", f"{name}'"), self.scope.number())))
+        if ENUM in self.spec.variables:
+            options.append(("primed", self.scope.comparison(("var", f"{ENUM}'"), ("var", ENUM))))
         return self.rng.choice(options)
 
     def past(self, depth: int) -> Expr:
@@ -227,8 +244,11 @@ class Formulas:
 
 
 def is_affordable(spec: Spec) -> bool:
-    return (not any(itertools.islice(spec.reachable(spec.initial()), MOST_STATES, None)) and
-            not any(itertools.islice(traces(spec, LONGEST_BOUND), MOST_TRACES, None)))
+    """So an `int` is kept only where it happens to take few values, which the checker cannot tell from its type."""
+    for count, (state, _) in enumerate(spec.reachable(spec.initial())):
+        if count == MOST_STATES or any(isinstance(v, int) and abs(v) > LARGEST for v in state):
+            return False
+    return not any(itertools.islice(traces(spec, LONGEST_BOUND), MOST_TRACES, None))
 
 
 def deep_spec(rng: Random, seed: int) -> Spec:

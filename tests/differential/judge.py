@@ -4,7 +4,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from expressions import mentions
+from expressions import COLOURS, mentions
 from semantics import Spec, State, representative
 from traces import FUTURE, PAST, Query, Trace, plain, shortest_witness, traces
 
@@ -14,6 +14,7 @@ Json = dict[str, Any]
 def state_of(spec: Spec, shown: Json) -> State:
     flat = {f"{name}[{i}]": item for name, v in shown.items() if isinstance(v, list) for i, item in enumerate(v)}
     flat |= shown
+    flat |= {name: COLOURS.index(flat[name]) for name, v in spec.slots.items() if v.is_enum}
     return tuple(Fraction(flat[name]) if name in spec.slots and spec.slots[name].is_real else flat[name]
                  for name in spec.names)
 
@@ -88,7 +89,9 @@ def objection_to_trace(spec: Spec, query: Query, result: Json) -> str | None:
 def may_be_unknown(spec: Spec, query: Query, engine: str) -> bool:
     """What an engine on its own need not decide."""
     if mentions(query.formula, "possibly"):
-        return engine in ("smt", "sat") or spec.has_reals
+        return engine in ("smt", "sat") and spec.has_ints or spec.has_reals
+    if spec.has_ints and (engine == "sat" or (engine == "smt" and query.bound is None)):
+        return True
     if engine == "explicit":  # Search need not decide whether some fair lasso fits within a bound.
         return spec.has_reals or (query.kind == "check" and query.bound is not None)
     return engine == "sat" and spec.has_reals

@@ -1,7 +1,7 @@
 """A spec as .fsm text, with no more parentheses than the language needs, so that precedence is tested too."""
 from __future__ import annotations
 
-from expressions import COMPARISONS, INDICES, QUANTIFIERS, Expr
+from expressions import COLOURS, COMPARISONS, INDICES, QUANTIFIERS, Expr
 from semantics import FAMILY_VARIABLE, Action, Machine, Spec, Transition
 from traces import Query
 
@@ -44,6 +44,10 @@ def show(e: Expr, least: int = 0, followed: bool = False) -> str:
     match e:
         case ("const", c):
             return str(c if c.denominator == 1 else float(c))
+        case ("colour", k):
+            return f"Colour.{COLOURS[k]}" if k == 1 else str(COLOURS[k])
+        case ("call", name, *arguments):
+            return f"{name}({', '.join(map(show, arguments))})" if arguments else str(name)
         case (word,) | ("var" | "event" | "output", word):
             return str(word)
         case ("event", event, condition):
@@ -118,7 +122,11 @@ def text(spec: Spec, queries: list[Query]) -> str:
     for name, v in spec.variables.items():
         values = f"{v.low}..{v.high}"
         kind = f"({values})[{len(INDICES)}]" if v.is_array else f"real in {values}" if v.is_real else values
-        lines.append(f"var {name}: {kind}" + ("" if v.start is None else f" = {show(('const', v.start))}"))
+        kind = "Colour" if v.is_enum else "int" if v.is_unbounded else kind
+        start = "" if v.start is None else f" = {show(('colour' if v.is_enum else 'const', v.start))}"
+        lines.append(f"var {name}: {kind}{start}")
+    if any(v.is_enum for v in spec.variables.values()):
+        lines.append(f"enum Colour {{ {', '.join(COLOURS)} }}")
     lines += [line for m in spec.declared for line in machine(spec, m)]
     for q in queries:
         lines.append(f"{q.kind} {q.name} {{ {show(q.formula)} }}" + ("" if q.bound is None else f" for {q.bound}"))

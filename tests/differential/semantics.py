@@ -67,6 +67,8 @@ class Variable:
     start: Any  # None for any value
     is_real: bool = False
     is_array: bool = False
+    is_enum: bool = False
+    is_unbounded: bool = False  # an `int`, which may leave low..high
 
     def values(self) -> range:
         return range(self.low, self.high + 1)
@@ -111,6 +113,10 @@ class Spec:
     @property
     def has_reals(self) -> bool:
         return "p" in self.parameters.values() or any(v.is_real for v in self.variables.values())
+
+    @property
+    def has_ints(self) -> bool:
+        return any(v.is_unbounded for v in self.variables.values())
 
     def env(self, state: State) -> Env:
         return dict(zip(self.names, state))
@@ -161,7 +167,7 @@ class Spec:
         if not values:
             yield None
         for v in values:
-            fits = variable.low <= v <= variable.high
+            fits = variable.is_unbounded or variable.low <= v <= variable.high
             yield from self.act(action[1:], env | {name: v}, written | {name}) if fits else [None]
 
     def takes_part(self, m: Machine, event: str) -> bool:

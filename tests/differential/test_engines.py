@@ -11,8 +11,8 @@ from program import PROGRAM, ProgramTest
 
 
 class Engines(ProgramTest):
-    def agree(self, engines: list[str], seeds: range, bounded: bool = False) -> None:
-        tally = compare(PROGRAM, engines, seeds, bounded)
+    def agree(self, engines: list[str], seeds: range) -> None:
+        tally = compare(PROGRAM, engines, seeds)
         self.assertEqual(tally["wrong"], 0)
         for verdict in ("found", "none", "fault"):
             self.assertGreater(tally[verdict], len(seeds) // 2, verdict)
@@ -21,7 +21,7 @@ class Engines(ProgramTest):
         self.agree(["auto", "explicit"], range(40))
 
     def test_the_solvers_agree_with_brute_force(self) -> None:
-        self.agree(["smt", "sat"], range(40, 56), bounded=True)
+        self.agree(["smt", "sat"], range(40, 56))
 
     def test_the_judge_objects_to_planted_mistakes(self) -> None:
         spec, queries = case(3)

@@ -6,7 +6,7 @@ from compiling import CodeTest
 from generate import random_spec
 from printing import text
 
-SEEDS = range(12)
+SEEDS = range(14)
 # The generator picks its C by the operands' ranges.
 TYPES = ["0..9", "-9..9", "-40000..40000", "-3000000000..3000000000", "int"]
 WHOLE = ["a + b", "a - b", "a * b", "-a", "a div b", "a % b", "a div 4", "a % 4", "a div -3", "a % -3", "abs(a)",
@@ -25,7 +25,10 @@ def calculator(operands: str) -> str:
 
 class GeneratedCode(CodeTest):
     def test_c_follows_random_specs(self) -> None:
-        self.follow([self.write(f"s{seed}.fsm", text(random_spec(Random(seed)), [])) for seed in SEEDS], cpp=False)
+        specs = [random_spec(Random(seed)) for seed in SEEDS]
+        lively = [spec for spec in specs if any(step.after for start in spec.initial() for step in spec.steps(start))]
+        self.assertGreater(len(lively), len(SEEDS) // 2)
+        self.follow([self.write(f"s{i}.fsm", text(spec, [])) for i, spec in enumerate(lively)], cpp=False)
 
     def test_c_gives_each_operator_its_exact_value(self) -> None:
         self.follow([self.write(f"s{i}.fsm", calculator(operands)) for i, operands in enumerate(TYPES)], cpp=False)

@@ -157,7 +157,7 @@ class Equivalence(ProgramTest):
         self.agree("auto", seeds(120))
 
     def test_the_product_agrees_with_brute_force(self) -> None:
-        self.agree("smt", seeds(30))
+        self.agree("smt", seeds(45))
 
     def test_a_regex_has_the_words_that_python_matches(self) -> None:
         longest = 5
