@@ -38,6 +38,7 @@ fsmcheck_layer(tools/equiv USES term import/link system space portfolio check to
 fsmcheck_layer(tools/ask USES check tools/equiv)
 fsmcheck_layer(tools/convert USES syntax prove check)
 fsmcheck_layer(tools/draw USES syntax model check)
+fsmcheck_layer(tools/format USES syntax)
 fsmcheck_layer(tools/gen USES term import/dot model system check tools/cover)
 fsmcheck_layer(tools/info USES import/link model space search portfolio check)
 fsmcheck_layer(tools/lint USES term model system check tools/cover)
@@ -60,7 +61,9 @@ fsmcheck_embed(report kPageJs html/page.js)
 target_include_directories(fsmcheck_report PRIVATE ${GVC_INCLUDE_DIRS})
 target_compile_definitions(fsmcheck_report PRIVATE FSMCHECK_LIBGVC="${GVC_RUNTIME_LIBRARY}")
 
-fsmcheck_layer(cli USES report LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
+fsmcheck_layer(lsp USES syntax import/link model report)
+
+fsmcheck_layer(cli USES report lsp LIBRARIES CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(fsmcheck_cli PRIVATE FSMCHECK_VERSION="${PROJECT_VERSION}")
 if(FSMCHECK_SANITIZE)
   target_compile_definitions(fsmcheck_cli PRIVATE FSMCHECK_SANITIZED)

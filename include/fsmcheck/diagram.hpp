@@ -35,6 +35,7 @@ struct Diagram {
     std::string guard;
     std::vector<std::string> outputs;
     std::string action;
+    bool added = false;  ///< By the reader of a foreign file. Pictures leave it out.
   };
 
   std::vector<uint32_t> machines;  ///< In the order of a trace's columns.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "fsmcheck/diagnostic.hpp"
+#include "fsmcheck/options.hpp"
 
 namespace fsmcheck {
 
@@ -22,6 +23,6 @@ struct MachineInFile {
 /// What `Spec::load` can be asked for in a file. A .fsm or DOT file counts as one, whatever it holds. A file of another
 /// extension, or whose text has no sign of a machine, gives none and is not parsed. Throws an InputError if the file
 /// cannot be read, or has such a sign and does not parse.
-std::vector<MachineInFile> listMachines(const std::string& path);
+std::vector<MachineInFile> listMachines(const std::string& path, const LoadOptions& options = {});
 
 }  // namespace fsmcheck

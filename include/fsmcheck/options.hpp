@@ -15,6 +15,7 @@ namespace fsmcheck {
 struct LoadOptions {
   std::map<std::string, std::string> constants;  ///< Name to expression, in place of the spec's `const`.
   std::map<std::string, std::string> imports;    ///< Import name to file, in place of the spec's `import`.
+  std::map<std::string, std::string> unsaved;    ///< Path to text, in place of what that file holds.
 
   // For foreign files.
   std::string machine;  ///< Which one, where the file holds several.

@@ -68,6 +68,14 @@ Place Source::line(uint32_t number) const {
 }
 
 const Source& Sources::read(const std::string& path, Place wantedAt) {
+  const auto unsaved = unsaved_.find(std::filesystem::path(path).lexically_normal());
+  std::string text = unsaved == unsaved_.end() ? readFile(path, wantedAt) : unsaved->second;
+  files_.push_back(path);
+  return add(path, std::move(text));
+}
+
+std::string readFile(const std::string& path, Place wantedAt) {
+  constexpr size_t kMaxFileBytes = Sources::kMaxFileBytes;
   const auto refuse = [&](std::string_view cause, std::string hint = {}) {
     fail(wantedAt, fmt::format("cannot read {}: {}", path, cause), std::move(hint));
   };
@@ -90,8 +98,7 @@ const Source& Sources::read(const std::string& path, Place wantedAt) {
     text.append(buffer.data(), count);
   }
   if (std::ferror(file.get())) refuse(std::strerror(errno));
-  files_.push_back(path);
-  return add(path, std::move(text));
+  return text;
 }
 
 size_t countCharacters(std::string_view text) {

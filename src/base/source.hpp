@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -56,16 +57,24 @@ class Sources {
  public:
   static constexpr size_t kMaxFileBytes = size_t{256} << 20;
 
+  /// `unsaved` is as in LoadOptions.
+  explicit Sources(std::map<std::string, std::string> unsaved = {}) : unsaved_(std::move(unsaved)) {}
+
   const Source& add(std::string path, std::string text) { return all_.emplace_back(std::move(path), std::move(text)); }
-  /// Throws InputError, pointing at `wantedAt`, if the file cannot be read or is too large.
+  /// Throws as `readFile` does.
   const Source& read(const std::string& path, Place wantedAt = {});
   /// Those that `read` has read.
   const std::vector<std::string>& files() const { return files_; }
+  const std::deque<Source>& all() const { return all_; }
 
  private:
+  std::map<std::string, std::string> unsaved_;
   std::deque<Source> all_;
   std::vector<std::string> files_;
 };
+
+/// The file's bytes. Throws InputError, pointing at `wantedAt`, if it cannot be read or is too large.
+std::string readFile(const std::string& path, Place wantedAt = {});
 
 /// The number of characters in UTF-8 text.
 size_t countCharacters(std::string_view text);

@@ -101,7 +101,7 @@ Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> 
 }
 
 Spec loadWithSharedConstants(const std::string& path, const LoadOptions& options, Place namedAt) {
-  const auto sources = std::make_shared<Sources>();
+  const auto sources = std::make_shared<Sources>(options.unsaved);
   return withinMemory(path, [&] { return read(sources->read(path, namedAt), sources, options, Undeclared::Ignore); });
 }
 
@@ -131,12 +131,12 @@ model::Query LoadedSpec::compile(const std::string& formula, QueryKind kind) con
 }
 
 Spec Spec::load(const std::string& path, const LoadOptions& options) {
-  const auto sources = std::make_shared<Sources>();
+  const auto sources = std::make_shared<Sources>(options.unsaved);
   return withinMemory(path, [&] { return read(sources->read(path), sources, options); });
 }
 
 Spec Spec::parse(std::string text, const std::string& path, const LoadOptions& options) {
-  const auto sources = std::make_shared<Sources>();
+  const auto sources = std::make_shared<Sources>(options.unsaved);
   return withinMemory(path, [&] { return read(sources->add(path, std::move(text)), sources, options); });
 }
 

@@ -17,6 +17,8 @@
   COMMAND(drawCommand)             \
   COMMAND(convertCommand)          \
   COMMAND(genCommand)              \
+  COMMAND(fmtCommand)              \
+  COMMAND(lspCommand)              \
   COMMAND(completionCommand)       \
   COMMAND(manualCommand)
 // clang-format on

@@ -137,10 +137,10 @@ Imported readFormat(const Source& source, const LoadOptions& options, Sources& s
 
 bool hasSpecExtension(const std::string& path) { return formatNamedBy(path) != nullptr; }
 
-std::vector<MachineInFile> listMachines(const std::string& path) {
+std::vector<MachineInFile> listMachines(const std::string& path, const LoadOptions& options) {
   const Format* format = formatNamedBy(path);
   if (!format) return {};
-  Sources sources;
+  Sources sources(options.unsaved);
   const std::vector<Listed> listed = format->list(sources.read(path), sources);
   std::vector<MachineInFile> machines;
   machines.reserve(listed.size());

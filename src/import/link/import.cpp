@@ -218,7 +218,11 @@ void warnOfIdleOptions(const Source& source, const std::vector<std::string>& for
 }  // namespace
 
 Imported readSpec(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  Imported imported = readFormat(source, options, sources, diagnostics);
+  return linkSpec(readFormat(source, options, sources, diagnostics), source, options, sources, diagnostics);
+}
+
+Imported linkSpec(Imported imported, const Source& source, const LoadOptions& options, Sources& sources,
+                  Diagnostics& diagnostics) {
   File& file = imported.tree;
   Linker linker(file, options, sources, diagnostics);
   linker.link(source);

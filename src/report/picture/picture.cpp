@@ -52,7 +52,7 @@ Picture::Picture(const Diagram& diagram, Overlay overlay, std::vector<uint32_t> 
   for (uint32_t index = 0; index < diagram.transitions.size(); ++index) {
     const Diagram::Transition& transition = diagram.transitions[index];
     const uint32_t source = transition.source;
-    if (source < first || source > this->machines.back()) continue;
+    if (transition.added || source < first || source > this->machines.back()) continue;
     const bool stays =
         transition.targets.empty() && !diagram.states[source].children.empty() && !diagram.isMachine(source);
     const Label label = labelOf(transition, this->overlay.markOf(index));

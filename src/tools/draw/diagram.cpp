@@ -105,7 +105,8 @@ void addTransition(const model::Model& model, uint32_t index, Diagram& diagram) 
   Diagram::Transition drawn{.source = row.source == Transition::kEverySource ? root : first + row.source,
                             .event = eventOf(model, index),
                             .guard = behaviour.isElse ? "else" : behaviour.guardText,
-                            .action = behaviour.actionText};
+                            .action = behaviour.actionText,
+                            .added = row.added};
   if (machine.chart) {
     drawn.targets = shifted(machine.chart->route(index).targets, first);
   } else if (row.target != Transition::kStay) {

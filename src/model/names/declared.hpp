@@ -1,0 +1,13 @@
+// Finds a file's declarations among its tokens, so that one with an error in it still counts.
+#pragma once
+
+#include <vector>
+
+#include "model/names/index.hpp"
+
+namespace fsmcheck::model {
+
+/// Adds them in source order.
+void addDeclarations(const syntax::TokenTree& tree, std::vector<Declaration>& declarations);
+
+}  // namespace fsmcheck::model
