@@ -10,6 +10,7 @@ namespace {
 
 /// The machine's data knows for itself which of its fields change in place.
 bool isChangeable(const Value& value) {
+  if (value.node.is("enum_declaration")) return false;  // TypeScript lets no code change one.
   if (value.is(Kind::Choice)) return isChangeable(*value.items[0]) || isChangeable(*value.items[1]);
   return value.is(Kind::Object) || value.is(Kind::Array) ||
          (value.is(Kind::Cell) && value.cell->role() != Cell::Role::State);
@@ -47,7 +48,24 @@ ValuePtr remainderOf(const ValuePtr& value, const std::vector<std::string>& keys
   return finishObject(std::move(object));
 }
 
+using Keys = std::optional<std::set<std::string>>;
+
+/// The keys that code reads of an import, or nothing if it also uses it as a whole. A module may export thousands.
+Keys keysRead(const Program& program, const Binding& import) {
+  Keys keys = std::set<std::string>();
+  import.module->root.walk([&](Node node) {
+    if (!keys || node == import.declaration || node.is("nested_type_identifier")) return false;
+  if (node.is("member_expression") && program.binding(node.field("object")) == &import) {
+    keys->emplace(node.field("property").text());
+    return false;
+  }
+  if (program.binding(node) == &import) keys.reset();
+  return true;
+});
+return keys;
 }  // namespace
+
+}  // namespace fsmcheck::js
 
 ValuePtr Evaluator::lookUp(Node identifier, Frame& frame) {
   const Binding* binding = program_.binding(identifier);
@@ -110,19 +128,31 @@ ValuePtr Evaluator::evaluateImport(const Binding& binding, const std::string& na
   if (const ValuePtr package = host_.package(decodeString(binding.declaration.field("source")), use)) {
     return name == "*" || name == "default" ? package : memberOf(package, name, use);
   }
-  if (name != "*") {
-    const Node exported = program_.follow(binding, name).node;
-    return exported ? evaluate(exported) : opaque(use);
-  }
-  // Of a whole module, take the exports that the importer names.
-  Value module{.node = use, .rest = opaque(use)};
-  binding.module->root.walk([&](Node node) {
-    if (!node.is("member_expression") || program_.binding(node.field("object")) != &binding) return true;
-    const std::string key(node.field("property").text());
-    module.fields.push_back({key, evaluateImport(binding, key, node), node});
-    return false;
-  });
-  return finishObject(std::move(module));
+  const Program::Export exported = program_.follow(binding, name);
+  const auto evaluateExport = [&](Node node) {
+    Frame top;
+    return !node ? opaque(use) : program_.binding(node) ? lookUp(node, top) : evaluate(node);
+  };
+  if (!exported.isWhole) return evaluateExport(exported.node);
+
+  std::vector<const Module*> open;  // Modules may pass each other on.
+  const std::function<ValuePtr(const Module&, Keys)> evaluateModule = [&](const Module& module, Keys named) {
+    if (std::count(open.begin(), open.end(), &module) > 0) return opaque(use);
+    open.push_back(&module);
+    std::set<std::string> keys = named.value_or(std::set<std::string>());
+    const bool isClosed = !named && program_.listExports(module, keys);
+    Value object{.node = use, .rest = isClosed ? nullptr : opaque(use)};
+    for (const std::string& key : keys) {
+      const Program::Export member = program_.exportOf(module, key);
+      if (member.node.kind().ends_with("_declaration") && !isFunction(member.node)) continue;  // A type.
+      const ValuePtr value =
+          member.isWhole ? evaluateModule(*member.module, std::nullopt) : evaluateExport(member.node);
+      object.fields.push_back({key, value, member.node ? member.node : use});
+    }
+    open.pop_back();
+    return finishObject(std::move(object));
+  };
+  return evaluateModule(*exported.module, keysRead(program_, binding));
 }
 
 void Evaluator::bind(Node pattern, const ValuePtr& value, Frame& frame) {

@@ -166,8 +166,7 @@ class FlowGraph::Builder {
     if (!binding || binding->declaration.is("import_statement")) return false;
     const Node made = unwrap(binding->declaration.field("value"));
     const Binding* maker = program_.binding(baseOf(made.field("function")));
-    return !made.is("call_expression") ||
-           (maker && (!maker->declaration.is("import_statement") || isRelativeImport(maker->declaration)));
+    return !made.is("call_expression") || (maker && (!maker->declaration.is("import_statement") || maker->isOfProject));
   }
 
   Callee calleeOf(Node call) const {
@@ -181,7 +180,7 @@ class FlowGraph::Builder {
     callee.receiver = function.field("object");
     callee.method = isNew ? "constructor" : function.field("property").text();
     const Binding* base = program_.binding(baseOf(function));
-    if (base && base->declaration.is("import_statement") && isRelativeImport(base->declaration)) callee.import = base;
+    if (base && base->isOfProject) callee.import = base;
     if (const Node plain = plainFunction(program_, function)) {
       callee.id = plain.id();
     } else if (!callee.method.empty()) {

@@ -30,25 +30,26 @@ const FlowGraph& Flows::graphOf(const Module& module) {
   return graphs_.try_emplace(&module, program_, module).first->second;
 }
 
-const std::vector<std::pair<const Binding*, Way>>& Flows::importersOf(Holder holder) {
-  if (std::exchange(isLinked_, true)) return importers_[holder];
-  const auto link = [&](Node exported, const Binding* import, const Way& way) {
-    const Binding* own = program_.binding(exported);
-    const Node function = plainFunction(program_, exported);
-    if (exported)
-      importers_[function ? Holder{function.id(), Holder::kResult} : Holder{own ? own : exported.id()}].emplace_back(
-          import, way);
-  };
-  for (const Module* module : program_.openAll()) {
-    for (const auto& [name, binding] : module->topLevel) {
-      if (!binding->imported.empty()) link(program_.follow(*binding, binding->imported).node, binding, {});
-      const Module* whole = binding->imported == "*" ? program_.open(*module, binding->declaration) : nullptr;
-      if (!whole) continue;
-      for (const auto& entry : whole->topLevel)
-        link(program_.follow(*binding, entry.first).node, binding, {{Hop::Kind::Wrap, entry.first}});
+const std::vector<std::pair<const Binding*, Way>>& Flows::importersOf(const Module& module, Holder holder) {
+  if (listed_.insert(&module).second) {
+    for (const auto& [name, exported] : module.exports) {
+      if (!exported.node) continue;
+      const Binding* own = program_.binding(exported.node);
+      const Node function = plainFunction(program_, exported.node);
+      exports_[function ? Holder{function.id(), Holder::kResult} : Holder{own ? own : exported.node.id()}]
+          .names.push_back(name);
     }
   }
-  return importers_[holder];
+  static const Exports kNone;
+  const auto found = exports_.find(holder);
+  if (found == exports_.end()) return kNone.importers;
+  for (const std::string_view name : std::exchange(found->second.names, {})) {
+    for (const auto& [import, keys] : program_.takersOf(module, name)) {
+      Way& way = found->second.importers.emplace_back(import, Way()).second;
+      for (const std::string_view key : keys) way.push_back({Hop::Kind::Wrap, key});
+    }
+  }
+  return found->second.importers;
 }
 
 const Flows::Changes& Flows::changesOf(const Binding& binding) {
@@ -110,8 +111,8 @@ void Flows::search(std::vector<Position> pending, const IsField& isField, const 
       pending.push_back(std::move(*next));
     };
     // The data is no export: what an imported function is given comes back as the call's own result.
-    if (from.module->isImported && !isField) {
-      for (const auto& [import, way] : importersOf(from.holder)) follow(way, import->module, {import});
+    if (!isField) {
+      for (const auto& [import, way] : importersOf(*from.module, from.holder)) follow(way, import->module, {import});
     }
     const FlowGraph::Uses* uses = graphOf(*from.module).usesOf(from.holder);
     if (!uses) continue;
@@ -120,7 +121,8 @@ void Flows::search(std::vector<Position> pending, const IsField& isField, const 
     }
     for (const auto& [way, to] : uses->edges) follow(way, from.module, to);
     for (const auto& [way, import, method, slot] : uses->exports) {
-      const Program::Export target = program_.follow(*import, import->imported == "*" ? method : import->imported);
+      Program::Export target = program_.follow(*import, import->imported);
+      if (target.isWhole) target = program_.exportOf(*target.module, method);
       if (target.module) follow(way, target.module, {graphOf(*target.module).calleeOf(target.node, method), slot});
     }
   }

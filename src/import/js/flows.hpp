@@ -51,17 +51,22 @@ class Flows {
   using Seen = absl::flat_hash_set<std::tuple<Holder, Position::At, std::vector<std::string_view>, std::string_view>>;
   using Visit = std::function<void(const FlowGraph::Write&, const Position& object)>;
 
+  struct Exports {
+    std::vector<std::string_view> names;  // Whose importers are yet to be found.
+    std::vector<std::pair<const Binding*, Way>> importers;
+  };
+
   void search(std::vector<Position> pending, const IsField& isField, const Visit& visit, Seen& seen);
   const FlowGraph& graphOf(const Module& module);
   /// The names under which other files have what it holds.
-  const std::vector<std::pair<const Binding*, Way>>& importersOf(Holder holder);
+  const std::vector<std::pair<const Binding*, Way>>& importersOf(const Module& module, Holder holder);
 
   Program& program_;
   std::map<const Module*, FlowGraph> graphs_;
   std::map<const Binding*, Changes> changes_;
-  Seen unchanged_;  // No write can be reached from these.
-  bool isLinked_ = false;
-  absl::flat_hash_map<Holder, std::vector<std::pair<const Binding*, Way>>> importers_;
+  Seen unchanged_;                             // No write can be reached from these.
+  absl::flat_hash_set<const Module*> listed_;  // Those whose exports are in `exports_`.
+  absl::flat_hash_map<Holder, Exports> exports_;
 };
 
 }  // namespace fsmcheck::js

@@ -1,42 +1,16 @@
 #include "import/js/program.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "import/js/project.hpp"
 
 namespace fsmcheck::js {
 namespace {
 
-namespace fs = std::filesystem;
 using tree_sitter::Grammar;
-
-/// JavaScript may hold JSX, while TypeScript's `<T>x` would be taken for it.
-Grammar grammarOf(const fs::path& path) {
-  const std::string extension = path.extension().string();
-  return extension.ends_with("ts") || extension.ends_with("TS") ? Grammar::TypeScript : Grammar::Tsx;
-}
-
-/// The file that a relative specifier means, as bundlers and TypeScript find it; empty if there is none.
-fs::path locate(const fs::path& folder, const std::string& specifier) {
-  if (!specifier.starts_with('.')) return {};
-  const fs::path given = (folder / specifier).lexically_normal();
-  const std::set<fs::path> extensions = {".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".json"};
-  std::vector<fs::path> candidates;
-  if (extensions.contains(given.extension())) {
-    candidates = {given, fs::path(given).replace_extension(".ts"), fs::path(given).replace_extension(".tsx")};
-  }
-  for (const fs::path& stem : {given, given / "index"}) {
-    for (const char* extension : {".ts", ".tsx", ".js", ".jsx"}) candidates.emplace_back(stem.string() + extension);
-  }
-  for (const fs::path& candidate : candidates) {
-    std::error_code unreadable;
-    if (fs::is_regular_file(candidate, unreadable)) return candidate;
-  }
-  return {};
-}
 
 void appendUtf8(std::string& text, uint32_t code) {
   const int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
@@ -56,18 +30,27 @@ uint32_t codeOf(std::string_view escape) {
 
 }  // namespace
 
+Program::Program(Sources& sources) : sources_(sources), project_(std::make_unique<Project>(sources)) {}
+
+Program::~Program() = default;
+
 Module& Program::add(std::string path, Node root) {
   Module& module = modules_.emplace_back(Module{std::move(path), root});
   resolveScopes(module, storage_, bindings_);
+  if (!module.path.empty()) linkImports(module);
   return module;
 }
 
 const Module& Program::addFile(const Source& source) {
   const Node root = trees_.emplace_back(grammarOf(source.path()), source).root();
-  root.requireValidSyntax();
-  const Module& module = add(source.path(), root);
-  byPath_[fs::path(source.path()).lexically_normal().string()] = &module;
-  return module;
+  unreadableStatement(root).requireValidSyntax();
+  showsAbsolutePaths_ = Project::Path(source.path()).is_absolute();
+  File& file = fileAt(source.path());
+  file.source = &source;
+  file.isRead = file.isParsed = file.isReached = true;
+  file.module = &add(source.path(), root);
+  reached_.push_back(&file);
+  return *file.module;
 }
 
 Node Program::addExpression(std::string_view text, Place origin) {
@@ -89,73 +72,25 @@ const Module& Program::moduleOf(Node node) const {
   return *std::find_if(modules_.begin(), modules_.end(), [&](const Module& module) { return module.root == node; });
 }
 
-const Module* Program::open(const Module& importer, Node statement) {
-  const fs::path path = locate(fs::path(importer.path).parent_path(), decodeString(statement.field("source")));
-  if (path.empty()) return nullptr;
-  const auto [entry, isNew] = byPath_.try_emplace(path.string());
-  if (isNew) {
-    const Node root = trees_.emplace_back(grammarOf(path), sources_.read(path.string(), statement.place())).root();
-    if (root.syntaxError()) return nullptr;
-    Module& module = add(path.string(), root);
-    module.isImported = module.mayChangeObjects = true;
-    entry->second = &module;
-  }
-  return entry->second;
+Grammar grammarOf(std::string_view path) {
+  return path.ends_with("ts") || path.ends_with("TS") ? Grammar::TypeScript : Grammar::Tsx;
 }
 
-std::vector<const Module*> Program::openAll() {
-  std::vector<const Module*> all;
-  while (all.size() < modules_.size()) {
-    const Module* module = all.emplace_back(&modules_[all.size()]);
-    for (const Node statement : module->root.children()) {
-      if (statement.field("source")) open(*module, statement);
-    }
-  }
-  return all;
-}
-
-Program::Export Program::follow(const Binding& import, std::string_view name) {
-  const Module* module = open(*import.module, import.declaration);
-  std::set<const Module*> visited;
-  return module ? findExport(*module, name, visited) : Export{};
-}
-
-Program::Export Program::findExport(const Module& module, std::string_view name, std::set<const Module*>& visited) {
-  if (!visited.insert(&module).second) return {};
-  if (module.path.ends_with(".json")) return {&module, name == "default" ? module.root.child(0).child(0) : Node()};
-  const auto through = [&](Node statement, std::string_view original) {
-    const Module* other = open(module, statement);
-    return other ? findExport(*other, original, visited) : Export{};
+Node unreadableStatement(Node root) {
+  if (!root.syntaxError()) return {};
+  if (!root.is("program")) return root;
+  // The grammar lags behind TypeScript's newest forms of types, such as `export type * from`.
+  const auto isOfTypes = [](Node statement) {
+    const Node declared = statement.field("declaration") ? statement.field("declaration") : statement;
+    return declared.is("type_alias_declaration") || declared.is("interface_declaration") ||
+           (statement.field("source") &&
+            statement.text().substr(std::string_view("import").size()).starts_with(" type "));
   };
-  const auto local = [&](Node identifier) {
-    const auto type = module.types.find(identifier.text());
-    return Export{&module, binding(identifier) || type == module.types.end() ? identifier : type->second};
-  };
-  std::vector<Node> wholesale;
-  for (const Node statement : module.root.children()) {
-    if (!statement.is("export_statement")) continue;
-    const Node declaration = statement.field("declaration");
-    if (statement.hasToken("default")) {
-      if (name == "default") return {&module, declaration ? declaration.field("name") : statement.field("value")};
-    } else if (statement.hasToken("*")) {
-      wholesale.push_back(statement);
-    } else if (declaration.field("name").text() == name) {
-      return local(declaration.field("name"));
-    }
-    for (const Node item : (declaration ? declaration : statement.child(0)).children()) {
-      if (!item.is("variable_declarator") && !item.is("export_specifier")) continue;
-      const Node original = item.field("name");
-      if ((item.field("alias") ? item.field("alias") : original).text() != name) continue;
-      return statement.field("source") ? through(statement, original.text()) : local(original);
-    }
-  }
-  for (const Node statement : wholesale) {
-    if (const Export found = through(statement, name); found.node) return found;
+  for (const Node statement : root.children()) {
+    if (statement.syntaxError() && !isOfTypes(statement)) return statement;
   }
   return {};
 }
-
-bool isRelativeImport(Node statement) { return decodeString(statement.field("source")).starts_with('.'); }
 
 bool isFunction(Node node) {
   const std::string_view kind = node.kind();

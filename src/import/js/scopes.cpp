@@ -50,7 +50,6 @@ class Resolver {
     const auto import = [&](Node name, std::string_view original) {
       for (Binding* binding : declare(name, statement)) binding->imported = original;
     };
-    module_.mayChangeObjects |= isRelativeImport(statement);
     if (!statement.child(0).is("import_clause")) return;
     for (const Node clause : statement.child(0).children()) {
       if (clause.is("identifier")) import(clause, "default");
