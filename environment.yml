@@ -26,5 +26,6 @@ dependencies:
   - transitions
   - python-graphviz
   - groff
+  - nvim
   - zsh
   - fish
