@@ -35,12 +35,14 @@ bool StateGraph::holds(uint32_t node, Entry condition) const {
 std::span<const StateGraph::Edge> StateGraph::expand(uint32_t node, Effort& effort) {
   if (isExpanded(node)) return edges(node);
   const size_t first = edges_.size();
+  bool faults = false;
   expander().expand(state(node), effort, [&](const Word* after) {
     const uint32_t target = after ? add(after, node) : kNone;
     const uint32_t label = labeller_(*expander_, node, target);
     if (after) edges_.push_back({target, label});
-    if (!after && firstFaulty_ == kNone) firstFaulty_ = node;
+    faults |= !after;
   });
+  if (faults && firstFaulty_ == kNone) firstFaulty_ = node;
   nodes_[node].firstEdge = first;
   nodes_[node].edgeCount = edges_.size() - first;
   effort.spend(nodes_[node].edgeCount + 1);

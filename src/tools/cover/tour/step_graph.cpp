@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "space/expander.hpp"
-#include "space/store/state_index.hpp"
+#include "space/state_graph.hpp"
 
 namespace fsmcheck::search {
 namespace {
@@ -30,11 +29,16 @@ View viewOf(const System& system, std::vector<Term> observed) {
 class StepGraph::Explorer {
  public:
   Explorer(StepGraph& graph, const System& system, std::vector<Term> observed)
-      : graph_(graph), system_(system), space_(system, viewOf(system, std::move(observed))), states_(space_.words) {
-    for (const Term term : space_.view.observed) {
-      if (term.is(Role::Takes)) signals_[term.index()] = space_.compiler().condition(term);
+      : states(system, viewOf(system, std::move(observed)),
+               [this](Expander& step, uint32_t source, uint32_t target) {
+                 if (target != kNone) addEdge(step, source, target);
+                 return 0;
+               }),
+        graph_(graph),
+        system_(system) {
+    for (const Term term : states.space().view.observed) {
+      if (term.is(Role::Takes)) signals_[term.index()] = states.space().compiler().condition(term);
     }
-    expander_.emplace(space_);
     for (const Action& action : system.actions) {
       for (const Part& part : action.parts) {
         moves_ += part.moves.size();
@@ -51,35 +55,28 @@ class StepGraph::Explorer {
   void run(Extent extent, const Budget& budget) {
     Network& network = graph_.network_;
     Effort effort{&budget, kMostSteps + 8 * moves_};
-    const auto add = [&](const Word* after) { addEdge(after); };
     const auto isEnough = [&] {
       return extent == Extent::Starts || (extent == Extent::EveryTransition && untaken_ == 0 &&
                                           network.edges() > kMostStepsOnceAllAreTaken + moves_);
     };
     try {
-      expander_->starts(effort, add);
+      states.addStarts(effort);
       network.heads.close();
-      graph_.hasEveryStart_ = !expander_->sampled;
-      while (network.nodes() <= states_.size() && !isEnough()) {
-        const uint32_t before = network.edges();
-        expander_->expand(stateOf(network.nodes()), effort, add);
+      graph_.hasEveryStart_ = states.isExact();
+      while (network.nodes() <= states.size() && !isEnough()) {
+        states.expand(network.nodes() - 1, effort);
         network.heads.close();
-        effort.spend(network.edges() - before + 1);
       }
-      graph_.isWhole_ = network.nodes() > states_.size() && !expander_->sampled;
+      graph_.isWhole_ = network.nodes() > states.size() && states.isExact();
     } catch (const Undecided&) {
       graph_.isWhole_ = false;
     }
-    while (network.nodes() <= states_.size()) network.heads.close();
+    while (network.nodes() <= states.size()) network.heads.close();
   }
 
-  Number valueOf(uint32_t node, uint32_t variable) const {
-    return space_.programs.numbers.decode(space_.variables[variable].read(stateOf(node)));
-  }
+  StateGraph states;  // Its node n is the network's n + 1.
 
  private:
-  const Word* stateOf(uint32_t node) const { return states_[node - 1]; }
-
   void await(uint32_t transition) {
     if (transition == kNone) return;
     if (transition >= isUntaken_.size()) isUntaken_.resize(transition + 1);
@@ -94,40 +91,31 @@ class StepGraph::Explorer {
     isUntaken_[transition] = false;
   }
 
-  void addEdge(const Word* after) {
+  void addEdge(Expander& step, uint32_t source, uint32_t target) {
     Network& network = graph_.network_;
-    const uint32_t from = network.nodes();
-    if (!after && (graph_.fault_ || from == Network::kOrigin)) return;
     step_.firings.clear();
-    expander_->record(step_);
-    if (!after) {
-      graph_.fault_.emplace(from, step_.firings);
-      return;
-    }
-    for (const Firing& firing : step_.firings) markTransitions(firing);
+    step.record(step_);
+    for (const Firing& firing : step_.firings) markTransitions(step, firing);
     network.marks.close();
-    network.heads.add(states_.add(after).first + 1);
-    if (from == Network::kOrigin) graph_.starts_.push_back(std::exchange(step_.start, {}));
+    network.heads.add(target + 1);
+    if (source == kNone) graph_.starts_.push_back(std::exchange(step_.start, {}));
     for (Firing& firing : step_.firings) graph_.store(firing);
     graph_.firingBounds_.push_back(graph_.firings_.size());
   }
 
-  void markTransitions(const Firing& firing) {
+  void markTransitions(Expander& step, const Firing& firing) {
     for (size_t i = 0; i < firing.moves.size(); ++i) {
       if (firing.moves[i] == kNone) continue;
       const Move& move = system_.actions[firing.action].parts[i].moves[firing.moves[i]];
       mark(move.transition);
       for (const Mark& each : system_.effects[move.effect].transitions) {
-        if (!each.isEntry() && (each.when.isTrue() || expander_->holds(signals_.at(each.index)))) mark(each.index);
+        if (!each.isEntry() && (each.when.isTrue() || step.holds(signals_.at(each.index)))) mark(each.index);
       }
     }
   }
 
   StepGraph& graph_;
   const System& system_;
-  Space space_;
-  std::optional<Expander> expander_;
-  StateIndex states_;
   absl::flat_hash_map<uint32_t, Entry> signals_;  // By transition.
   std::vector<bool> isUntaken_;
   uint64_t untaken_ = 0;
@@ -142,7 +130,9 @@ StepGraph::StepGraph(const System& system, std::vector<Term> observed, Extent ex
 
 StepGraph::~StepGraph() = default;
 
-Number StepGraph::valueOf(uint32_t node, uint32_t variable) const { return explorer_->valueOf(node, variable); }
+Number StepGraph::valueOf(uint32_t node, uint32_t variable) const {
+  return explorer_->states.valueOf(node - 1, variable);
+}
 
 void StepGraph::store(Firing& firing) {
   const bool hasInputs = !firing.inputs.empty();
@@ -165,10 +155,9 @@ Path StepGraph::pathOf(const Walk& walk) const {
 }
 
 std::optional<Path> StepGraph::pathToFault() const {
-  if (!fault_) return std::nullopt;
-  Path path = pathOf(ShortestWalks(network_).to(fault_->first));
-  path.firings.insert(path.firings.end(), fault_->second.begin(), fault_->second.end());
-  return path;
+  const StateGraph& states = explorer_->states;
+  if (states.firstFaulty() == kNone) return std::nullopt;
+  return states.pathOf(states.routeTo(states.firstFaulty()), Budget(), true);
 }
 
 }  // namespace fsmcheck::search

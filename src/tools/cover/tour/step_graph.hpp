@@ -49,7 +49,6 @@ class StepGraph {
   std::vector<uint32_t> firings_;
   std::vector<uint32_t> firingBounds_ = {0};  // By edge.
   std::vector<std::vector<std::pair<uint32_t, Number>>> inputs_ = {{}};
-  std::optional<std::pair<uint32_t, std::vector<Firing>>> fault_;
   bool hasEveryStart_ = false;
   bool isWhole_ = false;
   std::unique_ptr<Explorer> explorer_;
