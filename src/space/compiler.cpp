@@ -12,6 +12,15 @@ Field constantField(int64_t value) { return {0, 0, 0, value}; }
 
 Instruction store(Field to, Field value, Entry next) { return {Kind::Store, {}, next, 0, value, to}; }
 
+/// Whether it and its operands are integers so small that arithmetic on them needs no checks.
+bool isModest(Term term) {
+  const auto isSmall = [](Term part) {
+    const auto& [low, high] = part.range();
+    return part.sort() == Sort::Int && low && high && *low >= INT32_MIN && *high <= INT32_MAX;
+  };
+  return isSmall(term) && std::all_of(term.operands().begin(), term.operands().end(), isSmall);
+}
+
 }  // namespace
 
 Compiler::Compiler(Programs& programs, std::function<Field(Term)> fieldOf, uint32_t firstTemporary)
@@ -54,6 +63,12 @@ Entry Compiler::writes(Term failure, std::span<const Write> writes, Entry next) 
     next = branch(write.when, stores, next);
   }
   return known->second = computeShared(shared, branch(failure, kFalse, next));
+}
+
+Entry Compiler::patch(std::span<const Patch> patches, Entry next) {
+  for (const auto& [keep, set, word] : patches)
+    next = emit(store({word, 0, ~keep}, constantField(static_cast<int64_t>(set)), next));
+  return next;
 }
 
 std::optional<Pin> Compiler::pinOf(Term term, bool truth) const {
@@ -207,11 +222,35 @@ Entry Compiler::computeInto(Term term, uint32_t word, Entry next) {
       return field ? give(*field) : computeInto(option, word, next);
     });
   }
+  if (term.op() == Op::Add && isModest(term)) return sumInto(term, word, next);
   const auto combine = [&](Field a, Term operand) {
     return withValue(operand, [&](Field b) { return emit({Kind::Compute, term.op(), next, word, a, b}); });
   };
   for (size_t i = term.operands().size() - 1; i > 1; --i) next = combine(result, term[i]);
   return withValue(term[0], [&](Field a) { return combine(a, term[1]); });
+}
+
+Entry Compiler::sumInto(Term sum, uint32_t word, Entry next) {
+  int64_t constant = 0;
+  for (const Term operand : sum.operands()) {
+    const bool counts = operand.op() == Op::Ite && operand[1].isConstant() && operand[2].isConstant();
+    if (operand.isConstant()) {
+      constant += operand.value().small();
+    } else if (const auto pin = counts ? pinOf(operand[0]) : std::nullopt) {
+      const auto& [field, bits] = *pin;
+      const Field tested{field.word, 0, field.mask << field.shift, static_cast<int64_t>(bits << field.shift)};
+      constant += operand[2].value().small();
+      next =
+          emit({Kind::Count, {}, next, word, tested, constantField((operand[1].value() - operand[2].value()).small())});
+    } else {
+      const bool isMultiple = operand.op() == Op::Multiply && operand[0].isConstant() && isModest(operand);
+      const Field factor = constantField(isMultiple ? operand[0].value().small() : 1);
+      next = withValue(isMultiple ? operand[1] : operand, [&](Field value) {
+        return emit({Kind::Accumulate, {}, next, word, value, factor});
+      });
+    }
+  }
+  return emit(store(Field::whole(word), constantField(constant), next));
 }
 
 uint32_t Compiler::newTemporary() {

@@ -37,6 +37,8 @@ class Compiler {
   /// A program that answers false if `failure` holds, else does the writes and goes on at `next`. No term may read what
   /// one of them writes.
   Entry writes(Term failure, std::span<const Write> writes, Entry next);
+  /// A program that writes constants and goes on at `next`.
+  Entry patch(std::span<const Patch> patches, Entry next);
   /// Goes on at `yes` if the pins hold, else at `no`.
   Entry branch(std::span<const Pin> pins, Entry yes, Entry no);
 
@@ -61,6 +63,8 @@ class Compiler {
   /// Code that has the term's value ready, and then `use` of where it is.
   Entry withValue(Term term, absl::FunctionRef<Entry(Field)> use);
   Entry computeInto(Term term, uint32_t word, Entry next);
+  /// Adds up the operands of a sum.
+  Entry sumInto(Term sum, uint32_t word, Entry next);
   uint32_t newTemporary();
   Entry emit(const Instruction& instruction);
 

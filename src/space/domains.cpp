@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "system/footprint.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck::search {
@@ -25,8 +26,66 @@ Term withDefaults(Term term, absl::FunctionRef<bool(Term)> isKnown) {
 
 }  // namespace
 
+Compound Domains::ofAction(const Action& action) {
+  Compound compound;
+  if (action.arguments.empty()) return compound;
+  std::vector<Term> guards;
+  std::vector<uint32_t> effects;
+  for (const Part& part : action.parts) {
+    for (const Move& move : part.moves) {
+      if (!move.guard.isTrue()) guards.push_back(move.guard);
+      if (effects.empty() || effects.back() != move.effect) effects.push_back(move.effect);
+    }
+  }
+  const std::vector<Domain> whole = ofInputs(action.arguments, std::move(guards), effects, true);
+  for (const Domain& domain : whole) {
+    const bool isShown = space_.shows(domain.leaf);
+    compound.domains.push_back(isShown ? domain
+                                       : sampled(domain.leaf, domain.field, std::array{defaultOf(domain.leaf)}, true));
+  }
+  compound.domains.insert(compound.domains.end(), whole.begin(), whole.end());
+  for (const Part& part : action.parts) {
+    auto& uses = compound.uses.emplace_back();
+    const bool fromAny = !part.movesFrom(kNone).empty();
+    for (size_t at = 0; at < part.moves.size();) {
+      const uint32_t source = fromAny ? kNone : part.moves[at].source;
+      const std::span<const Move> moves = fromAny ? std::span(part.moves) : part.movesFrom(source);
+      uses[source] = usesOf(action, part, moves, compound);
+      at += moves.size();
+    }
+  }
+  return compound;
+}
+
+std::vector<Compound::Use> Domains::usesOf(const Action& action, const Part& part, std::span<const Move> moves,
+                                           Compound& compound) {
+  std::vector<Term> terms;
+  for (const Move& move : moves) {
+    const std::vector<Term> own = termsOf(space_.system.effects[move.effect]);
+    terms.insert(terms.end(), own.begin(), own.end());
+    terms.push_back(move.guard);
+  }
+  const std::vector<Term> read = leaves(terms, Role::Input);
+  const auto count = static_cast<uint32_t>(action.arguments.size());
+  std::vector<Compound::Use> uses;
+  for (uint32_t i = 0; i < count; ++i) {
+    const Term argument = action.arguments[i];
+    if (std::find(read.begin(), read.end(), argument) == read.end()) continue;
+    std::vector<Term> allowed;
+    const auto fixes = [&](const Move& move) {
+      const Term value = valueFixedBy(move.guard, argument);
+      if (std::find(allowed.begin(), allowed.end(), value) == allowed.end()) allowed.push_back(value);
+      return !value.isNull() && !value.mentions(Role::Input);
+    };
+    const bool isFixed = !part.listens && std::all_of(moves.begin(), moves.end(), fixes);
+    uses.push_back({i, isFixed ? static_cast<uint32_t>(compound.domains.size()) : count + i});
+    if (isFixed) compound.domains.push_back(sampled(argument, space_.fieldOf(argument), allowed, true));
+  }
+  return uses;
+}
+
 std::vector<Domain> Domains::ofInputs(std::span<const Term> inputs, std::vector<Term> guards,
-                                      std::span<const uint32_t> effects) {
+                                      std::span<const uint32_t> effects, bool areArguments) {
   if (inputs.empty()) return {};
   std::vector<Term> conditions = std::move(guards);
   conditions.insert(conditions.end(), space_.view.observed.begin(), space_.view.observed.end());
@@ -57,7 +116,8 @@ std::vector<Domain> Domains::ofInputs(std::span<const Term> inputs, std::vector<
     const Field field = space_.fieldOf(input);
     std::vector<const Assignment*> own = stores;
     std::erase_if(own, [&](const Assignment* store) { return !reads({&store->value, 1}, input); });
-    if (own.empty() && !reads(conditions, input)) {
+    const bool isListed = space_.view.everyArgument && areArguments;
+    if (own.empty() && !isListed && !reads(conditions, input)) {
       domains.push_back(sampled(input, field, std::array{defaultOf(input)}, true));
       continue;
     }
@@ -68,8 +128,8 @@ std::vector<Domain> Domains::ofInputs(std::span<const Term> inputs, std::vector<
     const auto standsAlone = [&](Term point) { return !point.mentionsStep() && !point.mentions(Role::Latch); };
     const auto count = countValues(input, space_.view.mostValues);
     TestPoints points = testPoints(input, conditions);
-    const bool exact =
-        own.empty() && points.complete && std::all_of(points.values.begin(), points.values.end(), standsAlone);
+    const bool exact = own.empty() && !isListed && points.complete &&
+                       std::all_of(points.values.begin(), points.values.end(), standsAlone);
     if (count && (!exact || *count <= points.values.size())) {
       domains.push_back({input, field, *count});
       continue;
@@ -118,7 +178,8 @@ Domain Domains::sampled(Term leaf, Field field, std::span<const Term> points, bo
     if (!exact && (seen.size() == kMostSamples || std::find(seen.begin(), seen.end(), point) != seen.end())) continue;
     seen.push_back(point);
     const Write write{field, point, leaf.store().boolean(true)};
-    domain.samples.push_back(space_.compiler().writes(!within(point, leaf.range()), {&write, 1}, kTrue));
+    const Term outside = leaf.sort() == Sort::Bool ? !write.when : !within(point, leaf.range());
+    domain.samples.push_back(space_.compiler().writes(outside, {&write, 1}, kTrue));
   }
   return domain;
 }

@@ -7,6 +7,9 @@
 
 namespace fsmcheck::search {
 
+/// Work on a wide state counts as one more step for each so many of its words or variables.
+inline constexpr uint64_t kWordsPerStep = 16;
+
 /// A budget, and perhaps a number of steps to look at, which unlike time is the same each run.
 struct Effort {
   const Budget* budget = nullptr;

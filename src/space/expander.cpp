@@ -16,12 +16,12 @@ void Expander::starts(Effort& effort, Sink sink) {
   for (size_t i = 0; i < space_.latches.size(); ++i)
     space_.latches[i].write(start_.data(), space_.view.latches[i].initial);
   std::copy(start_.begin(), start_.end(), after);
-  std::vector<Domain> free;
+  Choice free;
   for (const Domain& domain : space_.start) {
     if (domain.samples.size() == 1 && domain.exact) {
       space_.programs.run(domain.samples[0], first_);
     } else {
-      free.push_back(domain);
+      free.push_back(&domain);
     }
   }
   chooseValues(first_, free, [&] {
@@ -36,17 +36,43 @@ void Expander::fire(size_t depth, const Rule& rule, Sink sink) {
   plainRule_ = nullptr;
   Frame& frame = frames_[depth];
   frame.rule = &rule;
-  if (rule.compound != kNone) {
-    frame.shares.clear();
-    return chooseValues(frame.memory.data(), space_.compounds[rule.compound].arguments,
-                        [&] { pickShares(depth, sink); });
-  }
-  if (space_.observesInputs) {
-    for (const auto& [input, value] : space_.inputs[rule.inputs]) {
-      frame.memory[2 * space_.spanWords + input] = space_.programs.numbers.encode(value);
+  frame.shares.clear();
+  rule.compound == kNone ? apply(depth, {&frame.rule, 1}, sink) : chooseArguments(depth, sink);
+}
+
+void Expander::expandWith(const Word* state, uint32_t action, std::span<const Number> arguments, Effort& effort,
+                          Sink sink) {
+  load(state);
+  for (size_t i = 0; i < arguments.size(); ++i)
+    space_.fieldOf(space_.system.actions[action].arguments[i])
+        .write(first_, space_.programs.numbers.encode(arguments[i]));
+  effort_ = &effort;
+  starting_ = false;
+  plainRule_ = nullptr;
+  frames_[0].rule = &space_.rules[space_.compoundRules.at(action)];
+  frames_[0].shares.clear();
+  pickShares(0, sink);
+}
+
+void Expander::chooseArguments(size_t depth, Sink sink) {
+  Word* const memory = frames_[depth].memory.data();
+  const Action& action = space_.system.actions[frames_[depth].rule->action];
+  const Compound& compound = space_.compounds[frames_[depth].rule->compound];
+  Choice domains;
+  for (size_t i = 0; i < action.arguments.size(); ++i) domains.push_back(&compound.domains[i]);
+  for (size_t i = 0; i < compound.uses.size(); ++i) {
+    const Part& part = action.parts[i];
+    auto uses = compound.uses[i].find(kNone);
+    if (uses == compound.uses[i].end() && part.control != kNone)
+      uses = compound.uses[i].find(static_cast<uint32_t>(space_.variables[part.control].read(memory)));
+    if (uses == compound.uses[i].end()) {
+      if (part.listens) continue;
+      return;
     }
+    for (const auto [argument, domain] : uses->second)
+      domains[argument] = std::max(domains[argument], &compound.domains[domain]);
   }
-  apply(depth, {&frame.rule, 1}, sink);
+  chooseValues(memory, domains, [&] { pickShares(depth, sink); });
 }
 
 void Expander::pickShares(size_t depth, Sink sink) {
@@ -66,15 +92,17 @@ void Expander::pickShares(size_t depth, Sink sink) {
     frame.shares[index] = &space_.rules[rule];
     const auto choices = space_.choices.find(part.moves[space_.moves[space_.rules[rule].firstMove]].effect);
     if (choices == space_.choices.end()) return pickShares(depth, sink);
-    chooseValues(frame.memory.data(), choices->second, [&] { pickShares(depth, sink); });
+    Choice domains;
+    for (const Domain& domain : choices->second) domains.push_back(&domain);
+    chooseValues(frame.memory.data(), domains, [&] { pickShares(depth, sink); });
   });
   if (!hasMove && part.listens) pickShares(depth, sink);
   frame.shares.pop_back();
 }
 
-void Expander::chooseValues(Word* memory, std::span<const Domain> domains, absl::FunctionRef<void()> then) {
+void Expander::chooseValues(Word* memory, std::span<const Domain* const> domains, absl::FunctionRef<void()> then) {
   if (domains.empty()) return then();
-  const Domain& domain = domains[0];
+  const Domain& domain = *domains[0];
   sampled |= !domain.exact;
   for (uint64_t i = 0; i < domain.count; ++i) {
     effort_->spend(1);
@@ -91,10 +119,11 @@ void Expander::chooseValues(Word* memory, std::span<const Domain> domains, absl:
 void Expander::apply(size_t depth, std::span<const Rule* const> rules, Sink sink) {
   Word* const before = frames_[depth].memory.data();
   Word* const after = before + space_.spanWords;
+  effort_->spend((rules.size() + space_.spanWords) / kWordsPerStep);
   std::copy_n(before, space_.spanWords, after);
   for (const Rule* rule : rules) {
     if (!rule) continue;
-    after[rule->word] = (after[rule->word] & rule->keep) | rule->set;
+    for (const Patch& patch : rule->patches) patch.apply(before);
     if (space_.programs.run(rule->effect, before)) continue;
     depth_ = depth;
     repeatsFrom_ = 0;
@@ -160,17 +189,21 @@ void Expander::record(Path& path) const {
 
 Firing Expander::firingOf(const Frame& frame, const Rule& rule) const {
   const Action& action = space_.system.actions[rule.action];
-  Firing firing{rule.action, {}, space_.inputs[rule.inputs]};
+  Firing firing{rule.action};
+  const auto read = [&](Term leaf) {
+    return space_.programs.numbers.decode(space_.fieldOf(leaf).read(frame.memory.data()));
+  };
   if (rule.compound == kNone) {
+    for (const auto& [input, value] : space_.inputs[rule.inputs]) {
+      const auto valueOf = [&](Term leaf) { return leaf.is(Role::Input) ? defaultValue(leaf) : read(leaf); };
+      firing.inputs.emplace_back(input.index(), evaluate(value, valueOf));
+    }
     const auto first = space_.moves.begin() + rule.firstMove;
     firing.moves.assign(first, first + std::ssize(action.parts));
     return firing;
   }
   const auto note = [&](const std::vector<Term>& inputs) {
-    for (const Term input : inputs) {
-      const int64_t value = space_.fieldOf(input).read(frame.memory.data());
-      firing.inputs.emplace_back(input.index(), space_.programs.numbers.decode(value));
-    }
+    for (const Term input : inputs) firing.inputs.emplace_back(input.index(), read(input));
   };
   note(action.arguments);
   for (size_t i = 0; i < action.parts.size(); ++i) {

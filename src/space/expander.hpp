@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <memory>
 #include <vector>
 
 #include <absl/functional/function_ref.h>
@@ -12,6 +13,14 @@
 #include "space/space.hpp"
 
 namespace fsmcheck::search {
+
+/// Picks, among the rules that a state enables, those that are to be fired.
+class RuleFilter {
+ public:
+  virtual ~RuleFilter() = default;
+  /// The low half of each match is a rule's index. It moves those to be kept to the front, and gives their end.
+  virtual Word* narrow(Word* frame, Word* first, Word* end) = 0;
+};
 
 class Expander {
  public:
@@ -37,38 +46,51 @@ class Expander {
   [[gnu::always_inline]] void expandAll(const Word* states, size_t count, Effort& effort, Take&& sink) {
     const size_t words = kWords ? kWords : space_.words;
     Word* const before = first_;
-    Word* const after = before + words;
+    Word* const after = before + space_.spanWords;
     Word* const matches = matches_.data();
     const Rule* const rules = space_.rules.data();
-    const bool isPlain = space_.isPlain;
+    const bool settles = space_.unsettled != kFalse;
+    const bool hasMore = space_.spanWords > words || space_.updateLatches != kTrue;
+    effort_ = &effort;
     for (size_t next = 0; next < count;) {
       Word* end = matches;
       for (; next < count && end < matches + kMatchesAtOnce; ++next) {
         for (size_t i = 0; i < words; ++i) before[i] = states[next * words + i];
-        end = space_.visible.collect(space_.programs, before, Word{next} << 32, end);
+        Word* const first = std::exchange(end, space_.visible.collect(space_.programs, before, Word{next} << 32, end));
+        if (filter && end - first > 1) end = filter->narrow(before, first, end);
       }
       for (const Word* match = matches; match != end; ++match) {
         const Word* const state = states + (*match >> 32) * words;
         const Rule& rule = rules[static_cast<uint32_t>(*match)];
         for (size_t i = 0; i < words; ++i) before[i] = state[i];
-        if (!isPlain || rule.compound != kNone) [[unlikely]] {
-          effort_ = &effort;
+        if (settles || rule.compound != kNone) [[unlikely]] {
           fire(0, rule, [&sink, state](const Word* reached) { sink(state, reached); });
           continue;
         }
         plainRule_ = &rule;
         for (size_t i = 0; i < words; ++i) after[i] = state[i];
-        const size_t word = kWords == 1 ? 0 : rule.word;
-        after[word] = (state[word] & rule.keep) | rule.set;
-        sink(state, space_.programs.run(rule.effect, before) ? after : nullptr);
+        if (hasMore) std::fill(after + words, after + space_.spanWords, 0);
+        for (const Patch& patch : rule.patches) patch.apply(before);
+        const bool succeeds = space_.programs.run(rule.effect, before);
+        if (hasMore && succeeds) space_.programs.run(space_.updateLatches, before);
+        sink(state, succeeds ? after : nullptr);
       }
     }
   }
+
+  /// Gives `sink` each step of an action that has arguments, with these. They must lie in their ranges.
+  void expandWith(const Word* state, uint32_t action, std::span<const Number> arguments, Effort& effort, Sink sink);
 
   /// Within a sink, whether a step term holds.
   bool holds(Entry condition) { return space_.programs.run(condition, first_); }
   /// Within a sink for a step, the index of the rule of its visible firing.
   uint32_t visibleRule() const { return (plainRule_ ? plainRule_ : frames_[0].rule) - space_.rules.data(); }
+  uint32_t action() const { return space_.rules[visibleRule()].action; }
+  /// Within a sink for a step, one of its arguments, which the space must show.
+  Number argument(size_t index) const {
+    return space_.programs.numbers.decode(
+        space_.fieldOf(space_.system.actions[action()].arguments[index]).read(first_));
+  }
   /// Within a sink, adds the firings of its step, or the start and those that settled it, to `path`.
   void record(Path& path) const;
   /// Adds to `path` the first step from `state` that is wanted, or with no state the first such start, if there is one.
@@ -82,6 +104,8 @@ class Expander {
 
   /// Whether some value of an input, or some start, has been left out.
   bool sampled = false;
+  /// With none, every step is listed.
+  std::unique_ptr<RuleFilter> filter;
 
  private:
   static constexpr size_t kMatchesAtOnce = 256;
@@ -94,8 +118,10 @@ class Expander {
   };
 
   void fire(size_t depth, const Rule& rule, Sink sink);
+  void chooseArguments(size_t depth, Sink sink);
   void pickShares(size_t depth, Sink sink);
-  void chooseValues(Word* memory, std::span<const Domain> domains, absl::FunctionRef<void()> then);
+  using Choice = absl::InlinedVector<const Domain*, 8>;
+  void chooseValues(Word* memory, std::span<const Domain* const> domains, absl::FunctionRef<void()> then);
   void apply(size_t depth, std::span<const Rule* const> rules, Sink sink);
   void settle(size_t depth, Sink sink);
   Firing firingOf(const Frame& frame, const Rule& rule) const;

@@ -47,6 +47,15 @@ struct Field {
   void write(Word* memory, int64_t value) const { memory[word] = (memory[word] & ~(mask << shift)) | place(value); }
 };
 
+/// Constants for some fields of one word.
+struct Patch {
+  Word keep = ~Word{0};
+  Word set = 0;
+  uint32_t word = 0;
+
+  void apply(Word* memory) const { memory[word] = (memory[word] & keep) | set; }
+};
+
 /// Hands out fields, each in the first word that has room.
 class Packer {
  public:

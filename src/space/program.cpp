@@ -34,27 +34,28 @@ int64_t Programs::computeExactly(Op op, int64_t a, int64_t b) const {
 bool Programs::runAny(Entry at, Word* memory) const {
   using Kind = Instruction::Kind;
   const Instruction* const instructions = code.data();
+  const auto result = [&](const Instruction& instruction) {
+    const int64_t a = instruction.a.read(memory);
+    const int64_t b = instruction.b.read(memory);
+    int64_t value = 0;
+    return computeQuickly(instruction.op, a, b, value) ? value : computeExactly(instruction.op, a, b);
+  };
   while (at > kTrue) {
     const Instruction& instruction = instructions[at];
-    if (instruction.kind == Kind::Test) {
-      at = test(instruction, memory);
-      continue;
-    }
-    const int64_t a = instruction.a.read(memory);
-    at = instruction.yes;
-    if (instruction.kind == Kind::Store) {
-      instruction.b.write(memory, a);
-    } else if (instruction.kind == Kind::Switch) {
-      at = jumps[instruction.no + (a >= 0 && a < instruction.b.offset ? a : 0)];
-    } else {
-      const int64_t b = instruction.b.read(memory);
-      int64_t result = 0;
-      if (!computeQuickly(instruction.op, a, b, result)) result = computeExactly(instruction.op, a, b);
-      if (instruction.kind == Kind::Compute) {
-        memory[instruction.no] = result;
-      } else if (result == 0) {
-        at = instruction.no;
+    const auto& [kind, op, yes, no, a, b] = instruction;
+    at = yes;
+    switch (kind) {
+      case Kind::Test: at = test(instruction, memory); break;
+      case Kind::Store: b.write(memory, a.read(memory)); break;
+      case Kind::Accumulate: memory[no] += static_cast<Word>(a.read(memory)) * b.offset; break;
+      case Kind::Count: memory[no] += Word{(memory[a.word] & a.mask) == static_cast<Word>(a.offset)} * b.offset; break;
+      case Kind::Switch: {
+        const int64_t option = a.read(memory);
+        at = jumps[no + (option >= 0 && option < b.offset ? option : 0)];
+        break;
       }
+      case Kind::Compare: at = result(instruction) == 0 ? no : yes; break;
+      case Kind::Compute: memory[no] = result(instruction); break;
     }
   }
   return at == kTrue;

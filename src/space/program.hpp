@@ -21,6 +21,8 @@ struct Instruction {
     Switch,   // Goes on at jumps[no + a], or at jumps[no] unless a is below `b.offset`.
     Store,    // b = a
     Compute,  // The word `no` = a op b
+    Accumulate,  // Adds a times `b.offset` to the word `no`.
+    Count,       // Adds `b.offset` to the word `no` if the bits `a.mask` of a's word are `a.offset`.
   };
   Kind kind = Kind::Test;
   Op op = Op::Add;

@@ -25,14 +25,12 @@ Space::Space(const System& system, View wanted) : system(system), view(std::move
     }
   }
   spanWords = packer.seal();
-  observesInputs = !leaves(observed, Role::Input).empty();
-  isPlain = spanWords == words && latches.empty() && !observesInputs;
+  for (const Term input : leaves(observed, Role::Input)) observedInputs_.insert(input);
 
   compiler_.emplace(
       programs, [this](Term leaf) { return fieldOf(leaf); }, 2 * spanWords + system.inputCount);
   compileRules(*this);
   unsettled = compiler_->condition(system.unsettled);
-  isPlain &= unsettled == kFalse;
   std::vector<Write> writes;
   const Term always = system.terms->boolean(true);
   for (size_t i = 0; i < latches.size(); ++i) writes.push_back({after(latches[i]), view.latches[i].next, always});

@@ -5,12 +5,14 @@
 // variables.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "space/cases.hpp"
 #include "space/dispatch.hpp"
 #include "system/execution.hpp"
 #include "system/goal.hpp"
@@ -24,6 +26,10 @@ struct View {
   std::vector<Latch> latches;
   bool slice = true;              // Whether to leave out the variables that nothing observed depends on.
   uint64_t mostValues = 1 << 16;  // An input with more values than this is sampled.
+  /// Whether steps that differ only in their arguments are all listed. Otherwise one stands for those that do the same.
+  bool everyArgument = false;
+  bool givenArguments = false;  // Whether `Expander::expandWith` will be called.
+  bool isLong = false;          // Whether the search is worth some milliseconds more of compiling.
 };
 
 /// The values that search gives an argument, a choice or a free initial value.
@@ -37,21 +43,29 @@ struct Domain {
 
 /// A firing, or one part's share of one, with its guard left to a Dispatch.
 struct Rule {
-  // Constants are written by one mask, to the word that takes most of them, and all else by a program.
-  Word keep = ~Word{0};
-  Word set = 0;
-  uint32_t word = 0;
-  Entry effect = kTrue;  // It answers false for a fault.
+  std::array<Patch, 1> patches;  // Constants are written by these if they fit, and all else by a program.
+  Entry effect = kTrue;          // It answers false for a fault.
   uint32_t action = 0;
   uint32_t firstMove = 0;     // In `Space::moves`: one for each part, or a share's own.
   uint32_t inputs = 0;        // In `Space::inputs`: those that were fixed when it was compiled.
   uint32_t compound = kNone;  // If set, the rule only says that this action is worth trying.
+  bool isShare = false;
 };
 
 /// An action with too many combinations of arguments, moves and choices for a rule each. It is put together as it
 /// fires.
 struct Compound {
-  std::vector<Domain> arguments;
+  /// An argument that a part's moves from some source read, with the index of the domain to take it from.
+  struct Use {
+    uint32_t argument;
+    uint32_t domain;
+  };
+
+  /// First one for each argument where no move reads it, then one for each where some move does. The rest are narrower:
+  /// the values that the guards from one source allow.
+  std::vector<Domain> domains;
+  /// By part and source, with kNone for a part that has moves from any.
+  std::vector<absl::flat_hash_map<uint32_t, std::vector<Use>>> uses;
   std::vector<Dispatch> parts;  // Of rules for single moves.
 };
 
@@ -64,6 +78,8 @@ class Space {
 
   /// Where a leaf is read. A variable that was sliced away reads as a constant.
   Field fieldOf(Term leaf) const;
+  /// Whether an argument's value must be left in the frame, for the search to read.
+  bool shows(Term argument) const { return view.everyArgument || observedInputs_.contains(argument); }
   /// For the terms of `View::observed`. Compile them all before making an Expander.
   Compiler& compiler() { return *compiler_; }
   uint32_t frameWords() const { return compiler_->words(); }
@@ -89,19 +105,19 @@ class Space {
 
   std::vector<Rule> rules;
   std::vector<uint32_t> moves;
-  std::vector<std::vector<std::pair<uint32_t, Number>>> inputs = {{}};
+  std::vector<Case> cases;  // By rule, for a long search. That of a compound is empty.
+  std::vector<Inputs> inputs = {{}};
   std::vector<Compound> compounds;
+  absl::flat_hash_map<uint32_t, uint32_t> compoundRules;       // By action.
   absl::flat_hash_map<uint32_t, std::vector<Domain>> choices;  // By effect, for compounds.
   std::vector<Domain> start;                                   // For each variable that is kept.
   Dispatch visible;
   Dispatch internal;
   Entry unsettled = kFalse;
   Entry updateLatches = kTrue;
-  bool observesInputs = false;
-  /// Whether a rule's result is the whole step, with nothing to settle, signal, claim or latch.
-  bool isPlain = false;
 
  private:
+  absl::flat_hash_set<Term> observedInputs_;
   std::optional<Compiler> compiler_;
 };
 

@@ -86,7 +86,7 @@ class BestFirst {
   }
 
   void visit(const Word* state, uint32_t parent, const Word* parentState) {
-    effort_.spend(1);
+    effort_.spend(1 + space_.variables.size() / kWordsPerStep / kWordsPerStep);
     const uint32_t depth = parent == kNone ? 0 : nodes_[parent].depth + 1;
     const auto [index, isNew] = states_.add(state);
     if (isNew) nodes_.emplace_back();

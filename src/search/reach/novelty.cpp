@@ -42,11 +42,15 @@ bool Novelty::isNew(Word feature) {
 unsigned Novelty::rate(const Word* state, const Word* parent) {
   for (size_t i = 0; i < fields_.size(); ++i) features_[i] = i << 12 | coarse(fields_[i], fields_[i].bits(state));
   unsigned rating = kNothingNew;
+  // A step that changes thousands of variables has millions of pairs.
+  constexpr size_t kMostPairs = 1 << 14;
+  size_t pairs = 0;
   for (size_t i = 0; i < fields_.size(); ++i) {
     if (parent && fields_[i].bits(state) == fields_[i].bits(parent)) continue;
     const Word feature = features_[i];
     if (isNew(feature)) rating = 1;
     if (!parent) continue;
+    if ((pairs += features_.size()) > kMostPairs) continue;
     for (const Word other : features_) {
       if (isNew((std::max(feature, other) + 1) << 32 | std::min(feature, other))) rating = std::min(rating, 2U);
     }

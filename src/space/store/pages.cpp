@@ -17,6 +17,9 @@ Pages::Pages(size_t words, const Budget& budget) : size_(words) {
   mapping_ = {address, Unmap{room}};
   if (alignment > 0) std::align(alignment, bytes, address, room);
   data_ = static_cast<Word*>(address);
+#ifdef MADV_DONTFORK
+  madvise(mapping_.get(), mapping_.get_deleter().bytes, MADV_DONTFORK);  // A solver's process has no use for them.
+#endif
 #ifdef MADV_HUGEPAGE
   if (alignment > 0) madvise(address, bytes, MADV_HUGEPAGE);
 #endif

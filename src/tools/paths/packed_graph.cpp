@@ -4,14 +4,13 @@
 #include <stdexcept>
 #include <utility>
 
-#include "tools/runs/numbering.hpp"
 #include "tools/runs/shown.hpp"
 
 namespace fsmcheck {
 namespace {
 
 search::View everythingShown(const LoadedSpec& spec) {
-  search::View view{.slice = false, .mostValues = 1 << 18};
+  search::View view{.slice = false, .mostValues = 1 << 18, .everyArgument = true};
   for (uint32_t i = 0; i < spec.model.outputs.size(); ++i)
     view.observed.push_back(spec.system.terms->leaf(Role::Output, i));
   return view;
@@ -22,10 +21,6 @@ search::View everythingShown(const LoadedSpec& spec) {
 std::unique_ptr<PackedGraph> PackedGraph::of(const LoadedSpec& spec, const Budget& budget) {
   if (shownSlots(spec.model).size() < spec.system.variables.size()) return nullptr;
   std::unique_ptr<PackedGraph> graph(new PackedGraph(spec, budget));
-  const auto& compounds = graph->space_.compounds;
-  if (std::any_of(compounds.begin(), compounds.end(), [](const auto& each) { return !each.arguments.empty(); }))
-    return nullptr;
-  graph->labelRules();
   graph->addStarts();
   return graph;
 }
@@ -37,16 +32,11 @@ PackedGraph::PackedGraph(const LoadedSpec& spec, const Budget& budget)
       states_(space_.words),
       outputs_(space_.signalWords - space_.words) {}
 
-void PackedGraph::labelRules() {
-  Numbering<std::pair<uint32_t, std::vector<Number>>> labels;
-  labels_.reserve(space_.rules.size());
-  for (const search::Rule& rule : space_.rules) {
-    const Action& action = space_.system.actions[rule.action];
-    const Firing firing{.inputs = space_.inputs[rule.inputs]};
-    std::vector<Number> arguments;
-    for (const Term argument : action.arguments) arguments.push_back(firing.valueOf(argument));
-    labels_.push_back(labels.add({action.event, std::move(arguments)}));
-  }
+uint32_t PackedGraph::labelOfStep() {
+  std::vector<Number> arguments;
+  const Action& action = space_.system.actions[expander_.action()];
+  for (size_t i = 0; i < action.arguments.size(); ++i) arguments.push_back(expander_.argument(i));
+  return labels_.add({action.event, std::move(arguments)});
 }
 
 void PackedGraph::addStarts() {
@@ -70,7 +60,7 @@ PackedGraph::Node PackedGraph::expanded(uint32_t node) {
     expander_.expand(states_[node], effort_, [&](const search::Word* after) {
       if (!after) throw std::logic_error("a step faults where none was found to");
       const uint32_t outputs = space_.signalWords > space_.words ? outputs_.add(after + space_.words).first : 0;
-      looks_.emplace_back(labels_[expander_.visibleRule()], outputs, states_.add(after).first);
+      looks_.emplace_back(labelOfStep(), outputs, states_.add(after).first);
     });
     requireEveryValue();
     effort_.spend(looks_.size() + 1);

@@ -11,6 +11,7 @@
 #include "check/loaded_spec.hpp"
 #include "space/expander.hpp"
 #include "space/store/state_index.hpp"
+#include "tools/runs/numbering.hpp"
 
 namespace fsmcheck {
 
@@ -21,7 +22,7 @@ class PackedGraph {
     std::span<const uint32_t> targets;  // One for each step that looks different.
   };
 
-  /// Null where a trace hides some of the state, or search would not try each value of an argument. No step that it is
+  /// Null where a trace hides some of the state. No step that it is
   /// asked for may fault, and a choice with too many values throws Undecided.
   static std::unique_ptr<PackedGraph> of(const LoadedSpec& spec, const Budget& budget);
 
@@ -37,7 +38,7 @@ class PackedGraph {
   };
 
   PackedGraph(const LoadedSpec& spec, const Budget& budget);
-  void labelRules();
+  uint32_t labelOfStep();
   void addStarts();
   void requireEveryValue() const;
 
@@ -45,8 +46,8 @@ class PackedGraph {
   search::Expander expander_;
   search::Effort effort_;
   search::StateIndex states_;
-  search::StateIndex outputs_;    // Each set of them that a step has given.
-  std::vector<uint32_t> labels_;  // By rule. Equal just for the same event with the same arguments.
+  search::StateIndex outputs_;                                  // Each set of them that a step has given.
+  Numbering<std::pair<uint32_t, std::vector<Number>>> labels_;  // Events with their arguments.
   std::vector<uint32_t> starts_;
   std::vector<Edges> edges_;  // By node.
   std::vector<uint32_t> targets_;
