@@ -84,7 +84,7 @@ void Vacuity::judgeTransients(const model::Query& query, const Budget& budget, R
     const std::string name = oneLine(each.place);
     const char* when = each.atStart ? "as the machine starts" : "within one step";
     const std::string hint = each.atStart ? "" : fmt::format("'entered {}' holds of such a step", name);
-    if (matters && !rests && !result.expect && !result.vacuous) {
+    if (matters && !rests && query.kind == QueryKind::Check && !result.expect && !result.vacuous) {
       setVacuous(result, each.place,
                  fmt::format("'{}' is entered and left {}, so it never holds{}{}", name, when,
                              hint.empty() ? "" : ", though ", hint));
