@@ -46,7 +46,7 @@ Diagnostic conditionFault(const FormulaHazards& hazards, const Execution& execut
     if (!observed.holds(hazard.when, position)) continue;
     const bool hasValue = !hazard.value.isNull() && !hazard.value.mentionsEnabled() &&
                           (position < execution.steps.size() || !hazard.value.mentionsStep());
-    const Fault fault = faultOf(hazard, hasValue ? observed.value(hazard.value, position) : 0);
+    const Fault fault = faultOf(hazard, hasValue ? observed.value(hazard.value, position).toString() : "");
     return diagnose(Diagnostic::Severity::Error, fault.place, fault.message);
   }
   throw std::logic_error("a trace to a fault has none");

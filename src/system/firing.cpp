@@ -28,11 +28,24 @@ Number evaluate(Term term, const State& state, const Firing& firing) {
   return evaluate(term, [&](Term leaf) { return leaf.is(Role::State) ? state[leaf.index()] : firing.valueOf(leaf); });
 }
 
-Fault faultOf(const Hazard& hazard, const Number& value) {
+Fault faultOf(const Hazard& hazard, std::string_view value) {
   Fault fault{hazard.place, hazard.message};
   const size_t gap = fault.message.find("{}");
-  if (!hazard.value.isNull() && gap != std::string::npos) fault.message.replace(gap, 2, value.toString());
+  if (!hazard.value.isNull() && gap != std::string::npos) fault.message.replace(gap, 2, value);
   return fault;
+}
+
+std::vector<Term> termsOf(const Effect& effect, Reports reports) {
+  std::vector<Term> terms;
+  for (const Hazard& each : effect.hazards) {
+    terms.push_back(each.when);
+    if (reports == Reports::With && !each.value.isNull()) terms.push_back(each.value);
+  }
+  for (const Assignment& each : effect.assignments) terms.insert(terms.end(), {each.when, each.value});
+  for (const Mark& each : effect.outputs) terms.push_back(each.when);
+  if (reports == Reports::Without) return terms;
+  for (const Mark& each : effect.transitions) terms.push_back(each.when);
+  return terms;
 }
 
 std::vector<uint32_t> enabledMoves(const Part& part, const State& state, const Firing& firing) {
@@ -89,7 +102,7 @@ void fire(const System& system, const Firing& firing, Step& step) {
     }
     for (const Hazard& hazard : effect.hazards) {
       if (step.fault || !value(hazard.when).isTrue()) continue;
-      step.fault = faultOf(hazard, hazard.value.isNull() ? 0 : value(hazard.value));
+      step.fault = faultOf(hazard, hazard.value.isNull() ? "" : value(hazard.value).toString());
     }
     const auto others = static_cast<ptrdiff_t>(writes.size());
     for (const Assignment& assignment : effect.assignments) {

@@ -13,8 +13,12 @@ bool isValueOf(Term leaf, const Number& value);
 /// The value of a term over `state` and the inputs of `firing`.
 Number evaluate(Term term, const State& state, const Firing& firing);
 
-/// The fault that a hazard reports, given the value of its `value` term.
-Fault faultOf(const Hazard& hazard, const Number& value);
+/// The fault that a hazard reports, given what to write for its `value` term.
+Fault faultOf(const Hazard& hazard, std::string_view value);
+
+/// The terms that an effect reads. Those for reports, its transitions and its hazards' values, change no state.
+enum class Reports : uint8_t { Without, With };
+std::vector<Term> termsOf(const Effect& effect, Reports reports = Reports::With);
 
 /// The indices of the part's moves that are enabled with the arguments of `firing`.
 std::vector<uint32_t> enabledMoves(const Part& part, const State& state, const Firing& firing);

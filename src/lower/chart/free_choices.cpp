@@ -11,6 +11,7 @@
 #include "lower/chart/hidden.hpp"
 #include "model/atoms.hpp"
 #include "system/enabledness.hpp"
+#include "system/firing.hpp"
 
 namespace fsmcheck::chart {
 namespace {

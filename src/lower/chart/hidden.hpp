@@ -29,17 +29,4 @@ inline uint32_t addEffect(System& system, Effect effect) {
   return system.effects.size() - 1;
 }
 
-/// Every term that an effect reads.
-inline std::vector<Term> termsOf(const Effect& effect) {
-  std::vector<Term> terms = effect.choices;
-  for (const Assignment& each : effect.assignments) terms.insert(terms.end(), {each.value, each.when});
-  for (const Hazard& each : effect.hazards) {
-    terms.push_back(each.when);
-    if (!each.value.isNull()) terms.push_back(each.value);
-  }
-  for (const Mark& each : effect.outputs) terms.push_back(each.when);
-  for (const Mark& each : effect.transitions) terms.push_back(each.when);
-  return terms;
-}
-
 }  // namespace fsmcheck::chart

@@ -9,6 +9,7 @@
 
 #include "base/budget.hpp"
 #include "base/diagnostics.hpp"
+#include "system/firing.hpp"
 #include "term/eliminate.hpp"
 #include "term/walk.hpp"
 
@@ -150,12 +151,9 @@ class Explorer {
   }
 
   [[noreturn]] void refuse(const Point& point, const Hazard& hazard) {
-    std::string message = hazard.message;
-    if (const size_t gap = message.find("{}"); !hazard.value.isNull() && gap != std::string::npos) {
-      const Term value = at(point, hazard.value);
-      message.replace(gap, 2, value.isConstant() ? value.value().toString() : "a value");
-    }
-    fail(hazard.place, "the machine faults as it starts: " + message);
+    const Term value = hazard.value.isNull() ? hazard.when : at(point, hazard.value);
+    const Fault fault = faultOf(hazard, value.isConstant() ? value.value().toString() : "a value");
+    fail(fault.place, "the machine faults as it starts: " + fault.message);
   }
 
   const System& system_;

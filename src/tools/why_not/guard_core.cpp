@@ -5,6 +5,7 @@
 #include <map>
 
 #include "lower/lower.hpp"
+#include "system/firing.hpp"
 #include "term/eliminate.hpp"
 #include "term/walk.hpp"
 #include "tools/cover/targets.hpp"
@@ -34,15 +35,6 @@ std::vector<Guard> guardsOf(const LoadedSpec& spec) {
     guards[entry->second].push_back(index);
   }
   return guards;
-}
-
-std::vector<Term> termsOf(const Effect& effect) {
-  std::vector<Term> terms;
-  for (const Assignment& each : effect.assignments) terms.insert(terms.end(), {each.value, each.when});
-  for (const Hazard& each : effect.hazards) terms.push_back(each.when);
-  for (const Mark& each : effect.outputs) terms.push_back(each.when);
-  for (const Mark& each : effect.transitions) terms.push_back(each.when);
-  return terms;
 }
 
 /// Each guard that is let go becomes an input. It is eliminated, unless an effect reads it: then it is an argument.

@@ -29,19 +29,11 @@ bool fits(const Number& value) {
 
 bool fits(const Interval& range) { return range.low && range.high && fits(*range.low) && fits(*range.high); }
 
-std::vector<Term> termsOf(const Effect& effect) {
-  std::vector<Term> terms;
-  for (const Hazard& each : effect.hazards) terms.push_back(each.when);
-  for (const Assignment& each : effect.assignments) terms.insert(terms.end(), {each.when, each.value});
-  for (const Mark& each : effect.outputs) terms.push_back(each.when);
-  return terms;
-}
-
 std::vector<Term> termsOf(const System& system, const Part& part) {
   std::vector<Term> terms;
   for (const Move& move : part.moves) {
     terms.push_back(move.guard);
-    for (const Term term : termsOf(system.effects[move.effect])) terms.push_back(term);
+    for (const Term term : termsOf(system.effects[move.effect], Reports::Without)) terms.push_back(term);
   }
   return terms;
 }

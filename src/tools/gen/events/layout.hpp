@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/model.hpp"
-#include "system/system.hpp"
+#include "system/firing.hpp"
 #include "term/walk.hpp"
 #include "tools/gen/text.hpp"
 
@@ -20,7 +20,6 @@ bool fits(const Interval& range);
 
 /// Every term that the part's guards and effects read.
 std::vector<Term> termsOf(const System& system, const Part& part);
-std::vector<Term> termsOf(const Effect& effect);
 
 class Layout {
  public:

@@ -102,11 +102,8 @@ class StepWriter {
   }
 
   std::string hazardText(const Hazard& hazard) const {
-    std::string message = hazard.message;
-    if (const size_t gap = message.find("{}"); gap != std::string::npos && !hazard.value.isNull()) {
-      message.replace(gap, 2, gap == 0 ? "the value" : "?");
-    }
-    return fmt::format("{}: {}", shortPlace(hazard.place), message);
+    const char* value = hazard.message.starts_with("{}") ? "the value" : "?";
+    return fmt::format("{}: {}", shortPlace(hazard.place), faultOf(hazard, value).message);
   }
 
   /// The statements of a move, ending in a return.
@@ -128,7 +125,7 @@ class StepWriter {
 
   std::string effectOf(Frame& frame, const Part& part, const Move& move) const {
     const Effect& effect = system_.effects[move.effect];
-    const Block block(frame, termsOf(effect), layout_.placeOf(move));
+    const Block block(frame, termsOf(effect, Reports::Without), layout_.placeOf(move));
     std::string code;
     for (const Hazard& hazard : effect.hazards) {
       code += when(block, hazard.when, fmt::format("return {};\n", stop("FAULT", hazardText(hazard))));
