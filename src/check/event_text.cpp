@@ -8,8 +8,8 @@
 
 #include "base/diagnostics.hpp"
 #include "base/plural.hpp"
-#include "import/jade/exit_values.hpp"
-#include "import/xstate/own_events.hpp"
+#include "syntax/exit_values.hpp"
+#include "check/xstate_events.hpp"
 #include "model/chart.hpp"
 #include "system/firing.hpp"
 

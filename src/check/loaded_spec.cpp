@@ -80,6 +80,7 @@ Spec read(const Source& source, std::shared_ptr<Sources> sources, const LoadOpti
   Diagnostics diagnostics;
   Imported imported = readSpec(source, options, *sources, diagnostics);
   LoadedSpec spec{source.path(), std::move(imported.format), options, std::move(sources), {}, std::move(imported.tree)};
+  spec.origin = std::move(imported.origin);
   overrideConstants(spec, undeclared, diagnostics);
   return finish(std::move(spec), source.place(0), diagnostics);
 }

@@ -9,6 +9,7 @@
 #include "base/source.hpp"
 #include "fsmcheck/spec.hpp"
 #include "model/model.hpp"
+#include "syntax/origin.hpp"
 #include "syntax/tree.hpp"
 #include "system/system.hpp"
 
@@ -20,7 +21,8 @@ struct LoadedSpec {
   LoadOptions options;
   std::shared_ptr<Sources> sources;
   std::vector<Diagnostic> warnings;
-  syntax::File tree;   // With its imports merged in.
+  syntax::File tree;  // With its imports merged in.
+  syntax::Origin origin;
   model::Model model;  // Of the machines that run together: the reference of an `equiv` is only in the tree.
   System system;
   std::unique_ptr<Reaper> reaper = std::make_unique<Reaper>();  // Last, since what it holds may still read the rest.

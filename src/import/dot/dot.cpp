@@ -283,6 +283,28 @@ class Translator {
   std::vector<bool> leaves_;       // By state: whether a transition leaves it.
 };
 
+syntax::Drawing drawingOf(Graph graph, const Roles& roles) {
+  syntax::Drawing drawing;
+  std::vector<uint32_t> indices;
+  for (size_t index = 0; index < graph.nodes.size(); ++index) {
+    Node& node = graph.nodes[index];
+    indices.push_back(drawing.nodes.size());
+    drawing.hasMarker |= roles.nodes[index] == Role::Start;
+    if (roles.nodes[index] == Role::State) drawing.nodes.push_back({std::move(node.id), node.label.value_or(Text()).shown});
+  }
+  std::vector<bool> isEntered(graph.nodes.size());
+  drawing.edges.reserve(graph.edges.size());
+  for (Edge& edge : graph.edges) {
+    isEntered[edge.to] = true;
+    if (edge.invisible) continue;
+    if (edge.fromCluster != kNoCluster && !drawing.fromCluster.source) drawing.fromCluster = edge.place;
+    if (roles.nodes[edge.from] == Role::State)
+      drawing.edges.push_back({indices[edge.from], indices[edge.to], std::move(edge.label.shown), edge.place});
+  }
+  drawing.hasOneSource = std::count(isEntered.begin(), isEntered.end(), false) == 1;
+  return drawing;
+}
+
 }  // namespace
 
 Imported read(const Source& source, const LoadOptions& options, Diagnostics& diagnostics) {
@@ -291,7 +313,7 @@ Imported read(const Source& source, const LoadOptions& options, Diagnostics& dia
   Graph graph = readGraph(source, options.machine, doubts, diagnostics);
   const syntax::Name name{nameFromPath(source.path()), graph.place};
   std::optional<Dialect> dialect = statedDialect(graph, options);
-  Imported imported;
+  Imported imported{.origin = {.readsDialect = true, .readsStopState = true}};
   if (dialect == Dialect::Python) {
     imported.tree = readPythonGraph(name, graph, options, doubts);
   } else {
@@ -299,6 +321,8 @@ Imported read(const Source& source, const LoadOptions& options, Diagnostics& dia
     const Roles roles = assignRoles(graph, options, doubts);
     dialect = roles.dialect;
     imported.tree = Translator(name, graph, roles, options, doubts).translate();
+    imported.origin.startsAtFirstState = dialect == Dialect::Gv2fsm;
+    imported.origin.drawing = std::make_shared<const syntax::Drawing>(drawingOf(std::move(graph), roles));
   }
   imported.format = fmt::format("DOT ({})", kNames[static_cast<size_t>(*dialect)]);
   doubts.report(diagnostics);

@@ -9,7 +9,7 @@
 #include <fmt/ranges.h>
 
 #include "import/core/text.hpp"
-#include "import/jade/exit_values.hpp"
+#include "syntax/exit_values.hpp"
 #include "import/jade/methods.hpp"
 
 namespace fsmcheck::jade {

@@ -10,7 +10,7 @@
 #include "import/core/chart.hpp"
 #include "import/core/choose.hpp"
 #include "import/jade/calls.hpp"
-#include "import/jade/exit_values.hpp"
+#include "syntax/exit_values.hpp"
 #include "import/jade/table.hpp"
 
 namespace fsmcheck::jade {
@@ -318,7 +318,7 @@ Behaviour readChosen(const Source& source, const LoadOptions& options, Sources& 
 }  // namespace
 
 Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  return {Translator(readChosen(source, options, sources), options, diagnostics).translate(), "JADE"};
+  return {Translator(readChosen(source, options, sources), options, diagnostics).translate(), "JADE", {.throwsOnUnhandled = true}};
 }
 
 std::vector<Listed> list(const Source& source, Sources& sources) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -88,7 +89,8 @@ class Linker {
   }
 
   /// Those of the files that were imported.
-  const std::vector<std::string>& formats() const { return formats_; }
+  /// Of the files that were imported.
+  const std::vector<syntax::Origin>& origins() const { return origins_; }
 
  private:
   /// What an import stands for, once the options have had their say.
@@ -153,7 +155,7 @@ class Linker {
     const Source& source = sources_.read(path, import.path.place);
     const bool native = isNative(path);
     Imported imported = readFormat(source, options, sources_, diagnostics_);
-    formats_.push_back(std::move(imported.format));
+    origins_.push_back(std::move(imported.origin));
     File& file = imported.tree;
     readTables(file);  // Linking looks into them.
     if (!declared_.contains(id)) readImports(source, file.imports);
@@ -188,7 +190,7 @@ class Linker {
   Diagnostics& diagnostics_;
   std::vector<std::string> open_;  // The files whose imports are being read.
   std::vector<std::string> importNames_;
-  std::vector<std::string> formats_;
+  std::vector<syntax::Origin> origins_;
   std::set<std::array<std::string, 3>> counted_;    // File, name and chosen machine of each import that has been met,
   std::set<std::array<std::string, 3>> instances_;  // and of each that has been read.
   uintmax_t bytes_ = 0;                             // Of those that have been met.
@@ -197,18 +199,15 @@ class Linker {
   std::set<std::string> foreign_;                           // The names of the foreign ones.
 };
 
-/// `formats` are those of the spec and its imports.
-void warnOfIdleOptions(const Source& source, const std::vector<std::string>& formats, const LoadOptions& options,
+/// `origins` are those of the spec and its imports.
+void warnOfIdleOptions(const Source& source, const std::vector<Origin>& origins, const LoadOptions& options,
                        Diagnostics& diagnostics) {
-  const auto reads = [&](std::string_view format) {
-    return std::any_of(formats.begin(), formats.end(),
-                       [&](const std::string& each) { return each.starts_with(format); });
-  };
+  const auto any = [&](bool Origin::*reads) { return std::any_of(origins.begin(), origins.end(), std::mem_fn(reads)); };
   const auto warn = [&](std::string_view option, std::string hint) {
     diagnostics.warning({}, fmt::format("{} has no effect on {}", option, source.path()), std::move(hint));
   };
-  if (!options.stopState.empty() && !reads("DOT")) warn("-k", "it is for DOT graphs");
-  if (!options.dialect.empty() && !reads("DOT") && !reads("XState")) warn("--dialect", "it is for DOT and XState");
+  if (!options.stopState.empty() && !any(&Origin::readsStopState)) warn("-k", "it is for DOT graphs");
+  if (!options.dialect.empty() && !any(&Origin::readsDialect)) warn("--dialect", "it is for DOT and XState");
   if (!options.machine.empty() && isNative(source.path()) && options.imports.empty() && options.initial.empty() &&
       options.accepting.empty()) {
     warn("--machine", "it is for a foreign file, or for one that --import swaps in");
@@ -226,9 +225,9 @@ Imported linkSpec(Imported imported, const Source& source, const LoadOptions& op
   File& file = imported.tree;
   Linker linker(file, options, sources, diagnostics);
   linker.link(source);
-  std::vector<std::string> formats = linker.formats();
-  formats.push_back(imported.format);
-  warnOfIdleOptions(source, formats, options, diagnostics);
+  std::vector<Origin> origins = linker.origins();
+  origins.push_back(imported.origin);
+  warnOfIdleOptions(source, origins, options, diagnostics);
 
   if (!options.initial.empty() || !options.accepting.empty()) {
     Machine& machine = chosenMachine(file, file.machines.size() > 1 ? options.machine : "", source.place(0));

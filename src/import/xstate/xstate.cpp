@@ -61,7 +61,7 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   syntax::Machine machine = assemble(setting, std::move(draft));
   machine.name = name;
   return {js::finishChart(std::move(machine), onEachEvent, data, diagnostics),
-          version == Version::V4 ? "XState v4" : "XState v5"};
+          version == Version::V4 ? "XState v4" : "XState v5", {.readsDialect = true}};
 }
 
 std::vector<Listed> list(const Source& source, Sources& sources) {

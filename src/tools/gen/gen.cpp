@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include "check/loaded_spec.hpp"
-#include "import/dot/edges.hpp"
 #include "tools/cover/suite.hpp"
 #include "tools/gen/events/events.hpp"
 #include "tools/gen/functions/functions.hpp"
@@ -19,54 +18,31 @@ using Style = GenOptions::Style;
 
 /// Whether the graph shows what state functions have no place for. Labels alone do not tell, if it has the source node
 /// that gv2fsm asks for.
-bool speaksOfEvents(const model::Model& model, const dot::Graph& graph, const dot::Roles& roles) {
-  if (model.machines.front().chart || std::count(roles.nodes.begin(), roles.nodes.end(), dot::Role::Start) > 0)
-    return true;
-  std::vector<bool> isEntered(graph.nodes.size());
-  for (const dot::Edge& edge : graph.edges) isEntered[edge.to] = true;
+bool speaksOfEvents(const model::Model& model, const syntax::Drawing& drawing) {
   const auto isGuarded = [](const model::Behaviour& behaviour) { return !behaviour.guardText.empty(); };
-  return std::count(isEntered.begin(), isEntered.end(), false) != 1 &&
-         (!model.outputs.empty() || std::any_of(model.behaviours.begin(), model.behaviours.end(), isGuarded));
+  return model.machines.front().chart || drawing.hasMarker ||
+         (!drawing.hasOneSource &&
+          (!model.outputs.empty() || std::any_of(model.behaviours.begin(), model.behaviours.end(), isGuarded)));
 }
 
 /// The spec's graph, if it is one for state functions.
 std::optional<gen::Diagram> diagramOf(const LoadedSpec& spec, Style style) {
-  if (style == Style::Events || !spec.format.starts_with("DOT")) return std::nullopt;
-  const model::Machine& machine = spec.model.machines.front();
-  Diagnostics shownAlready;
-  Doubts doubts;
-  dot::Graph graph = dot::readGraph(*machine.place.source, spec.options.machine, doubts, shownAlready);
-  if (dot::statedDialect(graph, spec.options) == dot::Dialect::Python) return std::nullopt;
-  dot::resolveEdges(graph, dot::statedDialect(graph, spec.options), doubts);
-  const dot::Roles roles = dot::assignRoles(graph, spec.options, doubts);
-  if (style == Style::Auto && spec.options.stopState.empty() && speaksOfEvents(spec.model, graph, roles))
-    return std::nullopt;
+  if (style == Style::Events || !spec.origin.drawing) return std::nullopt;
+  const syntax::Drawing& drawing = *spec.origin.drawing;
+  if (style == Style::Auto && spec.options.stopState.empty() && speaksOfEvents(spec.model, drawing)) return std::nullopt;
 
+  const model::Machine& machine = spec.model.machines.front();
   const std::vector<Number>& initial = spec.system.variables[machine.control].initial;
   if (machine.chart || initial.size() != 1) {
-    fail(graph.place,
+    fail(machine.place,
          machine.chart ? "state functions cannot follow substates or entry and exit actions"
                        : "state functions need just one initial state",
          "use --style events");
   }
-  gen::Diagram diagram{.path = spec.path, .stopState = spec.options.stopState};
-  std::vector<uint32_t> indices;
-  for (size_t node = 0; node < graph.nodes.size(); ++node) {
-    const dot::Node& drawn = graph.nodes[node];
-    indices.push_back(roles.nodes[node] == dot::Role::State ? diagram.nodes.size() : kNone);
-    if (indices.back() == kNone) continue;
-    if (drawn.id == machine.states[initial[0].small()].name) diagram.initial = indices.back();
-    diagram.nodes.push_back({drawn.id, drawn.label ? drawn.label->shown : ""});
-  }
-  for (const dot::Edge& edge : graph.edges) {
-    if (edge.invisible) continue;
-    if (edge.fromCluster != dot::kNoCluster) {
-      fail(edge.place, "state functions cannot follow an edge that leaves a whole cluster", "use --style events");
-    }
-    if (indices[edge.from] == kNone) continue;
-    diagram.edges.push_back({indices[edge.from], indices[edge.to], edge.label.shown, edge.place});
-  }
-  return diagram;
+  if (drawing.fromCluster.source)
+    fail(drawing.fromCluster, "state functions cannot follow an edge that leaves a whole cluster", "use --style events");
+  // A flat machine's states are in the order of the nodes.
+  return gen::Diagram{spec.path, drawing.nodes, drawing.edges, static_cast<uint32_t>(initial[0].small()), spec.options.stopState};
 }
 
 std::vector<Path> suiteOf(const Spec& spec, const SolveOptions& options, Diagnostics& diagnostics) {

@@ -60,9 +60,9 @@ void checkJadeExits(Linter& linter, uint32_t index) {
 
 void findRuntimeTraps(Linter& linter) {
   const LoadedSpec& spec = linter.spec;
-  if (spec.format == "DOT (gv2fsm)" && spec.options.initial.empty())
+  if (spec.origin.startsAtFirstState && spec.options.initial.empty())
     checkGv2fsmStart(linter, spec.model.machines.front());
-  if (spec.format == "JADE") checkJadeExits(linter, 0);
+  if (spec.origin.throwsOnUnhandled) checkJadeExits(linter, 0);
 }
 
 }  // namespace fsmcheck

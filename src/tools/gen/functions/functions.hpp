@@ -7,24 +7,17 @@
 
 #include "base/diagnostics.hpp"
 #include "fsmcheck/gen.hpp"
+#include "syntax/origin.hpp"
 
 namespace fsmcheck::gen {
 
-/// A DOT graph's states and transitions, with their labels as written.
 struct Diagram {
-  struct Node {
-    std::string id;
-    std::string label;
-  };
-  struct Edge {
-    uint32_t from = 0;
-    uint32_t to = 0;
-    std::string label;
-    Place place;
-  };
+  using Node = syntax::Drawing::Node;
+  using Edge = syntax::Drawing::Edge;
+
   std::string path;
-  std::vector<Node> nodes;
-  std::vector<Edge> edges;
+  const std::vector<Node>& nodes;
+  const std::vector<Edge>& edges;
   uint32_t initial = 0;
   std::string stopState;  // Where SIGINT leads, if anywhere.
 };

@@ -1,4 +1,4 @@
-#include "import/jade/exit_values.hpp"
+#include "syntax/exit_values.hpp"
 
 #include <algorithm>
 #include <charconv>

@@ -1,4 +1,5 @@
 // The names that XState itself gives to the events of timeouts and invocations, as they stand in a program's logs.
+// They hold for any machine with `priority xstate`, whatever file it was read from.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
 // The events of a JADE machine, which are the integers that its states' behaviours end with.
+// They are no matter for the reader alone, since a machine that is converted to .fsm keeps them.
 #pragma once
 
 #include <cstdint>
