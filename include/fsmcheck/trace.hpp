@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -40,6 +41,8 @@ struct TraceStep {
   std::vector<Diagnostic> assumptions;
 };
 
+struct Execution;
+
 struct Trace {
   struct Column {
     std::string name;  ///< Bare where that is unambiguous, else `Machine.name`.
@@ -52,6 +55,8 @@ struct Trace {
   bool ends = false;                       ///< Whether the last state is known to allow no step.
   std::optional<Diagnostic> fault;         ///< What went wrong in the last step, or in a query's condition.
   std::vector<Diagnostic> assumptions;     ///< The free choices that its start leans on.
+  /// For the library's own functions. Only a trace of an XState machine has it.
+  std::shared_ptr<const Execution> execution;
 };
 
 }  // namespace fsmcheck

@@ -95,6 +95,7 @@ Trace describe(const LoadedSpec& spec, const Execution& execution, const Locate&
     trace.fault = diagnose(Diagnostic::Severity::Error, place, step.fault->message);
   }
   addAssumptions(spec, execution, trace);
+  if (spec.origin.xstate && !execution.unsettledStart.empty()) trace.execution = std::make_shared<Execution>(execution);
   return trace;
 }
 

@@ -29,12 +29,15 @@ struct Drawing {
   bool hasOneSource = false;  // Just one node has no edge into it.
 };
 
+struct XstateCode;
+
 struct Origin {
   bool readsDialect = false;        // The reader heeds LoadOptions::dialect.
   bool readsStopState = false;      // Likewise.
   bool startsAtFirstState = false;  // The code that runs it does so, whichever state is initial.
   bool throwsOnUnhandled = false;   // The code that runs it does so, when a state ends with an event that it lacks.
   std::shared_ptr<const Drawing> drawing;
+  std::shared_ptr<const XstateCode> xstate;  // A spec that imports just one XState machine has it too.
 };
 
 }  // namespace fsmcheck::syntax

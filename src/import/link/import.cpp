@@ -226,6 +226,9 @@ Imported linkSpec(Imported imported, const Source& source, const LoadOptions& op
   Linker linker(file, options, sources, diagnostics);
   linker.link(source);
   std::vector<Origin> origins = linker.origins();
+  const auto isXstate = [](const Origin& origin) { return origin.xstate != nullptr; };
+  if (std::count_if(origins.begin(), origins.end(), isXstate) == 1)
+    imported.origin.xstate = std::find_if(origins.begin(), origins.end(), isXstate)->xstate;
   origins.push_back(imported.origin);
   warnOfIdleOptions(source, origins, options, diagnostics);
 

@@ -2,6 +2,7 @@
 
 #include "import/core/choose.hpp"
 #include "import/js/finish.hpp"
+#include "import/xstate/code.hpp"
 #include "import/xstate/event_types.hpp"
 #include "import/xstate/translate.hpp"
 #include "import/xstate/version.hpp"
@@ -60,8 +61,9 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   js::append(onEachEvent, data.mutate());
   syntax::Machine machine = assemble(setting, std::move(draft));
   machine.name = name;
-  return {js::finishChart(std::move(machine), onEachEvent, data, diagnostics),
-          version == Version::V4 ? "XState v4" : "XState v5", {.readsDialect = true}};
+  syntax::File file = js::finishChart(std::move(machine), onEachEvent, data, diagnostics);
+  syntax::Origin origin{.readsDialect = true, .xstate = describeCode(setting, source, file.machines.front())};
+  return {std::move(file), version == Version::V4 ? "XState v4" : "XState v5", std::move(origin)};
 }
 
 std::vector<Listed> list(const Source& source, Sources& sources) {
