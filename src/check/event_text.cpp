@@ -8,9 +8,9 @@
 
 #include "base/diagnostics.hpp"
 #include "base/plural.hpp"
-#include "syntax/exit_values.hpp"
 #include "check/xstate_events.hpp"
 #include "model/chart.hpp"
+#include "syntax/exit_values.hpp"
 #include "system/firing.hpp"
 
 namespace fsmcheck {

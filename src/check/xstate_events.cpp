@@ -1,4 +1,5 @@
-// The reverse of the reader's naming. A state's id is its path unless it has its own, and its name is an end of that path.
+// The reverse of the reader's naming. A state's id is its path unless it has its own, and its name is an end of that
+// path.
 #include "check/xstate_events.hpp"
 
 #include <utility>

@@ -6,15 +6,6 @@
 
 namespace fsmcheck {
 
-std::vector<Term> termsOf(const Effect& effect) {
-  std::vector<Term> terms;
-  for (const Assignment& each : effect.assignments) terms.insert(terms.end(), {each.value, each.when});
-  for (const Hazard& hazard : effect.hazards) terms.push_back(hazard.when);
-  for (const Mark& mark : effect.outputs) terms.push_back(mark.when);
-  for (const Mark& mark : effect.transitions) terms.push_back(mark.when);
-  return terms;
-}
-
 Footprint footprintOf(const System& system, const Part& part, const Move& move) {
   const Effect& effect = system.effects[move.effect];
   std::vector<Term> terms = termsOf(effect);

@@ -4,12 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "system/system.hpp"
+#include "system/firing.hpp"
 
 namespace fsmcheck {
-
-/// Every term that is evaluated when the effect is carried out.
-std::vector<Term> termsOf(const Effect& effect);
 
 /// Indices of variables, each list in order. The part's control variable is among them if the move has a source or a
 /// target.

@@ -290,7 +290,8 @@ syntax::Drawing drawingOf(Graph graph, const Roles& roles) {
     Node& node = graph.nodes[index];
     indices.push_back(drawing.nodes.size());
     drawing.hasMarker |= roles.nodes[index] == Role::Start;
-    if (roles.nodes[index] == Role::State) drawing.nodes.push_back({std::move(node.id), node.label.value_or(Text()).shown});
+    if (roles.nodes[index] == Role::State)
+      drawing.nodes.push_back({std::move(node.id), node.label.value_or(Text()).shown});
   }
   std::vector<bool> isEntered(graph.nodes.size());
   drawing.edges.reserve(graph.edges.size());

@@ -9,8 +9,8 @@
 #include <fmt/ranges.h>
 
 #include "import/core/text.hpp"
-#include "syntax/exit_values.hpp"
 #include "import/jade/methods.hpp"
+#include "syntax/exit_values.hpp"
 
 namespace fsmcheck::jade {
 namespace {

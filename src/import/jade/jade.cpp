@@ -10,8 +10,8 @@
 #include "import/core/chart.hpp"
 #include "import/core/choose.hpp"
 #include "import/jade/calls.hpp"
-#include "syntax/exit_values.hpp"
 #include "import/jade/table.hpp"
+#include "syntax/exit_values.hpp"
 
 namespace fsmcheck::jade {
 namespace {
@@ -318,7 +318,9 @@ Behaviour readChosen(const Source& source, const LoadOptions& options, Sources& 
 }  // namespace
 
 Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
-  return {Translator(readChosen(source, options, sources), options, diagnostics).translate(), "JADE", {.throwsOnUnhandled = true}};
+  return {Translator(readChosen(source, options, sources), options, diagnostics).translate(),
+          "JADE",
+          {.throwsOnUnhandled = true}};
 }
 
 std::vector<Listed> list(const Source& source, Sources& sources) {

@@ -29,7 +29,8 @@ bool speaksOfEvents(const model::Model& model, const syntax::Drawing& drawing) {
 std::optional<gen::Diagram> diagramOf(const LoadedSpec& spec, Style style) {
   if (style == Style::Events || !spec.origin.drawing) return std::nullopt;
   const syntax::Drawing& drawing = *spec.origin.drawing;
-  if (style == Style::Auto && spec.options.stopState.empty() && speaksOfEvents(spec.model, drawing)) return std::nullopt;
+  if (style == Style::Auto && spec.options.stopState.empty() && speaksOfEvents(spec.model, drawing))
+    return std::nullopt;
 
   const model::Machine& machine = spec.model.machines.front();
   const std::vector<Number>& initial = spec.system.variables[machine.control].initial;
@@ -40,9 +41,11 @@ std::optional<gen::Diagram> diagramOf(const LoadedSpec& spec, Style style) {
          "use --style events");
   }
   if (drawing.fromCluster.source)
-    fail(drawing.fromCluster, "state functions cannot follow an edge that leaves a whole cluster", "use --style events");
+    fail(drawing.fromCluster, "state functions cannot follow an edge that leaves a whole cluster",
+         "use --style events");
   // A flat machine's states are in the order of the nodes.
-  return gen::Diagram{spec.path, drawing.nodes, drawing.edges, static_cast<uint32_t>(initial[0].small()), spec.options.stopState};
+  return gen::Diagram{spec.path, drawing.nodes, drawing.edges, static_cast<uint32_t>(initial[0].small()),
+                      spec.options.stopState};
 }
 
 std::vector<Path> suiteOf(const Spec& spec, const SolveOptions& options, Diagnostics& diagnostics) {
