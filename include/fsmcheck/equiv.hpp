@@ -46,6 +46,7 @@ struct Comparison {
   std::vector<Diagnostic> warnings;
   /// For Unknown: the runs in `sides` part on `word`, if untranslated code decides as their traces assume.
   bool mayDiffer = false;
+  std::string state;  ///< Where `diff` has set it, a side "accepts" if it is in this state.
 };
 
 /// Throws InputError if an event's arguments in one cannot be matched with those in the other.

@@ -10,6 +10,7 @@
   COMMAND(infoCommand)             \
   COMMAND(simCommand)              \
   COMMAND(equivCommand)            \
+  COMMAND(diffCommand)             \
   COMMAND(coverCommand)            \
   COMMAND(replayCommand)           \
   COMMAND(pathsCommand)            \

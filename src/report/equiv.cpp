@@ -51,6 +51,9 @@ std::string outputsText(const std::vector<std::string>& outputs) {
 std::string conclusion(const Comparison& comparison) {
   const Side& own = comparison.sides[comparison.shownBy];
   const Side& other = comparison.sides[1 - comparison.shownBy];
+  if (other.follows && !comparison.state.empty()) {
+    return fmt::format("{} is then in {}, and {} is not.", own.name, comparison.state, other.name);
+  }
   if (other.follows || comparison.options.byLanguage) {
     const char* word = comparison.word.empty() ? "the empty word" : "this word";
     return fmt::format("{} accepts {}, and {} does not.", own.name, word, other.name);
@@ -141,6 +144,7 @@ void write(JsonWriter& json, const Comparison& comparison) {
   json.field("proved", comparison.outcome == Outcome::Equivalent).field("shortest", comparison.shortest);
   json.field("engine", comparison.engine).field("method", comparison.method);
   if (comparison.outcome == Outcome::Unknown) json.field("cleared", comparison.clearedSteps);
+  if (!comparison.state.empty()) json.field("state", comparison.state);
   if (!hasWord) {
     json.field("word", std::nullopt).end();
     return;
