@@ -78,7 +78,7 @@ class Expander {
     }
   }
 
-  /// Gives `sink` each step of an action that has arguments, with these. They must lie in their ranges.
+  /// Gives `sink` each step of an action of `View::given`, with these arguments. They must lie in their ranges.
   void expandWith(const Word* state, uint32_t action, std::span<const Number> arguments, Effort& effort, Sink sink);
 
   /// Within a sink, whether a step term holds.

@@ -39,8 +39,8 @@ class RuleCompiler {
       action_ = &system_.actions[index_];
       guards_ = action_->internal ? &internal : &visible;
       contested_ = contestedVariables(system_, *action_);
-      const bool isListed = addCases();
-      if (!isListed || (space_.view.givenArguments && !action_->arguments.empty())) addCompound(!isListed);
+      const bool isGiven = !space_.view.given.empty() && space_.view.given[index_];
+      if (isGiven || !addCases()) addCompound(!isGiven);
     }
     space_.visible = visible.build();
     space_.internal = internal.build();

@@ -28,8 +28,9 @@ struct View {
   uint64_t mostValues = 1 << 16;  // An input with more values than this is sampled.
   /// Whether steps that differ only in their arguments are all listed. Otherwise one stands for those that do the same.
   bool everyArgument = false;
-  bool givenArguments = false;  // Whether `Expander::expandWith` will be called.
-  bool isLong = false;          // Whether the search is worth some milliseconds more of compiling.
+  /// By action, if it is not empty: whether only `Expander::expandWith` fires it.
+  std::vector<bool> given;
+  bool isLong = false;  // Whether the search is worth some milliseconds more of compiling.
 };
 
 /// The values that search gives an argument, a choice or a free initial value.

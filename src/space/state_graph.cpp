@@ -27,6 +27,23 @@ Number StateGraph::valueOf(uint32_t node, uint32_t variable) const {
   return space_.programs.numbers.decode(space_.variables[variable].read(state(node)));
 }
 
+uint32_t StateGraph::nodeOf(const State& state) {
+  absl::InlinedVector<Word, 8> packed(space_.words);
+  for (size_t i = 0; i < state.size(); ++i) {
+    if (space_.kept[i]) space_.variables[i].write(packed.data(), space_.programs.numbers.encode(state[i]));
+  }
+  return nodeOf(packed.data());
+}
+
+State StateGraph::unpack(uint32_t node) const {
+  State values;
+  values.reserve(space_.kept.size());
+  for (uint32_t i = 0; i < space_.kept.size(); ++i) {
+    values.push_back(space_.kept[i] ? valueOf(node, i) : someInitial(space_.system.variables[i]));
+  }
+  return values;
+}
+
 bool StateGraph::holds(uint32_t node, Entry condition) const {
   expander().load(state(node));
   return expander_->holds(condition);

@@ -42,10 +42,13 @@ class StateGraph {
   uint32_t starts() const { return starts_; }
   /// The node of a packed state, which is added if it is new.
   uint32_t nodeOf(const Word* state) { return add(state, kNone); }
+  uint32_t nodeOf(const State& state);
   uint32_t size() const { return states_.size(); }
   /// Valid until the next node is added.
   const Word* state(uint32_t node) const { return states_[node]; }
   Number valueOf(uint32_t node, uint32_t variable) const;
+  /// A variable that was sliced away has its `someInitial` value.
+  State unpack(uint32_t node) const;
   /// Whether a compiled state term holds. Not for use within the labeller.
   bool holds(uint32_t node, Entry condition) const;
 
