@@ -29,6 +29,13 @@ std::string typeText(const model::Parameter& parameter) {
          (range.isBounded() ? fmt::format(" in {}..{}", range.low->toString(), range.high->toString()) : "");
 }
 
+/// A JavaScript value that need not be a number or a Boolean is followed by `NAME.type`, whose first member says that
+/// it is.
+bool hasTag(const std::vector<model::Parameter>& parameters, size_t index) {
+  if (index + 1 == parameters.size() || !parameters[index + 1].labels) return false;
+  return parameters[index + 1].name == parameters[index].name + ".type";
+}
+
 void forEachPart(std::string_view list, const auto& visit) {
   size_t start = 0, depth = 0;
   bool inQuotes = false;
@@ -80,28 +87,46 @@ std::vector<Number> readArguments(const model::Event& event, std::span<const Arg
   const auto refuse = [&](const std::string& cause) {
     throw InputError(fmt::format("{} {}", event.name, cause), "write " + signatureOf(event));
   };
-  if (given.size() != parameters.size()) {
-    refuse(fmt::format("takes {}, not {}", plural(parameters.size(), "argument"), given.size()));
+  // With fewer than all, the arguments in a row are the values, and their tags follow from those.
+  const bool omitsTags = given.size() < parameters.size();
+  absl::InlinedVector<size_t, 8> positions;
+  for (size_t index = 0; index < parameters.size(); ++index) {
+    if (!omitsTags || index == 0 || !hasTag(parameters, index - 1)) positions.push_back(index);
   }
+  const auto refuseCount = [&] {
+    refuse(fmt::format("takes {}, not {}", plural(positions.size(), "argument"), given.size()));
+  };
+  if (given.size() > parameters.size()) refuseCount();
   std::vector<Number> values(parameters.size());
   absl::InlinedVector<bool, 8> isGiven(parameters.size());
   for (size_t position = 0; position < given.size(); ++position) {
     const std::string_view name = given[position].name, text = given[position].value;
-    size_t index = position;
-    if (!name.empty()) {
-      const auto named = std::find_if(parameters.begin(), parameters.end(), [&](auto& p) { return p.name == name; });
-      if (named == parameters.end()) refuse(fmt::format("has no argument '{}'", name));
-      index = named - parameters.begin();
-    }
+    if (name.empty() && position >= positions.size()) refuseCount();
+    const auto isNamed = [&](const model::Parameter& each) { return each.name == name; };
+    size_t index = name.empty() ? positions[position]
+                                : std::find_if(parameters.begin(), parameters.end(), isNamed) - parameters.begin();
+    if (index == parameters.size() && given.size() < positions.size()) refuseCount();
+    if (index == parameters.size()) refuse(fmt::format("has no argument '{}'", name));
     const model::Parameter& parameter = parameters[index];
     if (isGiven[index]) refuse(fmt::format("is given '{}' twice", parameter.name));
+    isGiven[index] = true;
     std::optional<Number> value = readValue(text, parameter.term, parameter.labels);
+    if (!value && omitsTags && hasTag(parameters, index)) {
+      ++index;
+      value = readValue(text, parameters[index].term, parameters[index].labels);
+    }
     if (!value) {
       throw InputError(
           fmt::format("'{}' of {} is {}, not '{}'", parameter.name, event.name, typeText(parameter), shortened(text)));
     }
     values[index] = std::move(*value);
-    isGiven[index] = true;
+  }
+  for (const size_t index : positions) {
+    if (isGiven[index]) continue;
+    const model::Parameter* tag = hasTag(parameters, index) ? &parameters[index + 1] : nullptr;
+    const std::optional<Number> missing = tag ? readValue("undefined", tag->term, tag->labels) : std::nullopt;
+    if (!missing) refuseCount();
+    if (!isGiven[index + 1]) values[index + 1] = *missing;
   }
   return values;
 }

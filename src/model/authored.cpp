@@ -12,11 +12,21 @@ bool isBookkeeping(const syntax::Expr& expr, const AddedNames& added) {
   return expr.kind == syntax::ExprKind::Name && added.contains(expr.text);
 }
 
+/// `if asked then known else unknown "..."` is the reader's memory of that code's value.
+syntax::ExprPtr withoutMemory(const syntax::Expr& expr, const AddedNames& added) {
+  if (expr.kind == syntax::ExprKind::If && isBookkeeping(*expr.operands[0], added) &&
+      isBookkeeping(*expr.operands[1], added))
+    return expr.operands[2];
+  syntax::Expr result = expr;
+  for (syntax::ExprPtr& operand : result.operands) operand = withoutMemory(*operand, added);
+  return std::make_shared<const syntax::Expr>(std::move(result));
+}
+
 void collectAuthored(const syntax::Expr& expr, const AddedNames& added, std::vector<syntax::ExprPtr>& conjuncts) {
   if (expr.kind == syntax::ExprKind::And) {
     for (const syntax::ExprPtr& operand : expr.operands) collectAuthored(*operand, added, conjuncts);
   } else if (!isBookkeeping(expr, added)) {
-    conjuncts.push_back(std::make_shared<const syntax::Expr>(expr));
+    conjuncts.push_back(withoutMemory(expr, added));
   }
 }
 

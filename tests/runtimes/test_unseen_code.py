@@ -24,7 +24,7 @@ class UnseenCode(ProgramTest):
         self.assertEqual(run_script("run_traps.js", *traps), ["bad"] * len(traps))
         for trap in traps:
             with self.subTest(trap.name):
-                self.call("assert", "always not bad", trap, exits=2 if trap.name.startswith(("config", "enq")) else 1)
+                self.call("assert", "always not bad", trap, exits=2 if trap.name.startswith("config") else 1)
 
     def test_a_timeout_that_finds_its_guard_false_does_not_come_again(self) -> None:
         file = self.write("m.js", """createMachine({ context: { ready: false }, initial: 'a', states: { end: {},
@@ -50,9 +50,9 @@ class UnseenCode(ProgramTest):
         self.assertEqual([state["M"] for state in states], ["loading", "loading"])
 
     def test_opposite_guards_that_are_not_translated_settle(self) -> None:
-        file = self.write("m.js", """createMachine({ context: { items: [] }, initial: 'empty', states: {
-            empty: { always: { guard: ({ context }) => context.items.length > 0, target: 'filled' } },
-            filled: { always: { guard: ({ context }) => context.items.length === 0, target: 'empty' } } } })""")
+        file = self.write("m.js", """createMachine({ initial: 'empty', states: {
+            empty: { always: { guard: () => localStorage.length > 0, target: 'filled' } },
+            filled: { always: { guard: () => localStorage.length === 0, target: 'empty' } } } })""")
         self.call("assert", "always (empty or filled)", file)
         self.call("run", "empty and next (filled and next (empty and next filled))", file)
 

@@ -51,21 +51,21 @@ ValuePtr remainderOf(const ValuePtr& value, const std::vector<std::string>& keys
 using Keys = std::optional<std::set<std::string>>;
 
 /// The keys that code reads of an import, or nothing if it also uses it as a whole. A module may export thousands.
-Keys keysRead(const Program& program, const Binding& import) {
+Keys keysRead(const Program& program, const Binding& imported) {
   Keys keys = std::set<std::string>();
-  import.module->root.walk([&](Node node) {
-    if (!keys || node == import.declaration || node.is("nested_type_identifier")) return false;
-  if (node.is("member_expression") && program.binding(node.field("object")) == &import) {
-    keys->emplace(node.field("property").text());
-    return false;
-  }
-  if (program.binding(node) == &import) keys.reset();
-  return true;
-});
-return keys;
-}  // namespace
+  imported.module->root.walk([&](Node node) {
+    if (!keys || node == imported.declaration || node.is("nested_type_identifier")) return false;
+    if (node.is("member_expression") && program.binding(node.field("object")) == &imported) {
+      keys->emplace(node.field("property").text());
+      return false;
+    }
+    if (program.binding(node) == &imported) keys.reset();
+    return true;
+  });
+  return keys;
+}
 
-}  // namespace fsmcheck::js
+}  // namespace
 
 ValuePtr Evaluator::lookUp(Node identifier, Frame& frame) {
   const Binding* binding = program_.binding(identifier);

@@ -1,6 +1,7 @@
 #include "import/js/cell.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "import/js/data.hpp"
 #include "import/js/operators.hpp"
@@ -12,9 +13,19 @@ namespace {
 /// Bounds the cells that code such as `list = list.next` would ask for.
 constexpr size_t kMaxFieldDepth = 4;
 
-bool isAbsence(const std::string& member) { return member == "null" || member == "undefined" || member == "NaN"; }
+/// What a field that is meant for a number or a Boolean commonly holds in its place.
+bool isAbsence(const std::string& member) {
+  return (kindsOf(*valueOfMember(member, {})) & (kNull | kUndefined | kNaN | kInfinite)) != 0;
+}
 
 bool isTextMember(const std::string& member) { return valueOfMember(member, {})->is(Kind::String); }
+
+bool isTag(const std::string& member) { return member == kNumberMember || member == kFlagMember; }
+
+Kinds kindsOfMember(const std::string& member) {
+  if (isTag(member)) return member == kNumberMember ? kFinite : kBoolean;
+  return kindsOf(*valueOfMember(member, {}));
+}
 
 }  // namespace
 
@@ -30,7 +41,8 @@ ValuePtr valueOfMember(const std::string& member, Node node) {
   if (member == "undefined") return undefined(node);
   if (member == "NaN") return notANumber(node);
   if (member == "true" || member == "false") return boolean(truthValue(member == "true"), node);
-  if (member == kNumberMember || member == kOtherMember || member == kFalsyMember) return opaque(node);
+  if (member == "Infinity" || member == "-Infinity") return number(member[0] == '-' ? -HUGE_VAL : HUGE_VAL, node);
+  if (isTag(member) || member == kOtherMember || member == kFalsyMember) return opaque(node);
   return string(member[0] == '\'' ? member.substr(1, member.size() - 2) : member, node);
 }
 
@@ -41,6 +53,15 @@ void forEachCell(Cell& cell, const std::function<void(Cell&)>& visit) {
 
 bool Shape::has(const std::string& member) const {
   return std::find(members.begin(), members.end(), member) != members.end();
+}
+
+void Contents::include(const Contents& more) {
+  number |= more.number;
+  grain = std::max(grain, more.grain);
+  boolean |= more.boolean;
+  anyText |= more.anyText;
+  unnamed |= more.unnamed;
+  literals.insert(more.literals.begin(), more.literals.end());
 }
 
 Cell::Cell(Data& data, Role role, Cell* parent, std::string key, Place place)
@@ -63,10 +84,15 @@ void Cell::expectLiteral(const std::string& member) {
   if (uses_.literals.insert(member).second) data_.usesChanged();
 }
 
+void Cell::expectTypeTest() {
+  learn(uses_.typeTest);
+  expectValue();
+}
+
 const Contents& Cell::contents() const {
-  static const Contents kAnything{.open = true};
+  static const Contents kOpen{.open = true};
   if (role_ != Role::Payload) return written_;
-  return declared_ ? *declared_ : kAnything;
+  return declared_ ? *declared_ : kOpen;
 }
 
 Shape Cell::shape() const {
@@ -80,29 +106,45 @@ Shape Cell::shape() const {
   Shape shape;
   shape.number = holds.number || (holds.open && uses_.number);
   shape.grain = std::max(holds.grain, holds.open && shape.number ? Grain::Exact : Grain::Whole);
-  const bool onlyTested =
-      uses_.truth && !uses_.compared && !uses_.value && !shape.number && literals.empty() && !holds.other;
+  if (uses_.fraction && role_ == Role::Payload && shape.grain == Grain::Exact) shape.grain = Grain::Nearest;
+  const bool isOnlyTested = !uses_.compared && !uses_.value && !shape.number && literals.empty() && holds.unnamed == 0;
   const bool isBoolean = holds.boolean || (holds.open && uses_.boolean);
-  const bool boolean = isBoolean || holds.truth || (holds.open && onlyTested);
-  const bool keepsType = (shape.number || boolean) && std::all_of(literals.begin(), literals.end(), isAbsence);
-  const bool other = holds.other || holds.anyText || (holds.open && !keepsType);
-  if (literals.empty() && !other && !(shape.number && boolean)) {
-    shape.flag = boolean;
-    shape.isOnlyTested = boolean && !isBoolean;
-    return shape;
-  }
-  if (boolean) literals.insert({"false", "true"});
-  shape.members.assign(literals.begin(), literals.end());
-  if (shape.number) shape.members.push_back(kNumberMember);
+  const bool boolean = isBoolean || holds.truth || (holds.open && isOnlyTested && uses_.truth);
+  const bool keepsType =
+      (shape.number || boolean) && !uses_.typeTest && std::all_of(literals.begin(), literals.end(), isAbsence);
+  const bool other = holds.unnamed != 0 || holds.anyText || (holds.open && !keepsType);
+  shape.flag = boolean && literals.empty() && !other && !shape.number;
+  const bool mayLack = holds.mayLack || (holds.open && (shape.number || boolean));
+  if (shape.flag && isOnlyTested) return {.flag = true, .isOnlyTested = mayLack || holds.truth};
+  shape.isPresumed = holds.open && !other;
+  if (mayLack) literals.insert("undefined");
+  if (literals.empty() && !other && !(shape.number && boolean)) return shape;
+
+  if (boolean && !shape.flag) literals.insert({"false", "true"});
+  if (holds.open && shape.number && role_ != Role::Payload) literals.insert("NaN");
+  if (holds.open && shape.number && uses_.typeTest) literals.insert({"NaN", "Infinity", "-Infinity"});
+  if (shape.number || shape.flag) shape.members.push_back(shape.number ? kNumberMember : kFlagMember);
+  shape.members.insert(shape.members.end(), literals.begin(), literals.end());
   if (other) shape.members.push_back(kOtherMember);
   if (holds.falsy || (other && holds.open && uses_.truth)) shape.members.push_back(kFalsyMember);
   return shape;
 }
 
+Kinds Cell::kinds() const {
+  const Contents& holds = contents();
+  if (isRoot()) return kObject;
+  if (!isTracked()) return kAnything;
+  Kinds all = holds.unnamed | (holds.open || holds.truth ? kAnything : 0) | (holds.mayLack ? kUndefined : 0) |
+              (holds.number ? kFinite : 0) | (holds.boolean ? kBoolean : 0) | (holds.anyText ? kText : 0);
+  for (const std::string& member : holds.literals) all |= kindsOfMember(member);
+  return all;
+}
+
 bool Cell::isModelled() const {
   if (isRoot() || !isTracked()) return false;
   const Shape own = shape();
-  if (own.has(kOtherMember)) return uses_.number || uses_.boolean || uses_.truth || uses_.compared;
+  if (own.has(kOtherMember) && !own.number)
+    return uses_.number || uses_.boolean || uses_.truth || uses_.compared || uses_.presence || uses_.typeTest;
   return own.number || own.flag || (!own.members.empty() && own.members != std::vector<std::string>{"undefined"});
 }
 
@@ -117,7 +159,7 @@ std::string Cell::variable() const {
   return data_.distinctName(path(), role_, shape().has(path()));
 }
 
-std::string Cell::enumVariable() const { return shape().number ? variable() + ".type" : variable(); }
+std::string Cell::enumVariable() const { return shape().isTagged() ? variable() + ".type" : variable(); }
 
 ExprPtr Cell::enumMember(const std::string& member) const { return data_.enumMember(*this, member); }
 
@@ -129,28 +171,66 @@ ValuePtr Cell::member(const std::string& key, unsigned snapshot, Node node) {
   const bool isNew =
       std::none_of(children_.begin(), children_.end(), [&](const Cell& each) { return each.key_ == key; });
   const bool isBuiltIn = !isRoot() && isNew && (key == "length" || key == "size");
+  if (key == "length" && (kinds() & ~(kArray | kText | kNull | kUndefined)) == 0) {
+    if (declared_) data_.trustType(*this);
+    return opaque(node, kFinite | (kinds() & (kNull | kUndefined) ? kUndefined : 0), Grain::Whole);
+  }
   if (contents().foreign || isBuiltIn || depth() == kMaxFieldDepth) return opaque(node);
   return child(key, node.place()).reference(snapshot, node);
 }
 
+ValuePtr Cell::unmodelled(Node node) const {
+  return opaque(node, kinds(), std::max(contents().grain, kinds() & kAnything ? Grain::Exact : Grain::Whole));
+}
+
 ValuePtr Cell::read(unsigned snapshot, Node node) {
   const Shape own = shape();
-  if (isRoot() || !isTracked() || mutation()) return opaque(node);
+  if (declared_ && role_ == Role::Payload) data_.trustType(*this);
+  if (isRoot() || !isTracked() || mutation()) return unmodelled(node);
+  if (own.isPresumed) data_.presume(*this);
   if (own.members.size() == 1 && !own.has(kOtherMember)) return valueOfMember(own.members[0], node);
-  if (!isModelled()) return opaque(node);
+  if (!isModelled()) return unmodelled(node);
   const auto load = [&](const std::string& name) { return readAt(snapshot, name, node.place()); };
-  if (own.flag) return boolean(load(variable()), node);
-  if (own.members.empty()) return number(load(variable()), own.grain, node);
+  const auto plain = [&] {
+    return own.flag ? boolean(load(variable()), node) : number(load(variable()), own.grain, node);
+  };
+  if (own.members.empty()) return plain();
   ValuePtr symbol = share({.kind = Kind::Symbol, .node = node, .expr = load(enumVariable()), .cell = this});
-  if (!own.number) return symbol;
-  return choose(binary(ExprKind::Equal, symbol->expr, enumMember(kNumberMember)),
-                number(load(variable()), own.grain, node), symbol, node);
+  if (!own.isTagged()) return symbol;
+  return choose(binary(ExprKind::Equal, symbol->expr, enumMember(own.members[0])), plain(), symbol, node);
+}
+
+ExprPtr Cell::isSurelyAbsent(unsigned snapshot, Node node) {
+  ExprPtr absent = truthValue(false);
+  if (isRoot() || !isTracked() || mutation()) return absent;
+  const Shape own = shape();
+  for (const char* member : {"null", "undefined"}) {
+    if (!own.has(member)) continue;
+    if (own.members.size() == 1) return truthValue(true);
+    learn(uses_.presence);
+    absent =
+        either(absent, binary(ExprKind::Equal, readAt(snapshot, enumVariable(), node.place()), enumMember(member)));
+  }
+  return absent;
+}
+
+ExprPtr Cell::mayBeUndefined(unsigned snapshot, Node node) {
+  if (!isModelled()) return truthValue(true);
+  const Shape own = shape();
+  if (own.members.empty())
+    return own.isOnlyTested ? negation(readAt(snapshot, variable(), node.place())) : truthValue(false);
+  for (const std::string& member : {std::string("undefined"), kFalsyMember, kOtherMember}) {
+    if (!own.has(member)) continue;
+    if (own.members.size() == 1) return truthValue(true);
+    return binary(ExprKind::Equal, readAt(snapshot, enumVariable(), node.place()), enumMember(member));
+  }
+  return truthValue(false);
 }
 
 /// Whatever is asked of a copy is asked of the original.
 void Cell::askOf(Cell& source) {
   const Contents& holds = contents();
-  const bool isScalar = !holds.other && std::all_of(holds.literals.begin(), holds.literals.end(), isAbsence);
+  const bool isScalar = holds.unnamed == 0 && std::all_of(holds.literals.begin(), holds.literals.end(), isAbsence);
   if (uses_.number || (holds.number && isScalar)) source.expectNumber();
   if (uses_.boolean || (holds.boolean && isScalar)) source.expectBoolean();
   if (uses_.truth) source.expectTruth();
@@ -160,7 +240,31 @@ void Cell::askOf(Cell& source) {
   }
   if (uses_.compared) source.expectComparison();
   if (uses_.value) source.expectValue();
+  if (uses_.fraction) source.expectFraction();
+  if (uses_.typeTest) source.expectTypeTest();
   for (const std::string& member : std::set(uses_.literals)) source.expectLiteral(member);
+  // A formula may ask for any member, so the source's `other` must stand for none of them.
+  for (const std::string& member : isModelled() ? holds.literals : std::set<std::string>()) {
+    if (isTextMember(member) && (source.kinds() & (kAnything | kText)) != 0) source.expectLiteral(member);
+  }
+}
+
+void Cell::absorbOpaque(const Value& value) {
+  const auto mayBe = [&](Kinds kinds) { return (value.kinds & kinds) != 0; };
+  Contents given{.number = mayBe(kFinite),
+                 .grain = mayBe(kFinite) ? value.grain : Grain::Whole,
+                 .boolean = mayBe(kBoolean),
+                 .anyText = mayBe(kText),
+                 .unnamed = static_cast<Kinds>(value.kinds & (kArray | kObject))};
+  for (const char* member : {"NaN", "Infinity", "-Infinity", "null", "undefined"}) {
+    if (mayBe(kindsOfMember(member))) given.literals.insert(member);
+  }
+  written_.include(given);
+  written_.foreign |= mayBe(kAnything | kText | kArray | kObject);
+  if (!mayBe(kAnything)) return;
+  if (!declared_) return void(written_.open = true);
+  written_.include(*declared_);
+  data_.trustType(*this);
 }
 
 void Cell::absorb(const ValuePtr& value) {
@@ -174,32 +278,41 @@ void Cell::absorb(const ValuePtr& value) {
     case Kind::Undefined:
     case Kind::Null:
     case Kind::NotANumber:
+    case Kind::Infinite:
     case Kind::String:
       written_.literals.insert(*memberFor(*value));
       written_.foreign |= value->is(Kind::String);
       return;
     case Kind::Object:
-      written_.other = true;
+      written_.unnamed |= kObject;
       written_.foreign |= value->isShared;
       return;
     case Kind::Cell:
     case Kind::Symbol: break;
-    case Kind::Opaque: written_.open = written_.foreign = true; return;
-    default: written_.other = written_.foreign = true; return;
+    case Kind::Opaque: return absorbOpaque(*value);
+    case Kind::Library:
+      if (!value->called) return absorb(opaque(value->node));
+      [[fallthrough]];
+    default:
+      written_.unnamed |= value->is(Kind::Array) ? kArray : kObject;
+      written_.foreign = true;
+      return;
   }
   Cell& source = *value->cell;
   if (source.isRoot() || !source.isTracked()) return absorb(opaque(value->node));
+  if (source.declared_ && source.role_ == Role::Payload) data_.trustType(source);
   askOf(source);
   const Shape from = source.shape();
-  written_.inferred |= !source.isCertain();
   written_.foreign |= source.role_ == Role::Payload ? role_ == Role::State : source.contents().foreign;
   (from.isOnlyTested ? written_.truth : written_.boolean) |= from.flag;
   written_.number |= from.number;
   written_.grain = std::max(written_.grain, from.grain);
-  written_.other |= from.has(kOtherMember);
+  written_.mayLack |= from.flag && from.isTagged();
+  if (from.isPresumed) data_.presume(source);
+  if (from.has(kOtherMember)) written_.unnamed |= source.kinds() & (kAnything | kText | kArray | kObject);
   written_.falsy |= from.has(kFalsyMember);
   for (const std::string& member : from.members) {
-    if (!valueOfMember(member, {})->is(Kind::Opaque)) written_.literals.insert(member);
+    if (!from.flag && !valueOfMember(member, {})->is(Kind::Opaque)) written_.literals.insert(member);
   }
 }
 
@@ -219,6 +332,9 @@ Block Cell::write(const ValuePtr& value, Writer writer) {
     if (mutation()) absorb(opaque(mutation()));
     if (written_ != before) data_.contentsChanged();
     if (isModelled() && (!mutation() || value->node == mutation())) block = writeOwn(force(value), writer.place);
+    if (role_ == Role::State && depth() == 1 && data_.isWatched(key_))
+      block.push_back(mark(kAssigned + key_, truthValue(true), writer.place));
+    if (role_ == Role::State && written_.foreign && !textOf(*value)) data_.noteLoss();
     if (written_.foreign) return block;
   }
   if (role_ == Role::State && depth() < kMaxFieldDepth) {
@@ -248,18 +364,47 @@ Block Cell::writeOwn(const ValuePtr& value, Place place) const {
   if (value->is(Kind::Choice)) {
     branch(value->expr, value->items[0], value->items[1]);
   } else if (value->is(Kind::Opaque)) {
-    if (!own.members.empty()) set(enumVariable(), unknown(value->node));
-    if (own.number || own.flag) set(variable(), unknown(value->node));
+    block = writeOpaque(*value, place);
   } else if (own.members.empty()) {
-    if (value->expr) set(variable(), value->expr);
-  } else if (value->is(Kind::Bool) && !memberFor(*value)) {
+    if (own.isOnlyTested || value->expr) set(variable(), own.isOnlyTested ? truthOf(value) : value->expr);
+  } else if (value->is(Kind::Bool) && !own.flag && !memberFor(*value)) {
     branch(value->expr, valueOfMember("true", value->node), valueOfMember("false", value->node));
+  } else if (value->is(Kind::Library) && !value->called) {
+    block = writeOpaque(*opaque(value->node), place);
   } else {
-    const bool isNumber = value->is(Kind::Number);
-    const std::string member = isNumber ? kNumberMember : memberFor(*value).value_or(kOtherMember);
-    set(enumVariable(), value->is(Kind::Symbol) ? translateMember(*value) : enumMember(member));
-    if (own.number) set(variable(), isNumber ? value->expr : numeral(0));
+    const bool isPlain = value->is(own.flag ? Kind::Bool : Kind::Number) && own.isTagged();
+    const std::string member = isPlain ? own.members[0] : memberFor(*value).value_or(kOtherMember);
+    const ExprPtr tag = value->is(Kind::Symbol) ? translateMember(*value) : enumMember(member);
+    set(enumVariable(), tag);
+    if (own.isTagged()) set(variable(), isPlain ? value->expr : own.flag ? truthValue(false) : numeral(0));
   }
+  return block;
+}
+
+Block Cell::writeOpaque(const Value& value, Place place) const {
+  const Shape own = shape();
+  const auto fits = [&](const std::string& member) {
+    const bool isUnnamed = member == kOtherMember || member == kFalsyMember;
+    const Kinds kinds = isUnnamed ? kText | kArray | kObject : kindsOfMember(member);
+    return (value.kinds & (kAnything | kinds)) != 0;
+  };
+  std::vector<std::string> fitting;
+  std::copy_if(own.members.begin(), own.members.end(), std::back_inserter(fitting), fits);
+  const ExprPtr blank = own.flag ? truthValue(false) : numeral(0);
+  Block block;
+  if (own.number || own.flag) {
+    const bool isSet = own.members.empty() || fits(own.members[0]);
+    block.push_back(assignment(variable(), isSet ? unknown(value.node) : blank, place));
+  }
+  if (fitting.empty()) return block;
+  block.push_back(
+      assignment(enumVariable(), fitting.size() == 1 ? enumMember(fitting[0]) : unknown(value.node), place));
+  ExprPtr isMisfit = truthValue(false);
+  for (const std::string& member : fitting.size() > 1 ? own.members : std::vector<std::string>()) {
+    if (!fits(member))
+      isMisfit = either(isMisfit, binary(ExprKind::Equal, js::variable(enumVariable(), place), enumMember(member)));
+  }
+  appendIf(block, isMisfit, {assignment(enumVariable(), enumMember(fitting[0]), place)}, {}, place);
   return block;
 }
 
@@ -269,7 +414,7 @@ ExprPtr Cell::translateMember(const Value& symbol) const {
   if (members == shape().members) return symbol.expr;
   ExprPtr result;
   for (auto member = members.rbegin(); member != members.rend(); ++member) {
-    if (*member == kNumberMember) continue;
+    if (isTag(*member)) continue;
     const ExprPtr same = binary(ExprKind::Equal, symbol.expr, symbol.cell->enumMember(*member));
     result = result ? conditional(same, enumMember(*member), result) : enumMember(*member);
   }

@@ -2,7 +2,7 @@
 //
 // JavaScript declares no types, so a cell learns its own. It records what is written to it and what is asked of it,
 // and the machine is translated again until no cell learns more (Data::settle). In the end it is a number, a flag, an
-// enum of the literals that matter to it, or a number with an enum beside it.
+// enum of the literals that matter to it, or a number or a flag with an enum beside it for when it holds none.
 #pragma once
 
 #include <list>
@@ -17,11 +17,12 @@ namespace fsmcheck::js {
 class Data;
 
 /// The members of a cell's enum that stand for no one literal.
-inline const std::string kNumberMember = "number";  // The value is in the number beside the enum.
+inline const std::string kNumberMember = "number";  // The value is in the number beside the enum,
+inline const std::string kFlagMember = "boolean";   // or in the flag.
 inline const std::string kOtherMember = "other";    // Any value that no member names.
 inline const std::string kFalsyMember = "falsy";    // Where truth is tested, those of the others that are false.
 
-/// The enum member for a constant string, Boolean, `null` or `undefined`.
+/// The enum member for a constant that is no finite number.
 std::optional<std::string> memberFor(const Value& value);
 /// The reverse; opaque for a member that stands for many values.
 ValuePtr valueOfMember(const std::string& member, Node node);
@@ -31,9 +32,12 @@ struct Shape {
   Grain grain = Grain::Whole;
   bool flag = false;
   bool isOnlyTested = false;  // A flag that stands for the truth of any value, rather than for a Boolean.
+  bool isPresumed = false;    // Nothing but its use says that it holds a number or a Boolean, if it holds anything.
   std::vector<std::string> members;
 
   bool has(const std::string& member) const;
+  /// Whether an enum stands beside the number or flag.
+  bool isTagged() const { return (number || flag) && !members.empty(); }
 };
 
 /// What may be in a cell.
@@ -43,13 +47,14 @@ struct Contents {
   bool boolean = false;
   bool truth = false;  // That of any value; see Shape::isOnlyTested.
   bool anyText = false;
-  bool other = false;
+  Kinds unnamed = 0;  // What it holds that is no number, Boolean or literal.
   bool falsy = false;
-  bool open = false;      // Anything at all, which is taken to be of the type that it is used as.
-  bool inferred = false;  // Something that came from an open cell.
-  bool foreign = false;   // An object that code elsewhere made, and may change.
+  bool open = false;     // Anything at all. It gets the variables that its uses call for, and `other` for the rest.
+  bool mayLack = false;  // A Boolean from such a cell, which stays a flag though it may be undefined.
+  bool foreign = false;  // An object that code elsewhere made, and may change.
   std::set<std::string> literals;
 
+  void include(const Contents& more);
   bool operator==(const Contents&) const = default;
 };
 
@@ -66,11 +71,14 @@ class Cell {
   Role role() const { return role_; }
   const std::string& key() const { return key_; }
   Place place() const { return place_; }
+  std::string path() const;
+  /// The key of the root's field that it lies in. Empty for the root.
+  std::string rootField() const { return isRoot() ? "" : parent_->isRoot() ? key_ : parent_->rootField(); }
   std::list<Cell>& children() { return children_; }
   /// Adds it if it is new.
   Cell& child(const std::string& key, Place place);
-  /// Says what a payload's field holds, which is otherwise anything.
-  Contents& declare() { return declared_ ? *declared_ : declared_.emplace(); }
+  /// Gives its TypeScript type, which says what it gets from outside and from code that is not followed.
+  void declare(Contents type) { declared_ = std::move(type); }
 
   // What is asked of it.
   void expectNumber() { learn(uses_.number); }
@@ -80,11 +88,18 @@ class Cell {
   /// As an operand, where more than its truth matters.
   void expectValue() { learn(uses_.value); }
   void expectLiteral(const std::string& member);
+  /// A number is compared with a fraction that no double is, so it may be one too.
+  void expectFraction() { learn(uses_.fraction); }
+  /// `typeof` and the like. Afterwards `other` stands for no number of any kind.
+  void expectTypeTest();
 
   Shape shape() const;
-  /// Whether its type is known, rather than taken from its use.
-  bool isCertain() const { return !contents().open && !contents().inferred; }
-  bool mayHoldObject() const { return contents().other || contents().open; }
+  Kinds kinds() const;
+  bool mayHoldObject() const { return (kinds() & (kArray | kObject | kAnything)) != 0; }
+  /// Whether nothing in the files says what it holds.
+  bool isUntypedPayload() const { return role_ == Role::Payload && !isRoot() && !declared_; }
+  /// The event whose payload it is part of, or the name of its scratch cell.
+  const std::string& origin() const { return isRoot() ? key_ : parent_->origin(); }
   /// Whether it has variables. Data that is merely stored, and that no literal describes, does not.
   bool isModelled() const;
   /// The code that may change it in place, or null.
@@ -95,8 +110,12 @@ class Cell {
 
   ValuePtr reference(unsigned snapshot, Node node);
   ValuePtr member(const std::string& key, unsigned snapshot, Node node);
-  /// A Number, Bool, Symbol or constant, or a Choice between a Number and one of those.
+  /// A Number, Bool, Symbol or constant, or a Choice between a Number or Bool and a Symbol.
   ValuePtr read(unsigned snapshot, Node node);
+  /// When it holds a `null` or `undefined` that the files show. Asking adds none.
+  ExprPtr isSurelyAbsent(unsigned snapshot, Node node);
+  /// When its variables, as they are, leave it open that it is undefined.
+  ExprPtr mayBeUndefined(unsigned snapshot, Node node);
 
   struct Writer {
     Place place;
@@ -115,6 +134,9 @@ class Cell {
     bool truth = false;
     bool compared = false;
     bool value = false;
+    bool fraction = false;
+    bool typeTest = false;
+    bool presence = false;
     std::set<std::string> literals;
   };
 
@@ -122,11 +144,13 @@ class Cell {
   bool isRoot() const { return parent_ == nullptr; }
   bool isTracked() const { return isRoot() || (!parent_->contents().foreign && parent_->isTracked()); }
   size_t depth() const { return isRoot() ? 0 : parent_->depth() + 1; }
-  std::string path() const;
   void learn(bool& use);
   void askOf(Cell& source);
   void absorb(const ValuePtr& value);
+  void absorbOpaque(const Value& value);
   Block writeOwn(const ValuePtr& value, Place place) const;
+  Block writeOpaque(const Value& value, Place place) const;
+  ValuePtr unmodelled(Node node) const;
   ExprPtr translateMember(const Value& symbol) const;
 
   Data& data_;

@@ -1,15 +1,28 @@
 #include "import/js/data.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "syntax/printer.hpp"
 
 namespace fsmcheck::js {
 namespace {
 
 using syntax::Type;
+
+/// A free choice that stands for the first part of the expression that is no constant. Null if all are.
+ExprPtr firstVarying(const ExprPtr& expr) {
+  if (expr->kind == ExprKind::Unknown) return expr;
+  if (expr->kind == ExprKind::Name) return unknown(expr->text, expr->place);
+  if (expr->kind == ExprKind::Member) return nullptr;
+  for (const ExprPtr& operand : std::span(expr->operands).subspan(expr->kind == ExprKind::Call ? 1 : 0)) {
+    if (ExprPtr found = firstVarying(operand)) return found;
+  }
+  return nullptr;
+}
 
 }  // namespace
 
@@ -53,10 +66,20 @@ Block Data::mutate() {
   return changes;
 }
 
+std::set<std::string, std::less<>> Data::nullableKeys() {
+  std::set<std::string, std::less<>> keys;
+  forEachCell(root_, [&](Cell& cell) {
+    if ((cell.kinds() & (kNull | kUndefined)) != 0) keys.insert(cell.key());
+  });
+  return keys;
+}
+
 void Data::settle(const std::function<void()>& translate) {
   constexpr int kMaxRounds = 1000;
   for (int round = 0; round < kMaxRounds; ++round) {
     usesChanged_ = contentsChanged_ = false;
+    trusted_.clear();
+    presumed_.clear();
     initial_.clear();
     originals_.clear();
     enums_.clear();
@@ -71,16 +94,23 @@ void Data::settle(const std::function<void()>& translate) {
 }
 
 void Data::start(const Block& block) {
-  for (const syntax::Statement& statement : block) {
-    // Nothing is known before the start, so whatever is not a constant is free.
-    ExprPtr free;
-    forEachNode(statement.value, [&](const syntax::Expr& expr) {
-      if (expr.kind == ExprKind::Unknown) free = unknown(expr.text, expr.place);
-    });
-    forEachStatement({statement}, [&](const syntax::Statement& inner) {
-      if (inner.target) initial_[inner.target->text] = free ? free : inner.value;
-    });
-  }
+  // Nothing is known before the start, so a variable is free unless every branch gives it the one constant.
+  std::map<std::string, ExprPtr> values;
+  const std::function<void(const Block&, const ExprPtr&)> read = [&](const Block& statements, const ExprPtr& cause) {
+    for (const syntax::Statement& statement : statements) {
+      const ExprPtr varying = firstVarying(statement.value);
+      if (!statement.target) {
+        for (const Block* side : {&statement.body, &statement.otherwise}) read(*side, cause ? cause : varying);
+        continue;
+      }
+      const ExprPtr value = varying ? varying : statement.value;
+      const auto [entry, isNew] = values.try_emplace(statement.target->text, value);
+      if (isNew || (cause && entry->second->kind == ExprKind::Unknown)) continue;
+      entry->second = !cause || syntax::print(*entry->second) == syntax::print(*value) ? value : cause;
+    }
+  };
+  read(block, nullptr);
+  for (auto& [name, value] : values) initial_[name] = std::move(value);
 }
 
 Block Data::rest(Cell& cell, Place place) {
@@ -172,10 +202,11 @@ void Data::declare(syntax::File& file) {
   for (const Part& part : allVariables()) {
     const std::string& name = part.variable.name.text;
     declareType(part);
-    body.variables.push_back(part.variable);
+    body.variables.emplace_back(part.variable).added = part.cell->role() == Cell::Role::Scratch;
     if (initial_.contains(name)) body.variables.back().initial = initial_[name];
     for (const auto& [copy, original] : originals_) {
-      if (original == name) body.variables.emplace_back(part.variable).name.text = copy;
+      if (original == name)
+        body.variables.push_back({{copy, part.variable.name.place}, part.variable.type, part.variable.initial, true});
     }
   }
 
@@ -190,7 +221,9 @@ void Data::declare(syntax::File& file) {
   }
   for (syntax::Event& event : body.events) {
     for (const Part& part : partsOf(payload(event.name.text))) {
-      if (!readByEvent[event.name.text].contains(part.variable.name.text)) continue;
+      // A log gives the value with its type, so the one never comes without the other.
+      const std::set<std::string>& read = readByEvent[event.name.text];
+      if (!read.contains(part.variable.name.text) && !read.contains(part.cell->enumVariable())) continue;
       declareType(part);
       event.parameters.push_back({part.variable.name, part.variable.type});
     }

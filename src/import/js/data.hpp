@@ -37,6 +37,24 @@ class Data {
   bool mayShare() const { return mayShare_; }
   void noteSharing() { usesChanged_ |= !std::exchange(mayShare_, true); }
 
+  /// The keys of the fields that may hold a `null` or `undefined` of the machine's own making.
+  std::set<std::string, std::less<>> nullableKeys();
+  /// Notes that the translation relies on the cell's declared type.
+  void trustType(Cell& cell) { trusted_.insert(&cell); }
+  /// The cells on whose declared types it does.
+  const std::set<Cell*>& trusted() const { return trusted_; }
+
+  /// Notes that it relies on a cell with no type to hold what it is used as.
+  void presume(Cell& cell) { presumed_.insert(&cell); }
+  const std::set<Cell*>& presumed() const { return presumed_; }
+
+  /// Has each assignment to this field of the root leave a mark. The empty key stands for all.
+  void watch(const std::string& key) { usesChanged_ |= watched_.insert(key).second; }
+  bool isWatched(const std::string& key) const { return watched_.contains(key) || watched_.contains(""); }
+  /// A value was stored of which the variables do not tell everything.
+  void noteLoss() { hasLost_ = true; }
+  bool takeLoss() { return std::exchange(hasLost_, false); }
+
   /// Calls `translate` until the cells have learnt their types, so that its last result holds.
   void settle(const std::function<void()>& translate);
   void usesChanged() { usesChanged_ = true; }
@@ -75,11 +93,15 @@ class Data {
   std::map<std::string, Cell> payloads_;
   std::map<std::string, Cell> scratches_;
   Mutations mutations_;
+  std::set<std::string> watched_;
+  bool hasLost_ = false;
   bool mayShare_ = false;
   bool usesChanged_ = false;
   bool contentsChanged_ = false;
 
   // Of the present translation.
+  std::set<Cell*> trusted_;
+  std::set<Cell*> presumed_;
   std::map<std::string, ExprPtr> initial_;
   std::map<std::string, std::string> originals_;           // By copy.
   std::map<std::vector<std::string>, std::string> enums_;  // Cells with the same members share one.

@@ -1,11 +1,9 @@
 // The evaluator's expressions.
 #include <algorithm>
 
-#include <fmt/core.h>
-
-#include "base/diagnostics.hpp"
 #include "import/js/cell.hpp"
 #include "import/js/evaluator.hpp"
+#include "import/js/fingerprint.hpp"
 #include "import/js/operators.hpp"
 
 namespace fsmcheck::js {
@@ -19,8 +17,8 @@ constexpr size_t kMaxItems = 100'000;
 ValuePtr parseNumber(Node node) {
   std::string digits(node.text());
   std::erase(digits, '_');
-  if (digits.ends_with('n')) return opaque(node);
-  if (digits.size() > 1 && digits[0] == '0' && digits[1] != '.' && digits[1] != 'e') {
+  if (digits.ends_with('n')) return opaque(node);  // A BigInt.
+  if (digits.size() > 1 && digits[0] == '0' && digits[1] != '.' && digits[1] != 'e' && digits[1] != 'E') {
     const int marker = std::tolower(digits[1]);
     if (marker != 'x' && marker != 'o' && marker != 'b') return opaque(node);
     if (marker != 'x') return number(std::strtoull(digits.c_str() + 2, nullptr, marker == 'o' ? 8 : 2), node);
@@ -34,6 +32,21 @@ ValuePtr knownAs(bool truth, const ValuePtr& value) {
   Value known = *value;
   known.truthy = truth;
   return share(std::move(known));
+}
+
+/// A hole, as in `[a, , b]`, leaves no node, only a comma more.
+bool hasHoles(Node list) {
+  const char* from = list.text().data();
+  std::ptrdiff_t allowed = 0;
+  const auto hasHoleBefore = [&](const char* to) {
+    const std::string between = withoutComments({from, to});
+    return std::count(between.begin(), between.end(), ',') > std::exchange(allowed, 1);
+  };
+  for (const Node item : list.children()) {
+    if (hasHoleBefore(item.text().data())) return true;
+    from = item.text().data() + item.text().size();
+  }
+  return hasHoleBefore(list.text().data() + list.text().size());
 }
 
 bool hasEffect(const Value& value) {
@@ -54,7 +67,28 @@ ValuePtr Evaluator::evaluate(Node node, Frame& frame) {
   ++depth_;
   ValuePtr value = dispatch(unwrap(node), frame);
   --depth_;
-  return value;
+  return identifies_ ? identify(std::move(value), unwrap(node), frame) : value;
+}
+
+ValuePtr Evaluator::identify(ValuePtr value, Node node, const Frame& frame) {
+  const bool isChoice =
+      value->is(Kind::Bool) && value->expr->kind == ExprKind::Unknown && identityOf(*value->expr).empty();
+  if ((!isChoice && (!value->is(Kind::Opaque) || value->print)) || node.is("identifier")) return value;
+  const auto print = std::make_shared<const Fingerprint>(fingerprints_.of(node, frame.locals));
+  if (!print->isPure || fingerprints_.seesChanges(*print)) return value;
+  pureCode_.try_emplace(identityOf(*print), print);
+  Value known = *value;
+  if (isChoice) {
+    known.expr = identified(value->expr, identityOf(*print));
+  } else {
+    known.print = print;
+  }
+  return share(std::move(known));
+}
+
+const Fingerprint* Evaluator::pureCode(const std::string& identity) const {
+  const auto found = pureCode_.find(identity);
+  return found == pureCode_.end() ? nullptr : found->second.get();
 }
 
 ValuePtr Evaluator::call(const ValuePtr& function, const Values& arguments, Node node) {
@@ -78,29 +112,22 @@ ValuePtr Evaluator::dispatch(Node node, Frame& frame) {
   if (kind == "number") return parseNumber(node);
   if (kind == "true" || kind == "false" || kind == "null" || kind == "undefined")
     return valueOfMember(std::string(kind), node);
-  if (kind == "identifier" || kind == "shorthand_property_identifier") return lookUp(node, frame);
+  if (kind == "identifier" || kind == "shorthand_property_identifier") {
+    // Whatever defines it has run before, without throwing.
+    const Thrown before = thrown_;
+    ValuePtr value = lookUp(node, frame);
+    thrown_ = before;
+    return value;
+  }
   if (kind == "template_string") return evaluateTemplate(node, frame);
-  if (kind == "call_expression") return evaluateCall(node, frame);
+  if (kind == "call_expression" || kind == "member_expression" || kind == "subscript_expression") {
+    ExprPtr isCut = truthValue(false);
+    return evaluateChain(node, frame, isCut);
+  }
   if (kind == "binary_expression") return evaluateBinary(node, node.field("operator").kind(), frame);
   if (isFunction(node)) return share({.kind = Kind::Function, .node = node, .captured = frame.locals});
   if (kind == "unary_expression") {
     return applyUnary(node.field("operator").kind(), evaluate(node.field("argument"), frame), node);
-  }
-  if (kind == "member_expression") {
-    const ValuePtr member =
-        memberOf(evaluate(node.field("object"), frame), std::string(node.field("property").text()), node);
-    return member->is(Kind::Opaque) ? opaque(node) : member;
-  }
-  if (kind == "subscript_expression") {
-    const ValuePtr object = evaluate(node.field("object"), frame);
-    const ValuePtr index = evaluate(node.field("index"), frame);
-    if (index->cell && object->is(Kind::Object)) {
-      for (const Field& field : object->fields) index->cell->expectLiteral(*memberFor(*string(field.key, node)));
-    }
-    return distribute(enumerate(index), [&](const ValuePtr& key) {
-      const auto text = textOf(*key);
-      return text ? memberOf(object, *text, node) : opaque(node);
-    });
   }
   if (kind == "ternary_expression") {
     const ExprPtr condition = truthOf(evaluate(node.field("condition"), frame));
@@ -108,20 +135,38 @@ ValuePtr Evaluator::dispatch(Node node, Frame& frame) {
     return choose(condition, then, evaluateUnder(negation(condition), node.field("alternative"), frame), node);
   }
   if (kind == "array") {
-    if (std::optional<Values> items = evaluateList(node, frame)) return array(std::move(*items), node);
+    std::optional<Values> items = hasHoles(node) ? std::nullopt : evaluateList(node, frame);
+    return items ? array(std::move(*items), node) : giveUp(node, frame, kArray);
   }
-  return giveUp(node, frame);
+  return giveUp(node, frame, kind == "new_expression" || kind == "regex" ? kObject | kArray : kAnything);
 }
 
-ValuePtr Evaluator::evaluateUnder(const ExprPtr& condition, Node node, Frame& frame) {
-  if (isFalse(condition)) return undefined(node);
+ValuePtr Evaluator::under(const ExprPtr& condition, const std::function<ValuePtr()>& evaluate) {
   const ExprPtr outer = std::exchange(path_, both(path_, condition));
-  ValuePtr value = evaluate(node, frame);
+  ValuePtr value = evaluate();
   path_ = outer;
   return value;
 }
 
+ValuePtr Evaluator::evaluateUnder(const ExprPtr& condition, Node node, Frame& frame) {
+  return isFalse(condition) ? undefined(node) : under(condition, [&] { return evaluate(node, frame); });
+}
+
+void Evaluator::addThrown(const Thrown& more) {
+  const ExprPtr when = both(path_, more.when);
+  if (isFalse(when)) return;
+  if (!thrown_.by) thrown_.by = more.by;
+  thrown_.when = truthOf(boolean(either(thrown_.when, when), more.by));
+}
+
 ValuePtr Evaluator::evaluateBinary(Node node, std::string_view name, Frame& frame) {
+  const Node tested = unwrap(node.field("left"));
+  if (tested.is("unary_expression") && tested.field("operator").is("typeof") &&
+      unwrap(node.field("right")).is("string") && name.size() >= 2 && (name[0] == '=' || name[0] == '!')) {
+    const ExprPtr has =
+        hasType(evaluate(tested.field("argument"), frame), decodeString(unwrap(node.field("right"))), node);
+    return boolean(name[0] == '!' ? unequal(has, node) : has, node);
+  }
   const ValuePtr left = evaluate(node.field("left"), frame);
   if (name != "&&" && name != "||" && name != "??")
     return applyBinary(name, left, evaluate(node.field("right"), frame), node);
@@ -143,9 +188,17 @@ std::optional<std::string> Evaluator::keyOf(Node key, Frame& frame) {
 
 ValuePtr Evaluator::evaluateObject(Node node, Frame& frame) {
   Value object{.node = node};
+  ValuePtr optional;  // A spread such as `...(done ? { n: 0 } : {})`, after which `object` holds only what follows.
+  Value before;
   for (const Node entry : node.children()) {
     if (entry.is("spread_element")) {
-      spread(object, evaluate(entry.child(0), frame), entry);
+      ValuePtr source = evaluate(entry.child(0), frame);
+      if (source->is(Kind::Choice) && !optional && !hasUnknown(source->expr)) {
+        before = std::exchange(object, Value{.node = node});
+        optional = std::move(source);
+      } else {
+        spread(object, source, entry);
+      }
       continue;
     }
     const bool isPair = entry.is("pair");
@@ -153,13 +206,24 @@ ValuePtr Evaluator::evaluateObject(Node node, Frame& frame) {
     const Node key = isPair ? entry.field("key") : isMethod ? entry.field("name") : entry;
     const bool isAccessor = isMethod && (entry.hasToken("get") || entry.hasToken("set"));
     const ValuePtr value = isAccessor ? opaque(entry) : evaluate(isPair ? entry.field("value") : entry, frame);
-    if (std::optional<std::string> text = keyOf(key, frame)) {
+    std::optional<std::string> text = keyOf(key, frame);
+    // A chart makes what it can of an event, a delay or a state whose name is not known.
+    static const std::set<std::string_view> kTables = {"on", "after", "states"};
+    if (!text && kTables.contains(node.parent().field("key").text())) text = key.text();
+    if (text && text != "__proto__") {
       object.fields.push_back({std::move(*text), value, key});
     } else {
       spread(object, opaque(key), key);
     }
   }
-  return finishObject(std::move(object));
+  ValuePtr last = finishObject(std::move(object));
+  if (!optional) return last;
+  return distribute(optional, [&](const ValuePtr& source) {
+    Value whole = before;
+    spread(whole, source, source->node);
+    spread(whole, last, node);
+    return finishObject(std::move(whole));
+  });
 }
 
 ValuePtr Evaluator::evaluateTemplate(Node node, Frame& frame) {
@@ -185,40 +249,22 @@ std::optional<Values> Evaluator::evaluateList(Node list, Frame& frame) {
   return items;
 }
 
-ValuePtr Evaluator::evaluateCall(Node node, Frame& frame) {
-  const Node callee = unwrap(node.field("function"));
-  if (!node.field("arguments").is("arguments")) return giveUp(node, frame);
-  ValuePtr receiver;
-  ValuePtr function;
-  if (callee.is("member_expression")) {
-    receiver = evaluate(callee.field("object"), frame);
-    // A method of the data is no field of it.
-    if (receiver->is(Kind::Cell)) return giveUp(node, frame);
-    function = memberOf(receiver, std::string(callee.field("property").text()), callee);
-  } else {
-    function = evaluate(callee, frame);
+ValuePtr Evaluator::giveUp(Node node, const Frame& frame, Kinds kinds) {
+  findHiddenEffects(node, frame.locals, 0);
+  Node thrower = calls_.of(node).thrower;
+  // A function that was handed in may be called there too.
+  for (const auto& [binding, value] : frame.locals) {
+    if (thrower || !value->is(Kind::Function) || !calls_.of(value->node).thrower) continue;
+    node.walk([&, wanted = binding, function = value->node](Node inner) {
+      if (program_.binding(inner) == wanted) thrower = calls_.of(function).thrower;
+      return true;
+    });
   }
-  const bool onArray = receiver && receiver->is(Kind::Array);
-  const bool isRequire = callee.text() == "require" && !program_.binding(callee);
-  if (!onArray && !isRequire && !function->is(Kind::Function) && !function->is(Kind::Native) &&
-      !function->is(Kind::Library)) {
-    return giveUp(node, frame);
-  }
-  const std::optional<Values> arguments = evaluateList(node.field("arguments"), frame);
-  if (!arguments) return giveUp(node, frame);
-  const ValuePtr result = isRequire ? host_.package(argument(*arguments, 0)->text, node)
-                          : onArray
-                              ? callArrayMethod(*receiver, callee.field("property").text(), *arguments, *this, node)
-                              : call(function, *arguments, node);
-  return result ? result : giveUp(node, frame);
+  if (thrower) addThrown({unknown(thrower), thrower});
+  return opaque(node, kinds);
 }
 
-ValuePtr Evaluator::giveUp(Node node, const Frame& frame) {
-  refuseHiddenEffects(node, frame.locals, 0);
-  return opaque(node);
-}
-
-void Evaluator::refuseHiddenEffects(Node node, const Environment& locals, size_t depth) {
+void Evaluator::findHiddenEffects(Node node, const Environment& locals, size_t depth) {
   if (depth > kMaxClosures ||
       std::none_of(locals.begin(), locals.end(), [](const auto& entry) { return hasEffect(*entry.second); })) {
     return;
@@ -230,25 +276,22 @@ void Evaluator::refuseHiddenEffects(Node node, const Environment& locals, size_t
     const auto found = locals.find(binding);
     if (found == locals.end()) {
       if (binding->function && isFunction(binding->declaration))
-        refuseHiddenEffects(binding->declaration, locals, depth + 1);
+        findHiddenEffects(binding->declaration, locals, depth + 1);
       return false;
     }
     ValuePtr value = found->second;
     if (const ValuePtr part = value->field(inner.field("property").text()); isMember && part) value = part;
-    refuseHiddenEffects(*value, inner, depth);
+    findHiddenEffects(*value, inner, depth);
     return false;
   });
 }
 
-void Evaluator::refuseHiddenEffects(const Value& value, Node use, size_t depth) {
-  if (value.hasEffect) {
-    fail(use.place(), fmt::format("cannot tell when or how often '{}' is called here", use.text()),
-         "it may assign or raise; call it directly, under 'if' statements but not in loops or callbacks");
-  }
-  if (value.is(Kind::Function)) refuseHiddenEffects(value.node, value.captured, depth + 1);
+void Evaluator::findHiddenEffects(const Value& value, Node use, size_t depth) {
+  if (value.hasEffect && !hiddenEffect_) hiddenEffect_ = use;
+  if (value.is(Kind::Function)) findHiddenEffects(value.node, value.captured, depth + 1);
   if (depth > kMaxClosures) return;
-  for (const Field& field : value.fields) refuseHiddenEffects(*field.value, use, depth + 1);
-  for (const ValuePtr& item : value.items) refuseHiddenEffects(*item, use, depth + 1);
+  for (const Field& field : value.fields) findHiddenEffects(*field.value, use, depth + 1);
+  for (const ValuePtr& item : value.items) findHiddenEffects(*item, use, depth + 1);
 }
 
 }  // namespace fsmcheck::js

@@ -12,7 +12,7 @@ using syntax::Statement;
 /// Eventless transitions are tried again after every event, even an ignored one, and a guard that is not translated may
 /// have come true by then. So any event may be a step in a state that has one.
 void retryEventless(syntax::Body& body) {
-  syntax::Transition retry{.guard = truthValue(false)};
+  syntax::Transition retry{.guard = truthValue(false), .added = true};
   std::set<std::string> sources;
   for (const syntax::Transition& transition : body.transitions) {
     if (!transition.eventless || !hasUnknown(transition.guard)) continue;
@@ -22,10 +22,11 @@ void retryEventless(syntax::Body& body) {
     retry.guard = either(retry.guard, source.empty() ? truthValue(true) : inState(source, transition.place));
   }
   if (sources.empty()) return;
-  retry.guard = both(retry.guard, unknown("an ignored event makes the eventless guards run again", retry.place));
+  retry.guard =
+      both(retry.guard, identified(unknown("an ignored event makes the eventless guards run again", retry.place), "0"));
   const auto isAnyOther = [](const syntax::Event& event) { return event.name.text == kAnyOtherEvent; };
   if (std::none_of(body.events.begin(), body.events.end(), isAnyOther))
-    body.events.push_back({{kAnyOtherEvent, retry.place}});
+    body.events.push_back({.name = {kAnyOtherEvent, retry.place}, .added = true});
   for (const syntax::Event& event : body.events) {
     if (!event.internal) retry.triggers.push_back({event.name});
   }

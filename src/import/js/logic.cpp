@@ -97,6 +97,40 @@ ExprPtr unknown(std::string_view code, Place place) {
   return leaf(ExprKind::Unknown, std::move(line), place);
 }
 
+std::string identityOf(const syntax::Expr& choice) { return choice.operands.empty() ? "" : choice.operands[0]->text; }
+
+ExprPtr identified(const ExprPtr& choice, std::string identity) {
+  const ExprPtr digits = leaf(ExprKind::Number, std::move(identity), choice->place);
+  return std::make_shared<const syntax::Expr>(syntax::Expr{choice->kind, choice->text, {digits}, choice->place});
+}
+
+ExprPtr replaceUnknowns(const ExprPtr& expr, const std::function<ExprPtr(const ExprPtr&)>& replace) {
+  if (!hasUnknown(expr)) return expr;
+  if (expr->kind == ExprKind::Unknown) return replace(expr);
+  if (expr->kind == ExprKind::Not) return negation(replaceUnknowns(expr->operands[0], replace));
+  syntax::Expr result = *expr;
+  for (ExprPtr& operand : result.operands) operand = replaceUnknowns(operand, replace);
+  return std::make_shared<const syntax::Expr>(std::move(result));
+}
+
+Statement mark(std::string what, ExprPtr condition, Place place) {
+  return {.kind = Statement::Kind::If, .value = std::move(condition), .name = {std::move(what), place}, .place = place};
+}
+
+bool isMark(const Statement& statement, std::string_view prefix) {
+  return statement.kind == Statement::Kind::If && statement.name.text.starts_with(prefix);
+}
+
+void removeMarks(Block& block) {
+  for (Statement& statement : block) {
+    removeMarks(statement.body);
+    removeMarks(statement.otherwise);
+  }
+  std::erase_if(block, [](const Statement& statement) {
+    return statement.kind == Statement::Kind::If && statement.body.empty() && statement.otherwise.empty();
+  });
+}
+
 Statement assignment(const std::string& variable, ExprPtr value, Place place) {
   return {.target = leaf(ExprKind::Name, variable, place), .value = std::move(value), .place = place};
 }

@@ -30,9 +30,21 @@ ExprPtr variable(const std::string& name, Place place);
 ExprPtr inState(const std::string& state, Place place);
 /// A free choice that stands for some code, which is shortened to a line.
 ExprPtr unknown(std::string_view code, Place place);
+/// Choices in guards that have the same identity have the same value. It is empty until it is given one.
+std::string identityOf(const syntax::Expr& choice);
+ExprPtr identified(const ExprPtr& choice, std::string identity);
+/// Replaces each free choice. The expression may be null.
+ExprPtr replaceUnknowns(const ExprPtr& expr, const std::function<ExprPtr(const ExprPtr&)>& replace);
 
 syntax::Statement assignment(const std::string& variable, ExprPtr value, Place place);
 syntax::Statement raising(const std::string& event, Place place);
+/// A mark tells a later pass that something happens here if the condition holds. It is an `if` with nothing in it.
+syntax::Statement mark(std::string what, ExprPtr condition, Place place);
+/// Whether it is a mark whose text starts so.
+bool isMark(const syntax::Statement& statement, std::string_view prefix);
+void removeMarks(Block& block);
+/// With a field's key after it, the mark for an assignment to that field of the data.
+inline const std::string kAssigned = "assigns ";
 void appendIf(Block& block, const ExprPtr& condition, Block then, Block otherwise, Place place);
 void append(Block& block, Block more);
 

@@ -33,13 +33,15 @@ std::vector<Node> parametersWithin(const Values& values, size_t most) {
   return parameters;
 }
 
-Data::Mutations findMutations(const std::vector<Node>& parameters, Flows& flows, Data& data) {
+Data::Mutations findMutations(const std::vector<Node>& parameters, Flows& flows, Data& data,
+                              std::set<std::string>& touched) {
   std::map<std::string_view, Cell*> fields;
   for (Cell& field : data.root().children()) fields[field.key()] = &field;
   Data::Mutations mutations;
   flows.forEachWrite(
       parameters, [&](std::string_view key) { return fields.contains(key); },
       [&](const FlowGraph::Write& write, std::string_view field) {
+        touched.emplace(field);
         if (write.isToArray) return;  // Arrays are not modelled.
         if (!field.empty() && !fields.at(field)->mayHoldObject()) return;
         if (!write.key.empty()) return void(mutations.emplace(write.key, write.change));

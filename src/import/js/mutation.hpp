@@ -11,7 +11,9 @@ namespace fsmcheck::js {
 std::vector<Node> parametersWithin(const Values& values, size_t most);
 
 /// The fields of the data that code may change through those names. Objects are not told apart: a write to a property
-/// may be to any field of that name.
-Data::Mutations findMutations(const std::vector<Node>& parameters, Flows& flows, Data& data);
+/// may be to any field of that name. `touched` gains the root's fields within which anything changes, an array too, and
+/// the empty key if that may be any.
+Data::Mutations findMutations(const std::vector<Node>& parameters, Flows& flows, Data& data,
+                              std::set<std::string>& touched);
 
 }  // namespace fsmcheck::js

@@ -25,6 +25,15 @@ ValuePtr whenPresent(const ValuePtr& value);
 /// Numbers or NaN, in a Choice if need be; opaque where it is not known.
 ValuePtr toNumber(const ValuePtr& value, Node node);
 
+/// What arithmetic gives where an operand is opaque.
+ValuePtr someNumber(const Value& a, const Value& b, Node node);
+/// Whether it is a number of those kinds, without converting it.
+ExprPtr isNumberOf(Kinds kinds, const ValuePtr& value, Node node);
+/// The negation of an equality, in which a free choice that bears the text of `a !== b` is true where that is.
+ExprPtr unequal(const ExprPtr& equal, Node node);
+/// `typeof value === type`
+ExprPtr hasType(const ValuePtr& value, const std::string& type, Node node);
+
 ValuePtr applyUnary(std::string_view name, const ValuePtr& operand, Node node);
 /// Any but `&&`, `||` and `??`, which decide whether to evaluate their right side.
 ValuePtr applyBinary(std::string_view name, const ValuePtr& left, const ValuePtr& right, Node node);

@@ -14,7 +14,7 @@ using syntax::Statement;
 using Names = std::set<std::string>;
 
 /// A mark is a Primed node, which no action may otherwise hold, with the snapshot as its text.
-bool isMark(const Expr& expr, const std::string& snapshot) {
+bool isReadAt(const Expr& expr, const std::string& snapshot) {
   return expr.kind == ExprKind::Primed && expr.text == snapshot;
 }
 
@@ -30,7 +30,7 @@ Block reordered(Block block, const std::string& snapshot) {
   for (Statement& statement : block) {
     Access& access = pending.emplace_back(Access{{std::move(statement)}});
     forEachNode(access.statement, [&](const Expr& expr) {
-      if (isMark(expr, snapshot)) access.reads.insert(expr.operands[0]->text);
+      if (isReadAt(expr, snapshot)) access.reads.insert(expr.operands[0]->text);
     });
     forEachStatement(access.statement, [&](const Statement& inner) {
       if (inner.target) access.writes.insert(inner.target->text);
@@ -57,8 +57,8 @@ struct Rewriter {
   std::map<std::string, std::string> copies;
 
   ExprPtr rewrite(const ExprPtr& expr, const Names& written) {
-    if (!expr || expr->operands.empty()) return expr;
-    if (isMark(*expr, snapshot)) {
+    if (!expr || expr->operands.empty() || expr->kind == ExprKind::Unknown) return expr;
+    if (isReadAt(*expr, snapshot)) {
       const std::string& name = expr->operands[0]->text;
       if (!written.contains(name)) return expr->operands[0];
       return readAt(0, copies[name] = data.copyOf(name, snapshot), expr->place);

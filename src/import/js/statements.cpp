@@ -13,7 +13,7 @@ ValuePtr merge(const ExprPtr& condition, const ValuePtr& then, const ValuePtr& o
 }
 
 /// Keeps a condition within the size that values have.
-ExprPtr bounded(const ExprPtr& condition, Node node) { return truthOf(boolean(condition, node)); }
+ExprPtr withinSize(const ExprPtr& condition, Node node) { return truthOf(boolean(condition, node)); }
 
 bool contains(Node statement, std::string_view kind) {
   bool found = false;
@@ -36,13 +36,16 @@ std::vector<Node> statementsOf(Node clause) {
 ValuePtr Evaluator::enter(const Value& function, const Values& arguments, Node node) {
   Frame frame{function.node, function.captured};
   const std::vector<Node> parameters = parametersOf(function.node);
+  // An async function rejects in place of throwing, and a generator has not begun.
+  const bool runsLater = function.node.hasToken("async") || function.node.hasToken("*");
+  const Thrown before = thrown_;
   for (size_t i = 0; i < parameters.size(); ++i) bind(parameters[i], argument(arguments, i), frame);
   const Node body = function.node.field("body");
   constexpr size_t kMaxRecursion = 4;
-  if (fuel_ == 0 || active_.count(function.node.id()) == kMaxRecursion || function.node.hasToken("async") ||
-      function.node.hasToken("*")) {
+  if (fuel_ == 0 || active_.count(function.node.id()) == kMaxRecursion || runsLater) {
     giveUp(body, frame);
-    return opaque(node);
+    if (runsLater) thrown_ = before;
+    return opaque(node, runsLater ? kObject : kAnything);
   }
   --fuel_;
   const auto activation = active_.insert(function.node.id());
@@ -60,7 +63,7 @@ Evaluator::Flow Evaluator::run(std::span<const Node> statements, Frame& frame) {
     if (isTrue(flow.returns)) break;
     path_ = both(outer, negation(flow.returns));
     const Flow next = run(statement, frame);
-    flow = {bounded(either(flow.returns, next.returns), statement),
+    flow = {withinSize(either(flow.returns, next.returns), statement),
             merge(flow.returns, flow.value, next.value, statement)};
   }
   path_ = outer;
@@ -78,7 +81,10 @@ Evaluator::Flow Evaluator::run(Node statement, Frame& frame) {
   if (kind == "return_statement") {
     return {truthValue(true), statement.child(0) ? evaluate(statement.child(0), frame) : undefined(statement)};
   }
-  if (kind == "throw_statement") return {truthValue(true), opaque(statement)};
+  if (kind == "throw_statement") {
+    addThrown({truthValue(true), statement});
+    return {truthValue(true), nullptr};
+  }
   if (kind == "switch_statement") return runSwitch(statement, frame);
   if (kind == "if_statement") {
     return branch(
@@ -116,7 +122,7 @@ Evaluator::Flow Evaluator::branch(const ExprPtr& condition, Node node, Frame& fr
     const auto found = other.locals.find(local.first);
     if (found != other.locals.end()) local.second = choose(condition, local.second, found->second, node);
   }
-  return {bounded(conditional(condition, first.returns, second.returns), node),
+  return {withinSize(conditional(condition, first.returns, second.returns), node),
           merge(condition, first.value, second.value, node)};
 }
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "import/js/cell.hpp"
+
 namespace fsmcheck::js {
 namespace {
 
@@ -21,7 +23,7 @@ void weigh(const ExprPtr& expr, size_t depth, size_t& weight) {
 ValuePtr bounded(Value value) {
   weigh(value.expr, 0, value.weight);
   for (const ValuePtr& branch : value.items) value.weight += branch->weight + kMaxWeight / kMaxValueDepth / 2;
-  return value.weight > kMaxWeight ? opaque(value.node) : share(std::move(value));
+  return value.weight > kMaxWeight ? opaque(value.node, kindsOf(value)) : share(std::move(value));
 }
 
 /// Its value if the key is an array index, else more than any index.
@@ -69,7 +71,10 @@ ValuePtr number(ExprPtr expr, Grain grain, Node node) {
 }
 
 ValuePtr number(double constant, Node node) {
-  if (!std::isfinite(constant)) return std::isnan(constant) ? notANumber(node) : opaque(node);
+  if (!std::isfinite(constant))
+    return std::isnan(constant)
+               ? notANumber(node)
+               : share({.kind = Kind::Infinite, .node = node, .text = constant > 0 ? "Infinity" : "-Infinity"});
   return share({.kind = Kind::Number,
                 .node = node,
                 .expr = numeral(constant, node.place()),
@@ -81,9 +86,14 @@ ValuePtr choose(const ExprPtr& condition, const ValuePtr& then, const ValuePtr& 
   if (isTrue(condition) || then == otherwise) return then;
   if (isFalse(condition)) return otherwise;
   if (then->kind == otherwise->kind) {
-    if (then->isNullish() || then->is(Kind::NotANumber) ||
-        (then->is(Kind::Opaque) && then->truthy == otherwise->truthy))
-      return then;
+    if (then->isNullish() || then->is(Kind::NotANumber)) return then;
+    if (then->is(Kind::Opaque) && then->truthy == otherwise->truthy) {
+      Value either = *then;
+      either.print = nullptr;
+      either.kinds |= otherwise->kinds;
+      either.grain = std::max(either.grain, otherwise->grain);
+      return share(std::move(either));
+    }
     if (then->is(Kind::Bool)) return boolean(conditional(condition, then->expr, otherwise->expr), node);
     if (then->is(Kind::Number)) {
       return number(conditional(condition, then->expr, otherwise->expr), std::max(then->grain, otherwise->grain), node);
@@ -98,8 +108,30 @@ ValuePtr distribute(const ValuePtr& value, const std::function<ValuePtr(const Va
   return choose(value->expr, then, distribute(value->items[1], transform), value->node);
 }
 
+Kinds kindsOf(const Value& value) {
+  switch (value.kind) {
+    case Kind::Undefined: return kUndefined;
+    case Kind::Null: return kNull;
+    case Kind::NotANumber: return kNaN;
+    case Kind::Infinite: return kInfinite;
+    case Kind::Bool: return kBoolean;
+    case Kind::Number: return kFinite;
+    case Kind::String: return kText;
+    case Kind::Array: return kArray;
+    case Kind::Object:
+    case Kind::Function:
+    case Kind::Native: return kObject;
+    case Kind::Cell:
+    case Kind::Symbol: return value.cell->kinds();
+    case Kind::Choice: return kindsOf(*value.items[0]) | kindsOf(*value.items[1]);
+    case Kind::Opaque: return value.kinds;
+    case Kind::Library: break;
+  }
+  return kAnything;
+}
+
 std::optional<std::string> textOf(const Value& value) {
-  if (value.is(Kind::String)) return value.text;
+  if (value.is(Kind::String) || value.is(Kind::Infinite)) return value.text;
   if (value.is(Kind::NotANumber)) return "NaN";
   if (value.isNullish()) return value.is(Kind::Null) ? "null" : "undefined";
   if (value.is(Kind::Bool) && (isTrue(value.expr) || isFalse(value.expr))) return isTrue(value.expr) ? "true" : "false";

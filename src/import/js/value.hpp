@@ -15,6 +15,7 @@
 namespace fsmcheck::js {
 
 class Cell;
+struct Fingerprint;
 struct Value;
 using ValuePtr = std::shared_ptr<const Value>;
 using Values = std::vector<ValuePtr>;
@@ -34,11 +35,27 @@ enum class Grain : uint8_t {
   Rounded,  // It comes of arithmetic on such numbers, so the double may lie a little to either side.
 };
 
+/// What an opaque value may be, as a set of bits.
+using Kinds = uint16_t;
+constexpr Kinds kFinite = 1;
+constexpr Kinds kNaN = 2;
+constexpr Kinds kInfinite = 4;
+constexpr Kinds kBoolean = 8;
+constexpr Kinds kText = 16;
+constexpr Kinds kArray = 32;
+constexpr Kinds kObject = 64;  // Any other, or a function.
+constexpr Kinds kNull = 128;
+constexpr Kinds kUndefined = 256;
+/// Whatever code that is not followed gives. A declared type narrows this, but not the kinds that are listed beside it.
+constexpr Kinds kAnything = 512;
+constexpr Kinds kNumeric = kFinite | kNaN | kInfinite;
+
 struct Value {
   enum class Kind : uint8_t {
     Undefined,
     Null,
     NotANumber,
+    Infinite,  // `text` is `Infinity` or `-Infinity`
     Bool,      // `expr`
     Number,    // `expr`, and `constant` if it is one
     String,    // `text`
@@ -50,7 +67,7 @@ struct Value {
     Cell,      // Whatever `cell` holds
     Symbol,    // Whatever `cell` holds, given that it is no number: `expr` is its enum variable
     Choice,    // `items[0]` if `expr`, else `items[1]`
-    Opaque,    // Anything
+    Opaque,    // Anything of `kinds`, with `grain` if it is a number
   };
 
   Kind kind = Kind::Opaque;
@@ -58,6 +75,7 @@ struct Value {
   ExprPtr expr;
   std::optional<double> constant;
   Grain grain = Grain::Whole;
+  Kinds kinds = kAnything;
   bool ratio = false;          // `expr` divides one integer by another.
   std::optional<bool> truthy;  // Known from the path that led here, as for the left side of `&&`.
   std::string text;
@@ -68,7 +86,8 @@ struct Value {
   std::function<ValuePtr(const Values& arguments, Node call)> native;
   bool hasEffect = false;  // A Native that must not be called by code which is not followed.
   bool called = false;
-  bool isShared = false;  // An Object that code may change later, under a name of its own.
+  bool isShared = false;                     // An Object that code may change later, under a name of its own.
+  std::shared_ptr<const Fingerprint> print;  // Of the pure code that gave an Opaque, where that is asked for.
   js::Cell* cell = nullptr;
   unsigned snapshot = 0;  // See snapshot.hpp.
   size_t weight = 1;      // The nodes in `expr` and in a Choice's branches.
@@ -84,7 +103,9 @@ struct Value {
 using Kind = Value::Kind;
 
 inline ValuePtr share(Value value) { return std::make_shared<const Value>(std::move(value)); }
-inline ValuePtr opaque(Node node) { return share({.kind = Kind::Opaque, .node = node}); }
+inline ValuePtr opaque(Node node, Kinds kinds = kAnything, Grain grain = Grain::Exact) {
+  return share({.kind = Kind::Opaque, .node = node, .grain = grain, .kinds = kinds});
+}
 inline ValuePtr undefined(Node node = {}) { return share({.kind = Kind::Undefined, .node = node}); }
 inline ValuePtr notANumber(Node node) { return share({.kind = Kind::NotANumber, .node = node}); }
 inline ValuePtr string(std::string text, Node node) {
@@ -102,7 +123,7 @@ inline ValuePtr native(std::function<ValuePtr(const Values&, Node)> function) {
 /// The last field of each key wins, and the keys go in JavaScript's order: those that are indices first.
 ValuePtr finishObject(Value object);
 
-// These give an opaque value in place of an expression that has grown too large, or an infinity.
+// These give an opaque value in place of an expression that has grown too large.
 ValuePtr boolean(ExprPtr expr, Node node);
 ValuePtr number(ExprPtr expr, Grain grain, Node node);
 ValuePtr number(double constant, Node node);
@@ -110,6 +131,9 @@ ValuePtr choose(const ExprPtr& condition, const ValuePtr& then, const ValuePtr& 
 
 /// Applies `transform` to each branch of a Choice, or else to the value itself.
 ValuePtr distribute(const ValuePtr& value, const std::function<ValuePtr(const ValuePtr&)>& transform);
+
+/// What a value may be.
+Kinds kindsOf(const Value& value);
 
 /// A constant as JavaScript turns it into a string or a key.
 std::optional<std::string> textOf(const Value& value);

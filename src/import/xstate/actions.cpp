@@ -1,4 +1,6 @@
-// Actions. Only those that assign or raise matter; one that cannot be seen into might do either, and is refused.
+// Actions. Only those that assign, raise or throw matter. One that cannot be seen into may assign and raise anything.
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "import/js/operators.hpp"
@@ -18,12 +20,6 @@ const std::set<std::string> kOutward = {"log",       "emit",       "cancel",    
                                         "forwardTo", "spawnChild", "stopChild", "stop",   "start",
                                         "respond",   "escalate",   "sendUpdate"};
 
-[[noreturn]] void refuseUnseen(Node node) {
-  fail(node.place(), fmt::format("cannot see what the action {} does", js::unknown(node)->text),
-       "it may assign or raise; define it in this file or one that it imports by a relative path, or wrap it in a "
-       "function if it does neither");
-}
-
 }  // namespace
 
 Block Behaviour::actions(const ValuePtr& list, Unseen& unseen) {
@@ -41,17 +37,53 @@ Block Behaviour::actions(const ValuePtr& list) {
 /// Whatever an action's own functions read, they read as the context is when its turn comes.
 Block Behaviour::action(const ValuePtr& action, const ValuePtr& params) {
   step(action->node);
+  const js::Evaluator::Thrown outer = setting_.evaluator.takeThrown();
   ++snapshot_;
-  Block block = dispatch(action, params);
+  Block effects = dispatch(action, params);
+  Block block = takeThrown();
+  append(block, std::move(effects));
+  setting_.evaluator.addThrown(outer);
+  identify(block, action, params);
   return resolveSnapshot(std::move(block), snapshot_--, Order::Fixed, setting_.data);
 }
+
+Block Behaviour::takeThrown() {
+  const auto [when, by] = setting_.evaluator.takeThrown();
+  return js::isFalse(when) ? Block() : Block{js::mark(kThrows, when, by.place())};
+}
+
+/// A plain function changes nothing, so it is followed only if it may throw.
+Block Behaviour::plain(const ValuePtr& function, const ValuePtr& params) {
+  drop(function, params);
+  trust(function->node);
+  const js::Calls::Reach& reach = setting_.evaluator.calls().of(function->node);
+  const auto nullable = setting_.data.nullableKeys();
+  const auto isNullable = [&](std::string_view name) { return nullable.contains(name); };
+  if (!reach.thrower && std::none_of(reach.owners.begin(), reach.owners.end(), isNullable)) return {};
+  apply(function, params);
+  Block block = takeThrown();
+  // Version 4 may run it after the step, which then stands, and after assignments that are listed later.
+  if (!block.empty() && setting_.version == Version::V4)
+    block[0].value = js::unknown(fmt::format("{} throws", block[0].place.text()), block[0].place);
+  return block;
+}
+
+Block Behaviour::unseen(Node node, const std::string& name, std::string_view why) {
+  setting_.diagnostics.note(node.place(),
+                            fmt::format("the action '{}' {}, so it may assign and raise anything", name, why));
+  if (!setting_.trust.unseenCall.source) setting_.trust.unseenCall = node.place();
+  unseen_ = {name, node.place()};
+  return setting_.data.havoc(setting_.data.root(), node);
+}
+
+Block Behaviour::unreadable(Node node) { return unseen(node, js::unknown(node)->text, "cannot be read"); }
 
 Block Behaviour::dispatch(const ValuePtr& action, const ValuePtr& params) {
   Block block;
   switch (action->kind) {
     case Kind::Undefined:
-    case Kind::Null:
-    case Kind::Function: return block;
+    case Kind::Null: return block;
+    case Kind::Function: return plain(action, params);
     case Kind::Array: return actions(action);
     case Kind::Library: return builtIn(action, params);
     case Kind::String:
@@ -63,13 +95,14 @@ Block Behaviour::dispatch(const ValuePtr& action, const ValuePtr& params) {
     }
     default:
       if (action->node.text().starts_with("console.")) return block;
-      refuseUnseen(action->node);
+      drop(action, params);
+      return unreadable(action->node);
   }
 }
 
 Block Behaviour::named(const ValuePtr& action) {
   const Node node = action->node;
-  if (action->rest) refuseUnseen(node);
+  if (action->rest) return unreadable(node);
   const Named named = lookUp(action, "actions");
   if (named.implementation) return this->action(named.implementation, named.params);
   if (const ValuePtr exec = option(action, "exec")) return this->action(exec, named.params);
@@ -82,13 +115,10 @@ Block Behaviour::named(const ValuePtr& action) {
   }
   if (named.name.starts_with("xstate.")) {
     if (kOutward.contains(named.name.substr(named.name.find('.') + 1))) return {};
-    refuseUnseen(node);
+    return unreadable(node);
   }
-  setting_.diagnostics.note(
-      node.place(),
-      fmt::format("the action '{}' has no implementation here, so it may assign and raise anything", named.name));
-  unseen_ = {named.name, node.place()};
-  return setting_.data.havoc(setting_.data.root(), node);
+  drop(action, named.params);
+  return unseen(node, named.name, "has no implementation here");
 }
 
 Block Behaviour::builtIn(const ValuePtr& action, const ValuePtr& params) {
@@ -96,26 +126,32 @@ Block Behaviour::builtIn(const ValuePtr& action, const ValuePtr& params) {
   const std::string& name = action->text;
   const ValuePtr first = argument(action->items, 0);
   const ValuePtr second = argument(action->items, 1);
-  if (!action->called) refuseUnseen(node);
-  if (kOutward.contains(name)) return {};
+  if (!action->called) return unreadable(node);
+  const bool isInternal = name == "send" && option(second, "to") && option(second, "to")->text == "#_internal";
+  if (kOutward.contains(name) || (name == "send" && !isInternal)) {
+    // Its arguments may be functions, which XState calls.
+    drop(action, params);
+    Block block;
+    for (const ValuePtr& given : action->items)
+      append(block, given->is(Kind::Function) ? plain(given, params) : Block());
+    return block;
+  }
   if (name == "assign") return assign(first, params, node);
   if (name == "immerAssign") return setting_.data.havoc(setting_.data.root(), node);
   if (name == "reset" && action->rest && action->rest->isCallOf("createModel"))
     return assign(argument(action->rest->items, 0), params, node);
-  if (name == "raise") return raise(first, second, params, node);
-  if (name == "send")
-    return option(second, "to") && option(second, "to")->text == "#_internal" ? raise(first, second, params, node)
-                                                                              : Block{};
+  if (name == "raise" || isInternal) return raise(first, second, params, node);
   if (name == "enqueueActions") return enqueue(first, params, node);
-  if (name != "pure" && (name != "choose" || !first->is(Kind::Array))) refuseUnseen(node);
+  if (name != "pure" && (name != "choose" || !first->is(Kind::Array))) return unreadable(node);
 
   Block block = name == "choose" ? choose(first->items, node) : this->action(apply(first, params), nullptr);
   const ValuePtr& config = setting_.definition.config;
-  if (!block.empty() && !isOn(config, "predictableActionArguments") && !isOn(config, "preserveActionOrder")) {
-    fail(node.place(), fmt::format("'{}' that assigns or raises needs predictableActionArguments: true", name),
-         "without it XState 4 runs a step's other assignments first");
-  }
-  return block;
+  if (isOn(config, "predictableActionArguments") || isOn(config, "preserveActionOrder")) return block;
+  Block effects = block;
+  js::removeMarks(effects);
+  if (effects.empty()) return block;
+  fail(node.place(), fmt::format("'{}' that assigns or raises needs predictableActionArguments: true", name),
+       "without it XState 4 runs a step's other assignments first");
 }
 
 Block Behaviour::choose(const Values& branches, Node node) {
@@ -124,8 +160,9 @@ Block Behaviour::choose(const Values& branches, Node node) {
     requireObject(*branch, "a branch of 'choose'");
     const ValuePtr condition = option(*branch, "cond");
     Block chosen;
-    appendIf(chosen, condition ? guard(condition, nullptr) : js::truthValue(true), actions(option(*branch, "actions")),
-             std::move(block), node.place());
+    const ExprPtr holds = condition ? guard(condition, nullptr) : js::truthValue(true);
+    append(chosen, takeThrown());
+    appendIf(chosen, holds, actions(option(*branch, "actions")), std::move(block), node.place());
     block = std::move(chosen);
   }
   return block;
@@ -140,13 +177,25 @@ Block Behaviour::assign(const ValuePtr& assigner, const ValuePtr& params, Node n
     update = js::share(std::move(object));
   }
   --snapshot_;
-  const Block block = setting_.data.root().write(update, {node.place(), snapshot, true});
-  return resolveSnapshot(block, snapshot, Order::Free, setting_.data);
+  Block block = resolveSnapshot(takeThrown(), snapshot, Order::Fixed, setting_.data);
+  setting_.data.takeLoss();
+  const Block writes = setting_.data.root().write(update, {node.place(), snapshot, true});
+  if (setting_.data.takeLoss()) {
+    drop(assigner, params);
+    setting_.writers.add(printOf(assigner, params));
+  }
+  append(block, resolveSnapshot(writes, snapshot, Order::Free, setting_.data));
+  return block;
 }
 
 Block Behaviour::raise(const ValuePtr& event, const ValuePtr& options, const ValuePtr& params, Node node) {
-  if (!options->isNullish()) requireObject(options, "the options of 'raise'");
+  const auto raiseAny = [&] {
+    setting_.diagnostics.note(node.place(), "cannot work out what is raised here or when, so it may be any event");
+    unseen_ = {js::unknown(node)->text, node.place()};
+    return Block();
+  };
   if (option(options, "delay")) return {};  // It comes later, like an event from outside.
+  if (!options->isNullish() && (!options->is(Kind::Object) || options->rest)) return raiseAny();
   const ValuePtr object = apply(event, params);
   const std::function<Block(const ValuePtr&)> raiseType = [&](const ValuePtr& type) {
     Block block;
@@ -155,7 +204,8 @@ Block Behaviour::raise(const ValuePtr& event, const ValuePtr& options, const Val
       appendIf(block, type->expr, std::move(then), raiseType(type->items[1]), node.place());
       return block;
     }
-    const Event& raised = setting_.alphabet.add({requireText(type, "which event is raised"), node.place()});
+    if (!type->is(Kind::String)) return raiseAny();
+    const Event& raised = setting_.alphabet.add({type->text, node.place()});
     if (!raised.owners.empty() || raised.type.empty())
       fail(node.place(), fmt::format("the event '{}' is XState's own to send", raised.type));
     if (setting_.raised.insert(&raised).second) setting_.data.usesChanged();
@@ -166,7 +216,7 @@ Block Behaviour::raise(const ValuePtr& event, const ValuePtr& options, const Val
 
 /// The collector runs first, on the context as it is, and then the actions that it has queued.
 Block Behaviour::enqueue(const ValuePtr& collector, const ValuePtr& params, Node node) {
-  if (!collector->is(Kind::Function)) refuseUnseen(node);
+  if (!collector->is(Kind::Function)) return unreadable(node);
   std::vector<std::pair<ExprPtr, ValuePtr>> queue;
   const auto adder = [&](const std::string& builtIn) {
     js::Value add = *js::native([&, builtIn](const Values& arguments, Node call) {
@@ -185,6 +235,10 @@ Block Behaviour::enqueue(const ValuePtr& collector, const ValuePtr& params, Node
       [&](const Values& arguments, Node call) { return js::boolean(guard(argument(arguments, 0), nullptr), call); });
 
   apply(collector, params, {{"enqueue", js::share(std::move(enqueue))}, {"check", check}});
+  if (const Node use = setting_.evaluator.takeHiddenEffect()) {
+    drop(collector, params);
+    return unseen(use, js::unknown(use)->text, "is called by code that is not followed");
+  }
   Block block;
   for (const auto& [condition, queued] : std::vector(queue))
     appendIf(block, condition, action(queued, nullptr), {}, node.place());

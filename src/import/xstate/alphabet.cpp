@@ -21,7 +21,7 @@ std::string idOf(const Edge& edge) {
   return id ? id->text : std::string();
 }
 
-std::string nameOf(const Edge& edge) {
+std::string eventName(const Edge& edge) {
   const std::string& state = edge.source->name;
   if (edge.cause == Cause::Done) return "done." + state;
   if (edge.cause == Cause::After) return fmt::format("after.{}.{}", edge.key, state);
@@ -79,7 +79,7 @@ Event& Alphabet::insert(const std::string& type, syntax::Name name) {
 const Event& Alphabet::add(const syntax::Name& type) { return insert(type.text, type); }
 
 const Event& Alphabet::addOwn(const Edge& cause) {
-  Event& event = insert(typeOf(cause), {nameOf(cause), cause.place});
+  Event& event = insert(typeOf(cause), {eventName(cause), cause.place});
   event.kind = cause.cause == Cause::Done    ? TriggerKind::Done
                : cause.cause == Cause::After ? TriggerKind::After
                                              : TriggerKind::Event;

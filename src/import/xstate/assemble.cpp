@@ -8,14 +8,16 @@ namespace {
 
 using syntax::Trigger;
 
-syntax::Name nameOf(const StateNode& state, Place place) { return {state.name, place}; }
+syntax::Name stateName(const StateNode& state, Place place) { return {state.name, place}; }
 
 syntax::State stateOf(const StateNode& node, Draft& draft) {
   StateActions& actions = draft.actions[&node];
-  syntax::State state{nameOf(node, node.place), node.kind, {}, {}, std::move(actions.initial), std::move(actions.entry),
-                      std::move(actions.exit)};
+  syntax::State state{
+      stateName(node, node.place), node.kind, {}, {}, std::move(actions.initial), std::move(actions.entry),
+      std::move(actions.exit)};
+  state.added = node.added;
   for (const StateNode* child : node.children) state.children.push_back(stateOf(*child, draft));
-  for (const StateNode* initial : node.initial) state.initial.push_back(nameOf(*initial, node.place));
+  for (const StateNode* initial : node.initial) state.initial.push_back(stateName(*initial, node.place));
   return state;
 }
 
@@ -41,7 +43,7 @@ Trigger triggerOf(const Move& move) {
   const bool isOwn = !event.owners.empty() && event.owners[0] == move.source;
   if (event.kind == Trigger::Kind::Done) {
     return isOwn ? Trigger{{"done", move.place}, {}, event.kind}
-                 : Trigger{nameOf(*event.owners[0], move.place), {}, Trigger::Kind::DoneOf};
+                 : Trigger{stateName(*event.owners[0], move.place), {}, Trigger::Kind::DoneOf};
   }
   if (event.kind == Trigger::Kind::After && isOwn) return {{event.delay, move.place}, {}, event.kind};
   return {{event.name.text, move.place}};
@@ -52,7 +54,7 @@ bool areAlike(const Move& a, const Move& b) {
   const auto isPlain = [](const Move& move) { return move.event && move.action.empty(); };
   const bool shareGuard = a.guard == b.guard || (js::isTrue(a.guard) && js::isTrue(b.guard));
   return isPlain(a) && isPlain(b) && shareGuard && a.source == b.source && a.targets == b.targets &&
-         a.scope == b.scope && a.place.offset == b.place.offset;
+         a.added == b.added && a.scope == b.scope && a.place.offset == b.place.offset;
 }
 
 }  // namespace
@@ -61,6 +63,7 @@ syntax::Machine assemble(const Setting& setting, Draft draft) {
   const StateNode& root = setting.chart.root();
   syntax::Machine machine{.priority = syntax::Priority::Xstate};
   syntax::Body& body = machine.body;
+  draft.forEachBlock(js::removeMarks);
   const bool hasRoot = needsRoot(root, draft);
   syntax::State top = stateOf(root, draft);
   if (hasRoot) {
@@ -71,22 +74,33 @@ syntax::Machine assemble(const Setting& setting, Draft draft) {
     body.initial = std::move(top.initial);
     body.states = std::move(top.children);
   }
+  std::map<const Event*, bool> isAuthored;
+  for (const Move& move : draft.moves) isAuthored[move.event] |= !move.added;
   for (const Event& event : setting.alphabet.events()) {
-    if (event.kind == Trigger::Kind::Event) body.events.push_back({event.name});
+    const bool added = isAuthored.contains(&event) && !isAuthored.at(&event);
+    if (event.kind == Trigger::Kind::Event) body.events.push_back({.name = event.name, .added = added});
+  }
+  for (const Variant& variant : setting.variants.all) {
+    const Place place = variant.node.place();
+    if (!variant.flag.empty())
+      body.variables.push_back(
+          {{variant.flag, place}, {.kind = syntax::Type::Kind::Bool, .place = place}, nullptr, true});
   }
   for (const syntax::Name& flag : draft.flags) {
-    body.variables.push_back({flag, {.kind = syntax::Type::Kind::Bool, .place = flag.place}, js::truthValue(false)});
+    body.variables.push_back(
+        {flag, {.kind = syntax::Type::Kind::Bool, .place = flag.place}, js::truthValue(false), true});
   }
   const Move* last = nullptr;
   for (const Move& move : draft.moves) {
     if (!last || !areAlike(*last, move)) {
       syntax::Transition& transition = body.transitions.emplace_back();
-      if (hasRoot || move.source != &root) transition.sources = {nameOf(*move.source, move.place)};
+      if (hasRoot || move.source != &root) transition.sources = {stateName(*move.source, move.place)};
       if (!js::isTrue(move.guard)) transition.guard = move.guard;
-      for (const StateNode* target : move.targets) transition.targets.push_back(nameOf(*target, move.place));
+      for (const StateNode* target : move.targets) transition.targets.push_back(stateName(*target, move.place));
       transition.action = move.action;
       transition.place = move.place;
       transition.eventless = !move.event;
+      transition.added = move.added;
       // The scope matters only to a transition that stays within its source, as one to a history state may.
       const auto isWithin = [&](const StateNode* target) {
         return move.source->contains(target) || (target->isHistory() && target->parent->contains(move.source));

@@ -17,21 +17,45 @@ Behaviour::Named Behaviour::lookUp(const ValuePtr& reference, std::string_view t
   } else if (const ValuePtr params = option(reference, "params")) {
     named.params = apply(params, nullptr);
   }
-  for (const ValuePtr& layer : setting_.definition.implementations) {
+  const auto within = [&](const ValuePtr& layer) {
     const ValuePtr all = option(layer, table);
-    named.implementation = option(all, named.name);
+    if (const ValuePtr own = option(all, named.name)) return own;
     // What cannot be read may hold it.
     const ValuePtr holder = all ? all : layer;
-    if (!named.implementation && !holder->isNullish() && (!holder->is(Kind::Object) || holder->rest)) {
-      named.implementation = opaque(reference->node);
-    }
-    if (named.implementation) break;
+    return holder && !holder->isNullish() && (!holder->is(Kind::Object) || holder->rest) ? opaque(reference->node)
+                                                                                         : nullptr;
+  };
+  for (const ValuePtr& layer : setting_.definition.implementations) {
+    if (!named.implementation) named.implementation = within(layer);
   }
+  for (Variant& variant : setting_.variants.all) {
+    const ValuePtr provided = within(variant.implementations);
+    if (provided && variant.isSure) named.implementation = provided;
+    if (!provided || variant.isSure) continue;
+    const Place place = variant.node.place();
+    if (variant.flag.empty())
+      variant.flag = setting_.data.takeUnused(fmt::format("provided.{}", &variant - setting_.variants.all.data() + 1));
+    named.implementation =
+        js::choose(js::variable(variant.flag, place), provided,
+                   named.implementation ? named.implementation : opaque(reference->node), reference->node);
+  }
+  if (named.implementation && !setting_.trust.replaceable.source) setting_.trust.replaceable = reference->node.place();
   return named;
 }
 
 ValuePtr Behaviour::apply(const ValuePtr& function, const ValuePtr& params, std::vector<js::Field> extras) {
-  if (!function->is(Kind::Function)) return function;
+  if (function->is(Kind::Choice)) {
+    const auto side = [&](size_t index, const ExprPtr& condition) {
+      return setting_.evaluator.under(condition, [&] { return apply(function->items[index], params, extras); });
+    };
+    const ValuePtr then = side(0, function->expr);
+    return js::choose(function->expr, then, side(1, js::negation(function->expr)), function->node);
+  }
+  // Whatever may be a function is called.
+  const bool mayBeFunction =
+      function->is(Kind::Native) || (function->is(Kind::Opaque) && (function->kinds & js::kObject) != 0);
+  if (!function->is(Kind::Function)) return mayBeFunction ? opaque(function->node) : function;
+  trust(function->node);
   const Node node = function->node;
   const ValuePtr context = setting_.data.root().reference(snapshot_, node);
   const ValuePtr given = params ? params : js::undefined(node);
@@ -46,6 +70,50 @@ ValuePtr Behaviour::apply(const ValuePtr& function, const ValuePtr& params, std:
   extras.push_back({"context", context});
   extras.push_back({"event", event});
   return setting_.evaluator.call(function, {object(std::move(extras)), given}, node);
+}
+
+void Behaviour::trust(Node function) {
+  const js::Calls::Reach& reach = setting_.evaluator.calls().of(function);
+  if (reach.unseen && !setting_.trust.unseenCall.source) setting_.trust.unseenCall = reach.unseen.place();
+  if (setting_.trust.unseenRead.source) return;
+  function.walk([&](Node node) {
+    const bool isDeep = node.is("member_expression") && js::unwrap(node.field("object")).is("member_expression");
+    if (isDeep && !setting_.trust.unseenRead.source) setting_.trust.unseenRead = node.place();
+    return true;
+  });
+}
+
+js::Fingerprint Behaviour::printOf(const ValuePtr& code, const ValuePtr& params) {
+  js::Fingerprint print = setting_.evaluator.fingerprints().of(*code);
+  if (params) print.add(setting_.evaluator.fingerprints().of(*params));
+  print.add(occasion_);
+  return print;
+}
+
+ExprPtr Behaviour::identify(const ExprPtr& expr, const ValuePtr& code, const ValuePtr& params) {
+  std::optional<js::Fingerprint> whole;
+  std::map<const syntax::Expr*, ExprPtr> done;  // One evaluation may stand in several places.
+  return js::replaceUnknowns(expr, [&](const ExprPtr& choice) {
+    if (!js::identityOf(*choice).empty()) return choice;
+    ExprPtr& result = done[choice.get()];
+    if (result) return result;
+    if (!whole) whole = printOf(code, params);
+    js::Fingerprint print{whole->hash};
+    print.add(std::to_string(setting_.occurrences[whole->hash]++));
+    return result = js::identified(choice, js::identityOf(print));
+  });
+}
+
+void Behaviour::identify(Block& block, const ValuePtr& code, const ValuePtr& params) {
+  for (syntax::Statement& statement : block) {
+    statement.value = identify(statement.value, code, params);
+    identify(statement.body, code, params);
+    identify(statement.otherwise, code, params);
+  }
+}
+
+void Behaviour::drop(const ValuePtr& code, const ValuePtr& params) {
+  setting_.dropped.push_back({js::identityOf(printOf(code, params)), code->node.place()});
 }
 
 void Behaviour::step(Node node) {

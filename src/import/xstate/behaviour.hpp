@@ -8,6 +8,8 @@
 #include "base/diagnostics.hpp"
 #include "import/js/data.hpp"
 #include "import/xstate/alphabet.hpp"
+#include "import/xstate/variants.hpp"
+#include "syntax/remark.hpp"
 
 namespace fsmcheck::xstate {
 
@@ -16,6 +18,18 @@ using js::ExprPtr;
 
 /// An action with no implementation, if some code has one.
 using Unseen = std::optional<syntax::Name>;
+
+/// The mark of code that throws.
+inline const std::string kThrows = "throws";
+
+/// Where the machine's code calls for an assumption. A place with no source stands for nowhere.
+struct Trust {
+  Place unseenCall;    // Of something that the files do not define.
+  Place unseenRead;    // Of a property, where it is not known what has it.
+  Place replaceable;   // A guard or action that is given by its name.
+  Place lastingGuard;  // One that is taken to keep its value.
+  Place circle;        // Of eventless transitions whose guards are not known.
+};
 
 /// What the translation of one machine works with.
 struct Setting {
@@ -27,15 +41,27 @@ struct Setting {
   Alphabet& alphabet;
   Diagnostics& diagnostics;
   std::set<const Event*> raised;
+  Variants variants;
+  Trust trust;
+  std::vector<syntax::Remark> remarks;
+  std::set<std::string> changedInPlace;  // See js::findMutations.
+
+  // Of the present translation.
+  std::map<uint64_t, size_t> occurrences;  // Of each piece of code that is not pure, by its hash.
+  js::Fingerprint writers;                 // Of all the code that gives the context a value.
+  std::vector<syntax::Name> dropped;       // See Imported::dropped.
 };
 
 /// The code that runs on one event, which is null if it is not known.
 class Behaviour {
  public:
-  Behaviour(Setting& setting, ValuePtr event) : setting_(setting), event_(std::move(event)) {}
+  /// `occasion` names the event or the state.
+  Behaviour(Setting& setting, ValuePtr event, std::string occasion)
+      : setting_(setting), event_(std::move(event)), occasion_(std::move(occasion)) {}
 
   // guards.cpp
-  ExprPtr guardOf(const Edge& edge);
+  /// It holds only where the guard does not throw, which is when `thrown` says.
+  ExprPtr guardOf(const Edge& edge, js::Evaluator::Thrown& thrown);
 
   // actions.cpp
   /// One action or a list. It may be null. Sets `unseen` if one of them has no implementation.
@@ -57,6 +83,10 @@ class Behaviour {
   Block action(const ValuePtr& action, const ValuePtr& params);
   Block dispatch(const ValuePtr& action, const ValuePtr& params);
   Block named(const ValuePtr& action);
+  Block plain(const ValuePtr& function, const ValuePtr& params);
+  Block unseen(Node node, const std::string& name, std::string_view why);
+  Block unreadable(Node node);
+  Block takeThrown();
   Block builtIn(const ValuePtr& action, const ValuePtr& params);
   Block assign(const ValuePtr& assigner, const ValuePtr& params, Node node);
   Block raise(const ValuePtr& event, const ValuePtr& options, const ValuePtr& params, Node node);
@@ -69,9 +99,19 @@ class Behaviour {
   ValuePtr apply(const ValuePtr& function, const ValuePtr& params, std::vector<js::Field> extras = {});
   /// Counts guards and actions that name each other, and refuses a cycle or too many.
   void step(Node node);
+  /// Notes what a proof must assume of the function.
+  void trust(Node function);
+  /// Tells the code apart from any other, and from itself where it runs elsewhere.
+  js::Fingerprint printOf(const ValuePtr& code, const ValuePtr& params);
+  /// Gives each free choice that has no identity yet one of its own, as a part of that code.
+  ExprPtr identify(const ExprPtr& expr, const ValuePtr& code, const ValuePtr& params);
+  void identify(Block& block, const ValuePtr& code, const ValuePtr& params);
+  /// Notes code of which the model keeps nothing, or not all.
+  void drop(const ValuePtr& code, const ValuePtr& params);
 
   Setting& setting_;
   ValuePtr event_;
+  std::string occasion_;
   Unseen unseen_;
   unsigned snapshot_ = 0;
   size_t steps_ = 0;

@@ -85,6 +85,7 @@ Block stopCircling(Setting& setting, Draft& draft) {
     if (!move.event && !move.targets.empty() && isAvoidable(move.guard) && circles.goesRoundIdly(move))
       circling.push_back(&move);
   }
+  if (!circling.empty()) setting.trust.circle = circling[0]->place;
   Block forget;
   for (Move* move : circling) {
     const std::string taken = draft.addFlag(setting.data, "left." + move->source->name, move->place);

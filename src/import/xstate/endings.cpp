@@ -12,17 +12,38 @@ namespace {
 
 using Cause = Edge::Cause;
 using js::assignment;
-using js::both;
 using js::truthValue;
 
-/// Actors of these kinds are never done, and fail only by throwing, as any code might.
-bool neverEnds(const ValuePtr& invoke, const Definition& definition) {
-  ValuePtr logic = option(invoke, "src");
-  for (const ValuePtr& layer : definition.implementations) {
-    if (!logic || !logic->is(Kind::String)) break;
-    if (const ValuePtr named = option(option(layer, "actors"), logic->text)) logic = named;
+/// What an invocation may run, by any of the machine's implementations.
+Values logicsOf(const ValuePtr& invoke, const Setting& setting) {
+  const ValuePtr source = option(invoke, "src");
+  if (!source || !source->is(Kind::String)) return {source};
+  Values logics = {nullptr};
+  for (const ValuePtr& layer : setting.definition.implementations) {
+    if (!logics[0]) logics[0] = option(option(layer, "actors"), source->text);
   }
-  return logic && (logic->isCallOf("fromCallback") || logic->isCallOf("fromTransition"));
+  for (const Variant& variant : setting.variants.all) {
+    if (const ValuePtr named = option(option(variant.implementations, "actors"), source->text)) logics.push_back(named);
+  }
+  return logics;
+}
+
+/// Actors of these kinds are never done, and fail only by throwing.
+bool neverEnds(const ValuePtr& logic, js::Calls& calls) {
+  if (!logic || (!logic->isCallOf("fromCallback") && !logic->isCallOf("fromTransition"))) return false;
+  return !calls.of(js::argument(logic->items, 0)->node).thrower;
+}
+
+/// Whether the files show a promise that can be rejected.
+bool plainlyFails(const ValuePtr& logic) {
+  if (!logic || !logic->isCallOf("fromPromise")) return false;
+  bool fails = false;
+  js::argument(logic->items, 0)->node.walk([&](Node node) {
+    const bool isCaught = node.is("try_statement") && node.field("handler");
+    fails |= node.is("throw_statement") || node.text() == "reject" || node.text() == "fetch";
+    return !isCaught;
+  });
+  return fails;
 }
 
 class Endings {
@@ -48,18 +69,12 @@ class Endings {
         if (timeout && timeouts.insert(timeout).second) spend(state, {timeout}, timeout->name.text, edge.place);
       }
       for (size_t i = 0; i < state.invokes.size(); ++i) {
-        if (!neverEnds(state.invokes[i], setting_.definition)) addInvocation(state, i);
+        const Values logics = logicsOf(state.invokes[i], setting_);
+        const auto isEndless = [&](const ValuePtr& logic) { return neverEnds(logic, setting_.evaluator.calls()); };
+        if (!std::all_of(logics.begin(), logics.end(), isEndless)) addInvocation(state, i, plainlyFails(logics[0]));
       }
     }
     for (const Event* event : order_) renew(event);
-    if (crashed_.empty()) return;
-    const ExprPtr running = js::negation(js::variable(crashed_, root_.place));
-    for (Move& move : draft_.moves) {
-      // With no event, a guard that is known stays as false as it was.
-      const bool mayStartStep =
-          move.event ? move.event->kind != syntax::Trigger::Kind::Done : js::hasUnknown(move.guard);
-      if (mayStartStep) move.guard = both(running, move.guard);
-    }
   }
 
  private:
@@ -75,11 +90,12 @@ class Endings {
     draft_.moves.push_back({.source = isOwn ? &owner : &root_,
                             .event = event,
                             .guard = isOwn ? truthValue(true) : js::inState(owner.name, place),
-                            .place = place});
+                            .place = place,
+                            .added = true});
     return draft_.moves.size() - 1;
   }
 
-  void addInvocation(const StateNode& state, size_t invoke) {
+  void addInvocation(const StateNode& state, size_t invoke, bool isSureToFail) {
     Alphabet& alphabet = setting_.alphabet;
     const Place place = state.invokes[invoke]->node.place();
     const Edge success{.cause = Cause::InvokeDone, .invoke = invoke, .place = place, .source = &state};
@@ -89,8 +105,14 @@ class Endings {
 
     const Event* error = &alphabet.addOwn(failure);
     if (failureIsFatal_ && !isSurelyTaken(error, &state)) {
-      if (crashed_.empty()) crashed_ = draft_.addFlag(setting_.data, "crashed", place);
-      draft_.moves[addFallback(state, error, place)].action = {assignment(crashed_, truthValue(true), place)};
+      const std::string& crashed = draft_.crashFlag(setting_.data, place);
+      syntax::Remark& remark = setting_.remarks.emplace_back(crashRemark("no-on-error", place, crashed, error));
+      remark.message = "this invoke has no onError, so the machine stops if it fails";
+      if (option(state.invokes[invoke], "onError"))
+        remark.message = "no onError of this invoke may take its failure, and then the machine stops";
+      remark.hint = "add an onError with no guard";
+      remark.sure = isSureToFail;
+      draft_.moves[addFallback(state, error, place)].action = {assignment(crashed, truthValue(true), place)};
       surelyTaken_.emplace(error, &state);
       setting_.diagnostics.note(place, "if this invocation fails and no onError takes that, the machine crashes");
     }
@@ -119,8 +141,7 @@ class Endings {
       Move& move = draft_.moves[taker];
       if (outlasts(taker) && spent.setters.insert(taker).second)
         move.action.push_back(assignment(spent.flag, truthValue(true), move.place));
-      if (spent.readers.insert(taker).second)
-        move.guard = both(js::negation(js::variable(spent.flag, place)), move.guard);
+      if (spent.readers.insert(taker).second) move.require(js::negation(js::variable(spent.flag, place)));
       spent.mayLinger |= move.source != &owner && move.source != &root_;
     }
   }
@@ -149,7 +170,6 @@ class Endings {
   std::set<std::pair<const Event*, const StateNode*>> surelyTaken_;
   std::map<const Event*, Spent> spent_;
   std::vector<const Event*> order_;  // The keys of `spent_`, as in the text.
-  std::string crashed_;              // Empty while nothing can crash the machine.
 };
 
 }  // namespace

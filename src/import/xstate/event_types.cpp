@@ -53,19 +53,24 @@ class TypeReader {
   /// Null unless it is a literal type.
   ValuePtr literal(Node type) { return type.is("literal_type") ? evaluator_.evaluate(type.child(0)) : nullptr; }
 
-  void declareFields(Node object, Cell& cell, size_t depth) {
-    constexpr size_t kMaxDepth = 3;
-    for (const Node member : object.children()) {
-      if (!member.is("property_signature") || (depth == 0 && keyOf(member) == "type")) continue;
-      const std::vector<Node> all = alternatives(member.field("type"));
-      Contents contents;
-      if (member.hasToken("?")) contents.literals.insert("undefined");
-      if (!std::all_of(all.begin(), all.end(), [&](Node type) { return include(type, contents); })) continue;
-      Cell& field = cell.child(keyOf(member), member.place());
-      field.declare() = contents;
-      if (all.size() == 1 && contents.other && contents.literals.empty() && depth < kMaxDepth)
-        declareFields(all[0], field, depth + 1);
+  void declareFields(Node type, Cell& cell, size_t depth) {
+    const std::vector<Node> all = alternatives(type);
+    for (const Node member : all.size() == 1 && isObject(all[0]) ? all[0].children() : std::vector<Node>()) {
+      const bool isEventType = depth == 0 && cell.role() == Cell::Role::Payload && keyOf(member) == "type";
+      if (member.is("property_signature") && !isEventType)
+        declare(member.field("type"), member.hasToken("?"), cell, keyOf(member), depth);
     }
+  }
+
+  void declare(Node type, bool isOptional, Cell& owner, const std::string& key, size_t depth) {
+    constexpr size_t kMaxDepth = 3;
+    const std::vector<Node> all = alternatives(type);
+    Contents contents;
+    if (isOptional) contents.literals.insert("undefined");
+    if (!std::all_of(all.begin(), all.end(), [&](Node each) { return include(each, contents); })) return;
+    Cell& field = owner.child(key, type.parent().place());
+    field.declare(contents);
+    if (contents.literals.empty() && depth < kMaxDepth) declareFields(type, field, depth + 1);
   }
 
  private:
@@ -97,8 +102,10 @@ class TypeReader {
       contents.anyText = true;
     } else if (const auto member = value ? js::memberFor(*value) : std::nullopt) {
       contents.literals.insert(*member);
-    } else if (isObject(type)) {
-      contents.other = true;
+    } else if (type.is("array_type") || (type.is("generic_type") && type.field("name").text() == "Array")) {
+      contents.unnamed |= js::kArray;
+    } else if (isObject(type) && type.child(0)) {
+      contents.unnamed |= js::kObject;
     } else {
       return false;
     }
@@ -112,9 +119,14 @@ class TypeReader {
 
 std::vector<syntax::Name> declareEvents(const Definition& definition, js::Evaluator& evaluator, js::Data& data) {
   TypeReader reader(evaluator);
-  Node type = castOf(option(definition.types, "events"));
-  if (!type) type = reader.property(castOf(definition.types), "events");
-  if (!type) type = definition.node.field("type_arguments").child(1);
+  const auto typeOf = [&](const char* key, size_t position) {
+    Node type = castOf(option(definition.types, key));
+    if (!type) type = reader.property(castOf(definition.types), key);
+    return type ? type : definition.node.field("type_arguments").child(position);
+  };
+  const Node type = typeOf("events", 1);
+  reader.declareFields(typeOf("context", 0), data.root(), 0);
+  if (const Node input = typeOf("input", SIZE_MAX)) reader.declare(input, false, data.payload(kInput), "input", 0);
 
   std::vector<syntax::Name> names;
   std::multimap<std::string, Node> shapes;

@@ -11,40 +11,59 @@ using js::both;
 using js::truthValue;
 using js::unknown;
 
-ExprPtr Behaviour::guardOf(const Edge& edge) {
+ExprPtr Behaviour::guardOf(const Edge& edge, js::Evaluator::Thrown& thrown) {
   const bool isNew = setting_.version == Version::V5;
-  if (const ValuePtr stray = option(edge.config, isNew ? "cond" : "guard")) {
-    fail(stray->node.place(), isNew ? "XState 5 has no 'cond'" : "XState 4 has no 'guard'",
+  if (const ValuePtr stray = isNew ? option(edge.config, "cond") : nullptr) {
+    fail(stray->node.place(), "XState 5 has no 'cond'",
          "version 4 says 'cond' where version 5 says 'guard'; use one throughout, or give --dialect");
   }
   if (isNew && edge.cause == Edge::Cause::Event && edge.key.empty())
     fail(edge.place, "XState 5 has no '' event", "use 'always'");
   const ValuePtr written = option(edge.config, isNew ? "guard" : "cond");
   ExprPtr condition = written ? guard(written, nullptr) : truthValue(true);
+  thrown = setting_.evaluator.takeThrown();
+  if (written) thrown.when = identify(thrown.when, written, nullptr);
+  js::forEachNode(condition, [&](const syntax::Expr& expr) {
+    const js::Fingerprint* code =
+        expr.kind == syntax::ExprKind::Unknown ? setting_.evaluator.pureCode(js::identityOf(expr)) : nullptr;
+    if (!code || !code->lasts) return;
+    for (const std::string& field : code->fields) setting_.data.watch(field);
+  });
   if (const ValuePtr in = isNew ? nullptr : option(edge.config, "in")) {
     const StateNode* grandparent = edge.source;
     for (int i = 0; i < 2 && grandparent->parent; ++i) grandparent = grandparent->parent;
     condition = both(matches(*grandparent, in), condition);
   }
-  return condition;
+  return edge.premise ? both(edge.premise, condition) : condition;
 }
 
 ExprPtr Behaviour::guard(const ValuePtr& guard, const ValuePtr& params) {
   const Node node = guard->node;
   step(node);
-  if (guard->is(Kind::Function)) return js::truthOf(apply(guard, params));
+  const auto under = [&](const ExprPtr& condition, const ValuePtr& inner, const ValuePtr& given) {
+    return js::truthOf(
+        setting_.evaluator.under(condition, [&] { return js::boolean(this->guard(inner, given), node); }));
+  };
+  if (guard->is(Kind::Function)) return identify(js::truthOf(apply(guard, params)), guard, params);
+  if (guard->is(Kind::Choice) && !js::hasUnknown(guard->expr)) {
+    const ExprPtr then = under(guard->expr, guard->items[0], params);
+    return js::conditional(guard->expr, then, under(js::negation(guard->expr), guard->items[1], params));
+  }
   if (guard->is(Kind::String) || (guard->is(Kind::Object) && !guard->rest)) {
     const Named named = lookUp(guard, "guards");
     if (const ValuePtr predicate = option(guard, "predicate")) return this->guard(predicate, named.params);
-    return named.implementation ? this->guard(named.implementation, named.params) : unknown(named.name, node.place());
+    return named.implementation
+               ? this->guard(named.implementation, named.params)
+               : identify(unknown(named.name, node.place()), js::string(named.name, node), named.params);
   }
   const ValuePtr operand = argument(guard->items, 0);
   if (guard->isCallOf("not")) return js::negation(this->guard(operand, nullptr));
   if (guard->isCallOf("stateIn")) return matches(setting_.chart.root(), operand);
   const bool isAnd = guard->isCallOf("and");
-  if ((!isAnd && !guard->isCallOf("or")) || !operand->is(Kind::Array)) return unknown(node);
+  if ((!isAnd && !guard->isCallOf("or")) || !operand->is(Kind::Array)) return identify(unknown(node), guard, params);
   ExprPtr result = truthValue(isAnd);
-  for (const ValuePtr& item : operand->items) result = (isAnd ? both : js::either)(result, this->guard(item, nullptr));
+  for (const ValuePtr& item : operand->items)
+    result = (isAnd ? both : js::either)(result, under(isAnd ? result : js::negation(result), item, nullptr));
   return result;
 }
 

@@ -5,6 +5,7 @@
 #include "import/js/finish.hpp"
 #include "import/js/mutation.hpp"
 #include "import/js/operators.hpp"
+#include "import/xstate/event_types.hpp"
 
 namespace fsmcheck::xstate {
 namespace {
@@ -15,9 +16,17 @@ using TriggerKind = syntax::Trigger::Kind;
 
 constexpr std::string_view kPlatformError = "error.platform";
 
+/// There the compiler has seen to it that what is read from is there.
+bool isTypeScript(Node node) {
+  const std::string& path = node.place().source->path();
+  return path.ends_with("ts") || path.ends_with("tsx");
+}
+
 class Translator {
  public:
-  explicit Translator(Setting& setting) : setting_(setting), data_(setting.data) {
+  /// `supplied` are the fields that the context gets from outside the files.
+  Translator(Setting& setting, const std::vector<std::string>& supplied)
+      : setting_(setting), data_(setting.data), supplied_(supplied) {
     const auto takesError = [](const Edge& edge) {
       return edge.cause == Edge::Cause::InvokeError || edge.key.starts_with(kPlatformError);
     };
@@ -29,14 +38,14 @@ class Translator {
   Draft run() {
     const StateNode& root = setting_.chart.root();
     const Node start = root.config->node;
-    const ValuePtr context = setting_.definition.context;
-    data_.start(data_.root().write(!context ? opaque(start)
-                                   : context->is(Kind::Function)
-                                       ? setting_.evaluator.call(context, {opaque(context->node)}, context->node)
-                                       : context,
-                                   {start.place()}));
+    setting_.occurrences.clear();
+    setting_.dropped.clear();
+    setting_.writers = {};
+    const Block failure = startContext(start);
     data_.start(data_.mutate());
     for (const StateNode& state : setting_.chart.states()) translateActions(state);
+    Block& entry = draft_.actions[&root].entry;
+    entry.insert(entry.begin(), failure.begin(), failure.end());
     data_.start(remember(nullptr, root.initial, eventObject("xstate.init", opaque(start), start), start.place()));
     for (const StateNode& state : setting_.chart.states()) {
       translateEdges(state);
@@ -50,11 +59,51 @@ class Translator {
         {.kind = Kind::Object, .node = node, .fields = {{"type", js::string(type, node)}}, .rest = std::move(payload)});
   }
 
+  /// Returns the mark for its throwing, if it may.
+  Block startContext(Node start) {
+    js::Evaluator& evaluator = setting_.evaluator;
+    const auto made = [&](const ValuePtr& context) {
+      const js::Fingerprint print = evaluator.fingerprints().of(*context);
+      setting_.writers.add(print);
+      if (!context->is(Kind::Function)) return context;
+      const Node node = context->node;
+      const ValuePtr input = data_.payload(kInput).member("input", 0, node);
+      return evaluator.call(
+          context,
+          {js::share({.kind = Kind::Object, .node = node, .fields = {{"input", input}}, .rest = opaque(node)})}, node);
+    };
+    const auto extended = [&](const ValuePtr& base, const ValuePtr& more) {
+      js::Value object{.node = more->node};
+      for (const ValuePtr& part : {base, more}) js::spread(object, part, more->node);
+      return js::finishObject(std::move(object));
+    };
+    evaluator.takeThrown();
+    ValuePtr context = setting_.definition.context ? made(setting_.definition.context) : opaque(start);
+    for (const std::string& key : supplied_)
+      context =
+          extended(context, js::finishObject({.node = start, .fields = {{key, opaque(context->node), context->node}}}));
+    const ValuePtr own = context;
+    for (const Variant& variant : setting_.variants.all) {
+      if (!variant.context) continue;
+      const ValuePtr given = variant.addsToContext ? extended(own, made(variant.context)) : made(variant.context);
+      context = variant.isSure ? given : js::choose(js::unknown(variant.node), given, context, variant.node);
+    }
+    data_.takeLoss();
+    data_.start(data_.root().write(context, {start.place()}));
+    if (data_.takeLoss()) setting_.dropped.push_back({js::identityOf(setting_.writers), context->node.place()});
+    const auto [when, by] = evaluator.takeThrown();
+    if (js::isFalse(when)) return {};
+    return {js::mark(kThrows, js::isTrue(when) ? when : js::unknown(std::string(by.text()) + " throws", by.place()),
+                     by.place())};
+  }
+
   ValuePtr valueOf(const Event* event, Node node) {
     if (!event) return nullptr;
     // Only an event from outside brings arguments.
     const bool hasPayload = event->kind == TriggerKind::Event && !setting_.raised.contains(event);
     const ValuePtr payload = hasPayload ? data_.payload(event->name.text).reference(0, node) : opaque(node);
+    if (hasPayload && event->owners.empty() && !isTypeScript(node))
+      setting_.evaluator.untypedEvents().insert(event->name.text);
     if (!event->isPattern) return eventObject(event->type, payload, node);
     return js::share({.kind = Kind::Object, .node = node, .fields = {{"type", opaque(node)}}, .rest = payload});
   }
@@ -69,13 +118,15 @@ class Translator {
     if (const ValuePtr entry = listed("entry", "onEntry")) {
       // An entry action cannot read arguments, so the transitions that lead to it leave it those that it needs.
       js::Cell& event = data_.scratch(state.name + ".event");
-      actions.entry = Behaviour(setting_, event.reference(0, entry->node)).actions(entry, actions.unseenOnEntry);
+      actions.entry = Behaviour(setting_, event.reference(0, entry->node), "entry " + state.name)
+                          .actions(entry, actions.unseenOnEntry);
       append(actions.entry, data_.rest(event, state.place));
       if (!event.children().empty()) readsEvent_.emplace(&state, &event);
     }
-    actions.exit = Behaviour(setting_, nullptr).actions(listed("exit", "onExit"), actions.unseenOnExit);
-    actions.initial =
-        Behaviour(setting_, nullptr).actions(option(option(state.config, "initial"), "actions"), actions.unseenOnEntry);
+    actions.exit =
+        Behaviour(setting_, nullptr, "exit " + state.name).actions(listed("exit", "onExit"), actions.unseenOnExit);
+    actions.initial = Behaviour(setting_, nullptr, "initial " + state.name)
+                          .actions(option(option(state.config, "initial"), "actions"), actions.unseenOnEntry);
   }
 
   Block remember(const StateNode* domain, const States& targets, const ValuePtr& event, Place place) {
@@ -120,13 +171,20 @@ class Translator {
            alphabet.isEventless(*edge) ? std::vector<const Event*>{nullptr} : alphabet.eventsOf(*edge)) {
         if (isWildcard && alwaysTaken.contains(event)) continue;
         const ValuePtr value = valueOf(event, node);
-        Behaviour behaviour(setting_, value);
-        Move move{&state, event,      behaviour.guardOf(*edge), edge->targets, scopeOf(*edge, setting_.version),
-                  {},     edge->place};
-        if (isWildcard) move.guard = js::both(whileDelivered(*event, state, edge->place), move.guard);
+        Behaviour behaviour(setting_, value, event ? event->name.text : "");
+        js::Evaluator::Thrown thrown;
+        Move move{.source = &state,
+                  .event = event,
+                  .guard = behaviour.guardOf(*edge, thrown),
+                  .targets = edge->targets,
+                  .scope = scopeOf(*edge, setting_.version),
+                  .place = edge->place,
+                  .added = edge->added};
+        move.guardThrows = thrown;
+        if (isWildcard) move.require(whileDelivered(*event, state, edge->place));
         if (js::isTrue(move.guard)) alwaysTaken.insert(event);
-        move.guard = js::both(whileOwned(event, state, edge->place), move.guard);
-        if (isWildcard && js::isFalse(move.guard)) continue;
+        move.require(whileOwned(event, state, edge->place));
+        if (isWildcard && js::isFalse(move.guard) && js::isFalse(move.guardThrows.when)) continue;
         move.action = behaviour.actions(option(edge->config, "actions"), move.unseen);
         if (!move.targets.empty()) {
           append(move.action, remember(domainOf(state, move.targets, move.scope), move.targets,
@@ -139,6 +197,7 @@ class Translator {
 
   Setting& setting_;
   js::Data& data_;
+  const std::vector<std::string>& supplied_;
   Draft draft_;
   States expectErrors_;
   std::map<const StateNode*, js::Cell*> readsEvent_;
@@ -148,6 +207,18 @@ class Translator {
 
 std::string Draft::addFlag(js::Data& data, const std::string& name, Place place) {
   return flags.emplace_back(syntax::Name{data.takeUnused(name), place}).text;
+}
+
+const std::string& Draft::crashFlag(js::Data& data, Place place) {
+  if (crashed.empty()) crashed = addFlag(data, "crashed", place);
+  return crashed;
+}
+
+void Draft::forEachBlock(const std::function<void(Block&)>& visit) {
+  for (auto& [state, own] : actions) {
+    for (Block* block : {&own.entry, &own.exit, &own.initial}) visit(*block);
+  }
+  for (Move& move : moves) visit(move.action);
 }
 
 std::set<const StateNode*> completionsOf(const Draft& draft) {
@@ -174,11 +245,24 @@ Draft translate(Setting& setting) {
   Draft draft;
   Values code = setting.definition.implementations;
   code.insert(code.end(), {setting.definition.config, setting.definition.context});
+  setting.variants = findVariants(setting.definition, setting.evaluator);
+  for (const Variant& variant : setting.variants.all) code.push_back(variant.implementations);
   const std::vector<Node> parameters = js::parametersWithin(code, setting.version == Version::V4 ? 1 : 2);
-  setting.data.settle([&] {
-    draft = Translator(setting).run();
-    setting.data.setMutations(js::findMutations(parameters, setting.evaluator.flows(), setting.data));
-  });
+  setting.evaluator.identifyChoices();
+  std::vector<std::string> supplied;
+  const auto round = [&] {
+    draft = Translator(setting, supplied).run();
+    setting.changedInPlace.clear();
+    setting.data.setMutations(
+        js::findMutations(parameters, setting.evaluator.flows(), setting.data, setting.changedInPlace));
+  };
+  setting.data.settle(round);
+  // A field that is read but never given a value is there for a parent in another file to supply.
+  if (setting.version != Version::V4 || !setting.variants.isExported) return draft;
+  for (const js::Cell& field : setting.data.root().children()) {
+    if (field.kinds() == js::kUndefined) supplied.push_back(field.key());
+  }
+  if (!supplied.empty()) setting.data.settle(round);
   return draft;
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "import/core/assumption.hpp"
 #include "import/xstate/behaviour.hpp"
 
 namespace fsmcheck::xstate {
@@ -18,6 +19,14 @@ struct Move {
   Block action;
   Place place;
   Unseen unseen;
+  bool added = false;                 // See syntax::Transition.
+  js::Evaluator::Thrown guardThrows;  // When trying it stops the machine.
+
+  /// It is tried only where the condition holds.
+  void require(const ExprPtr& condition) {
+    guard = js::both(condition, guard);
+    guardThrows.when = js::both(condition, guardThrows.when);
+  }
 };
 
 struct StateActions {
@@ -32,9 +41,12 @@ struct Draft {
   std::map<const StateNode*, StateActions> actions;  // Of every state.
   std::vector<Move> moves;                           // Each state's in the order in which they are tried.
   std::vector<syntax::Name> flags;  // Variables for what XState itself keeps track of, which start false.
+  std::string crashed;              // One of them, unless nothing can crash the machine.
 
   /// Returns its name, which differs from the one that is asked for if that is taken.
   std::string addFlag(js::Data& data, const std::string& name, Place place);
+  const std::string& crashFlag(js::Data& data, Place place);
+  void forEachBlock(const std::function<void(Block&)>& visit);
 };
 
 /// The states whose being done a move waits for.
@@ -61,6 +73,17 @@ void allowOvertaking(Setting& setting, Draft& draft);
 /// Keeps eventless transitions whose guards are not known from going round for ever. Each event must run the result.
 Block stopCircling(Setting& setting, Draft& draft);
 
+/// Lets a pure guard that is not translated keep its value while the data that it reads stays the same.
+void rememberGuards(Setting& setting, Draft& draft);
+
+/// Stops the machine where code throws, and after any crash.
+void addCrashes(Setting& setting, Draft& draft);
+/// A finding for `lint` that holds if the machine can crash, on that event if there is one. It has no message yet.
+syntax::Remark crashRemark(std::string rule, Place place, const std::string& crashed, const Event* event);
+
 syntax::Machine assemble(const Setting& setting, Draft draft);
+
+/// What a proof about the finished machine takes on trust.
+std::vector<Assumption> assumptionsOf(const Setting& setting, const syntax::Machine& machine);
 
 }  // namespace fsmcheck::xstate

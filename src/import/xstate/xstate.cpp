@@ -59,6 +59,8 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   allowOvertaking(setting, draft);
   Block onEachEvent = stopCircling(setting, draft);
   js::append(onEachEvent, data.mutate());
+  rememberGuards(setting, draft);
+  addCrashes(setting, draft);
   syntax::Machine machine = assemble(setting, std::move(draft));
   machine.name = name;
   syntax::File file = js::finishChart(std::move(machine), onEachEvent, data, diagnostics);

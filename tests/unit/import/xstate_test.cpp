@@ -48,8 +48,8 @@ TEST_CASE("XState: payloads take their declared type, or else that of their use"
       TURN: { guard: ({ event }) => event.to === 'up' },
       SAY: { guard: ({ event }) => event.word === 'yes' },
       SET: { actions: assign({ n: ({ event }) => event.n }) } } });)");
-  for (const char* part :
-       {"enum M_to { down, up }", "enum M_word { yes, other }", "SET(\"event.n\": real)", "var n: real = 0"}) {
+  for (const char* part : {"enum M_to { down, up }", "enum M_word { yes, other }",
+                           "SET(\"event.n\": real, \"event.n.type\": M_n)", "var n: real = 0"}) {
     CHECK(has(textOf(reading), part));
   }
   CHECK(reading.messages().empty());
@@ -58,7 +58,7 @@ TEST_CASE("XState: payloads take their declared type, or else that of their use"
 TEST_CASE("XState: an entry action reads the event that led to it") {
   const Reading reading("m.js", R"(createMachine({ context: { n: 0 }, initial: 'a', states: {
     a: { on: { GO: 'b' } }, b: { entry: assign({ n: ({ event }) => event.by }) } } }))");
-  CHECK(has(textOf(reading), "a + GO -> b { \"b.event.by\" := by }"));
+  CHECK(has(textOf(reading), "\"b.event.by\" := by"));
   CHECK(has(textOf(reading), "n := \"b.event.by\""));
 }
 
@@ -78,7 +78,7 @@ TEST_CASE("XState: what is not translated is a free choice with a note") {
 TEST_CASE("XState: recursion is followed a few levels and no further") {
   const Reading reading(
       "m.js", withTransition("{ guard: ({context}) => f(context.n) > 1 }", "function f(x) { return f(x) + f(x); }"));
-  CHECK(reading.transitions() == Lines{"s + E [unknown \"f(context.n) > 1\"]"});
+  CHECK(reading.messages() == Lines{"2: not translated, so it may be true or false: f(context.n) > 1"});
 }
 
 TEST_CASE("XState: nothing happens in a final state of the machine") {
@@ -93,7 +93,8 @@ TEST_CASE("XState: nothing is known of a field that is changed in place") {
     return Reading("m.js",
                    withTransition("{ actions: ({context}) => { " + code + " } }", "function bump(c) { c.n++; }"));
   };
-  CHECK(withAction("bump(context)").transitions() == Lines{"s + E { n := unknown \"c.n++\" }"});
+  CHECK(withAction("bump(context)").transitions() ==
+        Lines{R"(s + E { n := unknown "c.n++"; "n.type" := unknown "c.n++" })"});
   CHECK(has(textOf(withAction("bump(context)")), "var n: real = unknown"));
   CHECK(has(textOf(withAction("context[key] = 1")), "k := unknown"));
   for (const char* harmless : {"bump({ n: 1 })", "const copy = { ...context }; copy.n = 2", "element.n = context.k",
@@ -186,16 +187,15 @@ TEST_CASE("XState: a comparison is exact unless rounding may decide it") {
   for (const char* step : {"c.n + 0.1", "c.n + 1 / 3", "c.k / 10 * 3", "c.n / 3"}) CHECK_FALSE(isExact(step));
 }
 
-TEST_CASE("XState: an action that cannot be seen into is refused") {
-  CHECK(refusal("m.js", withTransition("{ actions: track }", "import { track } from 'analytics';")) ==
-        "2: cannot see what the action track does");
-  CHECK(refusal("m.js", withTransition("{ actions: raise(() => pick()) }")) ==
-        "2: cannot work out which event is raised without running the code");
-  CHECK(
-      refusal("m.js",
-              withTransition(
-                  "{ actions: enqueueActions(({enqueue}) => { list.forEach(() => enqueue.raise({type: 'E'})); }) }")) ==
-      "2: cannot tell when or how often 'enqueue.raise' is called here");
+TEST_CASE("XState: an action that cannot be seen into covers everything, and a note says so") {
+  const auto firstNote = [](const std::string& action, const std::string& before = "") {
+    return Reading("m.js", withTransition("{ actions: " + action + " }", before)).messages().at(0);
+  };
+  CHECK(firstNote("track", "import { track } from 'analytics';") ==
+        "2: the action 'track' cannot be read, so it may assign and raise anything");
+  CHECK(firstNote("raise(() => pick())") == "2: cannot work out what is raised here or when, so it may be any event");
+  CHECK(firstNote("enqueueActions(({enqueue}) => { list.forEach(() => enqueue.raise({type: 'E'})); })") ==
+        "2: the action 'enqueue.raise' is called by code that is not followed, so it may assign and raise anything");
 }
 
 TEST_CASE("XState: eventless transitions of two regions load only if their order does not matter") {
@@ -270,7 +270,8 @@ TEST_CASE("SCXML: descriptors take the events that they are a prefix of") {
       <transition event="key.up" cond="_event.data.code &gt; 3" target="b"/>
       <transition event="key" target="b"/>
     </state><final id="b"/></scxml>)");
-  CHECK(reading.transitions() == Lines{"a + \"key.up\" [code > 3] -> b", "a + \"key.up\", key -> b"});
+  CHECK(reading.transitions() ==
+        Lines{R"(a + "key.up" ["code.type" == m_code.number and code > 3] -> b)", "a + \"key.up\", key -> b"});
   CHECK(reading.transitionLines() == std::vector<uint32_t>{3, 4});
   CHECK(refusal("m.scxml", "<scxml>\n<state id='a'>\n<onentry><beep/></onentry></state></scxml>") ==
         "3: <beep> is not supported here");
