@@ -31,7 +31,8 @@ struct Question {
   std::optional<uint64_t> steps;       ///< In place of the query's `for`.
   std::optional<bool> expect;          ///< In place of the query's `expect`.
   bool allowVacuous = false;
-  bool requireProof = false;  ///< Makes the bounded pass of a `reach` or `check` unknown.
+  bool requireProof = false;      ///< Makes the bounded pass of a `reach` or `check` unknown.
+  std::vector<std::string> show;  ///< Expressions over one state. Each adds a column to the trace.
 };
 
 /// How a proof was checked, apart from the engine that found it.
@@ -52,7 +53,7 @@ struct Result {
   Verdict verdict = Verdict::Unknown;
   bool ok = false;                       ///< Whether the verdict is the expected one and is not vacuous.
   bool proved = false;                   ///< Whether the `None` of a `reach` or `check` holds at every length.
-  bool vacuous = false;                  ///< Whether `always (p implies q)` passed only because p never holds.
+  bool vacuous = false;                  ///< Whether a `check` passed only for the reason that `vacuity` gives.
   bool shortest = false;                 ///< Whether it is known that no witness is shorter.
   std::string engine;                    ///< `explicit`, `smt` or `sat`.
   std::string method;                    ///< How a `None` was shown, or why the verdict is `Unknown`.
@@ -62,6 +63,8 @@ struct Result {
   double seconds = 0;
   std::shared_ptr<const Comparison> comparison;  ///< For an `equiv`; see equiv.hpp.
   ProofCheck proofCheck = ProofCheck::None;      ///< If it is proved.
+  std::optional<Diagnostic> vacuity;             ///< A premise that no run meets, or a state that no step ends in.
+  std::vector<Diagnostic> notes;                 ///< What a `None` does not cover, though it may seem to.
 };
 
 struct LoadedSpec;

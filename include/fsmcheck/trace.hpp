@@ -43,6 +43,21 @@ struct TraceStep {
 
 struct Execution;
 
+/// Where and why a trace refutes a query.
+struct Failure {
+  size_t step = 0;                 ///< 0 is the start.
+  std::string part;                ///< The innermost part of the formula that is to blame, as it is written.
+  Location location;               ///< Of that part.
+  std::vector<Argument> bindings;  ///< The values of the quantifiers around it, outermost first.
+  std::string message;             ///< What the trace does to it, with the values that it reads.
+};
+
+/// An expression of `Question::show`.
+struct ShownExpression {
+  std::string text;
+  std::vector<Value> values;  ///< One for each state. It is the name `(fault)` where the expression faults.
+};
+
 struct Trace {
   struct Column {
     std::string name;  ///< Bare where that is unambiguous, else `Machine.name`.
@@ -57,6 +72,8 @@ struct Trace {
   std::vector<Diagnostic> assumptions;     ///< The free choices that its start leans on.
   /// For the library's own functions. Only a trace of an XState machine has it.
   std::shared_ptr<const Execution> execution;
+  std::optional<Failure> failure;  ///< Of a counterexample.
+  std::vector<ShownExpression> shown;
 };
 
 }  // namespace fsmcheck

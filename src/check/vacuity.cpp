@@ -25,13 +25,13 @@ std::string oneLine(Place place) {
   return text;
 }
 
-void addNote(Result& result, Place, const std::string& message, const std::string& = {}) {
-  result.method += "; " + message;
+void addNote(Result& result, Place place, std::string message, std::string hint = {}) {
+  result.notes.push_back(diagnose(Diagnostic::Severity::Note, place, std::move(message), std::move(hint)));
 }
 
-void setVacuous(Result& result, Place, const std::string& why) {
+void setVacuous(Result& result, Place place, std::string why) {
   result.vacuous = true;
-  result.method += "; " + why;
+  result.vacuity = diagnose(Diagnostic::Severity::Note, place, std::move(why));
 }
 
 /// Over endlessly many states, a run that goes on for ever need not be a lasso, and then no engine can show it.

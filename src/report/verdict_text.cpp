@@ -54,8 +54,9 @@ const char* expectationText(const Result& result) {
 }
 
 std::string vacuityText(const Result& result) {
-  if (!result.vacuous) return "";
-  return result.steps ? "; vacuous: its premise does not hold within the bound" : "; vacuous: its premise never holds";
+  if (!result.vacuity) return "";
+  const bool wouldPass = !result.ok && !result.expect;
+  return fmt::format("; vacuous: {}{}", result.vacuity->message, wouldPass ? " (--allow-vacuous accepts that)" : "");
 }
 
 }  // namespace
@@ -91,7 +92,13 @@ std::string verdictLine(const Result& result, const std::string& title, size_t t
                                                       : style.paint(Ink::Doubtful, "OPEN");
   const std::string shown = printable(title);
   const std::string padding(titleWidth - std::min(titleWidth, displayWidth(shown)), ' ');
-  return fmt::format("{}  {}{}  {}\n", mark, style.paint(Ink::Bold, shown), padding, printable(verdictText(result)));
+  std::string text =
+      fmt::format("{}  {}{}  {}\n", mark, style.paint(Ink::Bold, shown), padding, printable(verdictText(result)));
+  for (const Diagnostic& note : result.notes) {
+    text += fmt::format("  {} {}{}\n", style.paint(Ink::Doubtful, "note:"), printable(note.message),
+                        note.hint.empty() ? "" : "; " + printable(note.hint));
+  }
+  return text;
 }
 
 std::string summaryLine(std::span<const Answer> answers, const Style& style) {

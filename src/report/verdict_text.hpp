@@ -15,7 +15,7 @@ std::string sweepSuffix(const Sweep& sweep);
 /// What was found and how sure that is, as in "UNSAT, holds to 10 steps: no counterexample that short".
 std::string verdictText(const Result& result);
 
-/// One line: whether it passed, `title` padded to `titleWidth`, and the verdict.
+/// A line that has whether it passed, `title` padded to `titleWidth` and the verdict; then one for each note.
 std::string verdictLine(const Result& result, const std::string& title, size_t titleWidth, const Style& style);
 
 /// One line that counts the answers by how they came out.
