@@ -46,7 +46,7 @@ fsmcheck_embed(tools/gen kVitestCapture vitest/capture.js)
 fsmcheck_embed(tools/gen kXstate4Driver vitest/xstate4.js)
 fsmcheck_embed(tools/gen kXstate5Driver vitest/xstate5.js)
 fsmcheck_layer(tools/info USES import/link model space search portfolio check)
-fsmcheck_layer(tools/lint USES term model system check tools/cover)
+fsmcheck_layer(tools/lint USES syntax term model system lower portfolio check tools/cover)
 fsmcheck_layer(tools/mutate USES syntax check tools/ask)
 fsmcheck_layer(tools/paths USES system space certify portfolio check tools/runs)
 fsmcheck_layer(tools/replay USES term model system portfolio check tools/cover tools/runs

@@ -59,10 +59,11 @@ struct Coverage {
 
   Spec spec;
   Criterion criterion = Criterion::Transitions;
-  std::vector<Transition> transitions;  ///< All of them; for Criterion::States, only those that the suite takes.
-  std::vector<State> states;            ///< For Criterion::States.
-  std::vector<Pair> pairs;              ///< For Criterion::Pairs.
-  std::vector<Trace> tests;             ///< Each has been replayed by the exact stepper.
+  std::vector<Transition>
+      transitions;            ///< All that were written; for Criterion::States, only those that the suite takes.
+  std::vector<State> states;  ///< For Criterion::States.
+  std::vector<Pair> pairs;    ///< For Criterion::Pairs.
+  std::vector<Trace> tests;   ///< Each has been replayed by the exact stepper.
   size_t testCount = 0;
   uint64_t stepCount = 0;
   std::optional<Trace> fault;  ///< A trace into a fault, if the spec has one. No test takes a step that faults.

@@ -11,6 +11,8 @@ namespace fsmcheck {
 
 /// Whether the path's extension, in any case, is that of a format which `Spec::load` reads.
 bool hasSpecExtension(const std::string& path);
+/// Whether it is that of fsmcheck's own language, .fsm.
+bool isNative(const std::string& path);
 
 struct MachineInFile {
   std::string name;

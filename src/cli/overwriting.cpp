@@ -95,7 +95,9 @@ void checkConvertedPath(const Spec& spec, const std::string& path) {
   if (cause) throw InputError(fmt::format("{} {}", path, cause), "name another file");
 }
 
-void protectFilesOf(const Spec& spec) { filesRead.insert(filesRead.end(), spec.files().begin(), spec.files().end()); }
+void protectFiles(const std::vector<std::string>& files) {
+  filesRead.insert(filesRead.end(), files.begin(), files.end());
+}
 
 void checkUnprotected(const std::string& path) {
   if (!isAmong(path, filesRead)) return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "cli/command.hpp"
 #include "fsmcheck/spec.hpp"
@@ -16,7 +17,8 @@ bool checkReportPaths(const Command& command, const Arguments& arguments);
 void checkConvertedPath(const Spec& spec, const std::string& path);
 
 /// No file that has been read for a spec may be written afterwards.
-void protectFilesOf(const Spec& spec);
+void protectFiles(const std::vector<std::string>& files);
+inline void protectFilesOf(const Spec& spec) { protectFiles(spec.files()); }
 void checkUnprotected(const std::string& path);
 
 }  // namespace fsmcheck::cli

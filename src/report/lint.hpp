@@ -11,7 +11,7 @@ namespace fsmcheck::report {
 /// The finding's trace or proof. `file` is the spec's.
 std::string evidenceText(const Finding& finding, const std::string& file, const Style& style);
 /// Each finding as a compiler's warning with its evidence, then a line of totals.
-std::string lintText(const Lint& lint, const std::string& file, const Style& style);
-std::string lintJson(const Lint& lint);
+std::string lintText(const CodebaseLint& found, const Style& style);
+std::string lintJson(const CodebaseLint& found);
 
 }  // namespace fsmcheck::report

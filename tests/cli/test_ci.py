@@ -67,7 +67,8 @@ class Ci(ProgramTest):
         names = [case.get("name", "") for case in root.iter("testcase")]
         self.assertEqual(len(names), len(set(names)))
         self.assertTrue(any(name.endswith(" (2)") for name in names), names)
-        self.assertEqual([each.get("time") for each in (root, root[0])], ["0.000", "0.000"])
+        self.assertRegex(root.attrib["time"], r"^\d+\.\d{3}$")
+        self.assertEqual(root.get("time"), root[0].get("time"))
 
     def test_sarif_gives_a_whole_file_a_region_and_any_path_a_uri(self) -> None:
         self.call("check", "a:b/é #1.fsm", self.write("a.fsm", SPEC), "--sarif", "r.sarif", exits=2)

@@ -1,6 +1,7 @@
 // The table of file formats.
 #pragma once
 
+#include "fsmcheck/formats.hpp"
 #include "import/core/imported.hpp"
 
 namespace fsmcheck {
@@ -8,8 +9,5 @@ namespace fsmcheck {
 /// Reads one file by its extension, leaving its imports unread. A foreign file gives one machine, which declares its
 /// own events.
 Imported readFormat(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics);
-
-/// Whether the file is in the .fsm language.
-bool isNative(const std::string& path);
 
 }  // namespace fsmcheck

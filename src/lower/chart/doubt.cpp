@@ -9,11 +9,11 @@
 
 namespace fsmcheck::chart {
 
-DoubtingSystem::DoubtingSystem(const model::Model& model, const System& system, const Goal& stranded)
-    : system_(system), goal_(stranded) {
+DoubtingSystem::DoubtingSystem(const model::Model& model, const System& system, const Goal& goal)
+    : system_(system), goal_(goal) {
   Terms& terms = *system.terms;
   const Term yes = terms.boolean(true);
-  const std::vector<bool> relevant = relevantVariables(system, termsOf(stranded));
+  const std::vector<bool> relevant = relevantVariables(system, termsOf(goal));
   bool startsInDoubt = false;
   for (const model::FreeChoice& choice : model.freeChoices) {
     if (choice.inGuard || choice.term.is(Role::Input)) {
@@ -41,6 +41,15 @@ DoubtingSystem::DoubtingSystem(const model::Model& model, const System& system, 
     goal_.latches[i].next = ite(isPause, terms.leaf(Role::Latch, i), goal_.latches[i].next);
   }
   goal_.faults = false;
+}
+
+Goal DoubtingSystem::surelyReached() const {
+  Goal goal = goal_;
+  auto& [state, step] = std::get<ReachGoal>(goal.what);
+  const Term isSure = !paused_ && !doubted_ && !isOpen(system_.unsettled);
+  state = mustHold(state) && isSure;
+  step = mustHold(step) && afterStep(isSure);
+  return goal;
 }
 
 Goal DoubtingSystem::surelyStranded() const {

@@ -16,19 +16,21 @@ namespace fsmcheck::chart {
 
 class DoubtingSystem {
  public:
-  DoubtingSystem(const model::Model& model, const System& system, const Goal& stranded);
+  DoubtingSystem(const model::Model& model, const System& system, const Goal& goal);
 
   const System& system() const { return system_; }
+  /// For a ReachGoal: a witness whatever the free choices are.
+  Goal surelyReached() const;
   /// A stranded state that is reached, and is stranded, whatever the free choices are. Its trace is also the original
   /// system's, with more variables.
   Goal surelyStranded() const;
   /// A state from which every way to the target leans on a free choice. With none, the property surely holds.
   Goal perhapsStranded() const;
-
- private:
   /// Whether a condition is true for some values of the free choices, or for all. It errs towards doubt.
   Term mayHold(Term condition) const { return !mustHold(!condition); }
   Term mustHold(Term condition) const;
+
+ private:
   Term isOpen(Term condition) const { return mayHold(condition) && !mustHold(condition); }
   bool readsFree(Term term) const;
   Term leans(const Action& action, const std::vector<bool>& relevant) const;

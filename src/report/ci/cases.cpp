@@ -42,16 +42,26 @@ Case caseOf(const std::string& spec, const InputError& error) {
   return made;
 }
 
-std::vector<Case> casesOf(const std::string& spec, const Lint& lint) {
+std::vector<Case> casesOf(const CodebaseLint& found) {
   std::vector<Case> cases;
-  const auto add = [&](const Finding& finding, Outcome outcome) {
-    const Location& at = finding.diagnostic.location;
-    cases.push_back({outcome, spec, fmt::format("{} at {}:{}", finding.rule, at.line, at.column), finding.rule, at,
-                     finding.diagnostic.message, evidenceText(finding, spec, {}), finding.trace});
-  };
-  for (const Finding& finding : lint.findings) add(finding, Outcome::Failed);
-  for (const Finding& finding : lint.undecided) add(finding, Outcome::Undecided);
-  if (cases.empty()) cases.push_back({Outcome::Passed, spec, "lint", "lint", {spec}});
+  for (const LintedMachine& machine : found.machines) {
+    const std::string& file = machine.file;
+    const size_t first = cases.size();
+    const auto add = [&](const Finding& finding, Outcome ifFailing) {
+      const Location& at = finding.diagnostic.location;
+      const std::string& hint = finding.diagnostic.hint;
+      cases.push_back({finding.fails ? ifFailing : Outcome::Warned, file,
+                       fmt::format("{} at {}:{}", finding.rule, at.line, at.column), finding.rule, at,
+                       (finding.sure ? "" : "possible: ") + finding.diagnostic.message,
+                       (hint.empty() ? "" : "  hint: " + printable(hint) + '\n') + evidenceText(finding, file, {}),
+                       finding.trace});
+    };
+    if (!machine.errors.empty()) cases.push_back(caseOf(file, InputError(machine.errors)));
+    for (const Finding& finding : machine.lint.findings) add(finding, Outcome::Failed);
+    for (const Finding& finding : machine.lint.undecided) add(finding, Outcome::Undecided);
+    if (cases.size() == first) cases.push_back({Outcome::Passed, file, "lint", "lint", {file}});
+    cases[first].seconds = machine.seconds;
+  }
   return cases;
 }
 

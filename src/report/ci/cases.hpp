@@ -17,6 +17,7 @@ struct Case {
     Passed,
     Failed,
     Undecided,
+    Warned,  // A finding that does not fail the gate.
     Unread,  // The spec has errors.
     Remark,  // Worth a look, but it fails nothing.
   };
@@ -29,13 +30,16 @@ struct Case {
   std::string details;  // Printable lines.
   std::optional<Trace> trace;
   double seconds = 0;
+
+  /// Whether CI should show it as a warning rather than as an error or a note.
+  bool isWarning() const { return outcome == Outcome::Undecided || outcome == Outcome::Warned; }
 };
 
 Case caseOf(const Answer& answer);
 Case caseOf(const std::string& spec, const Mutant& mutant);
 Case caseOf(const std::string& spec, const InputError& error);
-/// One that has passed, if there is nothing to report.
-std::vector<Case> casesOf(const std::string& spec, const Lint& lint);
+/// A machine with nothing to report gives one that has passed.
+std::vector<Case> casesOf(const CodebaseLint& found);
 
 std::string junitText(std::span<const Case> cases);
 /// SARIF 2.1.0, with each trace as a code flow.

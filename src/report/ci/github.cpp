@@ -24,9 +24,7 @@ std::string githubText(std::span<const Case> cases) {
   std::string text;
   for (const Case& each : cases) {
     if (each.outcome == Case::Outcome::Passed) continue;
-    const char* level = each.outcome == Case::Outcome::Remark      ? "notice"
-                        : each.outcome == Case::Outcome::Undecided ? "warning"
-                                                                   : "error";
+    const char* level = each.outcome == Case::Outcome::Remark ? "notice" : each.isWarning() ? "warning" : "error";
     const Location& at = each.location;
     text += fmt::format("::{} file={}", level, property(std::filesystem::path(at.file).lexically_normal()));
     if (at.line > 0) text += fmt::format(",line={},col={}", at.line, at.column);

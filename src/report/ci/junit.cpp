@@ -66,6 +66,10 @@ std::string junitText(std::span<const Case> cases) {
     suiteSeconds += each.seconds;
     count(suite, "tests");
     if (each.outcome == Case::Outcome::Passed) continue;
+    if (each.outcome == Case::Outcome::Warned) {
+      set(test.append_child("skipped"), "message", each.message);
+      continue;
+    }
 
     const bool fails = each.outcome == Case::Outcome::Failed;
     count(suite, fails ? "failures" : "errors");

@@ -85,8 +85,9 @@ void writeRule(JsonWriter& json, const std::string& id) {
                                                                   {"check", "A check has not passed"},
                                                                   {"bad-input", "The spec has errors"},
                                                                   {"unnoticed-change", "No query notices a change"}};
-  const bool isLint = !kTitles.contains(id);
-  const std::string title = isLint ? "Lint: " + absl::StrReplaceAll(id, {{"-", " "}}) : kTitles.at(id);
+  const LintRule* rule = std::ranges::find(kLintRules, id, &LintRule::name);
+  const bool isLint = rule != std::end(kLintRules);
+  const std::string title = isLint ? std::string(rule->summary) : kTitles.contains(id) ? kTitles.at(id) : id;
   json.beginObject().field("id", id);
   writeMessage(json, "shortDescription", title);
   writeMessage(json, "fullDescription", title + '.');
@@ -98,9 +99,7 @@ void writeRule(JsonWriter& json, const std::string& id) {
 
 void writeResult(JsonWriter& json, const Case& each) {
   json.beginObject(kLines).field("ruleId", each.rule);
-  json.field("level", each.outcome == Case::Outcome::Remark      ? "note"
-                      : each.outcome == Case::Outcome::Undecided ? "warning"
-                                                                 : "error");
+  json.field("level", each.outcome == Case::Outcome::Remark ? "note" : each.isWarning() ? "warning" : "error");
   writeMessage(json, "message", each.message + (each.trace || each.details.empty() ? "" : '\n' + each.details));
   writeLocation(json.key("locations").beginArray(), each.location);
   json.end();

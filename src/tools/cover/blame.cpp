@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "model/atoms.hpp"
+#include "model/chart.hpp"
 #include "system/enabledness.hpp"
 #include "term/eliminate.hpp"
 
@@ -34,11 +35,33 @@ class Blamer {
     } catch (const Undecided&) {
       // It is dead all the same.
     }
-    if (behaviour_.guardText.empty()) return {row_.place, "it never gets its turn"};
-    return {behaviour_.guardPlace, fmt::format("its guard [{}] never lets it through", behaviour_.guardText)};
+    if (behaviour_.guardText.empty()) return {row_.place, "it never gets its turn", Blame::Cause::Turn};
+    return {guardPlace(), fmt::format("its guard [{}] never lets it through", behaviour_.guardText),
+            Blame::Cause::Turn};
   }
 
  private:
+  /// A reader may have folded the guard into a constant, which is nowhere.
+  Place guardPlace() const { return behaviour_.guardPlace.source ? behaviour_.guardPlace : row_.place; }
+
+  /// What in a statechart keeps the transition's event from ever finding its source active.
+  std::optional<Blame> askOfChart(Term source) {
+    const model::Chart& chart = *machine_.chart;
+    const std::string_view name = sourceName(model_, row_);
+    if (!survey_.targets().isWithinStep(index_) && !isEverMet(source))
+      return Blame{row_.place, fmt::format("'{}' is always left in the step that enters it", name)};
+    if (!survey_.targets().isWithinStep(index_) && !isEverMet(source && !model::isTerminal(model_, row_.machine)))
+      return Blame{row_.place, fmt::format("the machine has stopped once it is in '{}'", name)};
+    if (row_.source >= chart.root() || row_.event >= model_.events.size() ||
+        chart.nodes[row_.source].doneEvent != row_.event)
+      return std::nullopt;
+    const auto completes = [&](const model::Chart::Node& node) {
+      return node.kind == model::Chart::Kind::Final && chart.contains(row_.source, node.parent);
+    };
+    if (std::any_of(chart.nodes.begin(), chart.nodes.end(), completes)) return std::nullopt;
+    return Blame{row_.place, fmt::format("'{}' has no final child, so it is never done", name)};
+  }
+
   std::optional<Blame> ask(bool hasSource) {
     const std::string there = hasSource ? fmt::format(" in '{}'", sourceName(model_, row_)) : "";
     const Term source = hasSource ? model::isIn(model_, row_.machine, row_.source) : model_.terms->boolean(true);
@@ -46,10 +69,13 @@ class Blamer {
     if (row_.event < model_.events.size()) {
       for (const model::Parameter& each : model_.events[row_.event].parameters) arguments.push_back(each.term);
     }
+    if (auto found = machine_.chart ? askOfChart(source) : std::nullopt) return found;
     // A statechart reads some guards within a step, where a goal cannot look.
-    const bool isSeen = !survey_.targets().isWithinStep(index_) && (!machine_.chart || isEverMet(source));
-    if (isSeen && !behaviour_.guard.term.isTrue() && !isEverMet(source && exists(arguments, behaviour_.guard.term)))
-      return Blame{behaviour_.guardPlace, fmt::format("its guard [{}] never holds{}", behaviour_.guardText, there)};
+    const bool isSeen = !survey_.targets().isWithinStep(index_) && !behaviour_.guardText.empty();
+    if (behaviour_.guard.term.isFalse() ||
+        (isSeen && !behaviour_.guard.term.isTrue() && !isEverMet(source && exists(arguments, behaviour_.guard.term))))
+      return Blame{guardPlace(), fmt::format("its guard [{}] never holds{}", behaviour_.guardText, there),
+                   Blame::Cause::Guard};
     if (machine_.chart) return std::nullopt;
 
     std::vector<Term> offered;

@@ -18,8 +18,14 @@ std::string_view targetName(const model::Model& model, const model::Transition& 
 std::string transitionText(const model::Model& model, const model::Transition& transition);
 
 struct Blame {
+  enum class Cause : uint8_t {
+    Guard,  // It never holds.
+    Turn,   // Whenever it does, another transition is taken; or nothing more is known.
+    Other,
+  };
   Place place;  // Of the guard, if that is what blocks it.
   std::string text;
+  Cause cause = Cause::Other;
 };
 
 /// One for each of the transitions, which the survey has proved dead. It asks a few more goals, briefly.

@@ -10,6 +10,7 @@
 #include "base/diagnostics.hpp"
 #include "check/describe.hpp"
 #include "system/stepper.hpp"
+#include "tools/cover/authored.hpp"
 #include "tools/cover/blame.hpp"
 #include "tools/cover/suite.hpp"
 #include "tools/cover/tour/tour.hpp"
@@ -61,7 +62,7 @@ class SuiteBuilder {
     for (const PairNetwork& product : products) addTour(product.network, product.origins);
 
     const Answer fault = survey_.findFault(survey_.budget());
-    if (fault.witness) coverage_.fault = describe(spec_, *fault.witness);
+    if (fault.witness) dropAddedColumns(model_, coverage_.fault.emplace(describe(spec_, *fault.witness)));
     if (fault.verdict == Verdict::Unknown) coverage_.faultsUnknown = fault.method;
     listTransitions();
     if (coverage_.criterion == Criterion::States) listStates();
@@ -76,7 +77,9 @@ class SuiteBuilder {
       forEachState([&](uint32_t machine, uint32_t state) { wanted.push_back(targets_.ofState(machine, state)); });
       return wanted;
     }
-    for (uint32_t target = 0; target < targets_.firstState(); ++target) wanted.push_back(target);
+    for (uint32_t target = 0; target < targets_.firstState(); ++target) {
+      if (targets_.isAuthored(target)) wanted.push_back(target);
+    }
     for (uint32_t target = targets_.firstPair(); target < targets_.size(); ++target) wanted.push_back(target);
     return wanted;
   }
@@ -84,7 +87,7 @@ class SuiteBuilder {
   void forEachState(absl::FunctionRef<void(uint32_t machine, uint32_t state)> visit) const {
     for (uint32_t machine = 0; machine < model_.machines.size(); ++machine) {
       for (uint32_t state = 0; state < model_.machines[machine].states.size(); ++state) {
-        if (!targets_.isHistory(machine, state)) visit(machine, state);
+        if (targets_.isAuthored(targets_.ofState(machine, state))) visit(machine, state);
       }
     }
   }
@@ -97,6 +100,7 @@ class SuiteBuilder {
                 const auto [line, column] = positions_[index];
                 return Location{std::string(fileOf(model_.transitions[index].place)), line, column};
               })};
+    dropAddedColumns(model_, test.trace);
     targets_.forEachReached(path, *execution, [&](uint32_t target) { test.reached.push_back(target); });
     test.path = std::move(path);
     return test;
@@ -144,11 +148,18 @@ class SuiteBuilder {
     return {Account::Status::Unknown, 0, note(place, survey_.method(target))};
   }
 
+  /// Where a listed transition stands in the coverage.
+  uint32_t positionOf(uint32_t transition) const {
+    return std::ranges::lower_bound(coverage_.transitions, transition, {}, &Coverage::Transition::index) -
+           coverage_.transitions.begin();
+  }
+
   void listTransitions() {
     std::vector<uint32_t> dead;
     coverage_.transitions.reserve(model_.transitions.size());
     for (uint32_t index = 0; index < model_.transitions.size(); ++index) {
-      if (coverage_.criterion == Criterion::States && firstTests_[index] == kNone) continue;
+      if (!targets_.isAuthored(index) || (coverage_.criterion == Criterion::States && firstTests_[index] == kNone))
+        continue;
       const model::Transition& row = model_.transitions[index];
       coverage_.transitions.push_back({index, model_.machines[row.machine].name, sourceName(model_, row),
                                        eventName(model_, row), model_.behaviours[row.behaviour].guardText,
@@ -158,7 +169,7 @@ class SuiteBuilder {
     }
     std::vector<Blame> blames = blame(survey_, dead);
     for (size_t i = 0; i < dead.size(); ++i)
-      coverage_.transitions[dead[i]].account.reason = note(blames[i].place, std::move(blames[i].text));
+      coverage_.transitions[positionOf(dead[i])].account.reason = note(blames[i].place, std::move(blames[i].text));
   }
 
   void listStates() {
@@ -174,8 +185,8 @@ class SuiteBuilder {
   void listPairs() {
     for (uint32_t first = 0; first < model_.transitions.size(); ++first) {
       for (const uint32_t second : targets_.successorsOf(first)) {
-        coverage_.pairs.push_back(
-            {first, second, accountOf(targets_.ofPair(first, second), model_.transitions[second].place)});
+        coverage_.pairs.push_back({positionOf(first), positionOf(second),
+                                   accountOf(targets_.ofPair(first, second), model_.transitions[second].place)});
       }
     }
   }

@@ -34,6 +34,24 @@ void Survey::note(const search::Network& network) {
   for (const uint32_t target : network.marks.items()) standings_[target] = Standing::Reached;
 }
 
+bool Survey::note(const Path& path, const Execution& execution) {
+  bool isNews = false;
+  targets_.forEachReached(path, execution, [&](uint32_t target) {
+    isNews |= std::exchange(standings_[target], Standing::Reached) != Standing::Reached;
+  });
+  return isNews;
+}
+
+std::vector<Path> Survey::notePassingStarts() {
+  std::vector<Path> paths;
+  const search::Lists& heads = graph_.network().heads;
+  for (uint32_t edge = heads.begin(search::Network::kOrigin); edge < heads.end(search::Network::kOrigin); ++edge) {
+    Path path = graph_.pathOf({edge});
+    if (note(path, execute(spec_.system, path).value())) paths.push_back(std::move(path));
+  }
+  return paths;
+}
+
 std::vector<Path> Survey::settle(std::span<const uint32_t> wanted, const Budget& budget) {
   const auto isState = [&](uint32_t target) {
     return target >= targets_.firstState() && target < targets_.firstPair();
@@ -44,20 +62,22 @@ std::vector<Path> Survey::settle(std::span<const uint32_t> wanted, const Budget&
   // What is written last tends to lie deepest, and the way there passes much of the rest.
   std::vector<uint32_t> open(wanted.rbegin(), wanted.rend());
   std::erase_if(open, [&](uint32_t target) { return standings_[target] != Standing::Open; });
-  if (graph_.isWhole()) {
-    for (const uint32_t target : open) standings_[target] = Standing::Dead;
-    return {};
+  const auto mayBePassed = [&](uint32_t target) { return targets_.mayBePassedThrough(target); };
+  std::vector<Path> paths =
+      std::any_of(open.begin(), open.end(), mayBePassed) ? notePassingStarts() : std::vector<Path>();
+  for (const uint32_t target : open) {
+    if (graph_.isWhole() && !mayBePassed(target) && standings_[target] == Standing::Open)
+      standings_[target] = Standing::Dead;
   }
+  std::erase_if(open, [&](uint32_t target) { return standings_[target] != Standing::Open; });
 
   std::vector<Goal> goals;
   goals.reserve(open.size());
   for (const uint32_t target : open) goals.push_back(targets_.goalOf(target));
-  std::vector<Path> paths;
   const auto isNeeded = [&](size_t i) { return standings_[open[i]] == Standing::Open; };
   solve(goals, budget, isNeeded, [&](size_t i, Answer answer) {
     if (answer.witness) {
-      targets_.forEachReached(answer.path, *answer.witness,
-                              [&](uint32_t target) { standings_[target] = Standing::Reached; });
+      note(answer.path, *answer.witness);
       return paths.push_back(std::move(answer.path));
     }
     if (answer.proved && !graph_.hasEveryStart() && targets_.mayComeBeforeStart(open[i])) {

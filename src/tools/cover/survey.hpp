@@ -45,6 +45,11 @@ class Survey {
   Answer findFault(const Budget& budget);
 
  private:
+  /// Takes what the path reaches as reached, and says whether any of that is new.
+  bool note(const Path& path, const Execution& execution);
+  /// The graph's starts that pass through a state not reached so far.
+  std::vector<Path> notePassingStarts();
+
   const LoadedSpec& spec_;
   const Budget budget_;
   const Targets targets_;

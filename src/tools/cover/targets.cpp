@@ -5,8 +5,10 @@
 
 #include <fmt/core.h>
 
+#include "model/atoms.hpp"
 #include "model/chart.hpp"
 #include "system/firing.hpp"
+#include "system/stepper.hpp"
 #include "term/walk.hpp"
 
 namespace fsmcheck {
@@ -17,6 +19,7 @@ Targets::Targets(const LoadedSpec& spec, bool withPairs) : spec_(spec), model_(s
   firstStates_.push_back(model_.transitions.size());
   for (const model::Machine& machine : model_.machines) {
     firstStates_.push_back(firstStates_.back() + machine.states.size());
+    if (machine.chart) machinesByEntry_[machine.chart->firstEntry] = activities_.size();
     std::vector<Term>& active = activities_.emplace_back();
     for (uint32_t state = 0; machine.chart && state < machine.states.size(); ++state)
       active.push_back(model::isActive(model_, machine, state));
@@ -39,6 +42,10 @@ void Targets::listSuccessors() {
     const model::Machine& machine = model_.machines[row.machine];
     const uint32_t state = row.target == Transition::kStay ? row.source : row.target;
     next.clear();
+    if (row.added) {
+      successors_.close();
+      continue;
+    }
     if (machine.chart) {
       addSuccessorsInChart(row);
     } else if (state == Transition::kEverySource) {
@@ -48,7 +55,9 @@ void Targets::listSuccessors() {
       std::merge(own.begin(), own.end(), starred[row.machine].begin(), starred[row.machine].end(),
                  std::back_inserter(next));
     }
-    for (const uint32_t second : next) successors_.add(second);
+    for (const uint32_t second : next) {
+      if (isAuthored(second)) successors_.add(second);
+    }
     successors_.close();
     if (successors_.items().size() > kMaxPairs) {
       throw InputError(fmt::format("{} has more than the limit of {} pairs of transitions", spec_.path, kMaxPairs),
@@ -64,7 +73,8 @@ void Targets::addSuccessorsInChart(const Transition& first) {
   if (chart.nodes[end].isHistory()) end = chart.nodes[end].parent;
   for (uint32_t index = chart.firstTransition; index < chart.firstTransition + chart.routes.size(); ++index) {
     const uint32_t source = std::min(model_.transitions[index].source, chart.root());
-    if (!isWithinStep(index) && (chart.contains(source, end) || chart.contains(end, source))) successors_.add(index);
+    if (isAuthored(index) && !isWithinStep(index) && (chart.contains(source, end) || chart.contains(end, source)))
+      successors_.add(index);
   }
 }
 
@@ -80,6 +90,20 @@ std::pair<uint32_t, uint32_t> Targets::stateOf(uint32_t target) const {
       std::upper_bound(firstStates_.begin(), firstStates_.end(), target) - firstStates_.begin() - 1;
   return {machine, target - firstStates_[machine]};
 }
+
+uint32_t Targets::ofEntry(uint32_t signal) const {
+  const auto machine = std::prev(machinesByEntry_.upper_bound(signal));
+  return ofState(machine->second, signal - machine->first);
+}
+
+bool Targets::isAuthored(uint32_t target) const {
+  if (target < firstState()) return !model_.transitions[target].added;
+  if (target >= firstPair()) return true;
+  const auto [machine, state] = stateOf(target);
+  return !model_.machines[machine].states[state].added && !isHistory(machine, state);
+}
+
+bool Targets::mayBePassedThrough(uint32_t target) const { return target >= firstState() && mayComeBeforeStart(target); }
 
 bool Targets::isHistory(uint32_t machine, uint32_t state) const {
   const auto& chart = model_.machines[machine].chart;
@@ -108,15 +132,7 @@ Goal Targets::goalOf(uint32_t target) const {
     const auto [index, state] = stateOf(target);
     const model::Machine& machine = model_.machines[index];
     if (!machine.chart) return {ReachGoal{equal(model_.slots[machine.control].term, state), never}};
-    const model::Chart& chart = *machine.chart;
-    std::vector<Term> passing;
-    for (uint32_t row = chart.firstTransition; row < chart.firstTransition + chart.routes.size(); ++row) {
-      const Transition& transition = model_.transitions[row];
-      for (const uint32_t end : {transition.source, transition.target}) {
-        if (end < chart.root() && chart.contains(state, end)) passing.push_back(takes(row));
-      }
-    }
-    return {ReachGoal{activities_[index][state], terms.any(passing)}};
+    return {ReachGoal{activities_[index][state], model::enters(model_, index, state)}};
   }
   const uint32_t item = target - firstPair();
   uint32_t first = 0;
@@ -172,10 +188,14 @@ search::Network Targets::withStates(const search::StepGraph& graph) const {
 void Targets::forEachReached(const Path& path, const Execution& execution, Sink sink) const {
   const auto visit = [&](const Step& step) {
     for (const uint32_t transition : step.transitions) sink(transition);
+    for (const uint32_t entry : step.entries) sink(ofEntry(entry));
     forEachState(
         step.transitions, [&](uint32_t slot) { return step.after[slot]; }, sink);
   };
   Step settling{.after = path.start};
+  for (const Mark& entry : spec_.system.startEntries) {
+    if (evaluate(entry.when, path.start).isTrue()) settling.entries.push_back(entry.index);
+  }
   for (const Firing& firing : path.firings) {
     if (!spec_.system.actions[firing.action].internal) break;
     fire(spec_.system, firing, settling);

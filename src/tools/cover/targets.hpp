@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -32,8 +33,10 @@ class Targets {
   /// kNone if the second does not start where the first ends.
   uint32_t ofPair(uint32_t first, uint32_t second) const;
   std::span<const uint32_t> successorsOf(uint32_t transition) const { return successors_[transition]; }
-  /// A history state is never active, so it is no target.
-  bool isHistory(uint32_t machine, uint32_t state) const;
+  /// Whether it is to be accounted for. What a reader added is not, nor is a history state, which is never active.
+  bool isAuthored(uint32_t target) const;
+  /// Whether it is a state that a step may enter and leave, which the graph need not show.
+  bool mayBePassedThrough(uint32_t target) const;
   /// Whether a transition is only ever taken on the way to a settled state.
   bool isWithinStep(uint32_t transition) const;
   /// Whether a start may reach it as it settles, which no goal can see.
@@ -48,14 +51,18 @@ class Targets {
   void forEachReached(const Path& path, const Execution& execution, Sink sink) const;
 
  private:
+  bool isHistory(uint32_t machine, uint32_t state) const;
+  /// The state that a Takes signal says is entered.
+  uint32_t ofEntry(uint32_t signal) const;
   void listSuccessors();
   void addSuccessorsInChart(const model::Transition& first);
   void forEachState(std::span<const uint32_t> taken, absl::FunctionRef<Number(uint32_t slot)> valueOf, Sink sink) const;
 
   const LoadedSpec& spec_;
   const model::Model& model_;
-  std::vector<uint32_t> firstStates_;          // By machine, and then their end.
-  std::vector<std::vector<Term>> activities_;  // By machine, for a statechart, whether each state is active.
+  std::vector<uint32_t> firstStates_;             // By machine, and then their end.
+  std::vector<std::vector<Term>> activities_;     // By machine, for a statechart, whether each state is active.
+  std::map<uint32_t, uint32_t> machinesByEntry_;  // The statecharts, by their first such signal.
   search::Lists successors_;
 };
 

@@ -4,10 +4,15 @@
 #include <set>
 #include <tuple>
 
+#include <absl/strings/ascii.h>
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "check/assumptions.hpp"
 #include "check/describe.hpp"
+#include "tools/cover/authored.hpp"
+#include "tools/lint/comments.hpp"
+#include "tools/lint/taint.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -20,27 +25,88 @@ void sortByPlace(std::vector<Finding>& findings) {
                    [&](const Finding& a, const Finding& b) { return key(a) < key(b); });
 }
 
+Place placeOr(Place place, const model::Model& model) { return place.source ? place : model.machines.front().place; }
+
+/// A trace also lists the free choices that only give it the values shown.
+void dropAssumptions(Trace& trace) {
+  trace.assumptions.clear();
+  for (TraceStep& step : trace.steps) step.assumptions.clear();
+}
+
 }  // namespace
 
-void Linter::report(std::string rule, const Probe::Wording& wording, std::string proof, const Execution* witness) {
-  lint_.findings.push_back({std::move(rule),
-                            diagnose(Diagnostic::Severity::Warning, wording.place, wording.message, wording.hint),
-                            witness ? std::optional(describe(spec, *witness)) : std::nullopt, std::move(proof)});
+void Linter::report(Finding finding) {
+  if (!wants(finding.rule)) return;
+  if (finding.subject.empty()) finding.subject = finding.diagnostic.message;
+  if (finding.trace) dropAddedColumns(model, *finding.trace);
+  finding.fails = finding.sure;
+  finding.diagnostic.rule.clear();
+  lint_.findings.push_back(std::move(finding));
+}
+
+void Linter::report(std::string rule, const Probe::Wording& wording, std::string proof, std::optional<Trace> trace,
+                    bool sure) {
+  report({.rule = std::move(rule),
+          .diagnostic =
+              diagnose(Diagnostic::Severity::Warning, placeOr(wording.place, model), wording.message, wording.hint),
+          .trace = std::move(trace),
+          .proof = std::move(proof),
+          .sure = sure,
+          .subject = wording.subject});
 }
 
 void Linter::leaveOpen(std::string rule, Place place, const std::string& question, const std::string& why) {
-  lint_.undecided.push_back({std::move(rule), diagnose(Diagnostic::Severity::Note, place,
-                                                       fmt::format("it is unknown {}: {}", question, why))});
+  if (!wants(rule)) return;
+  const std::string message = fmt::format("it is unknown {}: {}", question, why);
+  lint_.undecided.push_back({std::move(rule), diagnose(Diagnostic::Severity::Note, placeOr(place, model), message)});
+}
+
+void Linter::add(Probe probe) {
+  if (wants(probe.rule)) probes_.push_back(std::move(probe));
 }
 
 void Linter::findFault(const Budget& budget) {
+  if (!wants("fault")) return;
   const Answer answer = survey.findFault(budget);
   if (answer.verdict == Verdict::Unknown)
     leaveOpen("fault", model.machines.front().place, "whether a step can fault", answer.method);
   if (!answer.witness) return;
   Trace trace = describe(spec, *answer.witness);
-  Diagnostic diagnostic = trace.fault.value();
-  lint_.findings.push_back({"fault", std::move(diagnostic), std::move(trace)});
+  const Diagnostic diagnostic = trace.fault.value();
+  const bool sure = model.freeChoices.empty() || !Taint(spec, *answer.witness).decides({});
+  if (sure) dropAssumptions(trace);
+  report({.rule = "fault",
+          .diagnostic = diagnostic,
+          .trace = std::move(trace),
+          .sure = sure,
+          .subject = std::string(absl::StripAsciiWhitespace(diagnostic.sourceLine))});
+}
+
+Answer Linter::solve(const chart::DoubtingSystem& doubting, const Goal& goal) {
+  constexpr double kShare = 0.125;
+  const Budget budget(&survey.budget(),
+                      options_.timeoutSeconds ? std::optional(*options_.timeoutSeconds * kShare) : std::nullopt);
+  return Portfolio(doubting.system(), options_).solve(goal, budget, spec.path);
+}
+
+/// Where a free choice matters to the witness, another may do without.
+void Linter::reportWitness(const Probe& probe, const Goal& goal, Execution witness) {
+  const bool isStranded = std::holds_alternative<StrandedGoal>(goal.what);
+  bool leans = false;
+  if (!model.freeChoices.empty()) {
+    const Taint taint(spec, witness);
+    leans = taint.decides(goal) ||
+            (isStranded && taint.lingers(goal) && !(probe.isStrandedByShape && probe.isStrandedByShape(witness)));
+  }
+  if (leans && probe.sure && !std::holds_alternative<TraceGoal>(goal.what)) {
+    const chart::DoubtingSystem doubting(model, spec.system, goal);
+    Answer sure = solve(doubting, isStranded ? doubting.surelyStranded() : doubting.surelyReached());
+    if (sure.witness) witness = std::move(*sure.witness);
+    leans = !sure.witness;
+  }
+  Trace trace = describe(spec, witness);
+  leans ? addAssumptions(spec, witness, goal, trace) : dropAssumptions(trace);
+  report(probe.rule, probe.word(witness), {}, std::move(trace), probe.sure && !leans);
 }
 
 bool Linter::onlyListens(uint32_t machine) const {
@@ -75,9 +141,10 @@ void Linter::answerProbes() {
     const Probe& probe = all[asked[i]];
     if (answer.verdict == Verdict::Unknown)
       excuses[asked[i]] = answer.method.empty() ? "no engine could tell" : answer.method;
+    if (answer.verdict == Verdict::None && probe.otherwise) probe.otherwise(goals[i]);
     if (!answer.witness) return;
     reported.insert(keyOf(probe));
-    report(probe.rule, probe.word(*answer.witness), {}, &*answer.witness);
+    reportWitness(probe, goals[i], *answer.witness);
   });
   for (size_t i = 0; i < all.size(); ++i) {
     if (!excuses[i].empty() && reported.insert(keyOf(all[i])).second)
@@ -87,15 +154,17 @@ void Linter::answerProbes() {
 
 Lint Linter::finish() {
   while (!probes_.empty()) answerProbes();
+  dropSilenced(*spec.sources, lint_);
   sortByPlace(lint_.findings);
   sortByPlace(lint_.undecided);
   return std::move(lint_);
 }
 
-Lint lint(const Spec& spec, const SolveOptions& options) {
-  auto linter = std::make_unique<Linter>(spec.loaded(), options);
+Lint lint(const Spec& spec, const SolveOptions& options, const std::set<std::string>& skippedRules) {
+  auto linter = std::make_unique<Linter>(spec.loaded(), options, skippedRules);
   // A rule that cannot be decided leaves time for those after it.
   const auto share = [&] { return options.timeoutSeconds ? std::optional(*options.timeoutSeconds / 4) : std::nullopt; };
+  findRemarks(*linter);
   linter->findFault(Budget(&linter->survey.budget(), share()));
   findUnused(*linter, Budget(&linter->survey.budget(), share()));
   findRuntimeTraps(*linter);

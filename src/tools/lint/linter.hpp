@@ -2,10 +2,12 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "fsmcheck/lint.hpp"
+#include "lower/chart/doubt.hpp"
 #include "system/enabledness.hpp"
 #include "tools/cover/survey.hpp"
 
@@ -20,6 +22,7 @@ struct Probe {
     Place place;
     std::string message;
     std::string hint;
+    std::string subject;  // As in Finding; empty if the message will do.
   };
 
   std::string rule;
@@ -29,17 +32,33 @@ struct Probe {
   std::function<Goal()> goal;  // It may throw Undecided.
   /// It may hand in further probes.
   std::function<Wording(const Execution&)> word;
+  bool sure = true;  // False makes even a witness that leans on no free choice only possible.
+  /// For a StrandedGoal: whether the arrows alone strand the witness's last state, whatever its data.
+  std::function<bool(const Execution&)> isStrandedByShape;
+  /// Called if there is no witness.
+  std::function<void(const Goal&)> otherwise;
 };
 
 class Linter {
  public:
-  Linter(const LoadedSpec& spec, const SolveOptions& options)
-      : spec(spec), model(spec.model), survey(spec, options), enabledness(spec.system) {}
+  Linter(const LoadedSpec& spec, const SolveOptions& options, std::set<std::string> skippedRules)
+      : spec(spec),
+        model(spec.model),
+        survey(spec, options),
+        enabledness(spec.system),
+        explained(model.terms->boolean(false)),
+        options_(options),
+        skippedRules_(std::move(skippedRules)) {}
 
-  void report(std::string rule, const Probe::Wording& wording, std::string proof, const Execution* witness = nullptr);
+  bool wants(const std::string& rule) const { return !skippedRules_.contains(rule); }
+  void report(Finding finding);
+  void report(std::string rule, const Probe::Wording& wording, std::string proof, std::optional<Trace> trace = {},
+              bool sure = true);
   void leaveOpen(std::string rule, Place place, const std::string& question, const std::string& why);
-  void add(Probe probe) { probes_.push_back(std::move(probe)); }
+  void add(Probe probe);
   void findFault(const Budget& budget);
+  /// Asks a goal of a system that notes where a free choice has mattered. It takes only a share of the time.
+  Answer solve(const chart::DoubtingSystem& doubting, const Goal& goal);
   /// Answers the probes.
   Lint finish();
 
@@ -51,14 +70,20 @@ class Linter {
   const model::Model& model;
   Survey survey;
   Enabledness enabledness;
+  Term explained;  // The states that a reader's remark has accounted for, as it does for a crash.
 
  private:
   void answerProbes();
+  void reportWitness(const Probe& probe, const Goal& goal, Execution witness);
 
+  const SolveOptions options_;
+  const std::set<std::string> skippedRules_;
   std::vector<Probe> probes_;
   Lint lint_;
 };
 
+/// It goes first, since it sets `explained`.
+void findRemarks(Linter& linter);
 /// Unreachable states, dead transitions and events that never happen.
 void findUnused(Linter& linter, const Budget& budget);
 /// Deadlocks, stuck machines, states that cannot finish and silent loops.

@@ -47,6 +47,7 @@ class Overlaps {
   /// SCXML and XState take the first in order, and nothing is known of a guard that could not be translated.
   bool mayCompete(uint32_t index) const {
     const auto& chart = model_.machines[model_.transitions[index].machine].chart;
+    if (model_.transitions[index].added) return false;
     if (chart && (chart->rules != model::Chart::Rules::Tiers || linter_.survey.targets().isWithinStep(index)))
       return false;
     const std::vector<Term> read = leaves(behaviourOf(index).guard.term, Role::State);
@@ -118,7 +119,8 @@ class Overlaps {
             fmt::format("the guards overlap: {} and, on line {}, {} are both enabled{}{}", transitionText(model, later),
                         earlier.place.location().line, transitionText(model, earlier), values.empty() ? "" : " with ",
                         fmt::join(values, ", ")),
-            "either may be taken, whatever their order; '[else]' holds only where no other guard does"};
+            "either may be taken, whatever their order; '[else]' holds only where no other guard does",
+            transitionText(model, earlier) + " and " + transitionText(model, later)};
   }
 
   Linter& linter_;
@@ -128,6 +130,8 @@ class Overlaps {
 
 }  // namespace
 
-void findOverlaps(Linter& linter) { Overlaps(linter).find(); }
+void findOverlaps(Linter& linter) {
+  if (linter.wants("overlapping-guards")) Overlaps(linter).find();
+}
 
 }  // namespace fsmcheck

@@ -1,11 +1,14 @@
 // What is written and never used. In a family or a loop, it is a finding only if it is so for every member.
 #include <algorithm>
+#include <map>
 #include <tuple>
 
 #include <fmt/core.h>
 
 #include "term/walk.hpp"
 #include "tools/cover/blame.hpp"
+#include "tools/lint/causes.hpp"
+#include "tools/lint/dialect.hpp"
 #include "tools/lint/linter.hpp"
 
 namespace fsmcheck {
@@ -52,22 +55,32 @@ class Unused {
     std::vector<bool> monitors;
     for (uint32_t machine = 0; machine < model_.machines.size(); ++machine) {
       monitors.push_back(isMonitor(machine));
+      isCode_.push_back(dialectOf(model_.machines[machine]) != Dialect::Spec);
       for (uint32_t state = 0; !monitors[machine] && state < model_.machines[machine].states.size(); ++state) {
-        if (!targets_.isHistory(machine, state)) states.push_back(targets_.ofState(machine, state));
+        if (targets_.isAuthored(targets_.ofState(machine, state))) states.push_back(targets_.ofState(machine, state));
       }
     }
     for (uint32_t index = 0; index < model_.transitions.size(); ++index) {
-      if (!monitors[model_.transitions[index].machine]) transitions.push_back(index);
+      if (!monitors[model_.transitions[index].machine] && targets_.isAuthored(index)) transitions.push_back(index);
     }
     std::vector<uint32_t> wanted = states;
     wanted.insert(wanted.end(), transitions.begin(), transitions.end());
     survey_.settle(wanted, budget_);
     reportStates(states);
-    reportEvents();
-    reportTransitions(transitions);
+    if (linter_.wants("unused-event")) reportEvents();
+    if (linter_.wants("dead-transition")) reportTransitions(transitions);
+    for (const auto& [machine, unused] : inCode_) reportByCause(linter_, machine, unused.states, unused.transitions);
   }
 
  private:
+  struct InCode {
+    std::vector<uint32_t> states;
+    std::vector<uint32_t> transitions;
+  };
+
+  /// Code may use one piece of text in several states, so there a place alone says which are the same.
+  bool isCode(uint32_t machine) const { return isCode_[machine]; }
+
   /// A monitor is there to have states that are never reached.
   bool isMonitor(uint32_t machine) const {
     const auto watches = [&](const model::Query& query) {
@@ -82,7 +95,9 @@ class Unused {
       return model_.machines[machine].states[state];
     };
     const auto keyOf = [&](uint32_t target) {
-      return std::pair(writtenAt(stateOf(target).place), std::string_view(stateOf(target).name));
+      const std::string_view name = stateOf(target).name;
+      return std::pair(writtenAt(stateOf(target).place),
+                       isCode(targets_.stateOf(target).first) ? name.substr(name.rfind('.') + 1) : name);
     };
     for (const auto& [target, standing] :
          unusedGroups(targets, keyOf, [&](uint32_t t) { return survey_.standing(t); })) {
@@ -90,6 +105,8 @@ class Unused {
       if (standing == Standing::Open) {
         linter_.leaveOpen("unreachable-state", state.place, fmt::format("whether '{}' is ever reached", state.name),
                           survey_.method(target));
+      } else if (const auto [machine, index] = targets_.stateOf(target); isCode(machine)) {
+        inCode_[machine].states.push_back(index);
       } else {
         linter_.report("unreachable-state", {state.place, fmt::format("the state '{}' is unreachable", state.name)},
                        survey_.method(target));
@@ -100,6 +117,7 @@ class Unused {
   void reportTransitions(const std::vector<uint32_t>& indices) {
     const auto keyOf = [&](uint32_t index) {
       const model::Transition& row = model_.transitions[index];
+      if (isCode(row.machine)) return std::tuple(writtenAt(row.place), std::string_view(), Written());
       const Place event = row.event < model_.events.size() ? model_.events[row.event].place : Place();
       return std::tuple(writtenAt(row.place), sourceName(model_, row), writtenAt(event));
     };
@@ -108,18 +126,29 @@ class Unused {
          unusedGroups(indices, keyOf, [&](uint32_t t) { return survey_.standing(t); })) {
       const model::Transition& row = model_.transitions[index];
       if (standing == Standing::Dead) {
-        dead.push_back(index);
+        (isCode(row.machine) ? inCode_[row.machine].transitions : dead).push_back(index);
       } else {
         linter_.leaveOpen("dead-transition", row.place,
-                          fmt::format("whether {} is ever taken", transitionText(model_, row)), survey_.method(index));
+                          fmt::format("whether {} is ever taken", isCode(row.machine) ? transitionInWords(model_, index)
+                                                                                      : transitionText(model_, row)),
+                          survey_.method(index));
       }
     }
     const std::vector<Blame> blames = blame(survey_, dead);
     for (size_t i = 0; i < dead.size(); ++i) {
       const std::string text = transitionText(model_, model_.transitions[dead[i]]);
-      linter_.report("dead-transition", {blames[i].place, fmt::format("{} is dead: {}", text, blames[i].text)},
+      linter_.report("dead-transition",
+                     {blames[i].place, fmt::format("{} is dead: {}", text, blames[i].text), {}, text},
                      survey_.method(dead[i]));
     }
+  }
+
+  /// Code's events are those that its transitions name, and those of a type that other machines may share.
+  bool isOfCode(const model::Event& event) const {
+    if (event.machine != kNone) return isCode(event.machine);
+    const bool isDeclared =
+        event.place.source && event.place.source->path() == linter_.spec.path && linter_.spec.format == "fsm";
+    return !isDeclared && std::ranges::count(isCode_, true) > 0;
   }
 
   /// An event happens if one of its own transitions is taken. The others may still by way of an `else`.
@@ -134,7 +163,7 @@ class Unused {
     std::vector<uint32_t> open;
     std::vector<Goal> goals;
     for (uint32_t event = 0; event < model_.events.size(); ++event) {
-      if (model_.events[event].internal) continue;
+      if (model_.events[event].internal || model_.events[event].added || isOfCode(model_.events[event])) continue;
       events.push_back(event);
       if (standings[event] == Standing::Reached) continue;
       open.push_back(event);
@@ -166,10 +195,15 @@ class Unused {
   Survey& survey_;
   const Targets& targets_;
   const Budget& budget_;
+  std::vector<bool> isCode_;           // By machine.
+  std::map<uint32_t, InCode> inCode_;  // By machine, what is reported by its cause.
 };
 
 }  // namespace
 
-void findUnused(Linter& linter, const Budget& budget) { Unused(linter, budget).find(); }
+void findUnused(Linter& linter, const Budget& budget) {
+  if (linter.wants("unreachable-state") || linter.wants("dead-transition") || linter.wants("unused-event"))
+    Unused(linter, budget).find();
+}
 
 }  // namespace fsmcheck
