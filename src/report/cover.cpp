@@ -12,11 +12,11 @@ namespace {
 
 using Fate = Account::Status;
 
-const char* nameOf(Fate status) {
+const char* fateName(Fate status) {
   return status == Fate::Covered ? "covered" : status == Fate::Dead ? "dead" : "unknown";
 }
 
-const char* nameOf(Criterion criterion) {
+const char* criterionName(Criterion criterion) {
   return criterion == Criterion::States ? "states" : criterion == Criterion::Pairs ? "pairs" : "transitions";
 }
 
@@ -25,12 +25,12 @@ size_t count(const auto& items, Fate status) {
 }
 
 /// "8 transitions: 7 covered, 1 dead"
-std::string totalsText(const auto& items, std::string_view noun, const Style& style) {
+std::string fateTotalsText(const auto& items, std::string_view noun, const Style& style) {
   std::vector<std::string> parts;
   for (const auto& [status, ink] :
        {std::pair{Fate::Covered, Ink::Good}, {Fate::Dead, Ink::Bad}, {Fate::Unknown, Ink::Doubtful}}) {
     if (const size_t found = count(items, status); found > 0)
-      parts.push_back(style.paint(ink, counted(found, nameOf(status), nameOf(status))));
+      parts.push_back(style.paint(ink, counted(found, fateName(status), fateName(status))));
   }
   return counted(items.size(), noun) + (parts.empty() ? "" : ": " + joined(parts)) + '\n';
 }
@@ -89,9 +89,9 @@ std::string coverageText(const Coverage& coverage, const Style& style) {
         fmt::format("{}  whether the spec faults: {}\n", style.paint(Ink::Doubtful, "OPEN"), coverage.faultsUnknown);
   }
   if (coverage.testCount > 0) text.insert(0, "\n");
-  text += coverage.criterion == Criterion::States ? totalsText(coverage.states, "state", style)
-                                                  : totalsText(coverage.transitions, "transition", style);
-  if (coverage.criterion == Criterion::Pairs) text += totalsText(coverage.pairs, "pair", style);
+  text += coverage.criterion == Criterion::States ? fateTotalsText(coverage.states, "state", style)
+                                                  : fateTotalsText(coverage.transitions, "transition", style);
+  if (coverage.criterion == Criterion::Pairs) text += fateTotalsText(coverage.pairs, "pair", style);
   return text +
          fmt::format("{}, {} in all\n", counted(coverage.testCount, "test"), counted(coverage.stepCount, "step"));
 }
@@ -116,7 +116,7 @@ void CoverageJson::finish(const Coverage& coverage) {
     if (file != coverage.spec.path()) json_.field("file", file);
     json_.field("line", line);
   };
-  json_.end().field("file", coverage.spec.path()).field("criterion", nameOf(coverage.criterion));
+  json_.end().field("file", coverage.spec.path()).field("criterion", criterionName(coverage.criterion));
   json_.field("steps", coverage.stepCount).key("transitions").beginArray(kLines);
   for (const Coverage::Transition& row : coverage.transitions) {
     json_.beginObject().field("machine", row.machine).field("source", row.source).field("event", row.event);
@@ -152,7 +152,7 @@ void CoverageJson::finish(const Coverage& coverage) {
 /// It closes the object.
 void CoverageJson::writeAccount(const Account& account) {
   constexpr size_t kAccountsInPiece = 1000;
-  json_.field("status", nameOf(account.status));
+  json_.field("status", fateName(account.status));
   if (account.status == Fate::Covered) json_.field("test", account.test);
   if (account.reason) write(json_.key("reason"), *account.reason);
   json_.end();

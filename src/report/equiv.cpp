@@ -15,7 +15,7 @@ namespace {
 using Outcome = Comparison::Outcome;
 using Side = Comparison::Side;
 
-const char* nameOf(Outcome outcome) {
+const char* outcomeName(Outcome outcome) {
   switch (outcome) {
     case Outcome::Equivalent: return "equivalent";
     case Outcome::Different: return "different";
@@ -139,7 +139,7 @@ std::string comparisonDetails(const Comparison& comparison, const Style& style) 
 void write(JsonWriter& json, const Comparison& comparison) {
   const bool hasWord =
       comparison.outcome == Outcome::Different || comparison.outcome == Outcome::Fault || comparison.mayDiffer;
-  json.beginObject(kLines).field("verdict", nameOf(comparison.outcome));
+  json.beginObject(kLines).field("verdict", outcomeName(comparison.outcome));
   json.field("by", comparison.options.byLanguage ? "language" : "traces").field("refines", comparison.options.refines);
   json.field("proved", comparison.outcome == Outcome::Equivalent).field("shortest", comparison.shortest);
   json.field("engine", comparison.engine).field("method", comparison.method);

@@ -8,7 +8,7 @@
 namespace fsmcheck::report {
 namespace {
 
-const char* nameOf(Mutant::Status status) {
+const char* mutantStatusName(Mutant::Status status) {
   return status == Mutant::Status::Noticed ? "noticed" : status == Mutant::Status::Unnoticed ? "unnoticed" : "unknown";
 }
 
@@ -31,7 +31,7 @@ std::string mutationText(const Mutation& mutation, const Style& style) {
       continue;
     }
     const Location& at = mutant.location;
-    table.add({{nameOf(mutant.status), Ink::Doubtful},
+    table.add({{mutantStatusName(mutant.status), Ink::Doubtful},
                {fmt::format("{}{}", at.file == mutation.file ? "line " : printable(at.file) + ':', at.line), Ink::Dim},
                {printable(changeText(mutant))}});
   }
@@ -46,7 +46,7 @@ void write(JsonWriter& json, std::span<const Mutation> mutations) {
       json.beginObject().field("spec", file);
       writeConstants(json, sweep);
       json.field("file", mutant.location.file).field("line", mutant.location.line).field("part", mutant.part);
-      json.field("before", mutant.before).field("after", mutant.after).field("status", nameOf(mutant.status));
+      json.field("before", mutant.before).field("after", mutant.after).field("status", mutantStatusName(mutant.status));
       if (mutant.status == Mutant::Status::Noticed) json.field("by", mutant.noticedBy);
       json.end();
     }

@@ -9,7 +9,7 @@
 namespace fsmcheck::report {
 namespace {
 
-const char* nameOf(Replay::Outcome outcome) {
+const char* replayOutcomeName(Replay::Outcome outcome) {
   switch (outcome) {
     case Replay::Outcome::Legal: return "legal";
     case Replay::Outcome::Illegal: return "illegal";
@@ -74,7 +74,9 @@ std::string coverageText(const Replay& replay, const Style& style) {
 }
 
 void write(JsonWriter& json, const Replay::Finding& finding) {
-  json.beginObject(kLines).field("verdict", nameOf(finding.outcome)).field("line", finding.where.location.line);
+  json.beginObject(kLines)
+      .field("verdict", replayOutcomeName(finding.outcome))
+      .field("line", finding.where.location.line);
   json.field("run", finding.run.empty() ? std::nullopt : std::optional(finding.run)).field("step", finding.step);
   json.field("event", finding.event).field("message", finding.where.message).field("allowed", finding.allowed);
   json.key("state").beginObject();
@@ -97,11 +99,11 @@ std::string replayText(const Replay& replay, const Style& style) {
 std::string replayJson(const Replay& replay) {
   JsonWriter json;
   json.beginObject(kLines)
-      .field("verdict", nameOf(replay.outcome))
+      .field("verdict", replayOutcomeName(replay.outcome))
       .field("ok", replay.outcome == Replay::Outcome::Legal);
   json.key("logs").beginArray(kLines);
   for (const Replay::Log& log : replay.logs) {
-    json.beginObject(kLines).field("file", log.path).field("verdict", nameOf(log.outcome));
+    json.beginObject(kLines).field("file", log.path).field("verdict", replayOutcomeName(log.outcome));
     json.field("runs", log.runs).field("steps", log.steps).field("stopped", log.stoppedRuns);
     json.key("findings").beginArray(kLines);
     for (const Replay::Finding& finding : log.findings) write(json, finding);

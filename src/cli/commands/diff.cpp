@@ -12,7 +12,7 @@ constexpr Option kVersions{"PATH", "", "The old and the new file or folder; with
 constexpr Option kBase{"--base", "REV", "Compare the checkout with this git revision"};
 constexpr Option kMarkdown{"--markdown", "", "Print Markdown, for a comment on a pull request"};
 
-Exit exitOf(MachineDiff::Status status) {
+Exit exitOfDiff(MachineDiff::Status status) {
   if (status == MachineDiff::Status::Unreadable) return Exit::BadInput;
   if (status == MachineDiff::Status::Unknown) return Exit::Undecided;
   return report::isChange(status) ? Exit::Failed : Exit::Ok;
@@ -33,7 +33,7 @@ Exit diffVersions(const Arguments& arguments) {
         : arguments.has(kMarkdown) ? report::diffMarkdown(machines)
                                    : report::diffText(machines, outputStyle()));
   Exit exit = Exit::Ok;
-  for (const MachineDiff& machine : machines) exit = worse(exit, exitOf(machine.status));
+  for (const MachineDiff& machine : machines) exit = worse(exit, exitOfDiff(machine.status));
   return exit;
 }
 
