@@ -67,7 +67,7 @@ void writeMachines(JsonWriter& json, const CodebaseLint& found) {
   json.end();
 }
 
-std::string totalsText(const CodebaseLint& found, const Style& style) {
+std::string lintTotalsText(const CodebaseLint& found, const Style& style) {
   const LintTotals totals(found);
   std::vector<std::string> parts;
   const auto add = [&](size_t count, Ink ink, std::string_view singular, std::string_view plural = {}) {
@@ -114,7 +114,7 @@ std::string lintText(const CodebaseLint& found, const Style& style) {
   add(&Lint::findings, false);
   add(&Lint::findings, true);
   add(&Lint::undecided, true);
-  return text + totalsText(found, style);
+  return text + lintTotalsText(found, style);
 }
 
 std::string lintJson(const CodebaseLint& found) {

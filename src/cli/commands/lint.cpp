@@ -55,7 +55,7 @@ CodebaseLint lintOrReport(const std::vector<std::string>& paths, const Arguments
   }
 }
 
-Exit exitOf(const CodebaseLint& found, bool isRecorded) {
+Exit exitOfLint(const CodebaseLint& found, bool isRecorded) {
   Exit exit = found.unvisited > 0 ? Exit::Undecided : Exit::Ok;
   for (const LintedMachine& machine : found.machines) {
     if (!machine.errors.empty()) exit = Exit::BadInput;
@@ -87,7 +87,7 @@ Exit lintPaths(const Arguments& arguments) {
     print(arguments.has(kJson) ? report::lintJson(found) : report::lintText(found, outputStyle()));
   if (wantsCiReports(arguments)) writeCiReports(arguments, report::casesOf(found));
   if (arguments.has(kWriteBaseline)) writeBaseline(found, arguments.text(kWriteBaseline));
-  return exitOf(found, arguments.has(kWriteBaseline));
+  return exitOfLint(found, arguments.has(kWriteBaseline));
 }
 
 }  // namespace
