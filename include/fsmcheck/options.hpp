@@ -7,6 +7,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,14 @@ enum class EngineChoice : uint8_t {
   Smt,
   Sat,
   All,  ///< Hears every engine out, and throws std::logic_error if two disagree.
+  Bdd,  ///< Decision diagrams.
+};
+
+/// Work that cannot be finished, thrown where there is no result that could say "unknown". `what()` says why, as in
+/// "out of time".
+class Undecided : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
 /// How far the work on one question has come.

@@ -35,11 +35,12 @@ struct Question {
   std::vector<std::string> show;  ///< Expressions over one state. Each adds a column to the trace.
 };
 
-/// How a proof was checked, apart from the engine that found it.
+/// How a proof was checked, from the weakest check to the strongest.
 enum class ProofCheck : uint8_t {
   None,         ///< It rests on that engine, as with an exhaustive search.
-  Certificate,  ///< Fresh solvers have confirmed its invariant.
+  Closure,      ///< No step leaves the set of states that was found, as a second pass has confirmed.
   Agreement,    ///< Another engine has proved the same.
+  Certificate,  ///< Fresh solvers have confirmed its invariant.
 };
 
 struct Comparison;
@@ -55,7 +56,7 @@ struct Result {
   bool proved = false;                   ///< Whether the `None` of a `reach` or `check` holds at every length.
   bool vacuous = false;                  ///< Whether a `check` passed only for the reason that `vacuity` gives.
   bool shortest = false;                 ///< Whether it is known that no witness is shorter.
-  std::string engine;                    ///< `explicit`, `smt` or `sat`.
+  std::string engine;                    ///< `explicit`, `bdd`, `smt` or `sat`.
   std::string method;                    ///< How a `None` was shown, or why the verdict is `Unknown`.
   std::optional<uint64_t> clearedSteps;  ///< For `Unknown`: no witness has this many steps or fewer.
   std::optional<Trace> trace;
@@ -72,10 +73,11 @@ struct LoadedSpec;
 /// A spec in any supported format. Copies share what was loaded. Bad input throws InputError.
 class Spec {
  public:
-  /// The format follows from the file's extension.
-  static Spec load(const std::string& path, const LoadOptions& options = {});
+  /// The format follows from the file's extension. Throws Undecided if it passes the time or memory of `limits`.
+  static Spec load(const std::string& path, const LoadOptions& options = {}, const SolveOptions& limits = {});
   /// `path` names the text in messages, gives its format, and is where its imports are looked for.
-  static Spec parse(std::string text, const std::string& path = "spec.fsm", const LoadOptions& options = {});
+  static Spec parse(std::string text, const std::string& path = "spec.fsm", const LoadOptions& options = {},
+                    const SolveOptions& limits = {});
 
   const std::string& path() const;
   /// The files that were read for it: its own, and all that it imports.

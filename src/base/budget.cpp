@@ -12,6 +12,13 @@ namespace {
 constexpr int64_t kTicksBetweenLooks = 512;
 
 std::atomic<Budget::Clock::time_point> latestDeadline;
+std::atomic<Budget::Clock::time_point> pendingTime;
+std::atomic<void (*)()> pendingAction;
+
+void callWhatIsDue() {
+  if (!pendingAction.load(std::memory_order_acquire) || Budget::Clock::now() < pendingTime.load()) return;
+  if (const auto action = pendingAction.exchange(nullptr)) action();
+}
 
 }  // namespace
 
@@ -44,6 +51,7 @@ void Budget::allow(unsigned jobs) {
 }
 
 const char* Budget::stopReason() const {
+  callWhatIsDue();
   if (jobs_.load(std::memory_order_relaxed) == 0) jobs_.wait(0);
   if (const char* reason = parent_ ? parent_->stopReason() : nullptr) return reason;
   if (interrupt_ && interrupt_->load(std::memory_order_relaxed)) return "interrupted";
@@ -55,8 +63,10 @@ void Budget::check() const {
   if (const char* reason = stopReason()) throw Undecided(reason);
 }
 
+uint64_t Budget::memoryLimit() const { return memoryBytes_ ? *memoryBytes_ : defaultMemoryLimit(); }
+
 bool Budget::affords(uint64_t bytes) const {
-  const uint64_t limit = memoryBytes_ ? *memoryBytes_ : defaultMemoryLimit();
+  const uint64_t limit = memoryLimit();
   return bytes <= limit && !footprintExceeds(limit - bytes);
 }
 
@@ -65,6 +75,11 @@ void Budget::require(uint64_t bytes) const {
 }
 
 Budget::Clock::time_point Budget::lastDeadline() { return latestDeadline; }
+
+void Budget::callOnceAfter(Clock::time_point when, void (*action)()) {
+  pendingTime = when;
+  pendingAction = action;
+}
 
 unsigned Budget::jobs() const {
   const unsigned own = std::max(1U, jobs_.load());
@@ -82,11 +97,17 @@ void Budget::Enforcement::look() {
   constexpr auto kWeighEvery = std::chrono::milliseconds(4);
   ticksLeft_ = kTicksBetweenLooks;
   if (!innermost_) return;
-  if (const char* reason = innermost_->budget_.stopReason()) throw Overrun(reason);
+  for (const Enforcement* each = innermost_; each; each = each->outer_) {
+    if (const char* reason = each->budget_.stopReason()) throw Overrun(each->budget_, reason);
+  }
   // Counted from a thread's first look, so that a moment's work reads no file.
   thread_local Clock::time_point weighed = Clock::now();
   if (Clock::now() < weighed + kWeighEvery) return;
-  if (!innermost_->budget_.affords(0)) throw Overrun(kOutOfMemory);
+  const Budget* tightest = &innermost_->budget_;
+  for (const Enforcement* each = innermost_; each; each = each->outer_) {
+    if (each->budget_.memoryLimit() < tightest->memoryLimit()) tightest = &each->budget_;
+  }
+  if (!tightest->affords(0)) throw Overrun(*tightest, kOutOfMemory);
   weighed = Clock::now();
 }
 

@@ -12,12 +12,6 @@
 
 namespace fsmcheck {
 
-/// Work that cannot be finished. `what()` says why, as in "out of time"; the answer is then "unknown".
-class Undecided : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 /// What one piece of work may spend. Every member is safe to call from any thread.
 class Budget {
  public:
@@ -42,6 +36,7 @@ class Budget {
   /// Throws Undecided once stopped.
   void check() const;
 
+  uint64_t memoryLimit() const;
   /// Whether the process and its workers stay within the memory limit with `bytes` more. It makes a system call.
   bool affords(uint64_t bytes) const;
   /// Throws Undecided unless `affords(bytes)`.
@@ -55,13 +50,14 @@ class Budget {
     try {
       return work();
     } catch (const Overrun& overrun) {
+      if (overrun.budget != this) throw;
       throw Undecided(overrun.what());
     } catch (const std::bad_alloc&) {
       throw Undecided(kOutOfMemory);
     }
   }
 
-  /// Counts work, in units of a microsecond or less, against the budget that this thread's innermost `enforce` is of.
+  /// Counts work, in units of a microsecond or less, against each budget that this thread is enforcing.
   /// It stands where all work passes: reading a file, and making, walking and evaluating terms. Hold no lock across it.
   static void tick(int64_t units = 1) {
     if ((ticksLeft_ -= units) < 0) Enforcement::look();
@@ -69,13 +65,16 @@ class Budget {
 
   /// The latest time that any budget's options have allowed. Whatever is at work well after that has overrun.
   static Clock::time_point lastDeadline();
+  /// Has the first thread that minds a budget after `when` call `action`, which must not throw. It needs no timer.
+  static void callOnceAfter(Clock::time_point when, void (*action)());
 
   unsigned jobs() const;
   double secondsSpent() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
 
  private:
   struct Overrun : std::runtime_error {
-    using std::runtime_error::runtime_error;
+    Overrun(const Budget& of, const char* reason) : std::runtime_error(reason), budget(&of) {}
+    const Budget* budget;
   };
 
   class Enforcement {

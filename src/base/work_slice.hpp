@@ -15,6 +15,8 @@ class WorkSlice {
   ~WorkSlice();
 
   const Budget& budget() const { return budget_; }
+  /// Counts time that another process has run for the calling thread.
+  static void charge(double seconds);
 
  private:
   Budget budget_;

@@ -141,12 +141,13 @@ bool recheck(const Certificate& certificate, const Budget& budget) {
 
 std::string toSmtLib(const Certificate& certificate) {
   const Budget unlimited;
-  std::string text = "; A proof by induction. It stands if every check-sat answers unsat.\n(set-logic ALL)\n";
+  std::string text = "; A proof by induction. It stands if every check-sat answers unsat.\n";
   for (const Question& question : questions(certificate)) {
     Script script;
     Unroller unroller(*certificate.relation, question.origin, script, unlimited);
     question.pose(unroller, script);
-    text += fmt::format("\n; {}\n(push 1)\n{}(pop 1)\n", question.claim,
+    // Not every solver takes `push` unless it is told to, and none knows another's way of being told.
+    text += fmt::format("\n; {}\n(set-logic ALL)\n{}(reset)\n", question.claim,
                         script.text([&](Term leaf) { return unroller.nameOf(leaf); }));
   }
   return text;

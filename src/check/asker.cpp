@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "base/tuning.hpp"
 #include "certify/witness.hpp"
 #include "check/assumptions.hpp"
 #include "check/describe.hpp"
@@ -25,6 +26,14 @@ struct Asker::Inquiry {
 namespace {
 
 uint64_t lengthOf(const Answer& answer) { return answer.witness->steps.size(); }
+
+/// A proof that also needs `other` is only as well checked as the weaker of the two.
+void leanOn(Answer& answer, const Answer& other) {
+  answer.proved &= other.proved;
+  answer.proofCheck = std::min(answer.proofCheck, other.proofCheck);
+  answer.certificate =
+      answer.certificate.empty() || other.certificate.empty() ? "" : answer.certificate + other.certificate;
+}
 
 /// With no bound, a question about endlessly many states may have no answer, and a gate must not wait for ever.
 SolveOptions limitsFor(const System& system, const model::Query& query, SolveOptions options) {
@@ -97,6 +106,7 @@ Result Asker::ask(const model::Query& query, const Question& question) {
   result.method = std::move(answer.method);
   result.clearedSteps = answer.clearedSteps;
   result.certificate = std::move(answer.certificate);
+  result.proofCheck = answer.proofCheck;
   if (const auto& witness = answer.witness) {
     result.trace = describe(spec_, *witness);
     addAssumptions(spec_, *witness, inquiry.goal, *result.trace);
@@ -110,6 +120,7 @@ Result Asker::ask(const model::Query& query, const Question& question) {
   } else if (result.verdict == Verdict::None) {
     vacuity_.judge(query, inquiry.budget, result);
   }
+  if (result.proved && options_.certificates && result.certificate.empty()) addCertificate(inquiry, result);
   result.ok =
       result.verdict == (result.expect ? Verdict::Found : Verdict::None) && (!result.vacuous || question.allowVacuous);
   result.seconds = inquiry.budget.secondsSpent();
@@ -162,7 +173,7 @@ Answer Asker::answerSearch(Inquiry& inquiry) {
   if (answer.verdict == Verdict::None && conditionMayFault) {
     Answer fault = findFault(inquiry, inquiry.goal.bound);
     if (fault.verdict != Verdict::None) return fault;
-    answer.proved &= fault.proved;
+    leanOn(answer, fault);
   }
 
   // The goal watches for faults of steps, and one of the condition may come sooner.
@@ -215,7 +226,7 @@ Answer Asker::confirmPossibly(Inquiry& inquiry, Answer answer) {
   Answer sure = Portfolio(doubting.system(), options_).solve(goal, inquiry.budget, inquiry.query.name);
   if (sure.verdict == Verdict::Unknown) return sure;
   if (sure.verdict != answer.verdict) throw Undecided("the answer may depend on a free choice; 'info' lists them");
-  answer.proved = answer.proved && sure.proved;
+  leanOn(answer, sure);
   answer.shortest = answer.shortest && sure.witness && lengthOf(sure) == lengthOf(answer);
   answer.witness = std::move(sure.witness);
   return answer;
@@ -243,6 +254,7 @@ void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result
       result.engine = std::move(answer.engine);
       result.method = std::move(answer.method);
       result.certificate = std::move(answer.certificate);
+      result.proofCheck = answer.proofCheck;
     }
     model::Query judged = query;
     if (question.requireProof && query.kind != QueryKind::Run) judged.steps.reset();
@@ -250,6 +262,18 @@ void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result
   } catch (const Undecided& stop) {
     if (!question.allowVacuous || (question.requireProof && !result.proved)) undecided(stop.what());
   }
+}
+
+void Asker::addCertificate(const Inquiry& inquiry, Result& result) {
+  const Budget budget(&inquiry.budget, options_.timeoutSeconds.value_or(tuning::kCertificateSeconds));
+  std::string text = portfolio_.certificateOf(inquiry.goal, budget, result.name);
+  if (!text.empty() && !inquiry.hazards.hazards.empty()) {
+    const std::string noFault = portfolio_.certificateOf(inquiry.hazards.goal, budget, result.name);
+    text = noFault.empty() ? "" : text + noFault;
+  }
+  if (text.empty()) return;
+  result.certificate = std::move(text);
+  result.proofCheck = ProofCheck::Certificate;
 }
 
 bool Asker::endsAt(const State& state) {

@@ -36,6 +36,8 @@ class Asker {
   /// The answer to a `possibly` if it holds whatever the free choices are. Any other answer stays as it is.
   Answer confirmPossibly(Inquiry& inquiry, Answer answer);
   void judgePass(Inquiry& inquiry, const Question& question, Result& result);
+  /// Looks for a second proof, by induction. The verdict stands whether or not one is found.
+  void addCertificate(const Inquiry& inquiry, Result& result);
   bool endsAt(const State& state);
 
   const LoadedSpec& spec_;

@@ -86,11 +86,12 @@ Spec read(const Source& source, std::shared_ptr<Sources> sources, const LoadOpti
 }
 
 /// What `load` held has been freed by the time that the message is made.
-Spec withinMemory(const std::string& path, absl::FunctionRef<Spec()> load) {
+Spec withinLimits(const std::string& path, const SolveOptions& limits, absl::FunctionRef<Spec()> load) {
   try {
-    return load();
-  } catch (const std::bad_alloc&) {
-    throw Undecided(fmt::format("out of memory while loading {}", path));
+    return Budget(limits).enforce(load);
+  } catch (const Undecided& reason) {
+    if (std::string_view(reason.what()).find(" while loading ") != std::string_view::npos) throw;
+    throw Undecided(fmt::format("{} while loading {}", reason.what(), path));
   }
 }
 
@@ -103,7 +104,8 @@ Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> 
 
 Spec loadWithSharedConstants(const std::string& path, const LoadOptions& options, Place namedAt) {
   const auto sources = std::make_shared<Sources>(options.unsaved);
-  return withinMemory(path, [&] { return read(sources->read(path, namedAt), sources, options, Undeclared::Ignore); });
+  return withinLimits(path, {},
+                      [&] { return read(sources->read(path, namedAt), sources, options, Undeclared::Ignore); });
 }
 
 bool LoadedSpec::declares(const std::string& constant) const {
@@ -131,14 +133,14 @@ model::Query LoadedSpec::compile(const std::string& formula, QueryKind kind) con
   }
 }
 
-Spec Spec::load(const std::string& path, const LoadOptions& options) {
+Spec Spec::load(const std::string& path, const LoadOptions& options, const SolveOptions& limits) {
   const auto sources = std::make_shared<Sources>(options.unsaved);
-  return withinMemory(path, [&] { return read(sources->read(path), sources, options); });
+  return withinLimits(path, limits, [&] { return read(sources->read(path), sources, options); });
 }
 
-Spec Spec::parse(std::string text, const std::string& path, const LoadOptions& options) {
+Spec Spec::parse(std::string text, const std::string& path, const LoadOptions& options, const SolveOptions& limits) {
   const auto sources = std::make_shared<Sources>(options.unsaved);
-  return withinMemory(path, [&] { return read(sources->add(path, std::move(text)), sources, options); });
+  return withinLimits(path, limits, [&] { return read(sources->add(path, std::move(text)), sources, options); });
 }
 
 const std::string& Spec::path() const { return loaded_->path; }

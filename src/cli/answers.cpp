@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "base/budget.hpp"
 #include "base/diagnostics.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
+#include "cli/watchdog.hpp"
 #include "fsmcheck/formats.hpp"
 #include "fsmcheck/paths.hpp"
 #include "report/equiv.hpp"
@@ -53,7 +56,8 @@ void askAnyReading(Answers& answers, const Spec& spec, const Variant& variant, c
 
 Answers::Answers(const Arguments& arguments, Traces traces)
     : arguments_(arguments), traces_(traces), options_(solveOptions(arguments)) {
-  adjusted({}, arguments);  // A bad value is refused before any work is done.
+  adjusted({}, arguments);    // A bad value is refused before any work is done.
+  options_.deadline.reset();  // Each query has the whole timeout.
 }
 
 void Answers::say(const std::string& line) const {
@@ -68,8 +72,17 @@ void Answers::ask(const Spec& spec, const report::Sweep& sweep, std::vector<Ques
     question = adjusted(std::move(question), arguments_);
     titleWidth = std::max(titleWidth, std::min(kWidestTitle, report::displayWidth(question.name + suffix)));
   }
+  auto held = holdWatchdog();
+  pending_.clear();
+  for (const Question& each : questions) {
+    const bool expect = each.expect.value_or(each.kind == QueryKind::Run || each.kind == QueryKind::Reach);
+    pending_.push_back({spec.path(), sweep, {each.name, {spec.path()}, each.kind, each.steps, expect}});
+  }
+  held.unlock();
   auto question = questions.begin();
   const auto take = [&](const Result& result) {
+    auto taking = holdWatchdog();
+    if (!pending_.empty()) pending_.pop_front();
     if (result.comparison) show(result.comparison->warnings);
     report::Answer& answer = all_.emplace_back(report::Answer{spec.path(), sweep, result});
     if (!arguments_.has(kJson)) {
@@ -83,7 +96,10 @@ void Answers::ask(const Spec& spec, const report::Sweep& sweep, std::vector<Ques
     // That can take longer than the answer did, which a program that reads only the verdict should not wait for.
     if (result.verdict == Verdict::None && result.expect && !result.comparison &&
         (!arguments_.has(kJson) || arguments_.has(kWhy))) {
-      answer.whyNot = whyNot(spec, *question, options_);
+      taking.unlock();
+      WhyNot why = whyNot(spec, *question, options_);
+      taking.lock();
+      answer.whyNot = std::move(why);
       say(report::whyNotText(*answer.whyNot, spec.path(), outputStyle()));
     }
   };
@@ -102,8 +118,19 @@ void Answers::ask(const Spec& spec, const report::Sweep& sweep, std::vector<Ques
 
 void Answers::mutate(const Spec& spec, const report::Sweep& sweep, std::vector<Question> questions) {
   for (Question& question : questions) question = adjusted(std::move(question), arguments_);
-  mutations_.push_back({spec.path(), sweep, fsmcheck::mutate(spec, questions, options_)});
+  report::Mutation mutation{spec.path(), sweep, fsmcheck::mutate(spec, questions, options_)};
+  const auto held = holdWatchdog();
+  mutations_.push_back(std::move(mutation));
   say(report::mutationText(mutations_.back(), outputStyle()));
+}
+
+void Answers::abandon(const std::string& reason) {
+  const auto held = holdWatchdog();
+  for (report::Answer& answer : std::exchange(pending_, {})) {
+    answer.result.method = reason;
+    say(report::verdictLine(answer.result, answer.result.name + report::sweepSuffix(answer.sweep), 0, outputStyle()));
+    all_.push_back(std::move(answer));
+  }
 }
 
 std::vector<report::Case> Answers::cases() const {
@@ -118,6 +145,7 @@ std::vector<report::Case> Answers::cases() const {
 }
 
 Exit Answers::finish() const {
+  const auto held = holdWatchdog();
   if (arguments_.has(kJson)) print(report::resultsJson(all_, mutations_));
   if (const std::string path = certificatePath(arguments_); !path.empty()) writeCertificate(path);
   Exit exit = Exit::Ok;
@@ -131,15 +159,22 @@ Exit Answers::finish() const {
 }
 
 void Answers::writeCertificate(const std::string& path) const {
-  std::vector<std::string> scripts;
+  std::string text;
+  std::vector<std::string> lacking;
   for (const report::Answer& answer : all_) {
-    if (answer.result.certificate.empty()) continue;
-    const std::string title = report::printable(answer.file + ": " + answer.result.name);
-    scripts.push_back(fmt::format("; {}\n{}", title, answer.result.certificate));
+    if (!answer.result.proved) continue;
+    const std::string title =
+        report::printable(answer.file + ": " + answer.result.name + report::sweepSuffix(answer.sweep));
+    if (answer.result.certificate.empty()) lacking.push_back(title);
+    text += answer.result.certificate.empty() ? fmt::format("; {} is proved, but has no certificate here.\n\n", title)
+                                              : fmt::format("; {}\n{}\n", title, answer.result.certificate);
   }
-  if (!scripts.empty()) return replaceFile(path, report::joined(scripts, "\n(reset)\n"));
-  show(Diagnostic::Severity::Warning, fmt::format("{} is not written: nothing was proved by induction", path),
-       "--engine smt proves by induction where it can");
+  // It is written even so, or the proofs of an earlier run would pass for these.
+  replaceFile(path, text.empty() ? "; Nothing was proved.\n" : text);
+  if (text.empty()) show(Diagnostic::Severity::Warning, fmt::format("{} has no certificate: nothing was proved", path));
+  if (lacking.empty()) return;
+  show(Diagnostic::Severity::Warning, fmt::format("{} lacks a certificate for {}", path, report::joined(lacking)),
+       "only a proof by induction has one; --timeout sets how long one is looked for");
 }
 
 std::vector<OptionGroup> oneQueryGroups(const Option& subject) {
@@ -158,11 +193,22 @@ Exit answerOne(const Arguments& arguments, const std::string& text, QueryKind ki
   const std::vector<Variant> all = variants(arguments);
   const std::string path =
       arguments.has(kFileOfQuery) ? arguments.text(kFileOfQuery) : findSpecWith(text, all.front().options);
-  for (const Variant& variant : all) {
-    askAnyReading(answers, loadSpec(path, variant.options), variant, text, kind);
-    if (interrupted() && &variant != &all.back()) return worse(answers.finish(), Exit::Undecided);
+  Exit exit = Exit::Ok;
+  try {
+    const LastWords lastWords([&](const std::string& reason) {
+      answers.abandon(reason);
+      return answers.finish();
+    });
+    for (const Variant& variant : all) {
+      if (interrupted()) throw Undecided("interrupted");
+      askAnyReading(answers, loadSpec(path, variant.options), variant, text, kind);
+    }
+  } catch (const Undecided& reason) {
+    show(Diagnostic::Severity::Error, std::string("undecided: ") + reason.what());
+    answers.abandon(reason.what());
+    exit = Exit::Undecided;
   }
-  return answers.finish();
+  return worse(exit, answers.finish());
 }
 
 }  // namespace fsmcheck::cli

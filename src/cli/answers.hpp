@@ -1,6 +1,7 @@
 // What run, assert, reach and check share: asking, showing each answer as it comes, and the exit code.
 #pragma once
 
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,8 @@ class Answers {
            const std::string& suffix = {});
   /// Shows the changes to the spec that the questions do not notice.
   void mutate(const Spec& spec, const report::Sweep& sweep, std::vector<Question> questions);
+  /// Makes unknown the questions that `ask` has not come to the end of.
+  void abandon(const std::string& reason);
   std::vector<report::Case> cases() const;
   /// Writes the JSON and the certificate, if they are asked for.
   Exit finish() const;
@@ -39,6 +42,7 @@ class Answers {
   Traces traces_;
   SolveOptions options_;
   std::vector<report::Answer> all_;
+  std::deque<report::Answer> pending_;
   std::vector<report::Mutation> mutations_;
 };
 

@@ -1,12 +1,15 @@
 #include "cli/cli.hpp"
 
 #include <new>
+#include <optional>
 
 #include "base/budget.hpp"
+#include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "cli/overwriting.hpp"
 #include "cli/parse.hpp"
 #include "cli/process.hpp"
+#include "cli/watchdog.hpp"
 
 namespace fsmcheck::cli {
 namespace {
@@ -17,6 +20,8 @@ Exit carryOut(std::vector<std::string> words) {
     const Call call = parse(std::move(words));
     if (call.command) {
       if (checkReportPaths(*call.command, call.arguments)) postponePrintErrors();
+      std::optional<Watchdog> watchdog;
+      if (!call.command->serves) watchdog.emplace(setLimits(call.arguments));
       const Exit exit = call.command->run(call.arguments);
       finishPrinting();
       return exit;

@@ -69,6 +69,7 @@ struct Command {
   std::vector<std::string_view> examples;  // Whole calls, without the program's name.
   /// It may throw InputError, or Undecided.
   Exit (*run)(const Arguments&) = nullptr;
+  bool serves = false;  // It lives as long as its client does, so no limit may end the process.
 };
 
 /// In the order of the help.

@@ -60,7 +60,7 @@ std::vector<std::string> declaring(const std::vector<std::string>& paths, const 
       Sources sources;
       const std::string& text = sources.read(path).text();
       if (text.find(query) == std::string::npos) continue;
-      const std::vector<std::string> names = queryNames(Spec::parse(text, path, options));
+      const std::vector<std::string> names = queryNames(Spec::parse(text, path, options, loadingLimits()));
       if (std::find(names.begin(), names.end(), query) != names.end()) found.push_back(path);
     } catch (const InputError& error) {
       if (errors.empty()) errors = error.diagnostics();
@@ -88,7 +88,7 @@ Spec loadSpec(const std::string& path, const LoadOptions& options) {
   // Held here so that the process can leave without taking a large spec apart.
   static std::optional<Spec> latest;
   latest.reset();
-  latest = Spec::load(findFile(path), options);
+  latest = Spec::load(findFile(path), options, loadingLimits());
   protectFilesOf(*latest);
   showFromLoading(*latest, Diagnostic::Severity::Warning);
   return *latest;

@@ -9,6 +9,7 @@
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
+#include "base/budget.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
 
@@ -26,11 +27,14 @@ constexpr Option kDialect{"--dialect", "gv2fsm|learned|transitions|tlc|drawn|v4|
                           "How to read a DOT file, or the version of XState"};
 constexpr Option kStopState{"-k,--sigint", "STATE", "Where SIGINT leads from each gv2fsm state that has a self-loop"};
 
-constexpr Option kEngine{"--engine", "auto|explicit|smt|sat", "The default, auto, races the others"};
-constexpr Option kTimeout{"--timeout", "SECONDS",
-                          "Give up after this long: on each query, or on the whole of any other work"};
+constexpr Option kEngine{"--engine", "auto|explicit|smt|sat|all",
+                         "The default, auto, races them; all waits for each, and they must agree"};
+constexpr Option kTimeout{
+    "--timeout", "SECONDS",
+    "Give up after this long: on each query and on loading its spec, or on the whole of any other work"};
 constexpr Option kMemory{"--memory", "SIZE", "Give up rather than use more than this, as in 512M or 4G"};
 constexpr Option kJobs{"-j,--jobs", "N", "Threads; by default one for each core"};
+constexpr Option kStats{"--stats", "", "Show each engine's time, states, memory and outcome on standard error"};
 
 constexpr Option kExpect{"--expect", "0|1", "Whether a trace should exist, in place of the query's 'expect'"};
 constexpr Option kRequireProof{"--require-proof", "", "Count a pass that holds only to a bound as undecided"};
@@ -40,6 +44,10 @@ constexpr Option kCertificate{"--certificate", "F.smt2", "Write proofs by induct
 
 constexpr uint64_t kMaxVariants = 10'000;
 constexpr uint64_t kMaxJobs = 1024;
+constexpr double kLongestSeconds = 1e9;
+
+const Budget::Clock::time_point callStart = Budget::Clock::now();
+SolveOptions callLimits;
 
 /// The option's `NAME=VALUE` pairs. A later one replaces an earlier one of the same name.
 std::map<std::string, std::string> pairs(const Arguments& arguments, const Option& option) {
@@ -118,6 +126,7 @@ std::vector<Variant> variantsWith(const Arguments& arguments, std::map<std::stri
 
 EngineChoice engineNamed(const std::string& name) {
   if (name == "explicit") return EngineChoice::Explicit;
+  if (name == "all") return EngineChoice::All;
   if (name == "smt") return EngineChoice::Smt;
   return name == "sat" ? EngineChoice::Sat : EngineChoice::Auto;
 }
@@ -128,7 +137,9 @@ OptionGroup loadGroup() {
   return {"Reading the spec", {kDefine, kImport, kMachine, kInitial, kAccepting, kDialect, kStopState}};
 }
 
-OptionGroup solveGroup() { return {"Limits", {kTimeout, kMemory, kJobs, kEngine}}; }
+OptionGroup limitGroup() { return {"Limits", {kTimeout, kMemory}}; }
+
+OptionGroup solveGroup() { return {"Limits", {kTimeout, kMemory, kJobs, kEngine, kStats}}; }
 
 OptionGroup questionGroup() {
   return {"The question", {kSteps, kExpect, kRequireProof, kAllowVacuous, kShortest, kCertificate, kWhy}};
@@ -159,7 +170,19 @@ SolveOptions solveOptions(const Arguments& arguments) {
   options.certificates = arguments.has(kCertificate);
   options.interrupt = &interrupted();
   options.onProgress = showProgress;
+  if (arguments.has(kStats)) options.onStats = showStats;
+  if (options.timeoutSeconds)
+    options.deadline = callStart + std::chrono::duration_cast<Budget::Clock::duration>(std::chrono::duration<double>(
+                                       std::min(*options.timeoutSeconds, kLongestSeconds)));
   return options;
+}
+
+const SolveOptions& setLimits(const Arguments& arguments) { return callLimits = solveOptions(arguments); }
+
+SolveOptions loadingLimits() {
+  SolveOptions limits = callLimits;
+  limits.deadline.reset();
+  return limits;
 }
 
 SolveOptions surveyOptions(const Arguments& arguments) {

@@ -17,7 +17,9 @@ constexpr Option kSteps{"--steps", "N", "The bound, in place of the query's 'for
 
 /// How to read a spec: -D, --import, and what a foreign file cannot say.
 OptionGroup loadGroup();
-/// How much work to spend: --engine, --timeout, --memory, --jobs.
+/// --timeout and --memory.
+OptionGroup limitGroup();
+/// Those, and how the engines work: --jobs, --engine, --stats.
 OptionGroup solveGroup();
 /// What counts as an answer: --steps, --expect and the like.
 OptionGroup questionGroup();
@@ -34,9 +36,14 @@ std::vector<Variant> variants(const Arguments& arguments);
 std::vector<Variant> variants(const Arguments& arguments, const std::vector<std::string>& constants);
 /// For a command that cannot sweep.
 LoadOptions loadOptions(const Arguments& arguments);
-/// With progress and Ctrl-C wired in.
+/// With progress and Ctrl-C wired in. The deadline counts from the start of the call, so loading is within it.
 SolveOptions solveOptions(const Arguments& arguments);
-/// The same for a command that asks many questions of its own. The timeout is for them all, and has a default.
+/// The same, and it keeps them for `loadingLimits`.
+const SolveOptions& setLimits(const Arguments& arguments);
+/// The call's limits, with a whole --timeout for loading one spec.
+SolveOptions loadingLimits();
+/// As `solveOptions`, for a command that asks many questions of its own. The timeout is for them all, and has a
+/// default.
 SolveOptions surveyOptions(const Arguments& arguments);
 /// `question` with the call's bound, expectation and strictness.
 Question adjusted(Question question, const Arguments& arguments);

@@ -15,6 +15,7 @@
 
 #include "base/diagnostics.hpp"
 #include "cli/overwriting.hpp"
+#include "cli/watchdog.hpp"
 
 namespace fsmcheck::cli {
 namespace {
@@ -97,6 +98,7 @@ const report::Style& outputStyle() {
 }
 
 void print(std::string_view text) {
+  const auto held = holdWatchdog();
   eraseProgress();
   if (printError == 0 && !writeAll(STDOUT_FILENO, text)) printError = errno;
   if (!postponesPrintErrors) finishPrinting();
@@ -109,6 +111,7 @@ void finishPrinting() {
 }
 
 void replaceFile(const std::string& path, std::string_view content) {
+  const auto held = holdWatchdog();
   if (path == "-") return print(content);
   struct stat status {};
   const bool exists = stat(path.c_str(), &status) == 0;
@@ -126,6 +129,7 @@ void replaceFile(const std::string& path, std::string_view content) {
 }
 
 void show(const std::vector<Diagnostic>& diagnostics) {
+  const auto held = holdWatchdog();
   eraseProgress();
   for (const Diagnostic& diagnostic : diagnostics) {
     writeAll(STDERR_FILENO, report::diagnosticText(diagnostic, styleOf(STDERR_FILENO)));
@@ -138,12 +142,21 @@ void show(Diagnostic::Severity severity, std::string message, std::string hint) 
 
 void showProgress(const Progress& progress) {
   if (!isTerminal(STDERR_FILENO)) return;
+  const auto held = holdWatchdog();
   std::string line = fmt::format("{}: {:.0f} s", report::printable(progress.question), progress.seconds);
   if (progress.states > 0) line += ", " + report::counted(progress.states, "state");
   if (progress.clearedSteps) line += ", nothing within " + report::counted(*progress.clearedSteps, "step");
   // Wrapping is off while it is written, since only one row can be erased.
   writeAll(STDERR_FILENO, fmt::format("\r\033[?7l{}\033[K\033[?7h", line));
   progressIsShown = true;
+}
+
+void showStats(const EngineStats& stats) {
+  const auto held = holdWatchdog();
+  eraseProgress();
+  writeAll(STDERR_FILENO,
+           fmt::format("stats: {}  {:<20} {:8.3f} s {:>11} states {:>5} MB  {}\n", report::printable(stats.question),
+                       stats.engine, stats.seconds, stats.states, stats.memoryBytes >> 20, stats.outcome));
 }
 
 void eraseProgress() {

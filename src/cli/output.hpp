@@ -36,6 +36,9 @@ void replaceFile(const std::string& path, std::string_view content);
 void show(const std::vector<Diagnostic>& diagnostics);
 void show(Diagnostic::Severity severity, std::string message, std::string hint = {});
 
+/// A line on standard error.
+void showStats(const EngineStats& stats);
+
 /// A line on standard error that the next output erases. It does nothing unless that is a terminal.
 void showProgress(const Progress& progress);
 void eraseProgress();

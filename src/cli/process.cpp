@@ -7,6 +7,8 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include "base/worker.hpp"
+
 namespace fsmcheck::cli {
 namespace {
 
@@ -43,6 +45,7 @@ const std::atomic<bool>& interrupted() { return wasInterrupted; }
 
 void leaveAtOnce([[maybe_unused]] Exit exit) {
 #ifndef FSMCHECK_SANITIZED
+  endWorkers();
   std::_Exit(static_cast<int>(exit));
 #endif
 }

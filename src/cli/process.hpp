@@ -8,7 +8,7 @@
 namespace fsmcheck::cli {
 
 /// Makes a closed pipe or a limit on file size fail the write, so that it can be reported, and makes Ctrl-C set
-/// `interrupted()`. Work that has not stopped a second after that, or by a second Ctrl-C, is cut off.
+/// `interrupted()`. If even the watchdog has not ended the process a second after that, or at a second Ctrl-C, it ends.
 void handleSignals();
 
 const std::atomic<bool>& interrupted();

@@ -23,11 +23,13 @@ struct Outcome {
   std::string method;           // How it is known that none exists, as in "searched all 120 reachable states".
   /// Required of a proof by induction, which is not believed until this has been checked.
   std::shared_ptr<const Certificate> certificate;
+  bool isClosureChecked = false;  // A second pass has confirmed that no step leaves the states that were found.
 };
 
-/// How far the engines on one goal have come. They share it, so each may skip what another has cleared.
+/// How far one engine has come with a goal. The race reads it, and no other engine does.
 struct Headway {
   std::atomic<uint64_t> states = 0;
+  std::atomic<uint64_t> waiting = 0;       // Of those, found breadth first and not yet expanded.
   std::atomic<int64_t> clearedSteps = -1;  // No witness has this many steps or fewer.
 
   void clear(int64_t steps) {
@@ -43,7 +45,7 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
-  /// `explicit`, `smt` or `sat`.
+  /// `explicit`, `bdd`, `smt` or `sat`.
   virtual const char* name() const = 0;
   /// Whether it is worth calling `solve`. It is quick, and starts no solver.
   virtual bool suits(const Goal& goal) const = 0;

@@ -25,10 +25,14 @@ struct Answer {
   std::string method;  // How a None was shown, or why it is Unknown.
   std::optional<uint64_t> clearedSteps;
   std::string certificate;  // SMT-LIB, if the options ask for it and the proof is by induction.
+  ProofCheck proofCheck = ProofCheck::None;
 };
 
-/// Replays the outcome's witness, or rechecks its invariant. Throws Undecided if that fails.
+/// Replays the outcome's witness, or rechecks its invariant. Throws std::logic_error if that fails.
 Answer believe(const System& system, const Goal& goal, const Engine& engine, Outcome outcome, const Budget& budget,
                bool keepCertificate);
+
+/// In a few words, as in "a witness of 3 steps".
+std::string summaryOf(const Answer& answer);
 
 }  // namespace fsmcheck

@@ -2,6 +2,10 @@
 // on every run. Only what that leaves open is raced.
 #include "portfolio/portfolio.hpp"
 
+#include <stdexcept>
+
+#include "base/memory.hpp"
+#include "base/tuning.hpp"
 #include "portfolio/race.hpp"
 #include "portfolio/stranded.hpp"
 #include "portfolio/trim.hpp"
@@ -11,12 +15,6 @@
 
 namespace fsmcheck {
 namespace {
-
-// How many steps each part of the short search may look at. Each comes to a millisecond or a few.
-constexpr uint64_t kBreadthSteps = 30'000;
-constexpr uint64_t kGuidedSteps = 3'000;
-constexpr uint64_t kShorteningSteps = 200'000;
-constexpr uint64_t kGraphSteps = 150'000;
 
 bool isPlainlyImpossible(const Goal& goal) {
   const auto* reach = std::get_if<ReachGoal>(&goal.what);
@@ -35,7 +33,7 @@ class Portfolio::Engines {
   }
 
   void expect(std::span<const Goal> goals) {
-    race_.reset();
+    endRace();
     breadth_->expect(goals);
   }
 
@@ -45,7 +43,11 @@ class Portfolio::Engines {
     Answer best = first(goal, budget, headway, question);
     const auto* trace = std::get_if<TraceGoal>(&goal.what);
     if (!best.witness || (trace && trace->exactLength)) return best;
-    if (!best.shortest) trim(system_, goal, best);
+    try {
+      if (!best.shortest) budget.enforce([&] { trim(system_, goal, best); });
+    } catch (const Undecided&) {
+      return best;
+    }
     while (!best.shortest) {
       goal.bound = best.witness->steps.size() - 1;
       Answer shorter{Verdict::None};
@@ -62,53 +64,94 @@ class Portfolio::Engines {
     return best;
   }
 
+  std::string certificateOf(Goal goal, const Budget& budget, const std::string& question) {
+    goal.faults &= mayFault_;
+    goal.bound.reset();
+    endRace();
+    std::vector<Entrant> provers;
+    try {
+      provers = budget.enforce([&] { return entrants(goal, false); });
+    } catch (const Undecided&) {
+      return {};
+    }
+    std::erase_if(provers, [&](const Entrant& entrant) { return !entrant.certifies; });
+    hasRaced_ = true;
+    Answer answer = race_.emplace(system_, goal, options_, provers).run(budget, question);
+    if (answer.witness) throw std::logic_error("what was proved has " + summaryOf(answer));
+    return std::move(answer.certificate);
+  }
+
   bool hasRaced() const { return hasRaced_; }
+  std::unique_ptr<Engines> afresh() const { return std::make_unique<Engines>(system_, options_); }
 
  private:
-  bool searches() const { return options_.engine == EngineChoice::Auto || options_.engine == EngineChoice::Explicit; }
+  bool isFree() const { return options_.engine == EngineChoice::Auto || options_.engine == EngineChoice::All; }
+  bool searches() const { return isFree() || options_.engine == EngineChoice::Explicit; }
+
+  void endRace() {
+    if (race_) race_->finish();
+    race_.reset();
+  }
 
   /// With no question there is no race.
   Answer first(const Goal& goal, const Budget& budget, Headway& headway, const std::string* question) {
-    race_.reset();
+    endRace();
     if (isPlainlyImpossible(goal)) {
       const char* engine = searches() ? "explicit" : options_.engine == EngineChoice::Sat ? "sat" : "smt";
       return {.verdict = Verdict::None, .proved = true, .engine = engine, .method = "the types and ranges rule it out"};
     }
-    // A certificate comes only of induction, so that goes first where one is wanted.
-    const bool wantsInduction =
-        options_.certificates && options_.engine == EngineChoice::Auto && !goal.bound && question;
-    Answer answer = (searches() && !wantsInduction) || !question ? glance(goal, budget, headway) : Answer();
+    const bool glances = !question || (searches() && options_.engine != EngineChoice::All);
+    Answer answer = glances ? glance(goal, budget, headway, question) : Answer();
     if (answer.verdict != Verdict::Unknown || !question) return answer;
+    try {
+      budget.check();
+      race_.emplace(system_, goal, options_, budget.enforce([&] { return entrants(goal, searches()); }));
+    } catch (const Undecided& undecided) {
+      return {.engine = answer.engine, .method = undecided.what()};
+    }
     hasRaced_ = true;
-    Race& race = race_.emplace(system_, goal, options_, entrants(goal, searches() && !wantsInduction));
-    race.headway.clear(headway.clearedSteps);
-    answer = race.run(budget, *question);
-    headway.clear(race.headway.clearedSteps);
+    race_->headway.clear(headway.clearedSteps);
+    answer = race_->run(budget, *question);
+    headway.clear(race_->headway.clearedSteps);
+    if (options_.engine == EngineChoice::All) endRace();
     return answer;
   }
 
-  Answer glance(const Goal& goal, const Budget& budget, Headway& headway) {
-    const auto attempt = [&](SearchEngine& engine, uint64_t steps) -> Answer {
+  Answer glance(const Goal& goal, const Budget& budget, Headway& headway, const std::string* question) {
+    const auto attempt = [&](SearchEngine& engine, const char* name, uint64_t steps) {
+      const bool isReported = question && options_.onStats;
+      const double started = budget.secondsSpent();
+      const uint64_t bytes = isReported ? residentBytes() : 0;
+      Answer answer{.engine = engine.name()};
+      headway.states = 0;
       try {
-        return believe(system_, goal, engine, engine.search(goal, budget, headway, steps), budget, false);
+        answer = budget.enforce(
+            [&] { return believe(system_, goal, engine, engine.search(goal, budget, headway, steps), budget, false); });
       } catch (const Undecided& undecided) {
-        return {.engine = engine.name(), .method = undecided.what()};
+        answer.method = undecided.what();
       }
+      if (isReported) {
+        options_.onStats({*question, name, budget.secondsSpent() - started, headway.states,
+                          std::max(bytes, residentBytes()) - bytes, summaryOf(answer)});
+      }
+      return answer;
     };
     // Going once over a table costs less than reading it did.
     const uint64_t table = 2 * moves_;
-    if (!breadth_->suits(goal)) return graph_->suits(goal) ? attempt(*graph_, kGraphSteps + 4 * table) : Answer();
-    Answer answer = attempt(*breadth_, kBreadthSteps + table);
+    if (!breadth_->suits(goal))
+      return graph_->suits(goal) ? attempt(*graph_, "short graph search", tuning::kShortGraphSteps + 4 * table)
+                                 : Answer();
+    Answer answer = attempt(*breadth_, "short breadth search", tuning::kShortBreadthSteps + table);
     if (answer.verdict != Verdict::Unknown) return answer;
-    answer = attempt(*guided_, kGuidedSteps);
+    answer = attempt(*guided_, "short guided search", tuning::kShortGuidedSteps);
     if (!answer.witness || answer.shortest) return answer;
-    Answer shortest = attempt(*breadth_, kShorteningSteps);
+    Answer shortest = attempt(*breadth_, "short breadth search", tuning::kShorteningSteps);
     return shortest.witness ? shortest : answer;
   }
 
   std::vector<Entrant> entrants(const Goal& goal, bool withSearch) {
     if (options_.engine != EngineChoice::Explicit && !unrolling_) {
-      const SolverKind solver = options_.engine == EngineChoice::Auto  ? preferredSolver(system_)
+      const SolverKind solver = isFree()                               ? preferredSolver(system_)
                                 : options_.engine == EngineChoice::Sat ? SolverKind::Sat
                                                                        : SolverKind::Smt;
       unrolling_ = makeUnrolling(system_, solver);
@@ -122,15 +165,20 @@ class Portfolio::Engines {
     // Search seldom exhausts wide numbers, so there the provers get the most.
     const bool isWide = preferredSolver(system_) == SolverKind::Smt;
     const double searching = isWide ? 2 : 8;
-    std::vector<Entrant> all = {{induction_.get(), isWide ? 8.0 : 2.0, 0.03},
-                                {backward_.get(), 2, 0.01},
-                                {unrolling_.get(), 1},
-                                {ic3_.get(), 1.5},
-                                {stranded_.get(), 1}};
+    std::vector<Entrant> all = {
+        {.engine = induction_.get(),
+         .name = "induction",
+         .weight = isWide ? 8.0 : 2.0,
+         .headStart = 0.03,
+         .certifies = true},
+        {.engine = backward_.get(), .name = "backward", .weight = 2, .headStart = 0.01, .certifies = true},
+        {.engine = unrolling_.get(), .name = "unrolling"},
+        {.engine = ic3_.get(), .name = "IC3", .weight = 1.5, .certifies = true},
+        {.engine = stranded_.get(), .name = "reduction to reach"}};
     if (withSearch) {
-      all.insert(all.begin(), {{breadth_.get(), searching, 0.01, true},
-                               {graph_.get(), searching, 0.01},
-                               {guided_.get(), isWide ? 1.5 : 0.5, 0.01}});
+      all.insert(all.begin(), {{breadth_.get(), "breadth search", searching, 0.01, true},
+                               {graph_.get(), "graph search", searching, 0.01},
+                               {guided_.get(), "guided search", isWide ? 1.5 : 0.5, 0.01}});
     }
     std::erase_if(all, [&](const Entrant& entrant) { return !entrant.engine || !entrant.engine->suits(goal); });
     return all;
@@ -160,7 +208,14 @@ Portfolio::~Portfolio() = default;
 void Portfolio::expect(std::span<const Goal> goals) { engines_->expect(goals); }
 
 Answer Portfolio::solve(const Goal& goal, const Budget& budget, const std::string& question) {
-  return engines_->answer(goal, budget, &question);
+  Answer answer = engines_->answer(goal, budget, &question);
+  // What the engines have kept would leave no room for the next goal.
+  if (answer.method.find(Budget::kOutOfMemory) != std::string::npos) engines_ = engines_->afresh();
+  return answer;
+}
+
+std::string Portfolio::certificateOf(const Goal& goal, const Budget& budget, const std::string& question) {
+  return engines_->certificateOf(goal, budget, question);
 }
 
 bool Portfolio::hasRaced() const { return engines_->hasRaced(); }

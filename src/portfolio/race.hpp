@@ -2,17 +2,15 @@
 //
 // There may be more engines than jobs, so they take turns: every few milliseconds the jobs go to those that have had
 // least for their weight, and the others wait in their budget. An engine's thread starts at its first turn.
-// One that is inside Z3 is braked, unless there is a job for each core and so no limit that it could pass.
+// No engine sees what another has claimed. The race alone compares them, and a contradiction is an internal error.
 #pragma once
 
 #include <condition_variable>
 #include <deque>
-#include <functional>
 #include <mutex>
 #include <thread>
 #include <vector>
 
-#include "base/brake.hpp"
 #include "engine/engine.hpp"
 #include "portfolio/answer.hpp"
 
@@ -20,9 +18,11 @@ namespace fsmcheck {
 
 struct Entrant {
   Engine* engine = nullptr;
+  const char* name = "";  // Its technique, for statistics and errors.
   double weight = 1;
   double headStart = 0;  // Seconds that it may use before they count.
   bool usesThreads = false;
+  bool certifies = false;  // Its proofs have certificates.
 };
 
 class Race {
@@ -31,9 +31,14 @@ class Race {
   /// Waits for the losers to stop. Until then their engines are in use.
   ~Race();
 
-  /// Returns as soon as there is an answer, every engine has given up or the budget stops.
+  /// Returns as soon as there is an answer, every engine has given up or the budget stops. With EngineChoice::All it
+  /// waits a while for the other answers too. Throws std::logic_error if a claim fails its check or contradicts
+  /// another.
   Answer run(const Budget& budget, const std::string& question);
+  /// Waits for the losers, and throws for a claim that has failed since `run` returned.
+  void finish();
 
+  /// The furthest that any engine has come.
   Headway headway;
 
  private:
@@ -41,28 +46,35 @@ class Race {
     Lane(const Entrant& entrant, const SolveOptions& options) : entrant(entrant), budget(options) {}
     Entrant entrant;
     Budget budget;
-    Brake brake;
+    Headway headway;
     double used = 0;  // Seconds, times the jobs it had.
+    int64_t grown = 0;
+    int64_t mostGrown = 0;  // Bytes, during its turns.
     unsigned jobs = 0;
     bool finished = false;
+    std::optional<Answer> answer;
     std::string excuse;
     std::thread thread;
   };
 
+  bool isOver();
   void shareJobs(unsigned jobs, double turn);
-  void cancelAll();
+  void account(double seconds);
+  void joinAll();
   void drive(Lane& lane);
+  void compareClaims() const;
+  Answer bestAnswer() const;
   std::string excuses() const;
 
   const System& system_;
   const Goal goal_;
   const SolveOptions& options_;
-  const bool brakes_ = Budget(options_).jobs() < Budget().jobs();
   std::deque<Lane> lanes_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::optional<Answer> answer_;
+  const Lane* winner_ = nullptr;
   std::exception_ptr error_;
+  uint64_t footprint_ = 0;
 };
 
 }  // namespace fsmcheck

@@ -12,7 +12,10 @@ class StrandedReduction : public Engine {
  public:
   StrandedReduction(const System& system, SolveOptions options) : system_(system), options_(std::move(options)) {
     options_.onProgress = {};
+    options_.onStats = {};
     options_.shortest = false;
+    options_.certificates = false;
+    if (options_.engine == EngineChoice::All) options_.engine = EngineChoice::Auto;
   }
 
   const char* name() const override { return options_.engine == EngineChoice::Sat ? "sat" : "smt"; }

@@ -1,5 +1,7 @@
 #include "report/json.hpp"
 
+#include <array>
+
 #include "report/equiv.hpp"
 #include "report/why_not.hpp"
 
@@ -80,6 +82,11 @@ void write(JsonWriter& json, const Trace& trace) {
   json.end();
 }
 
+const char* checkerOf(ProofCheck check) {
+  constexpr std::array kCheckers = {"engine", "closure", "agreement", "certificate"};
+  return kCheckers.at(static_cast<size_t>(check));
+}
+
 void writeConstants(JsonWriter& json, const Sweep& sweep) {
   if (sweep.empty()) return;
   json.key("constants").beginObject();
@@ -96,6 +103,7 @@ void write(JsonWriter& json, const Answer& answer) {
   json.field("verdict", nameOf(result.verdict)).field("ok", result.ok);
   json.field("proved", result.proved).field("vacuous", result.vacuous).field("shortest", result.shortest);
   json.field("engine", result.engine).field("method", result.method);
+  if (result.proved) json.field("checked_by", checkerOf(result.proofCheck));
   if (result.verdict == Verdict::Unknown) json.field("cleared", result.clearedSteps);
   writeOrNull(json.key("trace"), result.trace);
   if (answer.whyNot) write(json.key("why_not"), *answer.whyNot);

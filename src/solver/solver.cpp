@@ -33,6 +33,7 @@ class EscalatingSolver final : public Solver {
   }
 
   Number valueOfLeaf(Term leaf) override { return solver_->valueOfLeaf(leaf); }
+  Number value(Term term) override { return solver_->value(term); }
   bool needed(Term assumption) override { return solver_->needed(assumption); }
 
  private:

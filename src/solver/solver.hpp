@@ -18,6 +18,11 @@ enum class SolverKind {
 /// An Ite between two constants, such as counts one member of a family.
 inline bool isIndicator(Term term) { return term.op() == Op::Ite && term[1].isConstant() && term[2].isConstant(); }
 
+/// A value in a model is a real number, but not a rational one as the language's are.
+struct Irrational : Undecided {
+  Irrational() : Undecided("Z3's answer needs an irrational number") {}
+};
+
 /// Where constraints go: to a solver, or into text.
 class Assertions {
  public:
@@ -35,9 +40,9 @@ class Solver : public Assertions {
   virtual bool check(std::span<const Term> assumptions, std::span<const Term> someOf) = 0;
   bool allows(Term condition) { return !condition.isFalse() && check({&condition, 1}, {}); }
 
-  /// Straight after a check that succeeded: a value in the model.
+  /// Straight after a check that succeeded: a value in the model. Each may throw Irrational.
   virtual Number valueOfLeaf(Term leaf) = 0;
-  Number value(Term term);
+  virtual Number value(Term term);
   bool holds(Term condition) { return value(condition).isTrue(); }
   /// Straight after a check that failed: whether this assumption is part of the reason.
   virtual bool needed(Term assumption) = 0;

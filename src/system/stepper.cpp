@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include <absl/functional/function_ref.h>
 #include <fmt/core.h>
@@ -16,6 +17,7 @@ namespace fsmcheck {
 namespace {
 
 constexpr uint64_t kMostListed = 1 << 18;
+constexpr uint64_t kMostUnmerged = 1 << 9;
 
 /// A step under way.
 struct Settling {
@@ -90,18 +92,53 @@ class Lister {
   }
 
   void settle(Settling from) {
-    if (from.goesOn(system_)) {
+    Budget::tick(std::ssize(from.step.after) + std::ssize(from.step.firings));
+    const bool goesOn = from.goesOn(system_);
+    const size_t depth = from.unsettled.size();
+    std::vector<Number> key;
+    if (depth > 0 && ++settled_ > kMostUnmerged) {
+      // The ways through a web of internal firings are exponentially many, so those that look alike go on as one.
+      const auto known = heights_.find(key = appearance(from.step));
+      if (known != heights_.end() && (!goesOn || isOverlong_ || depth + known->second < System::kMaxSettling)) {
+        deepest_ = std::max(deepest_, depth + known->second);
+        return;
+      }
+    }
+    const size_t deepestBefore = std::exchange(deepest_, depth);
+    if (goesOn) {
       for (uint32_t action = 0; action < system_.actions.size(); ++action) {
         if (system_.actions[action].internal) withAnyArguments(from, action);
       }
     } else {
+      isOverlong_ |= depth > System::kMaxSettling;
       steps.push_back(std::move(from.step));
     }
+    if (!key.empty()) heights_[std::move(key)] = deepest_ - depth;
+    deepest_ = std::max(deepest_, deepestBefore);
   }
 
   std::vector<Step> steps;
 
  private:
+  /// All that a query can tell of a step so far.
+  std::vector<Number> appearance(const Step& step) const {
+    std::vector<Number> key = step.after;
+    key.emplace_back(step.fault.has_value());
+    if (!step.firings.empty()) {
+      const Firing& visible = step.firings.front();
+      key.emplace_back(visible.action);
+      for (const Term argument : system_.actions[visible.action].arguments) key.push_back(visible.valueOf(argument));
+    }
+    std::vector<uint32_t> taken = step.transitions;
+    std::sort(taken.begin(), taken.end());
+    taken.erase(std::unique(taken.begin(), taken.end()), taken.end());
+    for (const auto* list : {&step.machines, &step.outputs, &std::as_const(taken)}) {
+      key.insert(key.end(), list->begin(), list->end());
+      key.emplace_back(-1);
+    }
+    return key;
+  }
+
   void chooseInputs(std::span<const Term> inputs, std::span<const Term> conditions, const State& state, Firing& firing,
                     absl::FunctionRef<void()> then) {
     if (inputs.empty()) return then();
@@ -117,6 +154,11 @@ class Lister {
   const System& system_;
   Wide wide_;
   uint64_t tried_ = 0;
+  uint64_t settled_ = 0;
+  /// By appearance: how many more firings the longest way on took, so that a step that is too long is not missed.
+  absl::flat_hash_map<std::vector<Number>, size_t> heights_;
+  size_t deepest_ = 0;
+  bool isOverlong_ = false;
 };
 
 bool isStart(const System& system, const State& state) {
@@ -195,7 +237,11 @@ std::vector<State> initialStates(const System& system, Wide wide) {
     constexpr size_t kMostSamples = 256;
     if (wide == Wide::Sample && count >= kMostSamples) values.resize(1);
     if (count * values.size() > kMostListed) throw Undecided("there are too many initial states to list");
-    for (size_t i = count; i < count * values.size(); ++i) starts.push_back(starts[i % count]);
+    Budget::tick(std::ssize(starts));
+    for (size_t i = count; i < count * values.size(); ++i) {
+      Budget::tick(std::ssize(starts[0]));
+      starts.push_back(starts[i % count]);
+    }
     for (size_t i = 0; i < starts.size(); ++i) starts[i].push_back(values[i / count]);
   }
   if (system.unsettled.isFalse()) return starts;

@@ -5,12 +5,14 @@
 #include <absl/strings/numbers.h>
 #include <fmt/core.h>
 
+#include "base/budget.hpp"
 #include "base/diagnostics.hpp"
 #include "cli/answers.hpp"
 #include "cli/ci.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
+#include "cli/watchdog.hpp"
 #include "fsmcheck/info.hpp"
 #include "report/html/page.hpp"
 #include "report/verdict_text.hpp"
@@ -62,26 +64,65 @@ class Check {
   Exit run() {
     const auto paths = arguments_.has(kPaths) ? arguments_.all(kPaths) : std::vector<std::string>{"."};
     const std::vector<std::string> files = findSpecsUnder(paths);
-    const std::vector<std::vector<Variant>> variantsByFile = variantsOfEach(files);
-    for (size_t i = 0; i < files.size(); ++i) {
-      for (const Variant& variant : variantsByFile[i]) checkSpec(files[i], variant);
-    }
-    if (declared_ == 0 && unread_.empty() && skipped_ == 0) {
+    checkAll(files);
+    if (declared_ == 0 && unchecked_.empty()) {
       throw InputError(
           fmt::format("there is no {} in {}", files.empty() ? ".fsm file" : "query", report::joined(paths)),
           "a spec declares queries with 'run', 'reach' and 'check'");
     }
-    const Exit exit = answers_.all().empty() && !unread_.empty() ? Exit::BadInput : finish();
+    return conclude();
+  }
+
+ private:
+  void checkAll(const std::vector<std::string>& files) {
+    size_t next = 0;
+    const auto leaveTheRest = [&](const std::string& reason) {
+      for (; next < files.size(); ++next) leave(files[next], InputError(reason), report::Case::Outcome::Undecided);
+    };
+    const LastWords lastWords([&](const std::string& reason) {
+      answers_.abandon(reason);
+      leaveTheRest(reason);
+      return conclude();
+    });
+    const std::vector<std::vector<Variant>> variantsByFile = variantsOfEach(files);
+    while (next < files.size()) {
+      for (const Variant& variant : variantsByFile[next]) {
+        if (interrupted()) {
+          const auto held = holdWatchdog();
+          return leaveTheRest("interrupted");
+        }
+        checkSpec(files[next], variant);
+      }
+      const auto held = holdWatchdog();
+      ++next;
+    }
+  }
+
+  void leave(const std::string& file, const InputError& why, report::Case::Outcome outcome) {
+    const auto held = holdWatchdog();
+    unchecked_.emplace_back(report::caseOf(file, why)).outcome = outcome;
+    if (outcome == report::Case::Outcome::Undecided) unchecked_.back().rule = "undecided";
+    page_.add(file, why);
+  }
+
+  size_t countUnchecked(report::Case::Outcome outcome) const {
+    return std::count_if(unchecked_.begin(), unchecked_.end(),
+                         [&](const auto& each) { return each.outcome == outcome; });
+  }
+
+  Exit conclude() {
+    const auto held = holdWatchdog();
+    const bool isAllBad = answers_.all().empty() && countUnchecked(report::Case::Outcome::Unread) > 0;
+    const Exit exit = isAllBad ? Exit::BadInput : finish();
     if (wantsCiReports(arguments_)) {
       std::vector<report::Case> cases = answers_.cases();
-      cases.insert(cases.end(), unread_.begin(), unread_.end());
+      cases.insert(cases.end(), unchecked_.begin(), unchecked_.end());
       writeCiReports(arguments_, cases);
     }
     if (arguments_.has(kHtml)) replaceFile(arguments_.text(kHtml), page_.text(answers_.all()));
     return exit;
   }
 
- private:
   /// Among several specs, -D applies to those that have the constant, and some must.
   std::vector<std::vector<Variant>> variantsOfEach(const std::vector<std::string>& files) const {
     const LoadOptions& given = variants_.front().options;
@@ -91,10 +132,10 @@ class Check {
     bool isEachRead = true;
     for (size_t i = 0; i < files.size(); ++i) {
       try {
-        const std::vector<std::string> constants = constantsOf(files[i], given);
+        const auto constants = Budget(loadingLimits()).enforce([&] { return constantsOf(files[i], given); });
         all[i] = variants(arguments_, constants);
         known.insert(known.end(), constants.begin(), constants.end());
-      } catch (const InputError&) {
+      } catch (const std::runtime_error&) {
         all[i].resize(1);  // Loading it will say what is wrong.
         isEachRead = false;
       }
@@ -109,10 +150,6 @@ class Check {
 
   /// A bad spec does not hide the answers of the others.
   void checkSpec(const std::string& file, const Variant& variant) {
-    if (interrupted()) {
-      ++skipped_;
-      return;
-    }
     try {
       const Spec spec = loadSpec(file, variant.options);
       std::vector<Question> questions = spec.questions();
@@ -121,27 +158,39 @@ class Check {
       if (questions.empty()) return;
       answers_.say(report::printable(spec.path()) + report::sweepSuffix(variant.sweep) + '\n');
       answers_.ask(spec, variant.sweep, questions);
-      if (arguments_.has(kHtml)) page_.add(spec, std::span(answers_.all()).last(questions.size()));
+      if (arguments_.has(kHtml)) {
+        const auto held = holdWatchdog();
+        page_.add(spec, std::span(answers_.all()).last(questions.size()));
+      }
       if (arguments_.has(kMutate)) answers_.mutate(spec, variant.sweep, std::move(questions));
       show(warnOfUnusedEvents(spec, answers_.options()));
       answers_.say("\n");
     } catch (const InputError& error) {
       show(error.diagnostics());
-      unread_.push_back(report::caseOf(file, error));
-      page_.add(file, error);
+      leave(file, error, report::Case::Outcome::Unread);
+    } catch (const Undecided& reason) {
+      show(Diagnostic::Severity::Error, std::string("undecided: ") + reason.what());
+      answers_.abandon(reason.what());
+      leave(file, InputError(reason.what()), report::Case::Outcome::Undecided);
+    } catch (const std::logic_error& bug) {
+      const InputError error(std::string("internal error: ") + bug.what(),
+                             "this is a bug in fsmcheck; please report it");
+      show(error.diagnostics());
+      answers_.abandon("internal error");
+      leave(file, error, report::Case::Outcome::Unread);
     }
   }
 
   Exit finish() const {
     answers_.say(report::summaryLine(answers_.all(), outputStyle()));
     Exit exit = answers_.finish();
-    if (skipped_ > 0) {
-      show(Diagnostic::Severity::Error, fmt::format("interrupted with {} left", report::counted(skipped_, "spec")));
+    if (const size_t left = countUnchecked(report::Case::Outcome::Undecided); left > 0) {
+      show(Diagnostic::Severity::Error,
+           fmt::format("{} with {} left", interrupted() ? "interrupted" : "stopped", report::counted(left, "spec")));
       exit = worse(exit, Exit::Undecided);
     }
-    if (!unread_.empty()) {
-      show(Diagnostic::Severity::Error,
-           fmt::format("{} could not be checked", report::counted(unread_.size(), "spec")));
+    if (const size_t unread = countUnchecked(report::Case::Outcome::Unread); unread > 0) {
+      show(Diagnostic::Severity::Error, fmt::format("{} could not be checked", report::counted(unread, "spec")));
       exit = Exit::BadInput;
     }
     return exit;
@@ -152,9 +201,8 @@ class Check {
   Answers answers_;
   report::Page page_;
   std::vector<Variant> variants_;
-  std::vector<report::Case> unread_;  // Specs with errors.
-  size_t declared_ = 0;               // Queries, those of other shards too.
-  size_t skipped_ = 0;                // Specs that Ctrl-C came before.
+  std::vector<report::Case> unchecked_;  // Specs with errors, and those that a limit or Ctrl-C has cut short.
+  size_t declared_ = 0;                  // Queries, those of other shards too.
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <absl/strings/match.h>
 #include <fmt/core.h>
 
+#include "base/budget.hpp"
 #include "cli/lookup.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
@@ -36,7 +37,9 @@ Exit convert(const Arguments& arguments) {
   const Spec spec = loadSpec(arguments);
   showFromLoading(spec, Diagnostic::Severity::Note);
   if (!isSmtLib) checkConvertedPath(spec, path);
-  replaceFile(path, isSmtLib ? toSmtLib(spec, adjusted(questionToWrite(spec, arguments), arguments)) : toFsm(spec));
+  replaceFile(path, Budget(solveOptions(arguments)).enforce([&] {
+    return isSmtLib ? toSmtLib(spec, adjusted(questionToWrite(spec, arguments), arguments)) : toFsm(spec);
+  }));
   return Exit::Ok;
 }
 
@@ -45,7 +48,7 @@ Exit convert(const Arguments& arguments) {
 Command convertCommand() {
   return {"convert",
           "Write any format as .fsm, or a query's constraints as .smt2",
-          {{"Arguments", {kFile, kConvertedFile, kQueryToWrite, kSteps}}, loadGroup()},
+          {{"Arguments", {kFile, kConvertedFile, kQueryToWrite, kSteps}}, loadGroup(), limitGroup()},
           {"convert agent.dot -o lifecycle.fsm", "convert flipflop.fsm -o off.smt2 --query AlwaysOff"},
           convert};
 }

@@ -11,7 +11,8 @@ Command lspCommand() {
           "Serve an editor: errors, verdicts and navigation as you type",
           {{"Options", {kStdio}}},
           {"lsp"},
-          [](const Arguments&) { return lsp::serve(stdin, stdout) ? Exit::Ok : Exit::Failed; }};
+          [](const Arguments&) { return lsp::serve(stdin, stdout) ? Exit::Ok : Exit::Failed; },
+          /*serves=*/true};
 }
 
 }  // namespace fsmcheck::cli

@@ -12,6 +12,7 @@
 #include "cli/lookup.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "cli/watchdog.hpp"
 #include "report/json.hpp"
 #include "report/trace_text.hpp"
 
@@ -98,7 +99,7 @@ class Prompt {
   void run() {
     print(kPromptHelp);
     showState();
-    for (std::string line; print("> "), std::getline(std::cin, line);) {
+    for (std::string line; ask(line);) {
       absl::StripAsciiWhitespace(&line);
       if (line == ":quit" || line == ":q") return;
       try {
@@ -111,6 +112,12 @@ class Prompt {
   }
 
  private:
+  static bool ask(std::string& line) {
+    const auto held = holdWatchdog();
+    print("> ");
+    return static_cast<bool>(std::getline(std::cin, line));
+  }
+
   void obey(const std::string& line) {
     if (line == ":trace") return print(report::traceText(simulation_.trace(), spec_.path(), outputStyle()));
     if (line == ":undo") {

@@ -3,6 +3,8 @@
 #include <numeric>
 #include <optional>
 
+#include "base/assert.hpp"
+
 namespace fsmcheck {
 
 std::vector<size_t> inductiveSubset(const Relation& relation, std::span<const Lemma> lemmas,
@@ -28,9 +30,15 @@ std::vector<size_t> inductiveSubset(const Relation& relation, std::span<const Le
         if (!known) known = solver.value(relation.registers[leaf.index()].*value);
         return *known;
       };
-      if (std::erase_if(alive, [&](size_t i) { return !evaluate(guesses[i], valueOf).isTrue(); }) == 0) {
-        throw Undecided("a solver's model does not hold");
-      }
+      const auto isRefuted = [&](size_t i) {
+        try {
+          return !evaluate(guesses[i], valueOf).isTrue();
+        } catch (const Irrational&) {
+          return solver.holds(fails[i]);
+        }
+      };
+      const size_t refuted = std::erase_if(alive, isRefuted);
+      FSMCHECK_ASSERT(refuted > 0);
     }
   };
 

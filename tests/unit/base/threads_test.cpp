@@ -1,8 +1,6 @@
-// Holding a thread still, and limiting its work.
-#include <csignal>
+// Limiting a thread's work.
 #include <thread>
 
-#include "base/brake.hpp"
 #include "base/work_slice.hpp"
 #include "support/catch.hpp"
 
@@ -28,27 +26,20 @@ TEST_CASE("a slice of work stops with its parent") {
   CHECK(slice.budget().stopped());
 }
 
-TEST_CASE("a brake breaks into a call within a zone, and keeps the thread from going on") {
-  Brake brake;
-  std::atomic<bool> isOut = false;
-  std::chrono::steady_clock::duration spent{};
-  std::thread worker([&] {
-    brake.fit();
-    const Brake::Zone zone;
-    // Only this call lets the signal in, and only a signal ends it.
-    sigset_t all;
-    sigset_t usual;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &usual);
-    const auto start = std::chrono::steady_clock::now();
-    sigsuspend(&usual);
-    spent = std::chrono::steady_clock::now() - start;
-    isOut = true;
-  });
-  for (; !isOut; std::this_thread::sleep_for(5ms)) brake.hold();
-  worker.join();
-  CHECK(spent >= 50ms);
-  CHECK_FALSE(Brake::isOn());
+TEST_CASE("an enforced budget cuts work short, past the work's own handlers") {
+  const auto stubborn = [] {
+    for (;;) {
+      try {
+        Budget::tick();
+      } catch (const Undecided&) {
+        continue;
+      }
+    }
+  };
+  CHECK_THROWS_WITH(Budget({.timeoutSeconds = 0.01}).enforce(stubborn), "out of time");
+  CHECK_THROWS_WITH(Budget({.deadline = Budget::Clock::now()}).enforce(stubborn), "out of time");
+  CHECK_THROWS_WITH(Budget({.memoryBytes = 1}).enforce(stubborn), "out of memory");
+  CHECK_NOTHROW(Budget::tick(1'000'000));
 }
 
 }  // namespace

@@ -19,7 +19,14 @@ class Planted : public Engine {
   explicit Planted(std::function<Outcome(const Budget&)> claim) : claim_(std::move(claim)) {}
   const char* name() const override { return "planted"; }
   bool suits(const Goal& /*goal*/) const override { return true; }
-  Outcome solve(const Goal& /*goal*/, const Budget& budget, Headway& /*headway*/) override { return claim_(budget); }
+  Outcome solve(const Goal& /*goal*/, const Budget& budget, Headway& headway) override {
+    seen = headway.clearedSteps;
+    headway.clear(clears);
+    return claim_(budget);
+  }
+
+  int64_t clears = -1;
+  int64_t seen = -1;
 
  private:
   std::function<Outcome(const Budget&)> claim_;
@@ -38,24 +45,23 @@ Outcome neverEnding(const Budget& budget) {
 
 }  // namespace
 
-TEST_CASE("a wrong witness is rejected") {
+TEST_CASE("a wrong witness is an internal error") {
   const System system = twins();
   Goal goal = reach(lessEqual(system.terms->integer(3), system.variables[0].term));
   goal.bound = 12;
   const auto answerTo = [&](const Path& path) {
     Planted engine([&](const Budget&) { return Outcome{path}; });
-    return race(system, goal, {{&engine}});
+    return race(system, goal, {{&engine, "liar"}});
   };
   CHECK(answerTo(counting(3)).verdict == Verdict::Found);
-  CHECK(answerTo(counting(2)).method == "the planted engine's witness failed its check; please report this bug");
-  CHECK(answerTo(counting(2)).verdict == Verdict::Unknown);          // It stops short.
-  CHECK(answerTo(counting(1, {2, 2})).verdict == Verdict::Unknown);  // It starts elsewhere.
-  CHECK(answerTo(counting(10)).verdict == Verdict::Unknown);         // Its last step is not enabled.
+  CHECK_THROWS_WITH(answerTo(counting(2)), "liar: the planted engine's witness failed its check");  // It stops short.
+  CHECK_THROWS_AS(answerTo(counting(1, {2, 2})), std::logic_error);  // It starts elsewhere.
+  CHECK_THROWS_AS(answerTo(counting(10)), std::logic_error);         // Its last step is not enabled.
   goal.bound = 3;
-  CHECK(answerTo(counting(4)).verdict == Verdict::Unknown);
+  CHECK_THROWS_AS(answerTo(counting(4)), std::logic_error);
 }
 
-TEST_CASE("a wrong invariant is rejected, and the other engines go on") {
+TEST_CASE("a wrong invariant is an internal error, though another engine has the answer") {
   const System system = twins();
   const Goal goal = reach(equal(system.variables[0].term, 5));
   Planted liar([&](const Budget& budget) {
@@ -64,10 +70,38 @@ TEST_CASE("a wrong invariant is rejected, and the other engines go on") {
     const Certificate certificate = {encoding.shared(), {{lemma, SolverKind::Sat}}, 0, SolverKind::Sat};
     return Outcome{.proved = true, .certificate = std::make_shared<Certificate>(certificate)};
   });
-  CHECK(race(system, goal, {{&liar}}).method ==
-        "the planted engine's invariant failed its check; please report this bug");
   const auto honest = makeBreadthSearch(system);
-  CHECK(race(system, goal, {{&liar, 100}, {honest.get()}}, {.jobs = 1}).verdict == Verdict::Found);
+  CHECK_THROWS_WITH(race(system, goal, {{&liar, "liar"}, {honest.get()}}, {.engine = EngineChoice::All}),
+                    "liar: the planted engine's invariant failed its check");
+}
+
+TEST_CASE("engines that contradict each other are an internal error, and none hears another's claim") {
+  const System system = twins();
+  const Goal goal = reach(equal(system.variables[0].term, 3));
+  Planted finder([](const Budget&) { return Outcome{counting(3)}; });
+  Planted denier([](const Budget&) { return Outcome{.proved = true}; });
+  const SolveOptions all{.engine = EngineChoice::All, .jobs = 1};
+  CHECK_THROWS_WITH(race(system, goal, {{&denier, "B"}, {&finder, "A"}}, all),
+                    "A has a witness of 3 steps, and B claims that there is none");
+
+  Planted hasty([](const Budget&) -> Outcome { throw Undecided("no more"); });
+  hasty.clears = 2;
+  CHECK(race(system, goal, {{&hasty, "B"}, {&finder, "A"}}, all).verdict == Verdict::Found);
+  CHECK(finder.seen == -1);
+  hasty.clears = 3;
+  CHECK_THROWS_WITH(race(system, goal, {{&hasty, "B"}, {&finder, "A"}}, all),
+                    "A has a witness of 3 steps, and B claims that there is none so short");
+}
+
+TEST_CASE("a proof says how it was checked") {
+  const System system = twins();
+  const Goal goal = reach(equal(system.variables[0].term, 20));
+  const auto one = makeBreadthSearch(system);
+  const auto other = makeBreadthSearch(system);
+  Planted slow(neverEnding);
+  CHECK(race(system, goal, {{one.get()}}).proofCheck == ProofCheck::None);
+  CHECK(race(system, goal, {{one.get()}, {other.get()}, {&slow}}, {.engine = EngineChoice::All}).proofCheck ==
+        ProofCheck::Agreement);
 }
 
 TEST_CASE("with one job every engine gets its turn, and the losers are cancelled") {
@@ -75,8 +109,8 @@ TEST_CASE("with one job every engine gets its turn, and the losers are cancelled
   Planted slow(neverEnding);
   Planted slower(neverEnding);
   const auto search = makeBreadthSearch(system);
-  const Answer answer =
-      race(system, reach(equal(system.variables[0].term, 20)), {{&slow, 2}, {&slower, 2}, {search.get()}}, {.jobs = 1});
+  const Answer answer = race(system, reach(equal(system.variables[0].term, 20)),
+                             {{&slow, "slow", 2}, {&slower, "slower", 2}, {search.get()}}, {.jobs = 1});
   CHECK(answer.proved);
 }
 
