@@ -12,10 +12,15 @@
 namespace fsmcheck {
 
 struct Value {
-  enum class Kind : uint8_t { Bool, Int, Real, Name, List };
+  /// A List is an array, or a machine's active leaf states where there are several. A Sequence is a list, or what a
+  /// `fifo` or a `bag` holds.
+  enum class Kind : uint8_t { Bool, Int, Real, Name, List, Sequence, None, Set, Record, Message };
   Kind kind = Kind::Int;
-  std::string text;          ///< Exact: `true`, `-12`, `0.82`, `1/3`, or a state or enum member. Empty for a list.
-  std::vector<Value> items;  ///< An array's elements, or a machine's active leaf states where there are several.
+  /// Exact, and as a spec writes it: `true`, `-12`, `1/3`, `red`, `none`, `{0, 2}`, `Vote(1, red)`. Empty for a List
+  /// and a Sequence.
+  std::string text;
+  std::vector<Value> items;       ///< The elements, members or fields.
+  std::vector<std::string> keys;  ///< The fields' names, or an array's indices unless they count from 0.
 
   bool operator==(const Value&) const = default;
 };
@@ -58,18 +63,34 @@ struct ShownExpression {
   std::vector<Value> values;  ///< One for each state. It is the name `(fault)` where the expression faults.
 };
 
+/// A message that was sent on a channel. Steps count from 0, as in `Trace::steps`.
+struct TraceMessage {
+  struct Receipt {
+    std::string machine;
+    size_t step = 0;
+  };
+  std::string channel;
+  Value value;
+  std::string sender;
+  std::optional<size_t> sent;     ///< The step; empty if a statechart sent it as it started.
+  bool isLost = false;            ///< In the step that sent it.
+  std::vector<Receipt> receipts;  ///< Several on a `duplicating` channel or a `set`. On a `sync` one, in the same step.
+};
+
 struct Trace {
   struct Column {
     std::string name;  ///< Bare where that is unambiguous, else `Machine.name`.
     bool isMachine = false;
   };
-  std::vector<Column> columns;             ///< The machines, then the variables.
+  std::vector<Column> columns;             ///< The machines that declare states, then the channels and variables.
   std::vector<std::vector<Value>> states;  ///< One value for each column.
   std::vector<TraceStep> steps;            ///< Step i leaves state i. A step that faults has no state after it.
   std::optional<size_t> loop;              ///< The earlier state that the last one equals.
   bool ends = false;                       ///< Whether the last state is known to allow no step.
   std::optional<Diagnostic> fault;         ///< What went wrong in the last step, or in a query's condition.
   std::vector<Diagnostic> assumptions;     ///< The free choices that its start leans on.
+  std::vector<std::string> machines;       ///< All of them, with or without states.
+  std::vector<TraceMessage> messages;      ///< In the order sent.
   /// For the library's own functions. Only a trace of an XState machine has it.
   std::shared_ptr<const Execution> execution;
   std::optional<Failure> failure;  ///< Of a counterexample.

@@ -4,22 +4,12 @@
 
 #include "base/diagnostics.hpp"
 #include "check/assumptions.hpp"
+#include "check/messages.hpp"
 #include "model/chart.hpp"
+#include "model/data/text.hpp"
 
 namespace fsmcheck {
 namespace {
-
-Value describeVariable(const model::Model& model, const model::Variable& variable, const State& state, uint32_t slot,
-                       size_t dimension) {
-  if (dimension == variable.dimensions.size())
-    return describe(state[slot], model.slots[slot].term.sort(), model.slots[slot].labels);
-  Value list{Value::Kind::List};
-  for (uint32_t i = 0; i < variable.dimensions[dimension]; ++i) {
-    list.items.push_back(
-        describeVariable(model, variable, state, slot + i * variable.size(dimension + 1), dimension + 1));
-  }
-  return list;
-}
 
 Value describeMachine(const model::Machine& machine, const State& state) {
   Value list{Value::Kind::List};
@@ -33,9 +23,11 @@ Value describeMachine(const model::Machine& machine, const State& state) {
 std::vector<Value> describeState(const model::Model& model, const State& state) {
   std::vector<Value> values;
   values.reserve(model.machines.size() + model.variables.size());
-  for (const model::Machine& machine : model.machines) values.push_back(describeMachine(machine, state));
+  for (const model::Machine& machine : model.machines) {
+    if (!machine.isStateless) values.push_back(describeMachine(machine, state));
+  }
   for (const model::Variable& variable : model.variables)
-    values.push_back(describeVariable(model, variable, state, variable.firstSlot, 0));
+    values.push_back(model::shownValue(*variable.type, std::span(state).subspan(variable.firstSlot)));
   return values;
 }
 
@@ -49,8 +41,13 @@ Value describe(const Number& value, Sort sort, const model::Labels& labels) {
 
 std::vector<Argument> describe(std::span<const Number> values, std::span<const model::Parameter> parameters) {
   std::vector<Argument> arguments;
-  for (size_t i = 0; i < values.size(); ++i) {
-    arguments.push_back({parameters[i].name, describe(values[i], parameters[i].term.sort(), parameters[i].labels)});
+  for (size_t i = 0; i < values.size();) {
+    const model::Parameter& first = parameters[i];
+    const model::Type& type = *first.argument->type;
+    // A comparison of two specs gives an enum the members of both.
+    arguments.push_back({first.argument->name, type.isScalar() ? describe(values[i], first.term.sort(), first.labels)
+                                                               : model::shownValue(type, values.subspan(i))});
+    i += type.width;
   }
   return arguments;
 }
@@ -78,7 +75,11 @@ TraceStep describe(const LoadedSpec& spec, const Step& step, const Locate& locat
 Trace describe(const LoadedSpec& spec, const Execution& execution, const Locate& locate) {
   const model::Model& model = spec.model;
   Trace trace{.loop = execution.loop};
-  for (const model::Machine& machine : model.machines) trace.columns.push_back({machine.name, true});
+  for (const model::Machine& machine : model.machines) {
+    trace.machines.push_back(machine.name);
+    if (!machine.isStateless) trace.columns.push_back({machine.name, true});
+  }
+  trace.messages = messagesOf(spec, execution);
   for (const model::Variable& variable : model.variables) trace.columns.push_back({variable.name, false});
   trace.states.reserve(execution.steps.size() + 1);
   trace.steps.reserve(execution.steps.size());

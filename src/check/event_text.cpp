@@ -9,6 +9,7 @@
 #include "base/diagnostics.hpp"
 #include "base/plural.hpp"
 #include "check/xstate_events.hpp"
+#include "model/atoms.hpp"
 #include "model/chart.hpp"
 #include "syntax/exit_values.hpp"
 #include "system/firing.hpp"
@@ -21,47 +22,26 @@ std::string_view unquoted(std::string_view text) {
   return isQuoted ? text.substr(1, text.size() - 2) : text;
 }
 
-std::string typeText(const model::Parameter& parameter) {
-  if (parameter.labels) return fmt::format("one of {}", fmt::join(*parameter.labels, ", "));
-  if (parameter.term.sort() == Sort::Bool) return "true or false";
-  const Interval& range = parameter.term.range();
-  return (parameter.term.sort() == Sort::Real ? "a number" : "a whole number") +
-         (range.isBounded() ? fmt::format(" in {}..{}", range.low->toString(), range.high->toString()) : "");
+using Fields = absl::InlinedVector<const model::Parameter*, 8>;  // The first scalar of each argument.
+
+std::string typeText(const model::Type& type) {
+  if (type.labels) return fmt::format("one of {}", fmt::join(*type.labels, ", "));
+  if (!type.isScalar()) return model::describe(type);
+  if (type.sort() == Sort::Bool) return "true or false";
+  return (type.sort() == Sort::Real ? "a number" : "a whole number") +
+         (type.range.isBounded() ? " in " + model::describe(type.range) : "");
 }
 
 /// A JavaScript value that need not be a number or a Boolean is followed by `NAME.type`, whose first member says that
 /// it is.
-bool hasTag(const std::vector<model::Parameter>& parameters, size_t index) {
-  if (index + 1 == parameters.size() || !parameters[index + 1].labels) return false;
-  return parameters[index + 1].name == parameters[index].name + ".type";
-}
-
-void forEachPart(std::string_view list, const auto& visit) {
-  size_t start = 0, depth = 0;
-  bool inQuotes = false;
-  for (size_t at = 0; at <= list.size(); ++at) {
-    if (at == list.size() || (list[at] == ',' && depth == 0 && !inQuotes)) {
-      if (const std::string_view part = trimmed(list.substr(start, at - start)); !part.empty()) visit(part);
-      start = at + 1;
-    } else if (list[at] == '"') {
-      inQuotes = !inQuotes;
-    } else if (!inQuotes && (list[at] == '(' || list[at] == '[')) {
-      ++depth;
-    } else if (!inQuotes && depth > 0 && (list[at] == ')' || list[at] == ']')) {
-      --depth;
-    }
-  }
+bool hasTag(const Fields& fields, size_t index) {
+  return index + 1 < fields.size() && fields[index + 1]->labels &&
+         fields[index + 1]->name == fields[index]->name + ".type";
 }
 
 std::vector<Number> readList(const model::Event& event, std::string_view list) {
   absl::InlinedVector<ArgumentText, 8> given;
-  forEachPart(list, [&](std::string_view text) {
-    const auto endsName = [](char byte) { return byte == '=' || byte == ':' || byte == '"'; };
-    const size_t equals = std::find_if(text.begin(), text.end(), endsName) - text.begin();
-    const bool isNamed = equals < text.size() && text[equals] != '"';
-    given.push_back(isNamed ? ArgumentText{trimmed(text.substr(0, equals)), trimmed(text.substr(equals + 1))}
-                            : ArgumentText{{}, text});
-  });
+  model::forEachPart(list, [&](std::string_view text) { given.push_back(model::splitName(text)); });
   return readArguments(event, given);
 }
 
@@ -83,73 +63,56 @@ std::optional<uint32_t> eventOfExitValue(const model::Model& model, int32_t valu
 }  // namespace
 
 std::vector<Number> readArguments(const model::Event& event, std::span<const ArgumentText> given) {
-  const std::vector<model::Parameter>& parameters = event.parameters;
+  Fields fields;
+  for (size_t i = 0; i < event.parameters.size(); i += fields.back()->argument->type->width)
+    fields.push_back(&event.parameters[i]);
   const auto refuse = [&](const std::string& cause) {
     throw InputError(fmt::format("{} {}", event.name, cause), "write " + signatureOf(event));
   };
   // With fewer than all, the arguments in a row are the values, and their tags follow from those.
-  const bool omitsTags = given.size() < parameters.size();
+  const bool omitsTags = given.size() < fields.size();
   absl::InlinedVector<size_t, 8> positions;
-  for (size_t index = 0; index < parameters.size(); ++index) {
-    if (!omitsTags || index == 0 || !hasTag(parameters, index - 1)) positions.push_back(index);
+  for (size_t index = 0; index < fields.size(); ++index) {
+    if (!omitsTags || index == 0 || !hasTag(fields, index - 1)) positions.push_back(index);
   }
   const auto refuseCount = [&] {
     refuse(fmt::format("takes {}, not {}", plural(positions.size(), "argument"), given.size()));
   };
-  if (given.size() > parameters.size()) refuseCount();
-  std::vector<Number> values(parameters.size());
-  absl::InlinedVector<bool, 8> isGiven(parameters.size());
+  if (given.size() > fields.size()) refuseCount();
+  std::vector<Number> values(event.parameters.size());
+  const auto read = [&](std::string_view text, size_t index) {
+    const model::Parameter& first = *fields[index];
+    return model::readValue(text, *first.argument->type, first.term.store(),
+                            std::span(values).subspan(&first - event.parameters.data()));
+  };
+  absl::InlinedVector<bool, 8> isGiven(fields.size());
   for (size_t position = 0; position < given.size(); ++position) {
     const std::string_view name = given[position].name, text = given[position].value;
     if (name.empty() && position >= positions.size()) refuseCount();
-    const auto isNamed = [&](const model::Parameter& each) { return each.name == name; };
-    size_t index = name.empty() ? positions[position]
-                                : std::find_if(parameters.begin(), parameters.end(), isNamed) - parameters.begin();
-    if (index == parameters.size() && given.size() < positions.size()) refuseCount();
-    if (index == parameters.size()) refuse(fmt::format("has no argument '{}'", name));
-    const model::Parameter& parameter = parameters[index];
+    const auto isNamed = [&](const model::Parameter* each) { return each->argument->name == name; };
+    const size_t index =
+        name.empty() ? positions[position] : std::find_if(fields.begin(), fields.end(), isNamed) - fields.begin();
+    if (index == fields.size() && given.size() < positions.size()) refuseCount();
+    if (index == fields.size()) refuse(fmt::format("has no argument '{}'", name));
+    const model::Field& parameter = *fields[index]->argument;
     if (isGiven[index]) refuse(fmt::format("is given '{}' twice", parameter.name));
     isGiven[index] = true;
-    std::optional<Number> value = readValue(text, parameter.term, parameter.labels);
-    if (!value && omitsTags && hasTag(parameters, index)) {
-      ++index;
-      value = readValue(text, parameters[index].term, parameters[index].labels);
+    if (!read(text, index) && !(omitsTags && hasTag(fields, index) && read(text, index + 1))) {
+      throw InputError(fmt::format("'{}' of {} is {}, not '{}'", parameter.name, event.name, typeText(*parameter.type),
+                                   shortened(text)));
     }
-    if (!value) {
-      throw InputError(
-          fmt::format("'{}' of {} is {}, not '{}'", parameter.name, event.name, typeText(parameter), shortened(text)));
-    }
-    values[index] = std::move(*value);
   }
   for (const size_t index : positions) {
     if (isGiven[index]) continue;
-    const model::Parameter* tag = hasTag(parameters, index) ? &parameters[index + 1] : nullptr;
-    const std::optional<Number> missing = tag ? readValue("undefined", tag->term, tag->labels) : std::nullopt;
-    if (!missing) refuseCount();
-    if (!isGiven[index + 1]) values[index + 1] = *missing;
+    if (!hasTag(fields, index) || (!isGiven[index + 1] && !read("undefined", index + 1))) refuseCount();
   }
   return values;
-}
-
-std::optional<Number> readValue(std::string_view text, Term leaf, const model::Labels& labels) {
-  if (labels) {
-    const auto member = std::find(labels->begin(), labels->end(), unquoted(text));
-    if (member == labels->end()) return std::nullopt;
-    return Number(member - labels->begin());
-  }
-  if (leaf.sort() == Sort::Bool) {
-    // A spreadsheet saves them in capitals, and Python with one.
-    if (text == "true" || text == "TRUE" || text == "True") return Number(1);
-    return text == "false" || text == "FALSE" || text == "False" ? std::optional(Number(0)) : std::nullopt;
-  }
-  std::optional<Number> number = Number::parse(text);
-  return number && isValueOf(leaf, *number) ? number : std::nullopt;
 }
 
 EventReader::EventReader(const model::Model& model) : model_(model) {
   for (uint32_t i = 0; i < model.events.size(); ++i) {
     const model::Event& event = model.events[i];
-    if (event.internal) continue;
+    if (event.internal || model_.isRendezvous(event)) continue;
     byName_[event.name] = i;
     if (event.machine != model::kNone) byName_.try_emplace(model.machines[event.machine].name + '.' + event.name, i);
   }
@@ -168,7 +131,7 @@ std::optional<EventCall> EventReader::read(std::string_view text) const {
   text = trimmed(text);
   // A foreign event's own name may hold parentheses, so the whole text is tried first.
   if (const auto event = find(text)) return EventCall{*event, readArguments(model_.events[*event], {})};
-  const size_t open = text.ends_with(')') ? text.rfind('(') : std::string_view::npos;
+  const size_t open = model::startOfArguments(text);
   const std::string_view name = trimmed(text.substr(0, open));
   const std::optional<uint32_t> event = eventNamed(name);
   if (!event) return std::nullopt;
@@ -211,7 +174,7 @@ void EventReader::refuse(std::string_view text) const {
   const std::string name(trimmed(text.substr(0, text.find('('))));
   std::vector<std::string> names, namesakes;
   for (const model::Event& event : model_.events) {
-    if (event.internal) continue;
+    if (event.internal || model_.isRendezvous(event)) continue;
     names.push_back(event.name);
     if (event.name.ends_with('.' + name) || event.name.starts_with(name + '[')) namesakes.push_back(event.name);
   }
@@ -227,13 +190,6 @@ void EventReader::refuse(std::string_view text) const {
   throw InputError(fmt::format("there is no event '{}'", shortened(trimmed(text))), hint);
 }
 
-std::string_view trimmed(std::string_view text) {
-  const auto isBlank = [](char byte) { return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n'; };
-  while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && isBlank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 std::string shortened(std::string_view text) {
   size_t end = 200;
   if (text.size() <= end) return std::string(text);
@@ -243,15 +199,14 @@ std::string shortened(std::string_view text) {
 
 std::string signatureOf(const model::Event& event) {
   if (event.parameters.empty()) return event.name;
-  std::vector<std::string_view> names;
-  names.reserve(event.parameters.size());
-  for (const model::Parameter& parameter : event.parameters) names.push_back(parameter.name);
+  std::vector<std::string> names;
+  for (model::Field& argument : model::argumentsOf(event)) names.push_back(std::move(argument.name));
   return fmt::format("{}({})", event.name, fmt::join(names, ", "));
 }
 
 std::vector<std::string> splitAtCommas(std::string_view list) {
   std::vector<std::string> parts;
-  forEachPart(list, [&](std::string_view part) { parts.emplace_back(part); });
+  model::forEachPart(list, [&](std::string_view part) { parts.emplace_back(part); });
   return parts;
 }
 

@@ -9,26 +9,21 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "model/data/text.hpp"
 #include "model/model.hpp"
 
 namespace fsmcheck {
 
 struct EventCall {
   uint32_t event = 0;
-  std::vector<Number> arguments;  // Each within its parameter's type.
+  std::vector<Number> arguments;  // One for each of its parameters.
 };
 
-/// An argument as it is written. One with no name goes by its position.
-struct ArgumentText {
-  std::string_view name;
-  std::string_view value;
-};
+using model::ArgumentText;
+using model::trimmed;
 
 /// Throws InputError if they do not fit the event.
 std::vector<Number> readArguments(const model::Event& event, std::span<const ArgumentText> given);
-
-/// Nothing unless it is a value of the leaf's type.
-std::optional<Number> readValue(std::string_view text, Term leaf, const model::Labels& labels);
 
 class EventReader {
  public:
@@ -54,8 +49,6 @@ class EventReader {
 
 /// `PAY(amount, urgent)`.
 std::string signatureOf(const model::Event& event);
-
-std::string_view trimmed(std::string_view text);
 
 /// The start of a long text, for a message.
 std::string shortened(std::string_view text);

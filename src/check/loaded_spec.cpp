@@ -11,6 +11,7 @@
 
 #include "base/budget.hpp"
 #include "check/sides.hpp"
+#include "check/starts.hpp"
 #include "import/link/import.hpp"
 #include "lower/lower.hpp"
 #include "model/build.hpp"
@@ -71,6 +72,7 @@ Spec finish(LoadedSpec spec, Place whole, Diagnostics& diagnostics) {
     spec.model = buildWithout(spec.tree, references, whole);
   }
   spec.system = lower(spec.model);
+  requireStart(spec.model, spec.system);
   spec.warnings = diagnostics.all();
   return Spec(std::make_shared<const LoadedSpec>(std::move(spec)));
 }

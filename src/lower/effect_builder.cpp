@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
-#include "model/atoms.hpp"
+#include "model/data/layout.hpp"
 #include "term/linear.hpp"
 #include "term/walk.hpp"
 
@@ -13,14 +11,28 @@ namespace fsmcheck {
 
 using model::Statement;
 
-EffectBuilder::EffectBuilder(const model::Model& model, uint32_t& inputCount, Term context)
-    : model_(model), terms_(*model.terms), inputCount_(inputCount), context_(context), path_(terms_.boolean(true)) {}
+EffectBuilder::EffectBuilder(const model::Model& model, uint32_t machine, uint32_t& inputCount, Term context)
+    : model_(model),
+      terms_(*model.terms),
+      machine_(machine),
+      inputCount_(inputCount),
+      context_(context),
+      path_(terms_.boolean(true)) {}
 
 void EffectBuilder::run(std::span<const Statement> statements) {
   for (const Statement& each : statements) {
     switch (each.kind) {
-      case Statement::Kind::Assign:
-      case Statement::Kind::Choose: store(each); break;
+      case Statement::Kind::Assign: store(each); break;
+      case Statement::Kind::Let:
+      case Statement::Kind::Choose: {
+        evaluate(each.value);
+        const std::vector<Term> values = readAll(each.values);
+        for (size_t i = 0; i < each.locals.size(); ++i)
+          locals_[each.locals[i]] = each.kind == Statement::Kind::Let ? values[i] : chosen(each.locals[i], values);
+        break;
+      }
+      case Statement::Kind::Send:
+      case Statement::Kind::Receive: transfer(each); break;
       case Statement::Kind::If:
         branch(
             evaluate(each.value), [&] { run(each.body); }, [&] { run(each.otherwise); });
@@ -65,7 +77,8 @@ Term EffectBuilder::read(Term term) const {
   if (!term.mentions(Role::Scratch) && std::all_of(layers_.begin(), layers_.end(), isEmpty)) return term;
   TermMap<Term> done;
   const auto replace = [&](Term part) {
-    if (part.is(Role::Scratch)) return isActiveNow_(part.index());
+    if (part.is(Role::Scratch))
+      return part.index() >= model::kFirstLocal ? locals_.at(part) : isActiveNow_(part.index());
     if (!part.mentions(Role::State) && !part.mentions(Role::Scratch)) return part;
     return part.is(Role::State) ? current(part).value : Term();
   };
@@ -76,7 +89,7 @@ Term EffectBuilder::evaluate(const model::Checked& checked) {
   for (const Hazard& hazard : checked.hazards) {
     addHazard({read(hazard.when), hazard.place, hazard.message, hazard.value.isNull() ? Term() : read(hazard.value)});
   }
-  return read(checked.term);
+  return checked.term.isNull() ? Term() : read(checked.term);
 }
 
 void EffectBuilder::assign(Term variable, Term value) {
@@ -96,57 +109,59 @@ Term EffectBuilder::choose(Sort sort, const Interval& range) {
   return effect_.choices.emplace_back(terms_.leaf(Role::Input, inputCount_++, sort, range));
 }
 
+std::vector<Term> EffectBuilder::readAll(std::span<const Term> terms) const {
+  std::vector<Term> values;
+  values.reserve(terms.size());
+  for (const Term term : terms) values.push_back(read(term));
+  return values;
+}
+
+/// A choice of no place assigns nothing, and has its hazard already.
 void EffectBuilder::store(const Statement& statement) {
-  const model::Variable& variable = model_.variables[statement.index];
-  const std::span slots = std::span(model_.slots).subspan(variable.firstSlot, variable.size());
-  const Term offset = evaluate(statement.offset);
-  Term value;
-  if (statement.kind == Statement::Kind::Choose) {
-    value = chosen(statement, variable);
-  } else {
-    value = evaluate(statement.value);
-    if (value.sort() != Sort::Bool) checkRange(value, !within(value, slots[0].term.range()), statement, variable);
-  }
-  // An offset outside the array assigns nothing, and has its hazard already.
-  if (offset.isConstant()) {
-    if (offset.value() >= 0 && offset.value() < variable.size()) assign(slots[offset.value().small()].term, value);
-    return;
-  }
-  for (uint32_t i = 0; i < slots.size(); ++i) {
-    const Term here = equal(offset, i);
-    if (here.isFalse()) continue;
-    const Written before = current(slots[i].term);
-    layers_.back()[variable.firstSlot + i] = {before.variable, ite(here, value, before.value), here || before.when};
+  const Term choice = evaluate(statement.value);
+  const std::vector<Term> values = readAll(statement.values);
+  for (size_t place = 0; place < statement.places.size(); ++place) {
+    const Term here = statement.places.size() == 1 ? terms_.boolean(true) : equal(choice, static_cast<int64_t>(place));
+    for (uint32_t i = 0; i < values.size() && !here.isFalse(); ++i) {
+      const Written before = current(model_.slots[statement.places[place] + i].term);
+      layers_.back()[before.variable.index()] = {before.variable, ite(here, values[i], before.value),
+                                                 here || before.when};
+    }
   }
 }
 
-void EffectBuilder::checkRange(Term value, Term outside, const Statement& statement, const model::Variable& variable) {
-  if (outside.isFalse()) return;
-  const std::string range = model::describe(model_.slots[variable.firstSlot].term.range());
-  addHazard(
-      {outside, statement.place, fmt::format("{{}} is outside {}, the range of '{}'", range, variable.name), value});
-}
-
-Term EffectBuilder::chosen(const Statement& statement, const model::Variable& variable) {
-  const Term held = model_.slots[variable.firstSlot].term;
-  if (statement.low.term.isNull()) return choose(held.sort(), held.range());
-  const Term low = evaluate(statement.low);
-  const Term high = evaluate(statement.high);
-  addHazard({less(high, low), statement.place, "the range of 'any' is empty"});
+Term EffectBuilder::chosen(Term local, std::span<const Term> ends) {
+  if (ends.empty()) return choose(local.sort(), local.range());
+  const Term low = ends[0];
+  const Term high = ends[1];
   const Term width = high - low;
   if (width.range().high && *width.range().high < 0) return low;
+  if (low.isConstant() && high.isConstant()) return choose(local.sort(), {low.value(), high.value()});
+  // A distance from the low end has few values even where the ends themselves have many.
+  const Term distance = choose(local.sort(), {Number(0), width.range().high});
+  return ite(lessEqual(distance, width), low + distance, high);
+}
 
-  Term value;
-  if (low.isConstant() && high.isConstant()) {
-    value = choose(held.sort(), {low.value(), high.value()});
-  } else {
-    // A distance from the low end has few values even where the ends themselves have many.
-    const Term distance = choose(held.sort(), {Number(0), width.range().high});
-    value = ite(lessEqual(distance, width), low + distance, high);
+void EffectBuilder::transfer(const Statement& statement) {
+  using Signal = model::Message::Signal;
+  const model::Message& message = model_.messages[statement.index];
+  const model::Channel& channel = model_.channelOf(statement.index);
+  const bool isSend = statement.kind == Statement::Kind::Send;
+  const Term isVoid = evaluate(statement.value);
+  const std::vector<Term> values = readAll(statement.values);
+  const bool isWatched = message.isFair && (isSend ? channel.lossy : channel.duplicating);
+  if (isSend || isWatched) {
+    const auto candidates =
+        message.universe ? message.universe->find(values, terms_) : std::vector{std::pair(0U, terms_.boolean(true))};
+    for (const auto& [value, when] : candidates) {
+      if (isSend) effect_.transitions.push_back({message.signal(Signal::Sent, value), path_ && when});
+      if (isWatched)
+        effect_.transitions.push_back(
+            {message.signal(isSend ? Signal::Stored : Signal::Removed, value), path_ && when && !isVoid});
+    }
   }
-  const Term endOutside = !within(low, {held.range().low, {}}) || !within(high, {{}, held.range().high});
-  checkRange(value, endOutside && !within(value, held.range()), statement, variable);
-  return value;
+  effect_.transfers.push_back({statement.index, machine_, isSend, path_, isVoid, values});
+  run(statement.body);
 }
 
 Effect EffectBuilder::finish() && {

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 #include <absl/functional/function_ref.h>
 
@@ -20,7 +21,7 @@ class EffectBuilder {
  public:
   /// The effect is only ever used where `context` holds, so a hazard that this rules out is dropped. Each `any` takes
   /// its Input leaf from `inputCount`.
-  EffectBuilder(const model::Model& model, uint32_t& inputCount, Term context);
+  EffectBuilder(const model::Model& model, uint32_t machine, uint32_t& inputCount, Term context);
 
   void run(std::span<const model::Statement> statements);
   /// Whatever `then` does to this builder happens where `condition` holds, and `otherwise` where it does not.
@@ -59,15 +60,18 @@ class EffectBuilder {
   Written current(Term variable) const;
   Writes writesOf(Term condition, absl::FunctionRef<void()> work);
   void store(const model::Statement& statement);
-  Term chosen(const model::Statement& statement, const model::Variable& variable);
-  void checkRange(Term value, Term outside, const model::Statement& statement, const model::Variable& variable);
+  std::vector<Term> readAll(std::span<const Term> terms) const;
+  Term chosen(Term local, std::span<const Term> ends);
+  void transfer(const model::Statement& statement);
 
   const model::Model& model_;
   Terms& terms_;
+  uint32_t machine_;
   uint32_t& inputCount_;
   Term context_;
   Term path_;
   std::vector<Writes> layers_{1};  // What each open branch has written, the outermost first.
+  absl::flat_hash_map<Term, Term> locals_;
   Effect effect_;
   absl::flat_hash_set<Term> hazardConditions_;
   std::vector<Mark> raised_;

@@ -6,6 +6,11 @@
 #include <absl/container/flat_hash_map.h>
 
 #include "lower/chart/charts.hpp"
+#include "lower/chart/free_choices.hpp"
+#include "lower/chart/safe_start.hpp"
+#include "lower/rendezvous.hpp"
+#include "lower/start_condition.hpp"
+#include "lower/structure.hpp"
 #include "lower/tiers.hpp"
 
 namespace fsmcheck {
@@ -23,10 +28,12 @@ class Lowering {
     system_.inputCount = model_.inputCount;
     system_.unsettled = model_.terms->boolean(false);
     for (const model::Slot& slot : model_.slots) system_.variables.push_back({slot.name, slot.term, slot.initial});
-    for (const model::Fairness& item : model_.fairness) system_.fairness.push_back({item.step, item.strong});
+    for (const model::Fairness& item : model_.fairness)
+      system_.fairness.push_back({item.step, item.strong, item.offered, item.hasRoom});
+    addStartCondition(model_, system_);
     for (uint32_t event = 0; event < model_.events.size(); ++event) {
       const uint32_t owner = model_.machines.size() == 1 ? 0 : model_.events[event].machine;
-      if (owner != kNone) ownEvents_[owner].push_back(event);
+      if (owner != kNone && model_.events[event].message == kNone) ownEvents_[owner].push_back(event);
     }
 
     // Every machine is sized before any is expanded, so that a spec which is too large is refused at once.
@@ -40,6 +47,10 @@ class Lowering {
     for (const Plan& each : plans) addFlatMachine(each);
     addActions();
     chart::addCharts(model_, system_);
+    joinRendezvous(model_, system_);
+    chart::addFreeChoices(model_, system_);
+    chart::requireSafeStart(system_);
+    addStructure(model_, system_);
     return std::move(system_);
   }
 
@@ -82,11 +93,13 @@ class Lowering {
   void addFlatMachine(const Plan& plan) {
     const model::Machine& machine = model_.machines[plan.machine];
     if (const auto silent = plan.rowsOf(Transition::kSilent); !silent.empty())
-      silent_.push_back({plan.machine, machine.control, false, tiers_.movesOf(machine, silent, {})});
+      silent_.push_back({plan.machine, machine.control, false, tiers_.movesOf(machine, silent, {}, {})});
     const auto fallback = plan.rowsOf(Transition::kElse);
     for (const auto& [event, isListener] : plan.events) {
-      parts_[event].push_back(
-          {plan.machine, machine.control, isListener, tiers_.movesOf(machine, plan.rowsOf(event), fallback)});
+      const model::Event& declared = model_.events[event];
+      const auto otherwise = declared.message == kNone ? fallback : std::span<const uint32_t>();
+      parts_[event].push_back({plan.machine, machine.control, isListener,
+                               tiers_.movesOf(machine, plan.rowsOf(event), otherwise, declared.possible)});
     }
   }
 

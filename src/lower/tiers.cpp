@@ -34,7 +34,7 @@ void Tiers::tooMany(uint32_t transition) const {
        fmt::format("with '*' and 'else' expanded, the spec has more than {} transitions", kMaxMoves));
 }
 
-std::vector<Move> Tiers::movesOf(const model::Machine& machine, Rows named, Rows fallback) {
+std::vector<Move> Tiers::movesOf(const model::Machine& machine, Rows named, Rows fallback, Term possible) {
   const auto sourceOf = [&](uint32_t row) { return model_.transitions[row].source; };
   const auto takeStarred = [&](Rows& rows) {
     const auto first = std::partition_point(rows.begin(), rows.end(),
@@ -58,7 +58,7 @@ std::vector<Move> Tiers::movesOf(const model::Machine& machine, Rows named, Rows
     if (!everyState) state = std::min(nextSource(named), nextSource(fallback));
     if (state >= machine.states.size()) break;
     if (machine.states[state].terminal) continue;
-    Term open = true_;
+    Term open = possible.isNull() ? true_ : possible;
     const std::array tiers = {take(named, state), starNamed, take(fallback, state), starFallback};
     size_t left = tiers[0].size() + tiers[1].size() + tiers[2].size() + tiers[3].size();
     for (const Rows tier : tiers) {
@@ -88,10 +88,13 @@ Term Tiers::addTier(uint32_t source, Rows tier, Term open, bool isLast) {
   for (Term& guard : guards) guard = !guard;
   open = open && model_.terms->all(guards);
   if (!hasElse) return open;
+  Term passed = open;
   for (const uint32_t row : tier) {
-    if (behaviourOf(row).isElse) addMove(source, row, open);
+    if (!behaviourOf(row).isElse) continue;
+    addMove(source, row, open && behaviourOf(row).guard.term);
+    passed = passed && !behaviourOf(row).guard.term;
   }
-  return false_;
+  return passed;
 }
 
 /// Adds a move for each guard of the tier that may fault, and gives where the tier is consulted and none does.
@@ -111,7 +114,7 @@ Term Tiers::addGuardFaults(uint32_t source, Rows tier, Term open) {
 void Tiers::addMove(uint32_t source, uint32_t transition, Term guard) {
   if (guard == false_) return;
   const Transition& row = model_.transitions[transition];
-  push({source, row.target, guard, effectOf(row.behaviour, guard), transition});
+  push({source, row.target, guard, effectOf(row, guard), transition});
 }
 
 void Tiers::push(const Move& move) {
@@ -119,15 +122,18 @@ void Tiers::push(const Move& move) {
   moves_.push_back(move);
 }
 
-uint32_t Tiers::effectOf(uint32_t index, Term guard) {
+uint32_t Tiers::effectOf(const Transition& row, Term guard) {
+  const uint32_t index = row.behaviour;
   const model::Behaviour& behaviour = model_.behaviours[index];
   auto& [firstGuard, firstEffect] = firstEffects_[index];
   if (firstGuard.isNull()) firstGuard = guard;
-  uint32_t& effect = behaviour.action.empty() || guard == firstGuard
+  uint32_t& effect = (behaviour.action.empty() && behaviour.offer.empty()) || guard == firstGuard
                          ? firstEffect
                          : otherEffects_.try_emplace({index, guard}, kNone).first->second;
   if (effect == kNone) {
-    EffectBuilder builder(model_, system_.inputCount, guard);
+    EffectBuilder builder(model_, row.machine, system_.inputCount, guard);
+    if (behaviour.receives != kNone) builder.run(model_.events[behaviour.receives].receipt);
+    builder.run(behaviour.offer);
     for (const uint32_t output : behaviour.outputs) builder.output(output);
     builder.run(behaviour.action);
     effect = addEffect(std::move(builder).finish());
@@ -137,7 +143,7 @@ uint32_t Tiers::effectOf(uint32_t index, Term guard) {
 
 /// The rows of a table mostly do the same few things.
 uint32_t Tiers::addEffect(Effect effect) {
-  if (effect.hazards.empty() && effect.choices.empty()) {
+  if (effect.hazards.empty() && effect.choices.empty() && effect.transfers.empty()) {
     EffectKey key;
     for (const Assignment& each : effect.assignments) key.emplace_back(each.variable, each.when, each.value);
     for (const Mark& each : effect.outputs) key.emplace_back(each.index, each.when, Term());

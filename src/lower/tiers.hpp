@@ -27,9 +27,9 @@ class Tiers {
   void requireRoom(uint32_t transition, uint64_t events);
 
   /// The machine's moves for one event. `named` are its transitions with that event, and `fallback` those with `else`;
-  /// each holds indices of the model's transitions, in order of source.
+  /// each holds indices of the model's transitions, in order of source. `possible` is null, or as in the event.
   std::vector<Move> movesOf(const model::Machine& machine, std::span<const uint32_t> named,
-                            std::span<const uint32_t> fallback);
+                            std::span<const uint32_t> fallback, Term possible);
 
  private:
   /// The indices and terms of an effect's assignments and outputs.
@@ -39,7 +39,7 @@ class Tiers {
   Term addGuardFaults(uint32_t source, std::span<const uint32_t> tier, Term open);
   void addMove(uint32_t source, uint32_t transition, Term guard);
   void push(const Move& move);
-  uint32_t effectOf(uint32_t behaviour, Term guard);
+  uint32_t effectOf(const model::Transition& row, Term guard);
   uint32_t addEffect(Effect effect);
   [[noreturn]] void tooMany(uint32_t transition) const;
   const model::Behaviour& behaviourOf(uint32_t transition) const;

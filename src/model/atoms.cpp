@@ -1,5 +1,6 @@
 #include "model/atoms.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "model/chart.hpp"
@@ -34,6 +35,14 @@ Term enters(const Model& model, uint32_t machine, uint32_t state) {
   return model.terms->any(takes);
 }
 
+/// In a rendezvous one move stands for several machines, and a signal for each says that it is among them.
+Term moves(const Model& model, uint32_t machine) {
+  const auto isSync = [](const Channel& channel) { return channel.kind == Channel::Kind::Sync; };
+  const Term own = model.terms->leaf(Role::Moves, machine);
+  if (std::none_of(model.channels.begin(), model.channels.end(), isSync)) return own;
+  return own || model.terms->leaf(Role::Takes, kFirstRendezvousSignal + machine);
+}
+
 Term isTerminal(const Model& model, uint32_t machine) {
   const auto& chart = model.machines[machine].chart;
   if (!chart) return isInStateWith(model, machine, &State::terminal);
@@ -51,6 +60,20 @@ Term stoppingAllowed(const Model& model) {
   for (uint32_t i = 0; i < model.machines.size(); ++i)
     machines.push_back(isTerminal(model, i) || isAccepting(model, i));
   return model.terms->all(machines);
+}
+
+std::vector<Term> scalarsOf(const Event& event) {
+  std::vector<Term> scalars;
+  scalars.reserve(event.parameters.size());
+  for (const Parameter& each : event.parameters) scalars.push_back(each.term);
+  return scalars;
+}
+
+std::vector<Field> argumentsOf(const Event& event) {
+  std::vector<Field> arguments;
+  for (size_t i = 0; i < event.parameters.size(); i += arguments.back().type->width)
+    arguments.push_back(*event.parameters[i].argument);
+  return arguments;
 }
 
 std::string describe(const Interval& range) { return range.low->toString() + ".." + range.high->toString(); }

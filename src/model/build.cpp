@@ -64,6 +64,7 @@ Model Builder::build(Place whole) {
     fail(whole, "the spec has no machine", "declare one with 'machine Name { ... }', or import one");
   declareConstants();
   for (const syntax::Machine& machine : file_.machines) declaring(machine.name, [&] { declareFamily(machine); });
+  for (const syntax::Channel& each : file_.channels) declaring(each.name, [&] { declareChannel(each); });
   const auto machines = std::span(owners_).subspan(1);
   for (const Owner& owner : machines) declareStates(owner);
   visitAll(Pass::Declarations, [&](const syntax::Body& body, const Context& context) {
@@ -74,6 +75,7 @@ Model Builder::build(Place whole) {
   for (const Owner& owner : machines) {
     if (charts_.contains(owner.context.machine)) declareChartEvents(owner);
   }
+  if (!model_.channels.empty()) declareReceipts();
   qualifyNames();
 
   std::vector<Term> terminal;
@@ -95,6 +97,11 @@ Model Builder::build(Place whole) {
   visitAll(Pass::Transitions, [&](const syntax::Body& body, const Context& context) {
     for (const auto& each : body.listens) attempt(each.name.place, [&] { addListens(each, context); });
     attemptEach(body, [&](const syntax::Transition& each) { addTransition(each, context); });
+    for (const syntax::ExprPtr& each : body.inits) {
+      attempt(each->place, [&] {
+        model_.startConditions.push_back({elaborator_.startCondition(*each, context), each->place, true});
+      });
+    }
     for (const auto& each : body.fairness) {
       attempt(each.item->place, [&] {
         for (const Fairness& item : elaborator_.fairness(each, context)) model_.fairness.push_back(item);
@@ -104,6 +111,7 @@ Model Builder::build(Place whole) {
   for (const Owner& owner : machines) {
     if (charts_.contains(owner.context.machine)) finishChart(owner);
   }
+  if (!model_.channels.empty()) awaitReceivers();
   if (file_.isExcerpt) unparameterised_.clear();
   for (const auto& each : unparameterised_)
     attempt(each.second.place, [&] { elaborator_.validate(each.first, each.second); });
@@ -161,9 +169,22 @@ void Builder::visit(const syntax::Body& body, const Context& context, Pass pass,
   for (const syntax::Repetition& loop : body.repetitions) {
     if (pass == Pass::Declarations && declarationsIn(loop.body) == 0) continue;
     attempt(loop.variable.place, [&] {
-      const Elaborator::Span span = elaborator_.constantSpan(*loop.range.low, *loop.range.high, context);
-      elaborator_.repeat(loop.variable.text, span, loop.variable.place, context,
-                         [&](const Context& inner) { visitTurn(loop, inner, pass, visitor); });
+      const Elaborator::Domain domain = elaborator_.constantDomain(loop.range, context);
+      const Chart* chart = context.machine == kNone ? nullptr : model_.machines[context.machine].chart.get();
+      if (chart && chart->rules != Chart::Rules::Tiers && domain.symmetricPart()) {
+        fail(loop.range.place(),
+             fmt::format(
+                 "this machine takes the first transition in order, and the values of the symmetric type {} have none",
+                 domain.symmetricPart()->name),
+             "remove its 'priority', or declare the type as a range");
+      }
+      if (!loop.body.actions.empty())
+        fail(loop.body.actions.front().name.place, "'action' cannot stand inside 'for'",
+             "move it out, and give it a parameter");
+      elaborator_.repeat(loop.variable.text, domain, loop.variable.place, context, [&](const Context& inner, Term) {
+        visitTurn(loop, inner, pass, visitor);
+        return false;
+      });
     });
   }
 }
@@ -177,11 +198,8 @@ void Builder::visitTurn(const syntax::Repetition& loop, const Context& context, 
   const Context inner = bindings.empty() ? context : context.with(bindings.back());
   for (size_t i = 0; i < bindings.size(); ++i) {
     const syntax::Definition& each = body.definitions[i];
-    bindings[i] = {each.name.text,
-                   i == 0 ? context.bindings : &bindings[i - 1],
-                   {},
-                   {},
-                   {each.body.get(), each.parameters, inner}};
+    bindings[i] = {
+        each.name.text, i == 0 ? context.bindings : &bindings[i - 1], {}, {each.body.get(), each.parameters, inner}};
   }
   visit(body, inner, pass, visitor);
 }
@@ -208,14 +226,8 @@ void Builder::qualifyNames() {
   qualify(model_.outputs, model_.machines);
   qualify(model_.variables, model_.machines, std::move(machineNames));
   for (const Variable& variable : model_.variables) {
-    for (uint32_t offset = 0; offset < variable.size(); ++offset) {
-      std::string subscripts;
-      uint32_t rest = offset;
-      for (auto size = variable.dimensions.rbegin(); size != variable.dimensions.rend(); rest /= *size++) {
-        subscripts.insert(0, fmt::format("[{}]", rest % *size));
-      }
-      model_.slots[variable.firstSlot + offset].name = variable.name + subscripts;
-    }
+    uint32_t slot = variable.firstSlot;
+    for (Scalar& scalar : scalarsOf(variable.type, variable.name)) model_.slots[slot++].name = std::move(scalar.name);
   }
 }
 

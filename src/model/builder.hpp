@@ -1,7 +1,7 @@
 // Builds a model in passes, since declarations may come in any order.
 //
-// build.cpp has the passes, declarations.cpp what they declare, transitions.cpp the machines' transitions, and
-// chart_builder.cpp what statecharts add to each.
+// build.cpp has the passes, declarations.cpp what they declare, transitions.cpp the machines' transitions,
+// channel_builder.cpp channels and their receivers, and chart_builder.cpp what statecharts add to each.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,7 @@
 #include "model/authored.hpp"
 #include "model/chart_layout.hpp"
 #include "model/elaborator.hpp"
+#include "model/limits.hpp"
 
 namespace fsmcheck::model {
 
@@ -32,12 +33,6 @@ class Builder {
     const syntax::Body* body = nullptr;
     Context context;
     const syntax::Machine* written = nullptr;
-  };
-  /// What a variable or an argument holds.
-  struct Domain {
-    Sort sort = Sort::Bool;
-    Interval range;
-    Labels labels;
   };
   struct GrowingChart {
     std::shared_ptr<Chart> chart;
@@ -69,6 +64,11 @@ class Builder {
   // declarations.cpp
   void declareConstants();
   void declareEnumeration(const syntax::Enumeration& enumeration);
+  void declareType(const syntax::Name& name, Symbols::NamedType type);
+  /// Gives a symbol the members that `indices` lists, if any.
+  Elaborator::Span addMembers(Symbol& symbol, const std::optional<syntax::Range>& indices, const Context& context);
+  void addParameters(Event& event, const Type& arguments);
+  uint32_t addVariable(Variable variable);
   void declareDefinitions(const syntax::Body& body, uint32_t machine);
   void declareValue(const syntax::Name& name, Symbol::Kind kind, uint32_t machine, Symbols::Definition definition);
   void declareFamily(const syntax::Machine& machine);
@@ -77,9 +77,9 @@ class Builder {
   void declareEvent(const syntax::Event& event, const Context& context);
   void declareOutput(const syntax::Name& name, const Context& context);
   void declareVariable(const syntax::Variable& variable, const Context& context);
-  void initialise(const syntax::Expr& expr, const Variable& variable, size_t dimension, uint32_t first,
+  void initialise(const syntax::Expr& expr, const Variable& variable, const TypePtr& type, uint32_t first,
                   const Context& context);
-  Domain domainOf(const syntax::Type& type, const Context& context);
+  void requireValue(const TypePtr& type, uint32_t first, Place place);
   uint32_t stateOf(const syntax::Name& name, uint32_t machine) const;
 
   // transitions.cpp
@@ -90,7 +90,22 @@ class Builder {
   Elaborator::Span membersOf(const Symbol& event, const syntax::Trigger& trigger, const Context& context);
   const syntax::Expr* guardOf(const syntax::Transition& written, const Context& context) const;
   void addGuard(const syntax::Expr& guard, const Context& context, Behaviour& behaviour);
-  uint32_t addBehaviour(const syntax::Transition& written, const syntax::Expr* guard, const Context& context);
+  /// `event` is one of the model's, or kNone, and `trigger` is null or names it.
+  uint32_t addBehaviour(const syntax::Transition& written, const syntax::Expr* guard, uint32_t event,
+                        const syntax::Trigger* trigger, const Context& context);
+  void addPattern(const Event& event, const syntax::Pattern& pattern, const Context& context, Behaviour& behaviour);
+
+  // channel_builder.cpp
+  void declareChannel(const syntax::Channel& written);
+  /// The channel that a trigger receives from, or null.
+  const Symbol* channelOf(const syntax::Trigger& trigger, uint32_t machine) const;
+  /// The events by which the machine receives what the trigger names. Each is declared when it is first asked for.
+  std::vector<uint32_t> receipts(const Symbol& channel, const syntax::Trigger& trigger, const Context& context);
+  void declareReceipts();
+  /// Makes the guard wait for room in blocking channels, and sets a rendezvous apart as the `offer`.
+  void prepareSends(Behaviour& behaviour);
+  /// Makes the guard of each transition that has an offer wait for a receiver. Call it once all transitions are there.
+  void awaitReceivers();
 
   // chart_builder.cpp
   void declareChartStates(const Owner& owner);
@@ -118,6 +133,8 @@ class Builder {
   absl::flat_hash_map<uint32_t, GrowingChart> charts_;                       // By machine.
   AddedNames addedVariables_;
   uint32_t nextEntry_ = kFirstEntry;
+  uint32_t nextSignal_ = kFirstMessageSignal;
+  uint32_t nextRendezvousSignal_ = kFirstRendezvousSignal + kMaxMachines;  // The machines' own come first.
   absl::flat_hash_set<const Place*> failed_;
   bool stopped_ = false;  // A limit has been passed.
 };

@@ -5,6 +5,7 @@
 
 #include "model/builder.hpp"
 #include "model/limits.hpp"
+#include "model/statement_analysis.hpp"
 #include "syntax/printer.hpp"
 
 namespace fsmcheck::model {
@@ -228,6 +229,12 @@ void Builder::finishChart(const Owner& owner) {
       chart.nodes[state].entry = elaborator_.action(written.entry, owner.context);
       chart.nodes[state].exit = elaborator_.action(written.exit, owner.context);
       chart.nodes[state].initialAction = elaborator_.action(written.initialAction, owner.context);
+      for (const auto* block :
+           {&chart.nodes[state].entry, &chart.nodes[state].exit, &chart.nodes[state].initialAction}) {
+        if (const Statement* send = findSend(*block, model_, [](const Channel& channel) { return channel.blocking; }))
+          fail(send->place, "a send on a blocking channel must stand in a transition's action",
+               "entering and leaving a state cannot wait");
+      }
     });
   }
 
@@ -236,7 +243,8 @@ void Builder::finishChart(const Owner& owner) {
   for (uint32_t event = 0; named.contains(Transition::kElse) && event < model_.events.size(); ++event) {
     const bool isOwn = model_.machines.size() == 1 || model_.events[event].machine == machine || named.contains(event);
     const bool isSent = !model_.events[event].internal && !chart.timeouts.contains(event);
-    if (isOwn && (isSent || chart.rules != Chart::Rules::Tiers)) chart.alphabet.push_back(event);
+    if (isOwn && model_.events[event].message == kNone && (isSent || chart.rules != Chart::Rules::Tiers))
+      chart.alphabet.push_back(event);
   }
 }
 

@@ -10,7 +10,11 @@ namespace fsmcheck::model {
 
 Statement Elaborator::raise(const syntax::Statement& statement, const Context& context) const {
   const syntax::Name& name = statement.name;
-  const Symbol* event = symbols_.own(name, context.machine, Symbol::kEvent);
+  if (actor_ == kNone || !model_.machines[actor_].chart) {
+    fail(statement.place, "only a statechart can raise an event",
+         fmt::format("in the machine, declare 'internal events {}'", syntax::printName(name.text)));
+  }
+  const Symbol* event = symbols_.own(name, actor_, Symbol::kEvent);
   if (!event) event = symbols_.own(name, kNone, Symbol::kEvent);
   if (!event) {
     symbols_.unknown(name, Symbol::kEvent, context.machine,
@@ -23,9 +27,9 @@ Statement Elaborator::raise(const syntax::Statement& statement, const Context& c
   return {.kind = Statement::Kind::Raise, .index = event->index, .place = statement.place};
 }
 
-Value Elaborator::freeChoice(const Expr& expr, const Context& context, const Slot* assigned) {
+Term Elaborator::freeChoice(const Expr& expr, const Context& context, const Scalar* assigned) {
   // A `def` is checked once with no use, as if it stood in a formula.
-  if (!reached_ && !assigned) return Value::of(terms_.boolean(true));
+  if (!reached_ && !assigned) return terms_.boolean(true);
   if (use_ != Use::Guard && use_ != Use::Action) {
     fail(expr.place, "'unknown' can stand only in a guard or an action, or as a whole initial value");
   }
@@ -37,11 +41,11 @@ Value Elaborator::freeChoice(const Expr& expr, const Context& context, const Slo
     term = terms_.leaf(Role::State, growing_->slots.size());
     growing_->slots.push_back({"unknown " + expr.text, term, {Number(0)}});
   } else {
-    term = assigned ? terms_.leaf(Role::Input, growing_->inputCount++, assigned->term.sort(), assigned->term.range())
+    term = assigned ? terms_.leaf(Role::Input, growing_->inputCount++, assigned->sort(), assigned->range)
                     : terms_.leaf(Role::Input, growing_->inputCount++);
   }
   growing_->freeChoices.push_back({expr.text, term, context.machine, use_ == Use::Guard, expr.place});
-  return Value::of(term, assigned ? assigned->labels : Labels());
+  return term;
 }
 
 bool Elaborator::seesStatesChange() const {

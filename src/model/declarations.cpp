@@ -40,6 +40,8 @@ void Builder::declareValue(const syntax::Name& name, Symbol::Kind kind, uint32_t
 
 void Builder::declareConstants() {
   for (const auto& each : file_.enumerations) declaring(each.name, [&] { declareEnumeration(each); });
+  for (const auto& each : file_.types)
+    declaring(each.name, [&] { declareType(each.name, {each.name.text, nullptr, each}); });
   declareDefinitions(file_.body, kNone);
   const size_t first = symbols_->definitions.size();
   for (const auto& each : file_.constants) {
@@ -49,47 +51,78 @@ void Builder::declareConstants() {
     const auto evaluate = [&] { each.known = elaborator_.constant(*each.body, {}); };
     each.isBroken = !attempt(each.body->place, evaluate);
   }
+  for (uint32_t i = 0; i < symbols_->types.size(); ++i) {
+    Symbols::NamedType& each = symbols_->types[i];
+    const Place& place = each.written.name.place;
+    each.isBroken = !attempt(place, [&] { each.known = elaborator_.declaredType(i, place); });
+    if (each.known && each.written.type.kind == syntax::Type::Kind::Symmetric)
+      model_.symmetricTypes.push_back(each.known);
+  }
+}
+
+void Builder::declareType(const syntax::Name& name, Symbols::NamedType type) {
+  symbols_->declare(
+      name.text, {.kind = Symbol::kType, .index = static_cast<uint32_t>(symbols_->types.size()), .place = name.place});
+  symbols_->types.push_back(std::move(type));
 }
 
 void Builder::declareEnumeration(const syntax::Enumeration& enumeration) {
   if (enumeration.members.empty()) fail(enumeration.name.place, "an enum needs a member");
   requireDistinct(enumeration.members, itself);
   auto labels = std::make_shared<std::vector<std::string>>();
-  symbols_->declare(enumeration.name.text, {.kind = Symbol::kEnum,
-                                            .index = static_cast<uint32_t>(symbols_->enumerations.size()),
-                                            .place = enumeration.name.place});
-  symbols_->enumerations.push_back({enumeration.name.text, labels});
-  for (const syntax::Name& member : enumeration.members) {
-    const Term value = model_.terms->integer(static_cast<int64_t>(labels->size()));
-    declareValue(member, Symbol::kMember, kNone, {.known = Value::of(value, labels)});
-    labels->push_back(member.text);
-  }
+  for (const syntax::Name& member : enumeration.members) labels->push_back(member.text);
+  const TypePtr type = enumType(enumeration.name.text, labels);
+  declareType(enumeration.name, {enumeration.name.text, type});
+  int64_t value = 0;
+  for (const syntax::Name& member : enumeration.members)
+    declareValue(member, Symbol::kMember, kNone, {.known = Value{{type, model_.terms->integer(value++)}}});
 }
 
 void Builder::declareDefinitions(const syntax::Body& body, uint32_t machine) {
   for (const auto& each : body.definitions) {
     declaring(each.name, [&] { declareValue(each.name, Symbol::kDefinition, machine, {each.body, each.parameters}); });
   }
+  for (const syntax::Action& each : body.actions) {
+    declaring(each.name, [&] {
+      requireDistinct(each.parameters, itself);
+      symbols_->declare(each.name.text, {.kind = Symbol::kAction,
+                                         .index = static_cast<uint32_t>(symbols_->actions.size()),
+                                         .machine = machine,
+                                         .place = each.name.place});
+      symbols_->actions.push_back(each);
+    });
+  }
+}
+
+Elaborator::Span Builder::addMembers(Symbol& symbol, const std::optional<syntax::Range>& indices,
+                                     const Context& context) {
+  if (!indices) return {0, 1};
+  Elaborator::Span span = elaborator_.constantSpan(*indices, context);
+  symbol.members = std::min<uint64_t>(span.count, kNone - 1);
+  symbol.firstMember = span.first;
+  if (span.type->isNumber()) return span;
+  symbol.indices = symbols_->indexTypes.size();
+  symbols_->indexTypes.push_back(span.type);
+  if (span.type->is(Type::Kind::Symmetric) && symbol.kind != Symbol::kEvent)
+    model_.symmetricFamilies.push_back({span.type, symbol.index, symbol.kind == Symbol::kChannel});
+  return span;
 }
 
 void Builder::declareFamily(const syntax::Machine& machine) {
   const auto first = static_cast<uint32_t>(model_.machines.size());
   Symbol symbol{.kind = Symbol::kMachine, .index = first, .place = machine.name.place};
-  Elaborator::Span span{0, 1};
-  if (machine.indices) span = elaborator_.constantSpan(*machine.indices->low, *machine.indices->high, {});
+  const Elaborator::Span span = addMembers(symbol, machine.indices, {});
   if (span.count == 0)
     fail(machine.name.place, fmt::format("the family {} has no members", machine.name.text), "its range is empty");
   requireRoom(first, span.count, kMaxMachines, "machines", machine.name.place);
   if (machine.indices) {
-    symbol.members = span.count;
-    symbol.firstMember = span.first;
     elaborator_.spend(span.count * (declarationsIn(machine.body) + machine.body.definitions.size()),
                       machine.name.place);
   }
   symbols_->declare(machine.name.text, symbol);
 
   for (uint32_t i = 0; i < span.count; ++i) {
-    const std::string subscript = machine.indices ? fmt::format("[{}]", span.first + i) : "";
+    const std::string subscript = machine.indices ? span.subscript(i) : "";
     symbols_->addMachine(syntax::printName(machine.name.text) + subscript, first);
     model_.machines.push_back({.name = machine.name.text + subscript,
                                .control = static_cast<uint32_t>(model_.slots.size()),
@@ -99,7 +132,7 @@ void Builder::declareFamily(const syntax::Machine& machine) {
     owners_.push_back({&machine.body, {.machine = first + i, .isExpansion = i > 0}, &machine});
     if (machine.index) {
       declareValue(*machine.index, Symbol::kConstant, first + i,
-                   {.known = Value::of(model_.terms->integer(span.first + i))});
+                   {.known = Value{{span.type, model_.terms->integer(span.first + i)}}});
     }
     declareDefinitions(machine.body, first + i);
   }
@@ -120,9 +153,14 @@ void Builder::declareStates(const Owner& owner) {
     }
   });
   if (machine.states.empty()) {
-    diagnostics_.error(machine.place, fmt::format("machine {} has no states", owner.written->name.text),
-                       "declare them: 'states a, b'");
-    diagnostics_.throwIfErrors();
+    if (isStatechart(*owner.written)) {
+      diagnostics_.error(machine.place, fmt::format("machine {} has no states", owner.written->name.text),
+                         "declare them: 'states a, b'");
+      diagnostics_.throwIfErrors();
+    }
+    machine.isStateless = true;
+    machine.states.push_back({.name = "*", .place = machine.place});
+    model_.slots[machine.control].initial = {0};
   }
   const Interval range{Number(0), Number(static_cast<int64_t>(machine.states.size()) - 1)};
   model_.slots[machine.control].term = model_.terms->leaf(Role::State, machine.control, Sort::Int, range);
@@ -132,7 +170,9 @@ uint32_t Builder::stateOf(const syntax::Name& name, uint32_t machine) const {
   if (const Symbol* state = symbols_->own(name, machine, Symbol::kState)) return state->index;
   if (const Symbol* state = symbols_->qualified(name, Symbol::kState); state && state->machine == machine)
     return state->index;
-  symbols_->unknown(name, Symbol::kState, machine, "add it to 'states'");
+  symbols_->unknown(name, Symbol::kState, machine,
+                    model_.machines[machine].isStateless ? "declare it with 'states', or start each transition with '*'"
+                                                         : "add it to 'states'");
 }
 
 void Builder::markStates(const Owner& owner) {
@@ -154,7 +194,7 @@ void Builder::markStates(const Owner& owner) {
   std::erase_if(initial, [&](const Number& state) { return !seen.insert(state).second; });
   if (machine.chart) markChartStates(owner, namesAccepting);
   for (State& state : machine.states) state.accepting = namesAccepting ? state.accepting : state.terminal;
-  if (!namesInitial && !machine.chart) {
+  if (!namesInitial && !machine.chart && !machine.isStateless) {
     diagnostics_.error(machine.place, fmt::format("machine {} has no initial state", owner.written->name.text),
                        fmt::format("add 'initial {}'", syntax::printName(machine.states.front().name)));
   }
@@ -165,36 +205,37 @@ void Builder::declareEvent(const syntax::Event& event, const Context& context) {
                 .index = static_cast<uint32_t>(model_.events.size()),
                 .machine = context.machine,
                 .place = event.name.place};
-  Elaborator::Span span{0, 1};
-  if (event.indices) span = elaborator_.constantSpan(*event.indices->low, *event.indices->high, context);
+  const Elaborator::Span span = addMembers(symbol, event.indices, context);
   requireRoom(symbol.index, span.count, kMaxEvents, "events", event.name.place);
-  if (event.indices) {
-    symbol.members = span.count;
-    symbol.firstMember = span.first;
-  }
-  requireDistinct(event.parameters, [](const syntax::Parameter& each) -> const syntax::Name& { return each.name; });
-  std::vector<Domain> domains;
-  for (const syntax::Parameter& each : event.parameters) {
-    if (!each.type.dimensions.empty())
-      fail(each.type.place, "an event's argument cannot be an array", "give it an argument for each element");
-    domains.push_back(domainOf(each.type, context));
-  }
-  elaborator_.spend(span.count * domains.size(), event.name.place);
+  const TypePtr arguments =
+      event.parameters.empty() ? nullptr : elaborator_.record(event.name.text, event.parameters, context);
+  if (arguments) elaborator_.spend(span.count * arguments->width, event.name.place);
   symbols_->declare(event.name.text, symbol);
-  if (!domains.empty()) symbols_->callable.insert(event.name.text);
+  if (arguments) symbols_->callable.insert(event.name.text);
 
   for (uint32_t i = 0; i < span.count; ++i) {
-    Event member{event.indices ? fmt::format("{}[{}]", event.name.text, span.first + i) : event.name.text,
+    Event member{event.indices ? event.name.text + span.subscript(i) : event.name.text,
                  {},
                  context.machine,
                  event.name.place,
                  event.internal,
                  event.added};
-    for (size_t p = 0; p < domains.size(); ++p) {
-      const Term leaf = model_.terms->leaf(Role::Input, model_.inputCount++, domains[p].sort, domains[p].range);
-      member.parameters.push_back({event.parameters[p].name.text, leaf, domains[p].labels});
-    }
+    if (arguments) addParameters(member, *arguments);
     model_.events.push_back(std::move(member));
+  }
+}
+
+void Builder::addParameters(Event& event, const Type& arguments) {
+  for (const Field& field : arguments.fields) {
+    const auto argument = std::make_shared<const Field>(field);
+    std::vector<Term> leaves;
+    for (Scalar& scalar : scalarsOf(field.type, field.name)) {
+      leaves.push_back(model_.terms->leaf(Role::Input, model_.inputCount++, scalar.sort(), scalar.range));
+      event.parameters.push_back({std::move(scalar.name), leaves.back(), field.type->labels, argument});
+    }
+    const Term isValue = field.type->isScalar() ? Term() : isCanonical(field.type, leaves, *model_.terms);
+    if (!isValue.isNull() && !isValue.isTrue())
+      event.possible = event.possible.isNull() ? isValue : event.possible && isValue;
   }
 }
 
@@ -206,85 +247,62 @@ void Builder::declareOutput(const syntax::Name& name, const Context& context) {
   model_.outputs.push_back({name.text, name.place, context.machine});
 }
 
-Builder::Domain Builder::domainOf(const syntax::Type& type, const Context& context) {
-  using Kind = syntax::Type::Kind;
-  if (type.kind == Kind::Bool) return {};
-  if (type.kind == Kind::Enum) {
-    const Symbol* symbol = symbols_->own(type.enumeration, kNone, Symbol::kEnum);
-    if (!symbol) symbols_->unknownType(type.enumeration);
-    const Labels& labels = symbols_->enumerations[symbol->index].labels;
-    return {Sort::Int, {Number(0), Number(static_cast<int64_t>(labels->size()) - 1)}, labels};
-  }
-  Domain domain{type.kind == Kind::Real ? Sort::Real : Sort::Int};
-  if (!type.range) return domain;
-  const auto end = [&](const syntax::Expr& expr) {
-    const Value value = elaborator_.constant(expr, context);
-    if (!value.isNumber()) fail(expr.place, "the end of a range must be a number");
-    if (value.sort > domain.sort)
-      fail(expr.place, "the end of an integer range must be an integer", "for reals, write 'real in low..high'");
-    return value.term.value();
-  };
-  domain.range = {end(*type.range->low), end(*type.range->high)};
-  if (*domain.range.low > *domain.range.high)
-    fail(type.place, fmt::format("the range {} is empty", describe(domain.range)));
-  return domain;
+uint32_t Builder::addVariable(Variable variable) {
+  variable.firstSlot = model_.slots.size();
+  requireSlots(variable.firstSlot, variable.size(), variable.place);
+  for (const Scalar& scalar : scalarsOf(variable.type, {}))
+    model_.slots.push_back(
+        {{}, model_.terms->leaf(Role::State, model_.slots.size(), scalar.sort(), scalar.range), {}, scalar.type});
+  model_.variables.push_back(std::move(variable));
+  return model_.variables.size() - 1;
 }
 
 void Builder::declareVariable(const syntax::Variable& written, const Context& context) {
-  const Domain domain = domainOf(written.type, context);
-  Variable variable{
-      written.name.text, static_cast<uint32_t>(model_.slots.size()), {}, context.machine, written.name.place,
-      written.added};
-  uint64_t size = 1;
-  for (const syntax::ExprPtr& dimension : written.type.dimensions) {
-    const int64_t length = elaborator_.constantInteger(*dimension, context);
-    if (length < 1) fail(dimension->place, fmt::format("an array cannot have {} elements", length));
-    size = std::min(size * std::min<uint64_t>(length, kMaxSlots), kMaxSlots);
-    variable.dimensions.push_back(length);
-  }
-  requireSlots(variable.firstSlot, size, written.name.place);
-  symbols_->declare(variable.name, {.kind = Symbol::kVariable,
-                                    .index = static_cast<uint32_t>(model_.variables.size()),
-                                    .machine = context.machine,
-                                    .place = variable.place});
-  model_.variables.push_back(variable);
+  const TypePtr type = elaborator_.type(written.type, context);
+  symbols_->declare(written.name.text, {.kind = Symbol::kVariable,
+                                        .index = static_cast<uint32_t>(model_.variables.size()),
+                                        .machine = context.machine,
+                                        .place = written.name.place});
+  const Variable& variable =
+      model_.variables[addVariable({written.name.text, 0, type, context.machine, written.name.place, written.added})];
   if (written.added) addedVariables_.insert(variable.name);
-  for (uint32_t i = 0; i < size; ++i) {
-    model_.slots.push_back(
-        {{}, model_.terms->leaf(Role::State, variable.firstSlot + i, domain.sort, domain.range), {}, domain.labels});
-  }
-  if (written.initial) initialise(*written.initial, variable, 0, variable.firstSlot, context);
+  if (!written.initial) return requireValue(type, variable.firstSlot, variable.place);
+  initialise(*written.initial, variable, type, variable.firstSlot, context);
 }
 
-/// Sets the slots from `first` that the dimensions from `dimension` on span.
-void Builder::initialise(const syntax::Expr& expr, const Variable& variable, size_t dimension, uint32_t first,
+/// Slots from `first` on that may start with anything must still make up a value.
+void Builder::requireValue(const TypePtr& type, uint32_t first, Place place) {
+  if (type->isScalar()) return;
+  std::vector<Term> scalars;
+  for (const Slot& slot : std::span(model_.slots).subspan(first, type->width)) scalars.push_back(slot.term);
+  const Term isValue = isCanonical(type, scalars, *model_.terms);
+  if (!isValue.isTrue()) model_.startConditions.push_back({{isValue}, place});
+}
+
+/// Sets the part of the variable that has this type and starts at the slot `first`. In a list for an array, each item
+/// may fill its element or be `unknown`.
+void Builder::initialise(const syntax::Expr& expr, const Variable& variable, const TypePtr& type, uint32_t first,
                          const Context& context) {
-  if (expr.kind == syntax::ExprKind::List && dimension < variable.dimensions.size()) {
-    if (expr.operands.size() != variable.dimensions[dimension]) {
+  const std::span slots = std::span(model_.slots).subspan(first, type->width);
+  const Type* innermost = type.get();
+  while (innermost->is(Type::Kind::Array)) innermost = innermost->element.get();
+  if (expr.kind == syntax::ExprKind::List && type->is(Type::Kind::Array) && innermost->isScalar() &&
+      !type->index->is(Type::Kind::Symmetric)) {
+    if (expr.operands.size() != type->length)
       fail(expr.place, fmt::format("this list has {} values, but '{}' needs {}", expr.operands.size(), variable.name,
-                                   variable.dimensions[dimension]));
-    }
-    for (const syntax::ExprPtr& item : expr.operands) {
-      initialise(*item, variable, dimension + 1, first, context);
-      first += variable.size(dimension + 1);
-    }
+                                   type->length));
+    for (size_t i = 0; i < type->length; ++i)
+      initialise(*expr.operands[i], variable, type->element, first + offsetOfElement(*type, i), context);
     return;
   }
   if (expr.kind == syntax::ExprKind::Unknown) {
-    for (const Slot& each : std::span(model_.slots).subspan(first, variable.size(dimension))) {
+    for (const Slot& each : slots)
       model_.freeChoices.push_back({expr.text, each.term, context.machine, false, expr.place});
-    }
-    return;
+    return requireValue(type, first, expr.place);
   }
-  const Slot& slot = model_.slots[first];
-  const Value value = elaborator_.constant(expr, context, slot.labels);
-  elaborator_.requireAssignable(value, slot, variable.name, expr.place);
-  const Number& number = value.term.value();
-  if (!slot.term.range().contains(number)) {
-    fail(expr.place, fmt::format("{} is outside {}, the range of '{}'", number.toString(), describe(slot.term.range()),
-                                 variable.name));
-  }
-  for (Slot& each : std::span(model_.slots).subspan(first, variable.size(dimension))) each.initial = {number};
+  Flat flat = elaborator_.stored(elaborator_.constant(expr, context, type), *type, variable.name, expr.place);
+  elaborator_.refuseHazards(flat.hazards);
+  for (size_t i = 0; i < slots.size(); ++i) slots[i].initial = {flat.scalars[i].value()};
 }
 
 }  // namespace fsmcheck::model

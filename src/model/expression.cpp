@@ -12,41 +12,38 @@ namespace fsmcheck::model {
 
 using syntax::ExprKind;
 
-Value Elaborator::constant(const Expr& expr, const Context& context, const Labels& labels) {
+Value Elaborator::constant(const Expr& expr, const Context& context, const TypePtr& type) {
   const Override use(use_, Use::Constant);
-  Value result = value(expr, context, {Symbol::kData | Symbol::kMember, labels});
-  if (!result.hazards.empty()) {
-    const Hazard& hazard = result.hazards.front();
-    if (reached_) fail(hazard.place, hazard.message);
-    result.hazards.clear();
-  }
+  Value result = value(expr, context, {Symbol::kData | Symbol::kMember, type});
+  refuseHazards(result.hazards);
   return result;
+}
+
+void Elaborator::refuseHazards(std::vector<Hazard>& hazards) const {
+  if (!hazards.empty() && reached_) {
+    Hazard& hazard = hazards.front();
+    if (const size_t gap = hazard.message.find("{}"); !hazard.value.isNull() && gap != std::string::npos)
+      hazard.message.replace(gap, 2, hazard.value.value().toString());
+    fail(hazard.place, hazard.message);
+  }
+  hazards.clear();
 }
 
 int64_t Elaborator::constantInteger(const Expr& expr, const Context& context) {
   constexpr int64_t kLargest = int64_t{1} << 61;
   const Value result = constant(expr, context);
-  if (result.sort != Sort::Int || result.labels) mistyped(expr, result, "an integer");
+  if (!result.is(Type::Kind::Int)) mistyped(expr, result, "an integer");
   const Number& number = result.term.value();
   if (number > kLargest || number < -kLargest) fail(expr.place, "this number is too large to count with");
   return number.small();
 }
 
-Elaborator::Span Elaborator::constantSpan(const Expr& low, const Expr& high, const Context& context) {
-  const int64_t first = constantInteger(low, context);
-  return {first, static_cast<uint64_t>(std::max<int64_t>(constantInteger(high, context) - first + 1, 0))};
-}
-
-void Elaborator::repeat(const std::string& variable, Span span, Place place, const Context& context,
-                        absl::FunctionRef<void(const Context&)> turn) {
-  spend(span.count, place);
-  Binding binding{variable, context.bindings};
-  Context inner = context.with(binding);
-  inner.isExpansion = true;
-  for (uint64_t i = 0; i < span.count; ++i) {
-    binding.term = terms_.integer(span.first + static_cast<int64_t>(i));
-    turn(inner);
-  }
+int64_t Elaborator::constantIndex(const Expr& expr, const Symbol& group, const Context& context) {
+  if (group.indices == kNone) return constantInteger(expr, context);
+  const Override use(use_, Use::Constant);
+  Value index = ordinal(expr, symbols_.indicesOf(group), context);
+  refuseHazards(index.hazards);
+  return index.term.value().small();
 }
 
 void Elaborator::spend(uint64_t amount, Place place) {
@@ -71,17 +68,19 @@ void Elaborator::requireUse(Use least, const Expr& expr, std::string_view what) 
        "they read variables, arguments and machines' states");
 }
 
-std::string Elaborator::typeOf(const Value& value) const {
-  for (const Symbols::Enumeration& each : symbols_.enumerations) {
-    if (each.labels == value.labels) return fmt::format("a member of {}", each.name);
-  }
-  if (value.sort != Sort::Bool) return value.sort == Sort::Int ? "an integer" : "a real";
-  return value.isTemporal() ? "a temporal formula" : "a condition";
+std::string Elaborator::kindOf(const Value& value) {
+  return value.isTemporal() ? "a temporal formula" : describe(*value.type);
 }
 
 void Elaborator::mistyped(const Expr& expr, const Value& value, std::string_view wanted, std::string hint) const {
   if (value.isTemporal() && hint.empty()) hint = "join formulas with 'iff', and write x' for the next value of x";
-  fail(expr.place, fmt::format("expected {}, found {}", wanted, typeOf(value)), std::move(hint));
+  if (value.is(Type::Kind::Symmetric) && hint.empty()) {
+    hint = fmt::format(
+        "that would tell the values of {0} apart; compare them with '==' or '!=', or declare {0} as a range",
+        value.type->name);
+  }
+  if (value.is(Type::Kind::Array) && hint.empty()) hint = fmt::format("pick an element: '{}[i]'", syntax::print(expr));
+  fail(expr.place, fmt::format("expected {}, found {}", wanted, kindOf(value)), std::move(hint));
 }
 
 Value Elaborator::value(const Expr& expr, const Context& context, const Expected& expected) {
@@ -91,12 +90,7 @@ Value Elaborator::value(const Expr& expr, const Context& context, const Expected
 
 Value Elaborator::dispatch(const Expr& expr, const Context& context, const Expected& expected) {
   switch (expr.kind) {
-    case ExprKind::Number: {
-      const std::optional<Number> number = Number::parse(expr.text);
-      if (!number) fail(expr.place, "this number cannot be read", "a number has at most 10,000 digits");
-      const bool real = !number->isInteger() || expr.text.find('.') != std::string::npos;
-      return Value::of(terms_.constant(real ? Sort::Real : Sort::Int, *number));
-    }
+    case ExprKind::Number: return literal(expr);
     case ExprKind::True:
     case ExprKind::False: return Value::of(terms_.boolean(expr.kind == ExprKind::True));
     case ExprKind::Name:
@@ -114,8 +108,17 @@ Value Elaborator::dispatch(const Expr& expr, const Context& context, const Expec
     case ExprKind::Entered: return entered(*expr.operands[0], expr, context);
     case ExprKind::Primed: return primed(value(*expr.operands[0], context, expected), expr);
     case ExprKind::Else: fail(expr.place, "'else' must be a whole guard");
-    case ExprKind::List: fail(expr.place, "a list can only be the initial value of an array");
-    case ExprKind::Unknown: return freeChoice(expr, context);
+    case ExprKind::Sent: return sent(*expr.operands[0], expr, context);
+    case ExprKind::List:
+    case ExprKind::Set: return collection(expr, context, expected);
+    case ExprKind::Filter:
+    case ExprKind::Map: return comprehension(expr, context, expected);
+    case ExprKind::Span:
+      fail(expr.place, "a range is not a value", fmt::format("for a set, write '{{{}}}'", syntax::print(expr)));
+    case ExprKind::Field:
+      fail(expr.place, "only the fields of a record or a message are given by name", "write '==' to compare");
+    case ExprKind::Unknown: return Value::of(freeChoice(expr, context));
+    case ExprKind::LeadsTo: return leadsTo(expr, context);
     case ExprKind::Always:
     case ExprKind::Eventually:
     case ExprKind::Next:
@@ -129,9 +132,9 @@ Value Elaborator::dispatch(const Expr& expr, const Context& context, const Expec
     case ExprKind::And:
     case ExprKind::Or:
     case ExprKind::Implies:
-    case ExprKind::Iff:
+    case ExprKind::Iff: return junction(expr, context);
     case ExprKind::All:
-    case ExprKind::Some: return junction(expr, context);
+    case ExprKind::Some: return quantified(expr, context);
     case ExprKind::Equal:
     case ExprKind::NotEqual:
     case ExprKind::Less:
@@ -147,10 +150,17 @@ Value Elaborator::dispatch(const Expr& expr, const Context& context, const Expec
     case ExprKind::Multiply:
     case ExprKind::Divide:
     case ExprKind::FloorDivide:
-    case ExprKind::Modulo: return arithmetic(expr, context);
+    case ExprKind::Modulo:
+    case ExprKind::BitAnd:
+    case ExprKind::BitOr:
+    case ExprKind::BitXor:
+    case ExprKind::ShiftLeft:
+    case ExprKind::ShiftRight: return arithmetic(expr, context, expected);
     case ExprKind::If: return conditional(expr, context, expected);
     case ExprKind::Count:
     case ExprKind::Sum: return total(expr, context);
+    case ExprKind::Max:
+    case ExprKind::Min: return extreme(expr, context);
   }
   return {};
 }
@@ -158,45 +168,87 @@ Value Elaborator::dispatch(const Expr& expr, const Context& context, const Expec
 Value Elaborator::condition(const Expr& expr, const Context& context, bool reached) {
   const Override reach(reached_, reached_ && reached);
   Value result = value(expr, context, {});
-  if (result.sort == Sort::Bool) return result;
+  if (result.isCondition()) return result;
+  if (result.is(Type::Kind::Optional) && result.type->element && result.type->element->is(Type::Kind::Bool))
+    return unwrapped(std::move(result), expr);
   std::string hint;
   if (expr.kind == ExprKind::Number && symbols_.has(expr.text, Symbol::kEveryKind)) {
     hint = fmt::format("a name that is a number needs quotes here: \"{}\"", expr.text);
-  } else if (expr.kind == ExprKind::Name && result.labels && symbols_.has(expr.text, Symbol::kState)) {
+  } else if (expr.kind == ExprKind::Name && result.is(Type::Kind::Enum) && symbols_.has(expr.text, Symbol::kState)) {
     hint = fmt::format("write 'state {}'", syntax::print(expr));
-  } else if (expr.kind == ExprKind::Count || expr.kind == ExprKind::Sum) {
+  } else if (expr.kind == ExprKind::Count || expr.kind == ExprKind::Sum || expr.kind == ExprKind::Max ||
+             expr.kind == ExprKind::Min) {
     hint = "to compare it, put it in parentheses";
+  } else if (result.is(Type::Kind::Optional)) {
+    hint = fmt::format("write '{} != none'", syntax::print(expr));
   }
   mistyped(expr, result, "a condition", std::move(hint));
 }
 
+Value Elaborator::unwrapped(Value value, const Expr& expr) {
+  if (!value.is(Type::Kind::Optional)) return value;
+  if (!value.type->element) fail(expr.place, "'none' has no value to use", "compare with it, or assign it");
+  value.addHazard({!value.term, expr.place, fmt::format("'{}' is none", syntax::print(expr))});
+  value.become(value.items.empty() ? placeholder(value.type->element, terms_) : Datum(std::move(value.items[0])));
+  return value;
+}
+
+Value Elaborator::asNumber(Value value, const Expr& expr) {
+  value = unwrapped(std::move(value), expr);
+  if (!value.isNumber()) mistyped(expr, value, "a number");
+  return value;
+}
+
 Value Elaborator::number(const Expr& expr, const Context& context) {
-  Value result = value(expr, context, {Symbol::kData});
-  if (!result.isNumber()) mistyped(expr, result, "a number");
-  return result;
+  return asNumber(value(expr, context, {Symbol::kData}), expr);
 }
 
 Value Elaborator::integer(const Expr& expr, const Context& context) {
-  Value result = value(expr, context, {Symbol::kData});
-  if (result.sort == Sort::Int && !result.labels) return result;
-  mistyped(expr, result, "an integer", expr.kind == ExprKind::Divide ? "'/' gives a real; 'div' rounds down" : "");
+  return ordinal(expr, typeOf(Sort::Int), context);
 }
 
-Value Elaborator::arithmetic(const Expr& expr, const Context& context) {
+Value Elaborator::ordinal(const Expr& expr, const TypePtr& indices, const Context& context) {
+  Value result = unwrapped(value(expr, context, {Symbol::kData, indices}), expr);
+  if (result.type->kind == indices->kind && result.type->name == indices->name) return result;
+  std::string hint = expr.kind == ExprKind::Divide ? "'/' gives a real; 'div' rounds down" : "";
+  if (indices->is(Type::Kind::Symmetric))
+    hint = fmt::format("no number names a value of {0}; range over them with 'all i in {0}:' or 'some i in {0}:'",
+                       indices->name);
+  mistyped(expr, result, describe(*indices), std::move(hint));
+}
+
+Value Elaborator::literal(const Expr& expr) {
+  constexpr size_t kMostDigits = 10'000;
+  const int base = expr.text.starts_with("0x") ? 16 : expr.text.starts_with("0b") ? 2 : 10;
+  std::optional<Number> number = base == 10 ? Number::parse(expr.text) : std::nullopt;
+  if (base != 10 && expr.text.size() <= kMostDigits) {
+    number = 0;
+    for (const char digit : expr.text.substr(2))
+      number = *number * base + (digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10);
+  }
+  if (!number) fail(expr.place, "this number cannot be read", "a number has at most 10,000 digits");
+  const bool real = !number->isInteger() || expr.text.find('.') != std::string::npos;
+  return Value::of(terms_.constant(real ? Sort::Real : Sort::Int, *number));
+}
+
+Value Elaborator::arithmetic(const Expr& expr, const Context& context, const Expected& expected) {
   const bool whole = expr.kind == ExprKind::FloorDivide || expr.kind == ExprKind::Modulo;
-  const auto operand = [&](size_t i) {
-    return whole ? integer(*expr.operands[i], context) : number(*expr.operands[i], context);
-  };
-  Value result = operand(0);
+  const Expr& first = *expr.operands[0];
+  Value result =
+      whole ? integer(first, context) : unwrapped(value(first, context, {Symbol::kData, expected.type}), first);
+  if (expr.kind != ExprKind::Negate && (result.is(Type::Kind::Set) || result.is(Type::Kind::List)))
+    return collectionOperation(expr, std::move(result), context);
+  if (expr.kind >= ExprKind::BitAnd) return bitwise(expr, std::move(result), context);
+  result = asNumber(std::move(result), first);
   const Term a = result.term;
   if (expr.kind == ExprKind::Negate) {
-    result.term = -a;
+    result.become({typeOf(result.type->sort()), -a});
     return result;
   }
-  const Value right = operand(1);
+  const Value right = whole ? integer(*expr.operands[1], context) : number(*expr.operands[1], context);
   const Term b = right.term;
   result.absorb(right);
-  result.sort = expr.kind == ExprKind::Divide ? Sort::Real : std::max(result.sort, right.sort);
+  result.type = typeOf(expr.kind == ExprKind::Divide ? Sort::Real : std::max(result.type->sort(), right.type->sort()));
   if (whole || expr.kind == ExprKind::Divide) result.addHazard({equal(b, 0), expr.place, "division by zero"});
   switch (expr.kind) {
     case ExprKind::Add: result.term = a + b; break;
@@ -209,45 +261,58 @@ Value Elaborator::arithmetic(const Expr& expr, const Context& context) {
   return result;
 }
 
+/// In `red == light`, `red` is a colour even if a state has that name too.
+std::pair<Value, Value> Elaborator::sides(const Expr& first, const Expr& second, const Context& context) {
+  const bool secondLeads = first.kind == ExprKind::Name ? symbols_.isMember(first.text) || first.text == "none"
+                                                        : first.kind == ExprKind::Set || first.kind == ExprKind::List;
+  Value lead = value(secondLeads ? second : first, context, {Symbol::kData});
+  Value other = value(secondLeads ? first : second, context, {Symbol::kData, lead.type});
+  if (secondLeads) std::swap(lead, other);
+  return {std::move(lead), std::move(other)};
+}
+
+bool Elaborator::unify(Value& a, Value& b) {
+  const TypePtr common = commonType(a.type, b.type);
+  if (!common || ((a.isTemporal() || b.isTemporal()) && !common->isScalar())) return false;
+  for (Value* each : {&a, &b}) each->become(widened(std::move(static_cast<Datum&>(*each)), common, terms_));
+  return true;
+}
+
 Value Elaborator::comparison(const Expr& expr, const Context& context) {
   const Expr& first = *expr.operands[0];
-  const Expr& second = *expr.operands[1];
-  // One side tells what the other is: in `red == light`, `red` is a colour even if a state has that name too.
-  const bool secondLeads = first.kind == ExprKind::Name && symbols_.isMember(first.text);
-  const Value lead = value(secondLeads ? second : first, context, {Symbol::kData});
-  const Value other = value(secondLeads ? first : second, context, {Symbol::kData, lead.labels});
-  const Value& left = secondLeads ? other : lead;
-  const Value& right = secondLeads ? lead : other;
-
+  auto [left, right] = sides(first, *expr.operands[1], context);
   const bool ordered = expr.kind != ExprKind::Equal && expr.kind != ExprKind::NotEqual;
-  if (left.isTemporal() || (ordered && left.sort == Sort::Bool))
+  if (ordered) {
+    left = unwrapped(std::move(left), first);
+    right = unwrapped(std::move(right), *expr.operands[1]);
+  }
+  if (left.isTemporal() || (ordered && !left.isNumber() && !left.is(Type::Kind::Enum) && !left.is(Type::Kind::Set)))
     mistyped(first, left, ordered ? "a number" : "a value");
-  if (right.isTemporal() || left.labels != right.labels || (left.sort == Sort::Bool) != (right.sort == Sort::Bool)) {
-    fail(expr.place, fmt::format("cannot compare {} with {}", typeOf(left), typeOf(right)));
+  if (right.isTemporal() || !unify(left, right)) {
+    const Type* symmetric = symmetricPartOf(*(left.isNumber() ? right : left).type);
+    fail(expr.place, fmt::format("cannot compare {} with {}", kindOf(left), kindOf(right)),
+         symmetric && (left.isNumber() || right.isNumber())
+             ? fmt::format("no number names a value of {}", symmetric->name)
+             : "");
   }
   Value result;
   result.absorb(left);
   result.absorb(right);
+  if (!left.type->isScalar()) spend(left.items.size() + right.items.size(), expr.place);
+  const auto atMost = [&](const Value& a, const Value& b) {
+    return a.is(Type::Kind::Set) ? isSubset(a, b, terms_) : lessEqual(a.term, b.term);
+  };
+  const auto below = [&](const Value& a, const Value& b) {
+    return a.is(Type::Kind::Set) ? atMost(a, b) && !atMost(b, a) : less(a.term, b.term);
+  };
   switch (expr.kind) {
-    case ExprKind::Equal: result.term = equal(left.term, right.term); break;
-    case ExprKind::NotEqual: result.term = !equal(left.term, right.term); break;
-    case ExprKind::Less: result.term = less(left.term, right.term); break;
-    case ExprKind::LessEqual: result.term = lessEqual(left.term, right.term); break;
-    case ExprKind::Greater: result.term = less(right.term, left.term); break;
-    default: result.term = lessEqual(right.term, left.term);
+    case ExprKind::Equal: result.term = equal(left, right, terms_); break;
+    case ExprKind::NotEqual: result.term = !equal(left, right, terms_); break;
+    case ExprKind::Less: result.term = below(left, right); break;
+    case ExprKind::LessEqual: result.term = atMost(left, right); break;
+    case ExprKind::Greater: result.term = below(right, left); break;
+    default: result.term = atMost(right, left);
   }
-  return result;
-}
-
-Value Elaborator::membership(const Expr& expr, const Context& context) {
-  Value result;
-  std::vector<Term> terms;
-  for (const syntax::ExprPtr& operand : expr.operands) {
-    const Value part = number(*operand, context);
-    result.absorb(part);
-    terms.push_back(part.term);
-  }
-  result.term = lessEqual(terms[1], terms[0]) && lessEqual(terms[0], terms[2]);
   return result;
 }
 
@@ -260,65 +325,45 @@ Value Elaborator::conditional(const Expr& expr, const Context& context, const Ex
   };
   Value then = branch(1);
   Value otherwise = branch(2);
-  if (then.labels != otherwise.labels || (then.sort == Sort::Bool) != (otherwise.sort == Sort::Bool)) {
-    fail(expr.place, fmt::format("one branch is {} and the other {}", typeOf(then), typeOf(otherwise)));
-  }
-  const Sort sort = std::max(then.sort, otherwise.sort);
-  if (decided && test.hazards.empty()) {
-    Value& taken = test.term.isTrue() ? then : otherwise;
-    taken.sort = sort;
-    return std::move(taken);
-  }
+  if (!unify(then, otherwise))
+    fail(expr.place, fmt::format("one branch is {} and the other {}", kindOf(then), kindOf(otherwise)));
+  if (decided && test.hazards.empty()) return std::move(test.term.isTrue() ? then : otherwise);
   const auto isFormula = [](const Value& part) { return part.isTemporal() || part.isAboutStep; };
-  if (sort == Sort::Bool && (isFormula(test) || isFormula(then) || isFormula(otherwise))) {
+  if (then.isCondition() && (isFormula(test) || isFormula(then) || isFormula(otherwise))) {
     return branches(std::move(test), std::move(then), std::move(otherwise), expr.place);
   }
   if (test.isTemporal()) mistyped(*expr.operands[0], test, "a condition on one state or step");
-  Value result{{ite(test.term, then.term, otherwise.term)}, sort, then.labels};
+  Value result{ite(test.term, then, otherwise, terms_)};
   result.absorb(test);
   result.absorb(then, test.term);
   result.absorb(otherwise, !test.term);
   return result;
 }
 
-/// Over an empty range it visits one case that does not count, so that the body's errors and type are still known.
-void Elaborator::forEachCase(const Expr& quantifier, const Context& context,
-                             absl::FunctionRef<void(const Context&, bool)> visit) {
-  const Span span = constantSpan(*quantifier.operands[0], *quantifier.operands[1], context);
-  const Override reach(reached_, reached_ && span.count > 0);
-  repeat(quantifier.text, {span.first, std::max<uint64_t>(span.count, 1)}, quantifier.place, context,
-         [&](const Context& inner) { visit(inner, span.count > 0); });
-}
-
-Value Elaborator::total(const Expr& expr, const Context& context) {
-  const Expr& body = *expr.operands[2];
-  Value result{{}, Sort::Int};
-  std::vector<Term> addends{terms_.integer(0)};
-  forEachCase(expr, context, [&](const Context& inner, bool counts) {
-    const Value part = expr.kind == ExprKind::Sum ? number(body, inner) : condition(body, inner);
-    if (part.isTemporal()) mistyped(body, part, "a condition on one state or step");
-    result.sort = std::max(result.sort, part.sort);
-    if (!counts) return;
-    result.absorb(part);
-    addends.push_back(expr.kind == ExprKind::Sum ? part.term : ite(part.term, terms_.integer(1), terms_.integer(0)));
-  });
-  result.term = terms_.sum(addends);
-  return result;
-}
-
-Value Elaborator::builtin(const std::string& name, const Expr& call, const Context& context) {
+std::optional<Value> Elaborator::builtin(const Expr& call, const Context& context, const Expected& expected) {
+  const std::string& name = call.operands[0]->text;
   const auto arguments = std::span(call.operands).subspan(1);
-  if (name == "abs" ? arguments.size() != 1 : arguments.size() < 2) {
-    fail(call.place, fmt::format("'{}' takes {}", name, name == "abs" ? "one argument" : "two arguments or more"));
+  const bool isExtreme = name == "min" || name == "max";
+  const bool isOfList = name == "first" || name == "last" || name == "rest";
+  if (!isExtreme && !isOfList && name != "abs" && name != "size" && name != "pow") return std::nullopt;
+  if (isExtreme ? arguments.size() < 2 : arguments.size() != (name == "pow" ? 2 : 1)) {
+    fail(call.place,
+         fmt::format("'{}' takes {}", name,
+                     isExtreme       ? "two arguments or more"
+                     : name == "pow" ? "two arguments"
+                                     : "one argument"),
+         isExtreme ? fmt::format("for a set or a list, write '{} x in s: x'", name) : "");
   }
+  if (isOfList) return endOfList(call, context, expected);
+  if (name == "size") return size(*arguments[0], context);
+  if (name == "pow") return power(call, context);
   Value result = number(*arguments[0], context);
+  result.type = typeOf(result.type->sort());
   if (name == "abs") result.term = ite(lessEqual(terms_.integer(0), result.term), result.term, -result.term);
   for (const syntax::ExprPtr& argument : arguments.subspan(1)) {
     const Value next = number(*argument, context);
     result.absorb(next);
-    result.sort = std::max(result.sort, next.sort);
-    result.term = ite(name == "min" ? lessEqual(result.term, next.term) : lessEqual(next.term, result.term),
-                      result.term, next.term);
+    result.become({commonType(result.type, next.type), extremeOf(result.term, next.term, name == "max")});
   }
   return result;
 }

@@ -12,6 +12,9 @@ namespace fsmcheck::model {
 
 /// A Takes signal from this index on stands for no transition: it says that the step enters a state of a statechart.
 constexpr uint32_t kFirstEntry = uint32_t{1} << 30;
+/// From here on it says what the step does with a message (see `Message`), and from the next on, on a `sync` channel.
+constexpr uint32_t kFirstMessageSignal = uint32_t{3} << 29;
+constexpr uint32_t kFirstRendezvousSignal = uint32_t{7} << 28;
 
 /// Something that may go wrong when an expression is evaluated or an action runs.
 struct Hazard {

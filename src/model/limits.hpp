@@ -19,6 +19,11 @@ constexpr uint64_t kMaxEvents = 1'000'000;
 using syntax::kMaxTransitions;
 /// The operators, statements and declarations that families, loops, quantifiers and `def` make.
 constexpr uint64_t kMaxExpansion = 2'000'000;
+/// The scalars that list every value of a type, for a set of them or a quantifier.
+constexpr uint64_t kMaxListed = 1'000'000;
+/// The values of a message that fairness and `sent` tell apart.
+constexpr uint64_t kMaxMessageValues = 1024;
+constexpr int kMaxTypeDepth = 256;
 /// Of an expression with every `def` in it expanded.
 constexpr int kMaxExpandedNesting = 600;
 

@@ -9,6 +9,7 @@
 #include "syntax/operators.hpp"
 #include "syntax/parser.hpp"
 #include "syntax/printer.hpp"
+#include "term/walk.hpp"
 
 namespace fsmcheck::model {
 namespace {
@@ -19,8 +20,7 @@ using Kind = Formula::Kind;
 Kind formulaKind(ExprKind kind) {
   switch (kind) {
     case ExprKind::Not: return Kind::Not;
-    case ExprKind::Or:
-    case ExprKind::Some: return Kind::Or;
+    case ExprKind::Or: return Kind::Or;
     case ExprKind::Implies: return Kind::Implies;
     case ExprKind::Iff: return Kind::Iff;
     case ExprKind::Always: return Kind::Always;
@@ -112,16 +112,17 @@ void checkPossibly(const Query& query) {
 
 }  // namespace
 
-Value Elaborator::connective(Kind kind, std::vector<Value> operands, Place place, Place premise) {
+Value Elaborator::connective(Kind kind, std::vector<Value> operands, Place place, Place premise, bool stopsEarly) {
   Value result;
+  stopsEarly = stopsEarly && kind != Kind::Iff;
   const bool isTemporal = std::any_of(operands.begin(), operands.end(), [](const Value& v) { return v.isTemporal(); });
   // The condition under which an operand faults holds all those before it.
-  for (size_t i = 0; !isTemporal && kind != Kind::Iff && i < operands.size(); ++i)
+  for (size_t i = 0; !isTemporal && stopsEarly && i < operands.size(); ++i)
     spend(operands[i].hazards.size() * i / 4, place);
   std::vector<Term> terms;
   for (size_t i = 0; !isTemporal && i < operands.size(); ++i) {
     // An operand is evaluated only where those before it leave the answer open.
-    if (operands[i].hazards.empty() || i == 0 || kind == Kind::Iff) {
+    if (operands[i].hazards.empty() || i == 0 || !stopsEarly) {
       result.absorb(operands[i]);
     } else {
       result.absorb(operands[i], kind == Kind::Or ? !terms_.any(terms) : terms_.all(terms));
@@ -149,16 +150,13 @@ Value Elaborator::junction(const Expr& expr, const Context& context) {
   const Kind kind = formulaKind(expr.kind);
   std::vector<Value> operands;
   bool open = true;
-  const auto add = [&](const Expr& operand, const Context& inner, bool counts) {
-    Value next = condition(operand, inner, open);
+  for (const syntax::ExprPtr& operand : expr.operands) {
+    if (!open && isRepeat_) {
+      operands.push_back(Value::of(terms_.boolean(false)));
+      break;
+    }
+    const Value& next = operands.emplace_back(condition(*operand, context, open));
     if (kind != Kind::Iff && !next.isTemporal() && next.term == terms_.boolean(kind == Kind::Or)) open = false;
-    if (counts) operands.push_back(std::move(next));
-  };
-  if (expr.kind == ExprKind::All || expr.kind == ExprKind::Some) {
-    forEachCase(expr, context, [&](const Context& inner, bool counts) { add(*expr.operands[2], inner, counts); });
-    if (operands.size() == 1) return std::move(operands.front());
-  } else {
-    for (const syntax::ExprPtr& operand : expr.operands) add(*operand, context, true);
   }
   const Place premise = kind == Kind::Implies ? placeOfArgument(*expr.operands[0], context) : Place();
   return connective(kind, std::move(operands), expr.place, premise);
@@ -171,17 +169,25 @@ Place Elaborator::placeOfArgument(const Expr& expr, const Context& context) {
   return placeOfArgument(*binding->closure.body, binding->closure.home);
 }
 
+Value Elaborator::pair(Kind kind, Value a, Value b, Place place, Place premise) {
+  std::vector<Value> operands;
+  operands.push_back(std::move(a));
+  operands.push_back(std::move(b));
+  return connective(kind, std::move(operands), place, premise);
+}
+
 /// `if` between formulas: (c implies a) and (c or b).
 Value Elaborator::branches(Value test, Value then, Value otherwise, Place place) {
   if (test.shape) spend(sizeOf(*test.shape), place);
-  const auto pair = [&](Kind kind, Value a, Value b) {
-    std::vector<Value> operands;
-    operands.push_back(std::move(a));
-    operands.push_back(std::move(b));
-    return connective(kind, std::move(operands), place);
-  };
-  Value first = pair(Kind::Implies, test, std::move(then));
-  return pair(Kind::And, std::move(first), pair(Kind::Or, std::move(test), std::move(otherwise)));
+  Value first = pair(Kind::Implies, test, std::move(then), place);
+  return pair(Kind::And, std::move(first), pair(Kind::Or, std::move(test), std::move(otherwise), place), place);
+}
+
+Value Elaborator::leadsTo(const Expr& expr, const Context& context) {
+  requireUse(Use::Formula, expr, "'leadsto'");
+  const syntax::ExprPtr later = syntax::compound(ExprKind::Eventually, {expr.operands[1]}, expr.operands[1]->place);
+  const std::array body = {syntax::compound(ExprKind::Implies, {expr.operands[0], later}, expr.place)};
+  return temporal(ExprKind::Always, body, expr, context);
 }
 
 Value Elaborator::temporal(ExprKind kind, std::span<const syntax::ExprPtr> operands, const Expr& whole,
@@ -203,13 +209,18 @@ syntax::ExprPtr Elaborator::asPrefixed(const Expr& comparison, const Context& co
   const bool isOperator =
       use->kind == ExprKind::Subtract
           ? !symbols_.has(word, Symbol::kData)
-          : !symbols_.callable.contains(word) && value(*use->operands[1], context, {Symbol::kData}).sort != Sort::Bool;
+          : !symbols_.callable.contains(word) && !value(*use->operands[1], context, {Symbol::kData}).isCondition();
   return isOperator ? syntax::parseAsPrefixed(comparison) : nullptr;
 }
 
 void Elaborator::requirePlainStep(const Value& step, const Expr& expr) {
-  if (step.isTemporal() || !step.isAboutStep || step.sort != Sort::Bool || step.term.mentions(Role::Output) ||
-      step.term.mentions(Role::Takes) || step.term.mentions(Role::After) || step.term.mentionsEnabled()) {
+  const auto isOfOutcome = [](Term term) {
+    const std::vector<Term> takes = leaves(term, Role::Takes);
+    return term.mentions(Role::Output) || term.mentions(Role::After) ||
+           (!takes.empty() && takes.front().index() < kFirstRendezvousSignal);
+  };
+  if (step.isTemporal() || !step.isAboutStep || !step.isCondition() || isOfOutcome(step.term) ||
+      step.term.mentionsEnabled()) {
     fail(expr.place, "expected an event or a machine",
          "a condition on it may read its arguments and the state before it");
   }
@@ -217,7 +228,7 @@ void Elaborator::requirePlainStep(const Value& step, const Expr& expr) {
 
 Value Elaborator::enabledness(const Expr& step, const Expr& whole, const Context& context) {
   requireUse(Use::Formula, whole, "'enabled'");
-  Value inner = value(step, context, {Symbol::kEvent | Symbol::kMachine | Symbol::kDefinition});
+  Value inner = value(step, context, {Symbol::kEvent | Symbol::kMachine | Symbol::kChannel | Symbol::kDefinition});
   requirePlainStep(inner, step);
   Value result = Value::of(enabled(inner.term));
   for (Hazard& hazard : inner.hazards) {

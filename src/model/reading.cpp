@@ -14,59 +14,98 @@ namespace {
 
 using syntax::ExprKind;
 
-Value stepAtom(Term signal) { return {{signal}, Sort::Bool, {}, true}; }
+Value stepAtom(Term signal) { return {Datum::of(signal), {}, true}; }
+
+/// The enum that a value of the type is, or holds. Null if there is none.
+const Type* enumWithin(const Type* type) {
+  while (type && type->element) type = type->element.get();
+  return type && type->labels ? type : nullptr;
+}
 
 }  // namespace
+
+/// `none` is no reserved word, so a name that fits the place goes first.
+bool Elaborator::isNone(const Expr& expr, const Context& context, const Expected& expected) const {
+  if (expr.kind != ExprKind::Name || expr.text != "none") return false;
+  const Type* type = expected.type.get();
+  while (type && !type->is(Type::Kind::Optional)) type = type->element.get();
+  if (type) return !symbols_.find({expr.text, expr.place}, context.machine, Symbol::kData);
+  return !symbols_.has(expr.text, Symbol::kEveryKind);
+}
 
 Value Elaborator::named(const Expr& expr, const Context& context, const Expected& expected) {
   if (const Binding* binding = bound(expr, context)) {
     if (binding->closure.body) return apply(binding->closure, expr, {}, context, expected);
-    if (!binding->term.isConstant()) requireUse(Use::Action, expr, "an event's argument");
-    return Value::of(binding->term, binding->labels);
+    if (binding->reference) return valueOf(*binding->reference, expr, context);
+    if (use_ == Use::Constant && !isConstant(binding->value))
+      requireUse(Use::Action, expr, "an event's argument or a 'let'");
+    return {binding->value};
   }
-  if (expected.labels && expr.kind == ExprKind::Name &&
+  if (const Type* enumeration = enumWithin(expected.type.get());
+      enumeration && expr.kind == ExprKind::Name &&
       (context.machine == kNone || !symbols_.own({expr.text, expr.place}, context.machine, Symbol::kData))) {
-    if (const auto member = symbols_.member(expected.labels, expr.text))
-      return *symbols_.definitions[member->index].known;
+    if (const auto member = symbols_.member(*enumeration, expr.text)) return *symbols_.definitions[member->index].known;
   }
+  if (isNone(expr, context, expected)) return {{optionalOf(nullptr), terms_.boolean(false)}};
   constexpr Symbol::Kinds kOfState = Symbol::kData | Symbol::kMember | Symbol::kState;
   const Symbol::Kinds usual = use_ == Use::Formula ? kOfState | Symbol::kEvent | Symbol::kOutput : kOfState;
-  Reference reference = resolve(expr, context, expected.kinds != 0 ? expected.kinds : usual);
-  const Symbol::Kind kind = reference.symbol().kind;
+  Reference reference = resolve(expr, context, (expected.kinds != 0 ? expected.kinds : usual) | Symbol::kValue);
   // A machine is the step atom "it moves", which `M == idle` surely does not mean.
-  if (kind == Symbol::kEnum ||
-      (kind == Symbol::kMachine && (use_ != Use::Formula || expected.kinds == Symbol::kData))) {
-    fail(expr.place, fmt::format("'{}' is {}, not a value", syntax::print(expr), describe(kind)),
-         fmt::format("write '{}.{}'", syntax::print(expr), kind == Symbol::kEnum ? "MEMBER" : "STATE"));
+  if (reference.symbol().kind == Symbol::kMachine && expected.kinds == Symbol::kData) {
+    fail(expr.place, fmt::format("'{}' is a machine, not a value", syntax::print(expr)),
+         fmt::format("write '{}.STATE'", syntax::print(expr)));
+  }
+  return valueOf(std::move(reference), expr, context);
+}
+
+Value Elaborator::valueOf(Reference reference, const Expr& expr, const Context& context) {
+  const Symbol::Kind kind = reference.symbol().kind;
+  if (kind == Symbol::kValue) return std::move(reference.evaluation);
+  const bool isAtom = kind == Symbol::kMachine || kind == Symbol::kChannel;
+  if (kind == Symbol::kType || kind == Symbol::kAction || (isAtom && use_ != Use::Formula)) {
+    const std::string name = syntax::print(expr);
+    const bool isEnum = kind == Symbol::kType && declaredType(reference.symbol().index, expr.place)->labels;
+    fail(expr.place, fmt::format("'{}' is {}, not a value", name, isEnum ? "an enum" : describe(kind)),
+         kind == Symbol::kChannel  ? fmt::format("only 'size({})' can be read", name)
+         : kind == Symbol::kAction ? "call it as a statement; for a value, write a 'def'"
+         : kind == Symbol::kMachine || isEnum
+             ? fmt::format("write '{}.{}'", name, isEnum ? "MEMBER" : "STATE")
+             : fmt::format("for the set of its values, write '{{x in {}: true}}'", name));
   }
   spreadMembers(reference, expr.place);
-  return combine(reference, expr, [&](const Symbol& symbol) { return read(symbol, reference, expr, context); });
+  Value result = combine(reference, expr, [&](const Symbol& symbol) { return read(symbol, reference, expr, context); });
+  return reference.isPrimed && kind != Symbol::kVariable ? primed(std::move(result), expr) : result;
 }
 
 /// The value of whichever target the indices pick.
 Value Elaborator::combine(const Reference& reference, const Expr& expr,
-                          absl::FunctionRef<Value(const Symbol&)> valueOf) {
+                          absl::FunctionRef<Value(const Symbol&)> ofTarget) {
   const Value& evaluation = reference.evaluation;
   if (reference.targets.size() == 1 && evaluation.hazards.empty() && !evaluation.isAboutStep) {
-    return valueOf(reference.symbol());
+    return ofTarget(reference.symbol());
   }
   Value result = evaluation;
   std::vector<Term> cases;
   for (const Reference::Target& target : reference.targets) {
-    Value part = valueOf(target.symbol);
-    if (part.isTemporal() || (reference.isAnyMember && part.sort != Sort::Bool)) {
+    Value part = ofTarget(target.symbol);
+    if (part.isTemporal() || (reference.isAnyMember && !part.isCondition())) {
       if (part.isTemporal() && !reached_) return part;
       fail(expr.place, fmt::format("'{}' needs {} index", syntax::print(expr), part.isTemporal() ? "a constant" : "an"),
            "pick one member, or range over them with 'all', 'some' or 'sum'");
     }
     result.absorb(part, target.when);
-    result.sort = part.sort;
-    result.labels = part.labels;
-    if (part.sort == Sort::Bool) cases.push_back(target.when && part.term);
-    if (part.sort != Sort::Bool)
-      result.term = result.term.isNull() ? part.term : ite(target.when, part.term, result.term);
+    if (part.isCondition()) {
+      cases.push_back(target.when && part.term);
+    } else if (&target == &reference.targets.front()) {
+      result.become(part);
+    } else if (unify(part, result)) {
+      result.become(ite(target.when, part, result, terms_));
+    } else {
+      fail(expr.place,
+           fmt::format("'{}' has another type in each member, so it needs a constant index", syntax::print(expr)));
+    }
   }
-  if (result.sort == Sort::Bool) result.term = terms_.any(cases);
+  if (result.isCondition()) result.term = terms_.any(cases);
   return result;
 }
 
@@ -86,51 +125,77 @@ Value Elaborator::read(const Symbol& symbol, const Reference& reference, const E
     case Symbol::kOutput:
       requireUse(Use::Formula, expr, "an output");
       return stepAtom(terms_.leaf(Role::Output, symbol.index));
-    default: return stepAtom(terms_.leaf(Role::Moves, symbol.index));
+    case Symbol::kChannel:
+    case Symbol::kMessage:
+      requireUse(Use::Formula, expr, "a message");
+      return messageAtom(symbol, false, nullptr, context);
+    default: return stepAtom(moves(model_, symbol.index));
   }
 }
 
 Value Elaborator::readVariable(const Variable& variable, const Reference& reference, const Expr& expr) {
   requireUse(Use::Action, expr, "a variable");
-  Value result = offsetOf(variable, reference, expr);
-  const Term offset = result.term;
-  const Slot& first = model_.slots[variable.firstSlot];
-  if (offset.isConstant()) {
-    const bool inside = offset.value() >= 0 && offset.value() < variable.size();
-    result.term = model_.slots[variable.firstSlot + (inside ? offset.value().small() : 0)].term;
-    if (reference.isPrimed) result.term = afterStep(result.term);
-  } else {
-    spend(variable.size(), expr.place);
-    std::vector<Term> elements;
-    for (const Slot& slot : std::span(&first, variable.size())) {
-      elements.push_back(reference.isPrimed ? afterStep(slot.term) : slot.term);
-    }
-    result.term = select(offset, elements);
-  }
   if (reference.isPrimed) requireUse(Use::Formula, expr, "a primed value");
+  Storage storage = storageOf(variable, reference, expr);
+  if (const uint64_t work = storage.places.size() * storage.type->width; work > 1) spend(work, expr.place);
+  absl::InlinedVector<Term, 4> scalars;
+  for (uint32_t i = 0; i < storage.type->width; ++i) scalars.push_back(load(storage, i, reference.isPrimed));
+  Value result = std::move(storage.choice);
+  result.become(rebuild(storage.type, scalars, terms_));
   result.isAboutStep = result.isAboutStep || reference.isPrimed;
-  result.sort = first.term.sort();
-  result.labels = first.labels;
   return result;
 }
 
-Value Elaborator::offsetOf(const Variable& variable, const Reference& reference, const Expr& expr) {
-  if (reference.subscripts.size() < variable.dimensions.size()) {
-    fail(expr.place, fmt::format("'{}' is an array", syntax::print(expr)),
-         fmt::format("pick an element: '{}[i]'", syntax::print(expr)));
+Term Elaborator::load(const Storage& storage, uint32_t offset, bool isPrimed) {
+  absl::InlinedVector<Term, 8> options;
+  for (const uint32_t place : storage.places) {
+    const Term slot = model_.slots[place + offset].term;
+    options.push_back(isPrimed ? afterStep(slot) : slot);
   }
-  Value offset = Value::of(terms_.integer(0));
-  for (size_t i = 0; i < variable.dimensions.size(); ++i) {
-    const Term index = reference.subscripts[i].term;
-    const Interval range{Number(0), Number(variable.dimensions[i] - 1)};
-    offset.absorb(reference.subscripts[i]);
-    if (const Term outside = !within(index, range); !outside.isFalse()) {
-      offset.addHazard({outside, expr.place,
-                        fmt::format("index {{}} is outside {} of '{}'", describe(range), variable.name), index});
+  return options.size() == 1 ? options[0] : select(storage.choice.term, options);
+}
+
+Datum Elaborator::contents(const Variable& variable) {
+  std::vector<Term> scalars;
+  for (uint32_t i = 0; i < variable.size(); ++i) scalars.push_back(model_.slots[variable.firstSlot + i].term);
+  return rebuild(variable.type, scalars, terms_);
+}
+
+Elaborator::Storage Elaborator::storageOf(const Variable& variable, const Reference& reference, const Expr& expr) {
+  Storage storage{variable.type, {variable.firstSlot}, Value::of(terms_.integer(0))};
+  const auto descend = [&](const TypePtr& type, uint32_t offset) {
+    for (uint32_t& place : storage.places) place += offset;
+    storage.type = type;
+  };
+  for (const Reference::Selector& selector : reference.path) {
+    if (storage.type->is(Type::Kind::Optional)) {
+      storage.choice.addHazard(
+          {!load(storage, 0, reference.isPrimed), expr.place,
+           fmt::format("{}'{}' is none", &selector == reference.path.data() ? "" : "this part of ", variable.name)});
+      descend(storage.type->element, kOffsetOfOptionalValue);
     }
-    offset.term = i == 0 ? index : offset.term * terms_.integer(variable.dimensions[i]) + index;
+    const TypePtr type = storage.type;
+    if (selector.field != kNone) {
+      descend(type->fields[selector.field].type, offsetOfField(*type, selector.field));
+      continue;
+    }
+    const Term size = type->index ? Term() : load(storage, 0, reference.isPrimed);
+    storage.choice.absorb(selector.index);
+    storage.choice.addHazard(indexHazard(*type, size, selector.index.term, variable.name, expr.place));
+    const Term position =
+        type->index ? selector.index.term - terms_.integer(*type->index->range.low) : selector.index.term;
+    if (position.isConstant()) {
+      const bool inside = position.value() >= 0 && position.value() < type->length;
+      descend(type->element, offsetOfElement(*type, inside ? position.value().small() : 0));
+      continue;
+    }
+    for (const uint32_t place : std::exchange(storage.places, {})) {
+      for (uint32_t i = 0; i < type->length; ++i) storage.places.push_back(place + offsetOfElement(*type, i));
+    }
+    storage.type = type->element;
+    storage.choice.term = storage.choice.term * terms_.integer(type->length) + position;
   }
-  return offset;
+  return storage;
 }
 
 Value Elaborator::readDefinition(const Symbol& symbol, const Expr& expr, const Context& context) {
@@ -139,8 +204,11 @@ Value Elaborator::readDefinition(const Symbol& symbol, const Expr& expr, const C
   if (seesStatesChange()) return apply(closureOf(symbol), expr, {}, context, {});
   const auto key = std::tuple(symbol.index, use_, reached_);
   if (const auto cached = definitions_.find(key); cached != definitions_.end()) return cached->second;
+  const Override again(isRepeat_, false);
   Value result = apply(closureOf(symbol), expr, {}, context, {});
-  if (result.isTemporal() || result.isAboutStep || result.term.mentions(Role::Input)) return result;
+  bool isFree = false;
+  forEachTerm(result, [&](const Term& term) { isFree = isFree || term.mentions(Role::Input); });
+  if (result.isTemporal() || result.isAboutStep || isFree) return result;
   // A `def` that uses another twice would otherwise double the hazards at each level.
   absl::flat_hash_set<Term> seen;
   std::erase_if(result.hazards, [&](const Hazard& hazard) { return !seen.insert(hazard.when).second; });
@@ -160,10 +228,12 @@ void Elaborator::validate(const Symbol& definition, const syntax::Name& name) {
   const ExprKind kind = symbols_.definitions[definition.index].body->kind;
   // An index may lie outside its family in a member that never uses the `def`.
   const Override reach(reached_, false);
-  if (kind == ExprKind::Name || kind == ExprKind::Member || kind == ExprKind::Index) {
+  const bool isNone = symbols_.definitions[definition.index].body->text == "none";
+  if ((kind == ExprKind::Name && !isNone) || kind == ExprKind::Member || kind == ExprKind::Index) {
     const Closure alias = closureOf(definition);
-    expand(alias, use, {}, {},
-           [&](const Context& inner) { resolve(*alias.body, inner, Symbol::kData | Symbol::kMachine); });
+    expand(alias, use, {}, {}, [&](const Context& inner) {
+      resolve(*alias.body, inner, Symbol::kData | Symbol::kMachine | Symbol::kValue);
+    });
   } else {
     readDefinition(definition, use, {});
   }
@@ -178,11 +248,13 @@ Value Elaborator::call(const Expr& expr, const Context& context, const Expected&
     return apply(binding->closure, callee, arguments, context, expected);
   if (callee.kind == ExprKind::Name && !(binding && binding->closure.body) &&
       !symbols_.callable.contains(callee.text)) {
-    if (callee.text == "min" || callee.text == "max" || callee.text == "abs")
-      return builtin(callee.text, expr, context);
+    if (const TypePtr type = typeNamed(callee, context); type && type->is(Type::Kind::Record))
+      return construction(type, arguments, expr.place, context);
+    if (std::optional<Value> result = builtin(expr, context, expected)) return std::move(*result);
     const syntax::Operator* op = syntax::operatorOf({syntax::TokenKind::Word, false, callee.text}, false);
     if (op && arguments.size() == 1 && op->kind == ExprKind::Enabled) return enabledness(*arguments[0], expr, context);
     if (op && arguments.size() == 1 && op->kind == ExprKind::Entered) return entered(*arguments[0], expr, context);
+    if (op && arguments.size() == 1 && op->kind == ExprKind::Sent) return sent(*arguments[0], expr, context);
     if (op && arguments.size() == 1 && op->level == syntax::Precedence::Prefix)
       return temporal(op->kind, arguments, expr, context);
   }
@@ -190,6 +262,8 @@ Value Elaborator::call(const Expr& expr, const Context& context, const Expected&
   spreadMembers(reference, callee.place);
   return combine(reference, expr, [&](const Symbol& symbol) {
     if (symbol.kind == Symbol::kEvent) return eventWith(symbol, expr, context);
+    if (symbol.kind == Symbol::kMessage) return messageAtom(symbol, false, &expr, context);
+    if (symbol.kind == Symbol::kAction) return valueOf(reference, callee, context);
     if (symbol.kind == Symbol::kDefinition) return apply(closureOf(symbol), callee, arguments, context, expected);
     fail(expr.place, fmt::format("'{}' is {}, which takes no arguments", syntax::print(callee), describe(symbol.kind)),
          symbol.kind == Symbol::kVariable ? "an index goes in '[ ]'" : "");
@@ -200,21 +274,28 @@ Value Elaborator::call(const Expr& expr, const Context& context, const Expected&
 Value Elaborator::eventWith(const Symbol& symbol, const Expr& call, const Context& context) {
   requireUse(Use::Formula, call, "an event");
   const Event& event = model_.events[symbol.index];
-  Value result = stepAtom(terms_.leaf(Role::Event, symbol.index));
+  Value result;
   withArguments(event, context, [&](const Context& inner) {
-    for (size_t i = 1; i < call.operands.size(); ++i) {
-      const Expr& written = *call.operands[i];
-      const Value test = value(written, inner, {});
-      if (test.sort != Sort::Bool || test.isTemporal()) {
-        const bool positional = i <= event.parameters.size() && !test.isTemporal();
-        mistyped(
-            written, test, "a condition on the event's arguments",
-            positional ? fmt::format("write '{} == {}'", event.parameters[i - 1].name, syntax::print(written)) : "");
-      }
-      result.absorb(test, result.term);
-      result.term = result.term && test.term;
-    }
+    result = withConditions(terms_.leaf(Role::Event, symbol.index), call, argumentsOf(event), inner);
   });
+  return result;
+}
+
+Value Elaborator::withConditions(Term subject, const Expr& call, std::span<const Field> arguments,
+                                 const Context& inner) {
+  Value result = stepAtom(subject);
+  for (size_t i = 1; i < call.operands.size(); ++i) {
+    const Expr& written = *call.operands[i];
+    if (written.kind == ExprKind::Name && written.text == "_") continue;
+    const Value test = value(written, inner, {});
+    if (!test.isCondition() || test.isTemporal()) {
+      const bool positional = i <= arguments.size() && !test.isTemporal();
+      mistyped(written, test, "a condition on the event's arguments",
+               positional ? fmt::format("write '{} == {}'", arguments[i - 1].name, syntax::print(written)) : "");
+    }
+    result.absorb(test, result.term);
+    result.term = result.term && test.term;
+  }
   return result;
 }
 
@@ -246,10 +327,10 @@ Value Elaborator::terminal(const Expr& expr, const Context& context) {
 
 Value Elaborator::primed(Value value, const Expr& expr) {
   requireUse(Use::Formula, expr, "a primed value");
-  if (value.isTemporal() || value.term.mentionsEnabled() || value.isAboutStep) {
+  if (value.isTemporal() || (!value.term.isNull() && value.term.mentionsEnabled()) || value.isAboutStep) {
     fail(expr.place, "only a value of the state can be primed", "for a formula, write 'next'");
   }
-  value.term = afterStep(value.term);
+  forEachTerm(value, [](Term& term) { term = afterStep(term); });
   for (Hazard& hazard : value.hazards) {
     hazard.when = afterStep(hazard.when);
     if (!hazard.value.isNull()) hazard.value = afterStep(hazard.value);
@@ -264,7 +345,8 @@ std::vector<Fairness> Elaborator::fairness(const syntax::Fairness& item, const C
   const Expr& whole = *item.item;
   const bool hasCondition = whole.kind == ExprKind::Call;
   const Expr& subject = hasCondition ? *whole.operands[0] : whole;
-  const Symbol::Kinds kinds = hasCondition ? Symbol::kEvent : Symbol::kEvent | Symbol::kMachine;
+  const Symbol::Kinds kinds =
+      Symbol::kEvent | Symbol::kMessage | (hasCondition ? 0 : Symbol::kMachine | Symbol::kChannel);
 
   // A bare event of a family is each member's.
   Reference reference;
@@ -285,8 +367,14 @@ std::vector<Fairness> Elaborator::fairness(const syntax::Fairness& item, const C
   std::vector<Fairness> items;
   for (const Reference::Target& target : reference.targets) {
     if (!target.when.isTrue()) fail(subject.place, "the index of a fair item must be a constant");
-    const Value step =
-        hasCondition ? eventWith(target.symbol, whole, context) : read(target.symbol, reference, whole, context);
+    const bool isOfChannel = (target.symbol.kind & (Symbol::kChannel | Symbol::kMessage)) != 0;
+    if (isOfChannel && !hasCondition) {
+      addChannelFairness(target.symbol, item, items);
+      continue;
+    }
+    const Value step = isOfChannel    ? messageAtom(target.symbol, false, &whole, context)
+                       : hasCondition ? eventWith(target.symbol, whole, context)
+                                      : read(target.symbol, reference, whole, context);
     requirePlainStep(step, whole);
     if (!step.hazards.empty()) {
       fail(step.hazards.front().place, "the condition of a fair item must not be able to fault",

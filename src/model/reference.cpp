@@ -52,8 +52,11 @@ void Elaborator::withArguments(const Event& event, const Context& context,
   std::vector<Binding> bindings;
   bindings.reserve(event.parameters.size());
   Context inner = context;
-  for (const Parameter& each : event.parameters) {
-    inner = inner.with(bindings.emplace_back(Binding{each.name, inner.bindings, each.term, each.labels}));
+  const std::vector<Term> scalars = scalarsOf(event);
+  for (size_t i = 0; i < scalars.size(); i += event.parameters[i].argument->type->width) {
+    const Field& argument = *event.parameters[i].argument;
+    const Datum value = rebuild(argument.type, std::span(scalars).subspan(i), terms_);
+    inner = inner.with(bindings.emplace_back(Binding{argument.name, inner.bindings, value}));
   }
   inside(inner);
 }
@@ -61,6 +64,12 @@ void Elaborator::withArguments(const Event& event, const Context& context,
 Closure Elaborator::closureOf(const Symbol& definition) const {
   const Symbols::Definition& entry = symbols_.definitions[definition.index];
   return {entry.body.get(), entry.parameters, {definition.machine}};
+}
+
+void Elaborator::requireNoRecursion(const void* body, const Expr& use, const Context& context) {
+  for (const Context::Call* outer = context.calls; outer; outer = outer->outer) {
+    if (outer->body == body) fail(use.place, fmt::format("'{}' is defined in terms of itself", syntax::print(use)));
+  }
 }
 
 void Elaborator::expand(const Closure& closure, const Expr& use, std::span<const syntax::ExprPtr> arguments,
@@ -74,23 +83,20 @@ void Elaborator::expand(const Closure& closure, const Expr& use, std::span<const
   inner.isExpansion = true;
   const Context::Call call{closure.body, context.calls};
   if (!closure.isArgument) {
-    for (const Context::Call* outer = context.calls; outer; outer = outer->outer) {
-      if (outer->body == closure.body)
-        fail(use.place, fmt::format("'{}' is defined in terms of itself", syntax::print(use)));
-    }
+    requireNoRecursion(closure.body, use, context);
     inner.calls = &call;
   }
   std::vector<Binding> bindings;
   bindings.reserve(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Closure argument{arguments[i].get(), {}, context, true};
-    inner = inner.with(bindings.emplace_back(Binding{closure.parameters[i].text, inner.bindings, {}, {}, argument}));
+    inner = inner.with(bindings.emplace_back(Binding{closure.parameters[i].text, inner.bindings, {}, argument}));
   }
   inside(inner);
 }
 
 /// `kinds` are those that fit here. Another kind is found only if none of them is, so that the error can name it.
-Elaborator::Reference Elaborator::resolve(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+Reference Elaborator::resolve(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
   const auto level = deeper(expr, context);
   switch (expr.kind) {
     case ExprKind::Name:
@@ -102,15 +108,22 @@ Elaborator::Reference Elaborator::resolve(const Expr& expr, const Context& conte
     case ExprKind::Index: return resolveIndex(expr, context, kinds);
     case ExprKind::Primed: {
       Reference reference = throughAlias(*expr.operands[0], context, kinds);
+      if (reference.symbol().kind == Symbol::kValue) return holding(primed(std::move(reference.evaluation), expr));
       reference.isPrimed = true;
       return reference;
     }
-    default: fail(expr.place, "expected a name");
+    default:
+      if ((kinds & Symbol::kValue) == 0) fail(expr.place, "expected a name");
+      return holding(value(expr, context, {Symbol::kData}));
   }
 }
 
+Reference Elaborator::holding(Value value) const {
+  return {.targets = {{{.kind = Symbol::kValue}, terms_.boolean(true)}}, .evaluation = std::move(value)};
+}
+
 /// As `resolve`, but a `def` that only names something else, such as `def left = Phil[i - 1]`, stands for that.
-Elaborator::Reference Elaborator::throughAlias(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+Reference Elaborator::throughAlias(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
   Reference reference = resolve(expr, context, kinds | Symbol::kDefinition);
   if (reference.symbol().kind != Symbol::kDefinition || reference.targets.size() > 1) return reference;
   const Closure alias = closureOf(reference.symbol());
@@ -120,7 +133,7 @@ Elaborator::Reference Elaborator::throughAlias(const Expr& expr, const Context& 
   return reference;
 }
 
-Elaborator::Reference Elaborator::resolveName(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+Reference Elaborator::resolveName(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
   const Binding* binding = bound(expr, context);
   if (binding && binding->closure.body) {
     Reference reference;
@@ -128,10 +141,14 @@ Elaborator::Reference Elaborator::resolveName(const Expr& expr, const Context& c
            [&](const Context& inner) { reference = resolve(*binding->closure.body, inner, kinds); });
     return reference;
   }
+  if (binding && binding->reference) return *binding->reference;
+  if (binding && !binding->value.type->isScalar() && (kinds & Symbol::kValue) != 0)
+    return holding(named(expr, context, {}));
   const syntax::Name name{expr.text, expr.place};
   const Symbol::Kinds stated = statedKind(expr.kind);
   const Symbol* symbol = symbols_.find(name, context.machine, stated != 0 ? stated : kinds);
   if (!symbol && binding) {
+    if ((kinds & Symbol::kValue) != 0) return holding(named(expr, context, {}));
     fail(expr.place, fmt::format("'{}' is a fixed value", expr.text), "it cannot be assigned or indexed");
   }
   if (!symbol && stated == 0) symbol = symbols_.find(name, context.machine, Symbol::kEveryKind);
@@ -141,24 +158,35 @@ Elaborator::Reference Elaborator::resolveName(const Expr& expr, const Context& c
 
 void Elaborator::unknownName(const syntax::Name& name, Symbol::Kinds kinds) const {
   for (const Event& event : model_.events) {
-    const auto matches = [&](const Parameter& each) { return each.name == name.text; };
+    const auto matches = [&](const Parameter& each) { return each.argument->name == name.text; };
     if (std::none_of(event.parameters.begin(), event.parameters.end(), matches)) continue;
     fail(name.place, fmt::format("'{}' is an argument of {}, which is not the event here", name.text, event.name),
          use_ == Use::Formula ? fmt::format("write '{}(condition)'", event.name)
                               : "only a transition on that event can read it");
+  }
+  constexpr auto kMeant = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {" len Len length Cardinality card nempty empty full nfull ", "write 'size(x)'"},
+      {" Head head ", "write 'first(l)'"},
+      {" Tail tail ", "write 'rest(l)'"},
+      {" Append append push ", "write 'l + [x]'"},
+      {" null nil None NULL Nil undefined ", "write 'none'"},
+  });
+  for (const auto& [words, meant] : kMeant) {
+    if (words.find(" " + name.text + " ") != std::string_view::npos)
+      fail(name.place, fmt::format("unknown name '{}'", name.text), std::string(meant));
   }
   symbols_.unknown(name, kinds, std::nullopt, use_ == Use::Constant ? "only a constant can stand here" : "");
 }
 
 /// Imported code calls a variable `context.user.name`, or `Machine.context.user.name`, where the spec has
 /// `"user.name"`.
-std::optional<Elaborator::Reference> Elaborator::resolvePath(const Expr& expr, const Context& context) {
+std::optional<Reference> Elaborator::resolvePath(const Expr& expr, const Context& context) {
   constexpr std::string_view kContext = "context.";
   const Expr& root = rootOf(expr);
   const std::optional<std::string> path = pathOf(expr);
   if (!path || bound(root, context)) return std::nullopt;
   std::string_view rest = *path;
-  const Symbol* machine = symbols_.own({root.text, root.place}, kNone, Symbol::kMachine | Symbol::kEnum);
+  const Symbol* machine = symbols_.own({root.text, root.place}, kNone, Symbol::kMachine | Symbol::kType);
   if (machine && (machine->kind != Symbol::kMachine || machine->isIndexed())) return std::nullopt;
   if (machine) rest.remove_prefix(root.text.size() + 1);
   const bool isOfContext = !symbols_.has(std::string(rest), Symbol::kVariable) &&
@@ -185,29 +213,46 @@ std::optional<Symbol> Elaborator::childOf(const Symbol& state, const std::string
   return std::nullopt;
 }
 
-Elaborator::Reference Elaborator::resolveMember(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+Reference Elaborator::resolveMember(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
   if (std::optional<Reference> variable = resolvePath(expr, context)) return std::move(*variable);
   const Expr& base = *expr.operands[0];
   const syntax::Name name{expr.text, lastName(expr)};
   const bool mayBeState = rootOf(expr).kind == ExprKind::Name && symbols_.has(rootOf(expr).text, Symbol::kState);
   if (const Expr& root = rootOf(expr);
-      !bound(root, context) && !symbols_.own({root.text, root.place}, kNone, Symbol::kMachine | Symbol::kEnum)) {
+      !bound(root, context) && !symbols_.own({root.text, root.place}, kNone, Symbol::kMachine | Symbol::kType)) {
     if (const std::string whole = syntax::print(expr);
         symbols_.has(whole, mayBeState ? Symbol::kEveryKind & ~Symbol::kState : Symbol::kEveryKind)) {
       fail(expr.place, "a name with a dot in it needs quotes here", fmt::format("write {}", syntax::printName(whole)));
     }
   }
   const bool namesState = mayBeState && !bound(base, context) &&
-                          !symbols_.has(base.text, Symbol::kMachine | Symbol::kEnum | Symbol::kDefinition) &&
+                          !symbols_.has(base.text, Symbol::kMachine | Symbol::kType | Symbol::kDefinition) &&
                           symbols_.has(base.text, Symbol::kState);
-  Reference reference = throughAlias(base, context, namesState ? Symbol::kState : Symbol::kMachine | Symbol::kEnum);
-  if (reference.symbol().kind == Symbol::kEnum) {
-    const Symbols::Enumeration& enumeration = symbols_.enumerations[reference.symbol().index];
-    const std::optional<Symbol> member = symbols_.member(enumeration.labels, name.text);
-    if (!member) {
-      fail(name.place, fmt::format("enum {} has no member '{}'", enumeration.name, name.text),
-           suggest(name.text, *enumeration.labels));
-    }
+  constexpr Symbol::Kinds kOwners = Symbol::kMachine | Symbol::kType | Symbol::kChannel;
+  const Symbol* variable = base.kind == ExprKind::Name && namesState && symbols_.has(base.text, Symbol::kVariable)
+                               ? symbols_.find({base.text, base.place}, context.machine, Symbol::kVariable)
+                               : nullptr;
+  const bool isRecord = variable && !model_.variables[variable->index].type->isScalar();
+  const bool namesData = base.kind == ExprKind::Member || !symbols_.has(rootOf(expr).text, kOwners);
+  const Symbol::Kinds owners = namesState && !isRecord ? Symbol::kState : namesData ? kOwners | Symbol::kData : kOwners;
+  Reference reference = throughAlias(base, context, owners | (kinds & Symbol::kValue));
+  if ((reference.symbol().kind & (Symbol::kData | Symbol::kValue)) != 0) {
+    pickField(reference, expr, context);
+    return reference;
+  }
+  if (reference.symbol().kind == Symbol::kChannel) {
+    spreadMembers(reference, base.place);
+    pickMessage(reference, name);
+    return reference;
+  }
+  if (reference.symbol().kind == Symbol::kType) {
+    const TypePtr type = declaredType(reference.symbol().index, base.place);
+    if (!type->labels)
+      fail(base.place, fmt::format("'{}' is a type, and only an enum has named members", syntax::print(base)));
+    const std::optional<Symbol> member = symbols_.member(*type, name.text);
+    if (!member)
+      fail(name.place, fmt::format("enum {} has no member '{}'", type->name, name.text),
+           suggest(name.text, *type->labels));
     reference.targets.front().symbol = *member;
     return reference;
   }
@@ -242,23 +287,63 @@ Elaborator::Reference Elaborator::resolveMember(const Expr& expr, const Context&
   return reference;
 }
 
-Elaborator::Reference Elaborator::resolveIndex(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
-  const Expr& base = *expr.operands[0];
-  Reference reference = throughAlias(base, context, kinds & (Symbol::kVariable | Symbol::kEvent | Symbol::kMachine));
-  const Symbol& symbol = reference.symbol();
-  if (symbol.isIndexed()) {
-    pickMember(reference, expr, context);
-  } else if (symbol.kind == Symbol::kVariable &&
-             reference.subscripts.size() < model_.variables[symbol.index].dimensions.size()) {
-    reference.subscripts.push_back(integer(*expr.operands[1], context));
-  } else {
-    fail(expr.place, fmt::format("'{}' takes no index", syntax::print(base)));
+TypePtr Elaborator::dataType(Reference& reference, const Expr& expr, const Context& context) {
+  if (reference.symbol().kind != Symbol::kVariable) {
+    reference = holding(unwrapped(valueOf(std::move(reference), expr, context), expr));
+    return reference.evaluation.type;
   }
+  const auto inside = [](const TypePtr& type) { return type->is(Type::Kind::Optional) ? type->element : type; };
+  TypePtr type = inside(model_.variables[reference.symbol().index].type);
+  for (const Reference::Selector& each : reference.path)
+    type = inside(each.field == kNone ? type->element : type->fields[each.field].type);
+  return type;
+}
+
+void Elaborator::pickField(Reference& reference, const Expr& expr, const Context& context) {
+  const Expr& base = *expr.operands[0];
+  const TypePtr type = dataType(reference, base, context);
+  if (!type->is(Type::Kind::Record)) {
+    const bool asksSize = !type->isScalar() && (expr.text == "size" || expr.text == "length" || expr.text == "len");
+    fail(base.place, fmt::format("expected a machine or a record before '.', found {}", describe(*type)),
+         asksSize ? fmt::format("write 'size({})'", syntax::print(base)) : "");
+  }
+  std::vector<std::string> names;
+  for (const Field& field : type->fields) names.push_back(field.name);
+  const uint32_t field = std::find(names.begin(), names.end(), expr.text) - names.begin();
+  if (field == names.size())
+    fail(lastName(expr), fmt::format("record {} has no field '{}'", type->name, expr.text), suggest(expr.text, names));
+  if (reference.symbol().kind == Symbol::kVariable) return reference.path.push_back({field});
+  reference.evaluation.become(std::move(reference.evaluation.items[field]));
+}
+
+Reference Elaborator::resolveIndex(const Expr& expr, const Context& context, Symbol::Kinds kinds) {
+  constexpr Symbol::Kinds kIndexed =
+      Symbol::kData | Symbol::kEvent | Symbol::kMachine | Symbol::kChannel | Symbol::kValue;
+  const Expr& base = *expr.operands[0];
+  // A constant of a machine does not hide an array of the top level.
+  const bool hasArray = symbols_.has(rootOf(base).text, Symbol::kVariable);
+  Reference reference = throughAlias(base, context, kinds & kIndexed & ~(hasArray ? Symbol::kConstant : 0));
+  if (reference.symbol().isIndexed()) {
+    pickMember(reference, expr, context);
+    return reference;
+  }
+  const bool isData = (reference.symbol().kind & (Symbol::kData | Symbol::kValue)) != 0;
+  const TypePtr type = isData ? dataType(reference, base, context) : nullptr;
+  if (!type || !type->isSequence() || !type->element) {
+    fail(expr.place, fmt::format("'{}' takes no index", syntax::print(base)),
+         type && type->is(Type::Kind::Set)
+             ? fmt::format("write '{} in {}'", syntax::print(*expr.operands[1]), syntax::print(base))
+             : "");
+  }
+  Value index = ordinal(*expr.operands[1], type->index ? type->index : typeOf(Sort::Int), context);
+  if (reference.symbol().kind != Symbol::kVariable)
+    return holding(element(std::move(reference.evaluation), index, expr));
+  reference.path.push_back({kNone, std::move(index)});
   return reference;
 }
 
 void Elaborator::pickMember(Reference& reference, const Expr& expr, const Context& context) {
-  const Value index = integer(*expr.operands[1], context);
+  const Value index = ordinal(*expr.operands[1], symbols_.indicesOf(reference.symbol()), context);
   reference.evaluation.absorb(index);
   std::vector<Reference::Target> picked;
   for (const Reference::Target& target : reference.targets) {
@@ -266,7 +351,7 @@ void Elaborator::pickMember(Reference& reference, const Expr& expr, const Contex
     const std::string name = syntax::print(*expr.operands[0]);
     if (group.members == 0) fail(expr.place, fmt::format("'{}' has no members", name));
     const Interval range{Number(group.firstMember), Number(group.firstMember + group.members - 1)};
-    const Term outside = target.when && !within(index.term, range);
+    const Term outside = index.isNumber() ? target.when && !within(index.term, range) : terms_.boolean(false);
     if (outside.isTrue() && index.term.isConstant() && reached_) {
       fail(expr.place, fmt::format("'{}' has no member {}", name, index.term.value().toString()),
            fmt::format("its indices are {}", describe(range)));

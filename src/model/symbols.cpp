@@ -12,8 +12,9 @@
 namespace fsmcheck::model {
 namespace {
 
-constexpr std::array<std::string_view, 9> kNouns = {"constant", "enum member", "def",     "variable", "state",
-                                                    "event",    "output",      "machine", "enum"};
+constexpr std::array<std::string_view, 13> kNouns = {"constant", "enum member", "def",     "variable", "state",
+                                                     "event",    "output",      "machine", "type",     "action",
+                                                     "channel",  "message",     "value"};
 constexpr Symbol::Kinds kHasKeyword = Symbol::kState | Symbol::kEvent | Symbol::kOutput;
 
 std::string_view noun(Symbol::Kinds kinds) {
@@ -25,14 +26,16 @@ bool clash(const Symbol& a, const Symbol& b) {
   const Symbol::Kinds both = a.kind | b.kind;
   if (both == Symbol::kMember) return false;
   return a.kind == b.kind || (both & ~Symbol::kData) == 0 || both == (Symbol::kMachine | Symbol::kVariable) ||
-         both == (Symbol::kMachine | Symbol::kEnum);
+         both == (Symbol::kMachine | Symbol::kType) ||
+         ((both & Symbol::kChannel) != 0 &&
+          (both & (Symbol::kData | Symbol::kEvent | Symbol::kMachine | Symbol::kType)) != 0);
 }
 
 }  // namespace
 
 std::string describe(Symbol::Kind kind) {
   const std::string_view word = noun(kind);
-  return fmt::format("{} {}", word.front() == 'e' || word.front() == 'o' ? "an" : "a", word);
+  return fmt::format("{} {}", word.front() == 'a' || word.front() == 'e' || word.front() == 'o' ? "an" : "a", word);
 }
 
 void Symbols::addMachine(std::string name, uint32_t family) { scopes_.push_back({std::move(name), family}); }
@@ -88,11 +91,12 @@ const Symbol* Symbols::qualified(const syntax::Name& label, Symbol::Kinds kinds)
   return found ? found : own(name, kNone, kinds);
 }
 
-std::optional<Symbol> Symbols::member(const Labels& labels, const std::string& name) const {
+std::optional<Symbol> Symbols::member(const Type& enumeration, const std::string& name) const {
   const auto entry = scopeOf(kNone).symbols.find(name);
   if (entry == scopeOf(kNone).symbols.end()) return std::nullopt;
   for (const Symbol& symbol : entry->second) {
-    if (symbol.kind == Symbol::kMember && definitions[symbol.index].known->labels == labels) return symbol;
+    if (symbol.kind == Symbol::kMember && definitions[symbol.index].known->type->name == enumeration.name)
+      return symbol;
   }
   return std::nullopt;
 }
@@ -131,11 +135,7 @@ std::vector<const Symbol*> Symbols::inMachines(const std::string& name, Symbol::
 std::string Symbols::spell(const std::string& name, const Symbol& symbol, bool withKind) const {
   std::string owner;
   if (symbol.machine != kNone) owner = scopeOf(symbol.machine).name + ".";
-  if (symbol.kind == Symbol::kMember) {
-    for (const Enumeration& each : enumerations) {
-      if (each.labels == definitions[symbol.index].known->labels) owner = syntax::printName(each.name) + ".";
-    }
-  }
+  if (symbol.kind == Symbol::kMember) owner = syntax::printName(definitions[symbol.index].known->type->name) + ".";
   const std::string text = owner + syntax::printName(name);
   if (!withKind || symbol.kind == Symbol::kMember) return "'" + text + "'";
   if ((symbol.kind & kHasKeyword) != 0) return fmt::format("'{} {}'", noun(symbol.kind), text);
@@ -183,10 +183,12 @@ void Symbols::unknown(const syntax::Name& name, Symbol::Kinds kinds, std::option
 void Symbols::unknownType(const syntax::Name& name) const {
   if (broken_.contains(name.text)) throw AlreadyReported{};
   std::vector<std::string> candidates = {"bool", "int", "real"};
-  for (const Enumeration& each : enumerations) candidates.push_back(each.name);
+  for (const NamedType& each : types) candidates.push_back(each.name);
   const std::string nearest = suggest(name.text, candidates);
   fail(name.place, fmt::format("unknown type '{}'", name.text),
-       nearest.empty() ? "a type is 'bool', 'int', 'real', a range such as '0..9', or an enum" : nearest);
+       nearest.empty() ? "a type is 'bool', 'int', 'real', a range such as '0..9', 'set of T', 'list 3 of T', or the "
+                         "name of an 'enum', a 'record' or a 'type'"
+                       : nearest);
 }
 
 }  // namespace fsmcheck::model

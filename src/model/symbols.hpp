@@ -27,7 +27,12 @@ struct Symbol {
     kEvent = 1 << 5,
     kOutput = 1 << 6,
     kMachine = 1 << 7,
-    kEnum = 1 << 8,
+    kType = 1 << 8,
+    kAction = 1 << 9,
+    kChannel = 1 << 10,
+    // No scope holds these two.
+    kMessage = 1 << 11,
+    kValue = 1 << 12,  // What a local name or any other expression comes to.
   };
   using Kinds = uint16_t;
   static constexpr Kinds kData = kConstant | kDefinition | kVariable;
@@ -39,6 +44,7 @@ struct Symbol {
   uint32_t members = kNone;  // How many a family or an indexed event has, from `index` on.
   int64_t firstMember = 0;   // The subscript of the first of them.
   Place place;
+  uint32_t indices = kNone;  // Where they are not integers, the type of the subscripts, among `Symbols::indexTypes`.
 
   bool isIndexed() const { return members != kNone; }
   Symbol member(uint32_t offset) const { return {kind, index + offset, machine, kNone, 0, place}; }
@@ -55,9 +61,11 @@ class Symbols {
     std::optional<Value> known;  // A constant's value, once it has one.
     bool isBroken = false;       // Its error has been reported.
   };
-  struct Enumeration {
+  struct NamedType {
     std::string name;
-    Labels labels;
+    TypePtr known;  // Once it has been worked out.
+    syntax::TypeDeclaration written;
+    bool isBroken = false;
   };
   /// Thrown for a name whose declaration has had its error reported.
   struct AlreadyReported {};
@@ -70,8 +78,8 @@ class Symbols {
   const Symbol* own(const syntax::Name& name, uint32_t machine, Symbol::Kinds kinds) const;
   /// What a bare name means inside `machine`: its own, else the top level's, else the one machine's that has it.
   const Symbol* find(const syntax::Name& name, uint32_t machine, Symbol::Kinds kinds) const;
-  /// The member of this name in the enum with these labels.
-  std::optional<Symbol> member(const Labels& labels, const std::string& name) const;
+  /// The member of this name in that enum.
+  std::optional<Symbol> member(const Type& enumeration, const std::string& name) const;
   bool isMember(const std::string& name) const { return scopeOf(kNone).has(name, Symbol::kMember); }
   /// What the label `Machine.name` means: that machine's symbol, or a shared one. Null if it is no such label.
   const Symbol* qualified(const syntax::Name& label, Symbol::Kinds kinds) const;
@@ -84,12 +92,18 @@ class Symbols {
                             std::string hint = {}) const;
   [[noreturn]] void unknownType(const syntax::Name& name) const;
 
+  const TypePtr& indicesOf(const Symbol& group) const {
+    return group.indices == kNone ? typeOf(Sort::Int) : indexTypes[group.indices];
+  }
+
   void addMachine(std::string name, uint32_t family);
   /// The first machine of its family, or itself.
   uint32_t familyOf(uint32_t machine) const { return scopes_[machine + 1].family; }
 
   std::vector<Definition> definitions;
-  std::vector<Enumeration> enumerations;
+  std::vector<NamedType> types;
+  std::vector<TypePtr> indexTypes;
+  std::vector<syntax::Action> actions;
   absl::flat_hash_set<std::string> callable;  // The names of each `def` and event that takes arguments.
 
  private:

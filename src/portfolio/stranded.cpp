@@ -41,7 +41,7 @@ class StrandedReduction : public Engine {
       if (doubtful.verdict == Verdict::Fault) return {std::move(doubtful.path)};
 
       const State& state = doubtful.witness->state(doubtful.witness->steps.size());
-      for (size_t i = 0; i < state.size(); ++i) elsewhere.variables[i].initial = {state[i]};
+      startOnlyAt(elsewhere, state);
       Portfolio fromThere(elsewhere, options_);
       const Answer way = decide(fromThere, {ReachGoal{leadsThere, never}});
       if (way.verdict == Verdict::None) return {std::move(doubtful.path), doubtful.shortest};

@@ -9,22 +9,38 @@ constexpr const char* kEvent = "mbt::actionTaken";
 constexpr const char* kArguments = "mbt::nondetPicks";
 constexpr const char* kOutputs = "mbt::outputs";
 
-/// The format has no reals, so those stay exact strings.
+/// A key that starts with `#` belongs to the format.
+std::string keyOf(const std::string& name) { return name.starts_with('#') ? '"' + name + '"' : name; }
+
+/// The format has no reals and no `none`, so those stay strings. A message is a variant.
 void writeValue(JsonWriter& json, const Value& value) {
   switch (value.kind) {
     case Value::Kind::Bool: json.literal(value.text); break;
     case Value::Kind::Int: json.beginObject().field("#bigint", value.text).end(); break;
     case Value::Kind::Real:
+    case Value::Kind::None:
     case Value::Kind::Name: json.value(value.text); break;
+    case Value::Kind::Set:
+      writeValue(json.beginObject().key("#set"), {Value::Kind::List, {}, value.items});
+      json.end();
+      break;
+    case Value::Kind::Message:
+      json.beginObject().field("tag", value.text.substr(0, value.text.find('('))).key("value");
+      writeValue(json, {Value::Kind::Record, {}, value.items, value.keys});
+      json.end();
+      break;
+    case Value::Kind::Record:
+      json.beginObject();
+      for (size_t i = 0; i < value.items.size(); ++i) writeValue(json.key(keyOf(value.keys[i])), value.items[i]);
+      json.end();
+      break;
+    case Value::Kind::Sequence:
     case Value::Kind::List:
       json.beginArray();
       for (const Value& item : value.items) writeValue(json, item);
       json.end();
   }
 }
-
-/// A key that starts with `#` belongs to the format.
-std::string keyOf(const std::string& name) { return name.starts_with('#') ? '"' + name + '"' : name; }
 
 }  // namespace
 

@@ -34,7 +34,12 @@ void write(JsonWriter& json, const Value& value) {
     case Value::Kind::Bool:
     case Value::Kind::Int: json.literal(value.text); break;
     case Value::Kind::Real:
+    case Value::Kind::None:
+    case Value::Kind::Set:
+    case Value::Kind::Record:
+    case Value::Kind::Message:
     case Value::Kind::Name: json.value(value.text); break;
+    case Value::Kind::Sequence:
     case Value::Kind::List:
       json.beginArray();
       for (const Value& item : value.items) write(json, item);
@@ -67,6 +72,20 @@ void write(JsonWriter& json, const TraceStep& step) {
   json.end();
 }
 
+static void writeMessages(JsonWriter& json, const std::vector<TraceMessage>& messages) {
+  if (messages.empty()) return;
+  json.key("messages").beginArray(kLines);
+  for (const TraceMessage& message : messages) {
+    json.beginObject().field("channel", message.channel).field("message", message.value.text);
+    json.field("from", message.sender).field("step", message.sent).field("lost", message.isLost);
+    json.key("received").beginArray();
+    for (const TraceMessage::Receipt& each : message.receipts)
+      json.beginObject().field("by", each.machine).field("step", each.step).end();
+    json.end().end();
+  }
+  json.end();
+}
+
 void write(JsonWriter& json, const Trace& trace) {
   json.beginObject(kLines).key("states").beginArray(kLines);
   for (const std::vector<Value>& state : trace.states) {
@@ -79,6 +98,7 @@ void write(JsonWriter& json, const Trace& trace) {
   json.end().field("loop", trace.loop).field("ends", trace.ends);
   writeOrNull(json.key("fault"), trace.fault);
   writeAssumptions(json, trace.assumptions);
+  writeMessages(json, trace.messages);
   json.end();
 }
 

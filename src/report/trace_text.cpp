@@ -20,7 +20,8 @@ void addItems(const std::string& name, const Value& value, const Value* before, 
   if (before && *before == value) return;
   if (before && !isMachine && value.kind == Value::Kind::List) {
     for (size_t i = 0; i < value.items.size(); ++i) {
-      addItems(fmt::format("{}[{}]", name, i), value.items[i], &before->items[i], false, items);
+      addItems(fmt::format("{}[{}]", name, value.keys.empty() ? std::to_string(i) : value.keys[i]), value.items[i],
+               &before->items[i], false, items);
     }
   } else {
     items.push_back(fmt::format("{} = {}", printable(name), valueText(value)));
@@ -184,6 +185,24 @@ class TraceTable {
   Table table_;
 };
 
+std::string messagesText(const Trace& trace, const Style& style) {
+  if (trace.messages.empty()) return "";
+  Table table;
+  table.add({{"sent", Ink::Dim, true}, {"message", Ink::Dim}, {"from", Ink::Dim}, {"received", Ink::Dim}});
+  for (const TraceMessage& message : trace.messages) {
+    std::vector<std::string> receipts;
+    for (const TraceMessage::Receipt& each : message.receipts)
+      receipts.push_back(fmt::format("at step {} by {}", each.step + 1, printable(each.machine)));
+    table.add({{std::to_string(message.sent ? *message.sent + 1 : 0), Ink::Plain, true},
+               {printable(message.channel + '.' + message.value.text)},
+               {printable(message.sender)},
+               message.isLost     ? Cell{"lost", Ink::Doubtful}
+               : receipts.empty() ? Cell{"not yet", Ink::Dim}
+                                  : Cell{joined(receipts)}});
+  }
+  return '\n' + table.text(style, 2 * kIndent);
+}
+
 std::string assumptionsText(const Trace& trace, const Style& style) {
   std::string text;
   std::set<std::string> seen;
@@ -201,7 +220,7 @@ std::string assumptionsText(const Trace& trace, const Style& style) {
 }  // namespace
 
 std::string valueText(const Value& value) {
-  if (value.kind != Value::Kind::List) return printable(value.text);
+  if (value.kind != Value::Kind::List && value.kind != Value::Kind::Sequence) return printable(value.text);
   std::vector<std::string> items;
   items.reserve(value.items.size());
   for (const Value& item : value.items) items.push_back(valueText(item));
@@ -230,6 +249,7 @@ std::string endingText(const Trace& trace) {
 std::string traceText(const Trace& trace, const std::string& file, const Style& style) {
   std::string text = TraceTable(trace, file, style).text();
   if (const std::string ending = endingText(trace); !ending.empty()) text += fmt::format("  {}\n", ending);
+  text += messagesText(trace, style);
   if (trace.fault) text += diagnosticText(*trace.fault, style);
   return text + assumptionsText(trace, style);
 }

@@ -149,6 +149,7 @@ std::vector<Domain> Domains::ofInputs(std::span<const Term> inputs, std::vector<
 }
 
 std::vector<Domain> Domains::ofStart() {
+  const std::vector<Term> tests = startTests(space_.system);
   std::vector<Domain> domains;
   for (uint32_t i = 0; i < space_.kept.size(); ++i) {
     if (!space_.kept[i]) continue;
@@ -166,6 +167,7 @@ std::vector<Domain> Domains::ofStart() {
       for (Term& value : values) value = withDefaults(value, [](Term) { return false; });
       domains.push_back(sampled(variable.term, field, values, false));
     }
+    if (!tests[i].isNull()) domains.back().admits = space_.compiler().condition(afterStep(tests[i]));
   }
   return domains;
 }
@@ -188,6 +190,7 @@ const std::vector<Term>& Domains::comparisonsOf(uint32_t variable) {
   if (!comparisons_.empty()) return comparisons_[variable];
   const System& system = space_.system;
   std::vector<Term> roots = space_.view.observed;
+  if (!system.start.isNull()) roots.push_back(system.start);
   for (const Action& action : system.actions) {
     for (const Part& part : action.parts) {
       for (const Move& move : part.moves) {

@@ -18,7 +18,7 @@ void Expander::starts(Effort& effort, Sink sink) {
   std::copy(start_.begin(), start_.end(), after);
   Choice free;
   for (const Domain& domain : space_.start) {
-    if (domain.samples.size() == 1 && domain.exact) {
+    if (domain.samples.size() == 1 && domain.exact && domain.admits == kTrue) {
       space_.programs.run(domain.samples[0], first_);
     } else {
       free.push_back(&domain);
@@ -104,15 +104,19 @@ void Expander::chooseValues(Word* memory, std::span<const Domain* const> domains
   if (domains.empty()) return then();
   const Domain& domain = *domains[0];
   sampled |= !domain.exact;
+  const auto goOn = [&] {
+    if (domain.admits == kTrue || space_.programs.run(domain.admits, memory))
+      chooseValues(memory, domains.subspan(1), then);
+  };
   for (uint64_t i = 0; i < domain.count; ++i) {
     effort_->spend(1);
     const Number value = domain.leaf.range().low.value_or(0) + static_cast<int64_t>(i);
     domain.field.write(memory, space_.programs.numbers.encode(value));
-    chooseValues(memory, domains.subspan(1), then);
+    goOn();
   }
   for (const Entry sample : domain.samples) {
     effort_->spend(1);
-    if (space_.programs.run(sample, memory)) chooseValues(memory, domains.subspan(1), then);
+    if (space_.programs.run(sample, memory)) goOn();
   }
 }
 

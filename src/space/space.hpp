@@ -40,6 +40,7 @@ struct Domain {
   uint64_t count = 0;          // Every value, from the lowest; or, if 0,
   std::vector<Entry> samples;  // programs that each write one, or answer false.
   bool exact = true;           // Whether no behaviour is missed.
+  Entry admits = kTrue;        // Of a start: the parts of `System::start` that this value is the last to be read by.
 };
 
 /// A firing, or one part's share of one, with its guard left to a Dispatch.

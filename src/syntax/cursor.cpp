@@ -12,10 +12,23 @@ using Kind = TokenKind;
 
 /// What people who know another notation probably meant by a character that this one lacks.
 std::string strayHint(std::string_view text) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kMeant = {{
+  constexpr auto kMeant = std::to_array<std::pair<std::string_view, std::string_view>>({
       {"#", "//"},
-      {"&", "and"},
-      {"|", "or"},
+      {"~>", "leadsto"},
+      {"↝", "leadsto"},
+      {"<>", "eventually' or '!="},
+      {"◇", "eventually"},
+      {"□", "always"},
+      {"**", "pow(a, b)"},
+      {"/\\", "and"},
+      {"\\/", "or"},
+      {"\\", "x in s', 'all x in s: c', 's + t' or 's - t"},
+      {"∈", "in"},
+      {"∀", "all x in s: c"},
+      {"∃", "some x in s: c"},
+      {"∪", "+"},
+      {"∩", "&"},
+      {"⊆", "<="},
       {"~", "not"},
       {"¬", "not"},
       {"∧", "and"},
@@ -26,8 +39,7 @@ std::string strayHint(std::string_view text) {
       {"⇒", "implies"},
       {"“", "\""},
       {"”", "\""},
-      {"?", "if c then a else b"},
-  }};
+  });
   for (const auto& [written, meant] : kMeant) {
     if (text == written) return fmt::format("write '{}'", meant);
   }
@@ -144,6 +156,9 @@ void Cursor::unexpected(std::string_view expected, std::string hint) {
         abandon(place(), "unexpected control character", "save the file as UTF-8 text");
       }
       abandon(place(), fmt::format("unexpected character '{}'", token_.text), strayHint(token_.text));
+    case Kind::Question:
+      if (!hint.empty()) break;
+      abandon(place(), "unexpected character '?'", "write 'if c then a else b'");
     case Kind::BadEncoding: abandon(place(), "this text is not UTF-8", "save the file as UTF-8 text");
     case Kind::OpenQuote: abandon(place(), "this quoted name is not closed", "add '\"' before the end of the line");
     case Kind::OpenComment: abandon(source_.place(place().offset, 2), "this comment is not closed", "add '*/'");

@@ -36,6 +36,7 @@ class Cursor {
   bool atOnLine(TokenKind kind) const { return at(kind) && continues(token_); }
   /// Reads on as if within brackets.
   void joinLines() { ++brackets_; }
+  void splitLines() { --brackets_; }
 
   void advance();
   bool accept(TokenKind kind);

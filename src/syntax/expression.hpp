@@ -18,7 +18,7 @@ struct Name {
 
 enum class ExprKind : uint8_t {
   // Leaves.
-  Number,  // `text` is digits, with a point if it is a real.
+  Number,  // `text` is digits, with a point if it is a real, or after `0x` or `0b`.
   True,
   False,
   Name,  // `text`
@@ -35,13 +35,17 @@ enum class ExprKind : uint8_t {
 
   Member,  // operand.text
   Index,   // operand[operand]
-  Call,    // operand(operands...): a `def`, `min`, `max`, `abs`, or an event with a condition on its arguments.
+  Call,    // operand(operands...): a `def`, a built-in function, a record, or an event with a condition.
   Primed,  // operand'
   List,    // [operands...]
+  Set,     // {operands...}
+  Span,    // operand..operand, as an array's indices or among a set's members
+  Field,   // text = operand, in a call
 
   Not,
   Negate,
   Enabled,
+  Sent,
   Entered,
   Always,
   Eventually,
@@ -56,6 +60,7 @@ enum class ExprKind : uint8_t {
   Implies,
   Iff,
   Until,
+  LeadsTo,
   Since,
   Equal,
   NotEqual,
@@ -69,15 +74,24 @@ enum class ExprKind : uint8_t {
   Divide,
   FloorDivide,
   Modulo,
+  BitAnd,
+  BitOr,
+  BitXor,
+  ShiftLeft,
+  ShiftRight,
 
-  In,  // operand in operand..operand
+  In,  // operand in range, where a range is one operand or two
   If,  // if operand then operand else operand
 
-  // `text` in operand..operand: operand
+  // `text` in range: operand
   All,
   Some,
   Count,
   Sum,
+  Max,
+  Min,
+  Filter,  // {`text` in range: operand}
+  Map,     // {operand: `text` in range}, with the range first as in the others
 };
 
 struct Expr;
@@ -90,10 +104,19 @@ struct Expr {
   Place place;
 };
 
+/// `low..high`. With no `high`, `low` names a type or is a set or a list.
 struct Range {
   ExprPtr low;
   ExprPtr high;
+
+  Place place() const { return high ? low->place.through(high->place) : low->place; }
 };
+
+/// Of an In or a quantifier.
+inline Range rangeOf(const Expr& expr) {
+  const size_t first = expr.kind == ExprKind::In ? 1 : 0;
+  return {expr.operands[first], expr.operands.size() == 3 ? expr.operands[first + 1] : nullptr};
+}
 
 inline ExprPtr leaf(ExprKind kind, std::string text, Place place) {
   return std::make_shared<const Expr>(Expr{kind, std::move(text), {}, place});

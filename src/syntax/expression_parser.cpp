@@ -53,9 +53,21 @@ ExprPtr ExpressionParser::expression(Precedence least) {
 }
 
 Range ExpressionParser::range() {
-  ExprPtr low = expression(Precedence::Sum);
-  if (!in_.accept(Kind::DotDot)) in_.unexpected("'..'", "a range is written 'low..high'");
-  return {std::move(low), expression(Precedence::Sum)};
+  ExprPtr low = expression(Precedence::BitOr);
+  return {std::move(low), in_.accept(Kind::DotDot) ? expression(Precedence::BitOr) : nullptr};
+}
+
+ExprPtr ExpressionParser::itemOrSpan() {
+  const Place start = in_.place();
+  ExprPtr item = expression();
+  if (!in_.accept(Kind::DotDot)) return item;
+  ExprPtr high = expression(Precedence::BitOr);
+  return node(ExprKind::Span, {std::move(item), std::move(high)}, in_.since(start));
+}
+
+std::vector<ExprPtr> ExpressionParser::arguments() {
+  in_.expect(Kind::LeftParen, "'('");
+  return listUntil(Kind::RightParen, {});
 }
 
 ExprPtr ExpressionParser::bracketed() {
@@ -67,7 +79,10 @@ ExprPtr ExpressionParser::bracketed() {
 }
 
 const Operator* ExpressionParser::infixHere() const {
-  return in_.continues(in_.token()) ? operatorOf(in_.token(), true) : nullptr;
+  if (in_.at(Kind::Word) && !in_.token().isWord("leadsto")) return nullptr;
+  const bool continues =
+      in_.continues(in_.token()) || (in_.at(Kind::Word) && !in_.peek().startsLine && startsOperand(in_.peek()));
+  return continues ? operatorOf(in_.token(), true) : nullptr;
 }
 
 /// The operator that starts here. A word that is not reserved is one only if what it needs follows.
@@ -76,7 +91,11 @@ const Operator* ExpressionParser::prefixHere() const {
   if (!op || op->token != Kind::Word) return op;
   const Token next = in_.peek();
   if (!in_.continues(next)) return nullptr;
-  if (op->level == Precedence::Binder) return next.isName() && in_.peek(2).kind == Kind::In ? op : nullptr;
+  if (op->level == Precedence::Binder) {
+    const Kind after = next.isName() ? in_.peek(2).kind : Kind::End;
+    return after == Kind::In || after == Kind::Comma ? op : nullptr;
+  }
+  if (next.isWord("leadsto") && in_.continues(in_.peek(2)) && startsOperand(in_.peek(2))) return nullptr;
   if (op->kind == ExprKind::Unknown) return next.kind == Kind::Quoted ? op : nullptr;
   if (op->level == Precedence::Atom) return next.isName() ? op : nullptr;
   // `next(i)` may call a `def`, so it is read as a call, and means the operator where there is no such `def`.
@@ -92,7 +111,8 @@ ExprPtr ExpressionParser::infix(const Operator& op, ExprPtr left, Place start) {
     in_.advance();
     if (op.kind == ExprKind::In) {
       const Range ends = range();
-      operands.insert(operands.end(), {ends.low, ends.high});
+      operands.push_back(ends.low);
+      if (ends.high) operands.push_back(ends.high);
     } else {
       operands.push_back(expression(op.groupsRight() ? op.level : tighter(op.level)));
     }
@@ -100,9 +120,32 @@ ExprPtr ExpressionParser::infix(const Operator& op, ExprPtr left, Place start) {
 
   const Operator* next = infixHere();
   if (op.level == Precedence::Comparison && next && next->level == Precedence::Comparison) {
-    in_.abandon(in_.place(), "comparisons do not chain", "join them with 'and', or write 'x in low..high'");
+    const ExprKind between = operands.back()->kind;
+    in_.abandon(in_.place(), "comparisons do not chain",
+                between == ExprKind::BitAnd  ? "'&' is for bits and sets; write 'and'"
+                : between == ExprKind::BitOr ? "'|' is for bits; write 'or'"
+                                             : "join them with 'and', or write 'x in low..high'");
   }
+  if (op.kind == ExprKind::BitXor) refusePower(*operands[0], *operands[1], in_.since(start));
   return node(op.kind, std::move(operands), in_.since(start));
+}
+
+/// In `2^N - 1` and `3 * x^2`, the operands that stand next to the sign tell what was meant.
+void ExpressionParser::refusePower(const Expr& left, const Expr& right, Place whole) {
+  const auto isArithmetic = [](const Expr& expr) {
+    return expr.kind >= ExprKind::Add && expr.kind <= ExprKind::Modulo;
+  };
+  const Expr* base = &left;
+  const Expr* exponent = &right;
+  while (isArithmetic(*base)) base = base->operands.back().get();
+  while (isArithmetic(*exponent)) exponent = exponent->operands.front().get();
+  const uint32_t gap = exponent->place.offset - base->place.offset - base->place.length;
+  const std::string_view a = base->place.text();
+  const bool isBase = (a == "2" || a == "10") && whole.text()[base->place.offset + a.size() - whole.offset] != ')';
+  if (!isBase && (gap != 1 || exponent->place.text() != "2")) return;
+  in_.report(
+      whole, "'^' is exclusive or, not a power",
+      fmt::format("write 'pow({}, {})'; for the bits, write the number with '0x' or '0b'", a, exponent->place.text()));
 }
 
 ExprPtr ExpressionParser::sum(ExprPtr first, Place start) {
@@ -191,12 +234,63 @@ ExprPtr ExpressionParser::binder(const Operator& op) {
     ExprPtr otherwise = expression();
     return node(op.kind, {std::move(condition), std::move(then), std::move(otherwise)}, in_.since(start));
   }
-  Name variable = in_.name("a name");
-  in_.expect(Kind::In, "'in'");
-  const Range ends = range();
+  return quantifier(op.kind, start);
+}
+
+/// Several variables are quantifiers within each other.
+ExprPtr ExpressionParser::quantifier(ExprKind kind, Place start) {
+  std::vector<std::pair<Name, Range>> variables;
+  do {
+    const size_t first = variables.size();
+    do variables.emplace_back(in_.name("a name"), Range());
+    while (in_.accept(Kind::Comma));
+    if (!in_.accept(Kind::In)) in_.unexpected("'in'", "write 'all x in 0..3: condition'");
+    const Range ends = range();
+    for (size_t i = first; i < variables.size(); ++i) variables[i].second = ends;
+  } while (in_.accept(Kind::Comma));
   in_.expect(Kind::Colon, "':'");
   ExprPtr body = expression();
-  return node(op.kind, {ends.low, ends.high, std::move(body)}, in_.since(start), std::move(variable.text));
+  for (size_t i = variables.size(); i-- > 0;) {
+    const auto& [name, ends] = variables[i];
+    std::vector<ExprPtr> operands = {ends.low, ends.high, std::move(body)};
+    std::erase(operands, nullptr);
+    const bool addsUp = kind == ExprKind::Count && i + 1 < variables.size();
+    body = node(addsUp ? ExprKind::Sum : kind, std::move(operands), in_.since(start), name.text);
+  }
+  return body;
+}
+
+ExprPtr ExpressionParser::set() {
+  const Place start = in_.place();
+  in_.advance();
+  in_.joinLines();
+  std::vector<ExprPtr> items;
+  while (!in_.at(Kind::RightBrace)) {
+    items.push_back(itemOrSpan());
+    if (items.size() == 1 && in_.accept(Kind::Colon)) return comprehension(items[0], start);
+    if (!in_.accept(Kind::Comma)) break;
+  }
+  in_.splitLines();
+  close(Kind::RightBrace, "'}'");
+  return node(ExprKind::Set, std::move(items), in_.since(start));
+}
+
+/// The rest of `{x in s: c}` or `{e: x in s}`, after the colon.
+ExprPtr ExpressionParser::comprehension(const ExprPtr& head, Place start) {
+  const ExprPtr tail = expression();
+  const auto binds = [](const Expr& part) {
+    return part.kind == ExprKind::In && part.operands[0]->kind == ExprKind::Name;
+  };
+  const bool filters = binds(*head);
+  const Expr& binder = filters ? *head : *tail;
+  if (!binds(binder))
+    in_.abandon(in_.since(start), "this set has no variable", "write '{x in s: condition}' or '{value: x in s}'");
+  in_.splitLines();
+  close(Kind::RightBrace, "'}'");
+  std::vector<ExprPtr> operands(binder.operands.begin() + 1, binder.operands.end());
+  operands.push_back(filters ? tail : head);
+  return node(filters ? ExprKind::Filter : ExprKind::Map, std::move(operands), in_.since(start),
+              binder.operands[0]->text);
 }
 
 ExprPtr ExpressionParser::postfix() {
@@ -257,8 +351,14 @@ ExprPtr ExpressionParser::primary() {
   if (in_.accept(Kind::Deadlock)) return leaf(ExprKind::Deadlock, {}, start);
   if (in_.accept(Kind::LeftBracket)) {
     std::vector<ExprPtr> items = listUntil(Kind::RightBracket, {});
+    const bool isBox =
+        items.empty() && in_.continues(in_.token()) &&
+        (in_.at(Kind::LeftParen) || in_.at(Kind::Not) || in_.token().isName() || in_.token().text == "<>");
+    if (isBox) in_.abandon(in_.since(start), "'[]' is an empty list", "in a formula, write 'always'");
     return node(ExprKind::List, std::move(items), in_.since(start));
   }
+  if (in_.at(Kind::LeftBrace)) return set();
+  if (in_.at(Kind::ShiftLeft)) in_.unexpected("an expression", "a list is written '[a, b]'");
   if (in_.at(Kind::Any)) in_.unexpected("an expression", "'any' stands alone after ':='");
   in_.expect(Kind::LeftParen, "an expression");
   ExprPtr inside = expression();
@@ -268,7 +368,14 @@ ExprPtr ExpressionParser::primary() {
 
 std::vector<ExprPtr> ExpressionParser::listUntil(Kind closer, std::vector<ExprPtr> items) {
   while (!in_.at(closer)) {
-    items.push_back(expression());
+    if (closer == Kind::RightParen && in_.token().isName() && in_.peek().kind == Kind::Is) {
+      Name field = in_.name("a field's name");
+      in_.advance();
+      ExprPtr value = expression();
+      items.push_back(node(ExprKind::Field, {std::move(value)}, in_.since(field.place), std::move(field.text)));
+    } else {
+      items.push_back(expression());
+    }
     if (!in_.accept(Kind::Comma)) break;
   }
   close(closer, closer == Kind::RightParen ? "')'" : "']'");

@@ -18,7 +18,12 @@ class ExpressionParser {
 
   /// An expression whose operators bind at least as tightly as `least`.
   ExprPtr expression(Precedence least = Precedence::Binder);
+  /// `low..high`, or one expression.
   Range range();
+  /// An expression, or a Span.
+  ExprPtr itemOrSpan();
+  /// `(a, b)`
+  std::vector<ExprPtr> arguments();
   /// An operand with its members, indices and arguments.
   ExprPtr postfix();
   /// `[e]`, or the guard `[else]`.
@@ -41,6 +46,10 @@ class ExpressionParser {
   ExprPtr prefixed(bool underAlways = false);
   ExprPtr unary(const Operator& op, bool underAlways);
   ExprPtr binder(const Operator& op);
+  ExprPtr quantifier(ExprKind kind, Place start);
+  ExprPtr set();
+  ExprPtr comprehension(const ExprPtr& head, Place start);
+  void refusePower(const Expr& left, const Expr& right, Place whole);
   ExprPtr withKind(ExprKind kind, const ExprPtr& reference, Place start);
   ExprPtr suffixed();
   ExprPtr primary();

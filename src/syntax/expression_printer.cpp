@@ -32,14 +32,20 @@ bool endsOpen(const Expr& expr) {
 }
 
 std::string infix(const Operator& op, const Expr& expr) {
-  const bool groupsLeft = op.level == Precedence::Iff || op.level >= Precedence::Sum;
+  const bool groupsLeft = op.level == Precedence::Iff || op.level >= Precedence::BitOr;
   std::string text;
   for (size_t i = 0; i + 1 < expr.operands.size(); ++i) {
     const Expr& left = *expr.operands[i];
     text += endsOpen(left) ? parenthesised(left) : operand(left, groupsLeft ? op.level : tighter(op.level));
     text.append(" ").append(op.spelling).append(" ");
   }
-  return text + operand(*expr.operands.back(), op.groupsRight() ? op.level : tighter(op.level));
+  if (op.kind == ExprKind::BitXor &&
+      (text.starts_with("2 ") || text.starts_with("10 ") || text.ends_with(" 2 ^ ") || text.ends_with(" 10 ^ ")))
+    text = "(" + text.substr(0, text.size() - 3) + ") ^ ";  // Else it would be refused as a power.
+  const std::string right = operand(*expr.operands.back(), op.groupsRight() ? op.level : tighter(op.level));
+  // In `next leadsto -a`, the word would be a name.
+  const bool hidesWord = op.kind == ExprKind::LeadsTo && right.find_first_of("-[{") == 0;
+  return text + (hidesWord ? "(" + right + ")" : right);
 }
 
 std::string prefix(const Operator& op, const Expr& inner) {
@@ -58,6 +64,9 @@ std::string expressions(std::span<const ExprPtr> all) {
   return joined(all, ", ", [](const ExprPtr& each) { return print(*each); });
 }
 
+/// Whether a `?` or a `[n]` after it would be taken for part of its end.
+bool isOpen(const Type& type) { return type.range || type.kind == Type::Kind::Set || type.kind == Type::Kind::List; }
+
 std::string braced(const Block& block) { return block.empty() ? "{ }" : "{ " + print(block) + " }"; }
 
 std::string statement(const Statement& each) {
@@ -75,6 +84,11 @@ std::string statement(const Statement& each) {
       return fmt::format("for {} in {} {}", printName(each.name.text), print(*each.range), braced(each.body));
     case Statement::Kind::Raise: return "raise " + printName(each.name.text);
     case Statement::Kind::Output: return "output " + printName(each.name.text);
+    case Statement::Kind::Let: return fmt::format("let {} = {}", printName(each.name.text), print(*each.value));
+    case Statement::Kind::Assert:
+      return "assert " + (print(*each.value).starts_with('[') ? parenthesised(*each.value) : print(*each.value));
+    case Statement::Kind::Call: return print(*each.value);
+    case Statement::Kind::Send: return "send " + print(*each.value);
   }
   return {};
 }
@@ -88,7 +102,7 @@ std::string printName(std::string_view name) {
 }
 
 std::string print(const Range& range) {
-  return operand(*range.low, Precedence::Sum) + ".." + operand(*range.high, Precedence::Sum);
+  return operand(*range.low, Precedence::BitOr) + (range.high ? ".." + operand(*range.high, Precedence::BitOr) : "");
 }
 
 std::string print(const Expr& expr) {
@@ -112,8 +126,15 @@ std::string print(const Expr& expr) {
       return fmt::format("{}({})", operand(*operands[0], Precedence::Atom), expressions(operands.subspan(1)));
     case ExprKind::Primed: return operand(*operands[0], Precedence::Atom) + "'";
     case ExprKind::List: return "[" + expressions(operands) + "]";
-    case ExprKind::In:
-      return fmt::format("{} in {}", operand(*operands[0], Precedence::Sum), print(Range{operands[1], operands[2]}));
+    case ExprKind::Set: return "{" + expressions(operands) + "}";
+    case ExprKind::Span: return print(Range{operands[0], operands[1]});
+    case ExprKind::Field: return fmt::format("{} = {}", printName(expr.text), print(*operands[0]));
+    case ExprKind::Filter:
+      return fmt::format("{{{} in {}: {}}}", printName(expr.text), print(rangeOf(expr)), print(*operands.back()));
+    case ExprKind::Map:
+      return fmt::format("{{{}: {} in {}}}", operand(*operands.back(), Precedence::Iff), printName(expr.text),
+                         print(rangeOf(expr)));
+    case ExprKind::In: return fmt::format("{} in {}", operand(*operands[0], Precedence::BitOr), print(rangeOf(expr)));
     case ExprKind::If:
       return fmt::format("if {} then {} else {}", operand(*operands[0], Precedence::Iff),
                          operand(*operands[1], Precedence::Iff), print(*operands[2]));
@@ -121,8 +142,10 @@ std::string print(const Expr& expr) {
     case ExprKind::Some:
     case ExprKind::Count:
     case ExprKind::Sum:
-      return fmt::format("{} {} in {}: {}", op->spelling, printName(expr.text), print(Range{operands[0], operands[1]}),
-                         print(*operands[2]));
+    case ExprKind::Max:
+    case ExprKind::Min:
+      return fmt::format("{} {} in {}: {}", op->spelling, printName(expr.text), print(rangeOf(expr)),
+                         print(*operands.back()));
     default: return op->isInfix() ? infix(*op, expr) : prefix(*op, *operands[0]);
   }
 }
@@ -133,12 +156,21 @@ std::string print(const Type& type) {
     case Type::Kind::Bool: text = "bool"; break;
     case Type::Kind::Int: text = type.range ? print(*type.range) : "int"; break;
     case Type::Kind::Real: text = type.range ? "real in " + print(*type.range) : "real"; break;
+    case Type::Kind::Symmetric: text = "symmetric " + operand(*type.size, Precedence::BitOr); break;
+    case Type::Kind::Optional:
+      text = print(*type.element);
+      text = (isOpen(*type.element) && type.element->dimensions.empty() ? "(" + text + ")" : text) + "?";
+      break;
+    case Type::Kind::Set: text = "set of " + print(*type.element); break;
+    case Type::Kind::List:
+      text = fmt::format("list {} of {}", operand(*type.size, Precedence::BitOr), print(*type.element));
+      break;
     case Type::Kind::Enum: {
       const std::string& name = type.enumeration.text;
       text = name == "bool" || name == "int" || name == "real" ? quote(name) : printName(name);
     }
   }
-  if (type.range && !type.dimensions.empty()) text = "(" + text + ")";
+  if (isOpen(type) && !type.dimensions.empty()) text = "(" + text + ")";
   for (const ExprPtr& size : type.dimensions) text += "[" + print(*size) + "]";
   return text;
 }

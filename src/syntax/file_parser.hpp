@@ -1,5 +1,5 @@
-// The grammar above expressions. parser.cpp holds the declarations, transition_parser.cpp transitions and actions, and
-// chart_parser.cpp nested states.
+// The grammar above expressions. parser.cpp holds the declarations, type_parser.cpp types and channels,
+// transition_parser.cpp transitions and actions, and chart_parser.cpp nested states.
 #pragma once
 
 #include <string_view>
@@ -40,9 +40,17 @@ class FileParser {
   Event event();
   Definition definition();
   Repetition repetition(bool inMachine);
-  Type type();
-  bool atTypeInParentheses() const;
+  std::vector<Name> parameterNames(std::string_view owner);
   void labels(std::vector<Name>& names, std::string_view expected);
+
+  TypeDeclaration typeDeclaration();
+  TypeDeclaration record();
+  Parameter typedName(std::string_view expected);
+  Type type();
+  Type plainType();
+  bool atTypeInParentheses() const;
+  Channel channel();
+  void channelOptions(Channel& channel);
 
   /// Each of these two reads its item if one starts here.
   bool machineSetting(Machine& machine);

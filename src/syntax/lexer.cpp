@@ -110,6 +110,13 @@ Kind Lexer::word() {
 }
 
 Kind Lexer::number() {
+  const auto isHex = [](char c) { return isDigit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f'); };
+  const auto isBit = [](char c) { return c == '0' || c == '1'; };
+  if (at_[0] == '0' && ((at_[1] == 'x' && isHex(at_[2])) || (at_[1] == 'b' && isBit(at_[2])))) {
+    const bool hex = at_[1] == 'x';
+    for (at_ += 2; hex ? isHex(*at_) : isBit(*at_);) ++at_;
+    return Kind::Number;
+  }
   while (isDigit(*at_)) ++at_;
   if (*at_ == '.' && isDigit(at_[1])) {
     ++at_;
@@ -155,19 +162,26 @@ Kind Lexer::symbol() {
     case ';': return Kind::Semicolon;
     case '\'': return Kind::Prime;
     case '+': return Kind::Plus;
-    case '*': return Kind::Star;
+    case '*': return then('*', Kind::Stray, Kind::Star);
+    case '^': return Kind::Caret;
+    case '?': return Kind::Question;
+    case '~': return then('>', Kind::Stray, Kind::Stray);
+    case '\\': return then('/', Kind::Stray, Kind::Stray);
     case '%': return Kind::Percent;
     case ':': return then('=', Kind::Assign, Kind::Colon);
     case '.': return then('.', Kind::DotDot, Kind::Dot);
     case '-': return then('>', Kind::Arrow, Kind::Minus);
     case '!': return then('=', Kind::NotEqual, Kind::Not);
-    case '<': return then('=', Kind::LessEqual, Kind::Less);
-    case '>': return then('=', Kind::GreaterEqual, Kind::Greater);
-    case '&': return then('&', Kind::And, Kind::Stray);
-    case '|': return then('|', Kind::Or, Kind::Stray);
+    case '<':
+      if (*at_ == '>') return then('>', Kind::Stray, Kind::Less);
+      return *at_ == '<' ? then('<', Kind::ShiftLeft, Kind::Less) : then('=', Kind::LessEqual, Kind::Less);
+    case '>':
+      return *at_ == '>' ? then('>', Kind::ShiftRight, Kind::Greater) : then('=', Kind::GreaterEqual, Kind::Greater);
+    case '&': return then('&', Kind::And, Kind::Ampersand);
+    case '|': return then('|', Kind::Or, Kind::Bar);
     case '=': return *at_ == '>' ? then('>', Kind::Implies, Kind::Is) : then('=', Kind::Equal, Kind::Is);
     case '/':
-      if (*at_ != '*') return Kind::Slash;
+      if (*at_ != '*') return then('\\', Kind::Stray, Kind::Slash);
       at_ = end_;
       return Kind::OpenComment;
     default: return Kind::Stray;

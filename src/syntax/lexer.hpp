@@ -45,6 +45,12 @@ enum class TokenKind : uint8_t {
   LessEqual,
   Greater,
   GreaterEqual,
+  Ampersand,
+  Bar,
+  Caret,
+  ShiftLeft,
+  ShiftRight,
+  Question,
 
   // The reserved words stand last. The first four have a spelling in symbols too.
   And,

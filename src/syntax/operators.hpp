@@ -12,7 +12,25 @@
 namespace fsmcheck::syntax {
 
 /// From loosest to tightest.
-enum class Precedence : uint8_t { Binder, Iff, Implies, Or, And, Until, Prefix, Comparison, Sum, Product, Sign, Atom };
+enum class Precedence : uint8_t {
+  Binder,
+  LeadsTo,
+  Iff,
+  Implies,
+  Or,
+  And,
+  Until,
+  Prefix,
+  Comparison,
+  BitOr,
+  BitXor,
+  BitAnd,
+  Shift,
+  Sum,
+  Product,
+  Sign,
+  Atom
+};
 
 constexpr Precedence tighter(Precedence level) { return static_cast<Precedence>(static_cast<int>(level) + 1); }
 
@@ -25,7 +43,9 @@ struct Operator {
   bool isInfix() const {
     return level != Precedence::Binder && level != Precedence::Prefix && level < Precedence::Sign;
   }
-  bool groupsRight() const { return level == Precedence::Implies || level == Precedence::Until; }
+  bool groupsRight() const {
+    return level == Precedence::LeadsTo || level == Precedence::Implies || level == Precedence::Until;
+  }
 };
 
 inline constexpr auto kOperators = std::to_array<Operator>({
@@ -34,6 +54,9 @@ inline constexpr auto kOperators = std::to_array<Operator>({
     {ExprKind::Some, TokenKind::Word, "some", Precedence::Binder},
     {ExprKind::Count, TokenKind::Word, "count", Precedence::Binder},
     {ExprKind::Sum, TokenKind::Word, "sum", Precedence::Binder},
+    {ExprKind::Max, TokenKind::Word, "max", Precedence::Binder},
+    {ExprKind::Min, TokenKind::Word, "min", Precedence::Binder},
+    {ExprKind::LeadsTo, TokenKind::Word, "leadsto", Precedence::LeadsTo},
     {ExprKind::Iff, TokenKind::Iff, "iff", Precedence::Iff},
     {ExprKind::Implies, TokenKind::Implies, "implies", Precedence::Implies},
     {ExprKind::Or, TokenKind::Or, "or", Precedence::Or},
@@ -55,6 +78,11 @@ inline constexpr auto kOperators = std::to_array<Operator>({
     {ExprKind::Greater, TokenKind::Greater, ">", Precedence::Comparison},
     {ExprKind::GreaterEqual, TokenKind::GreaterEqual, ">=", Precedence::Comparison},
     {ExprKind::In, TokenKind::In, "in", Precedence::Comparison},
+    {ExprKind::BitOr, TokenKind::Bar, "|", Precedence::BitOr},
+    {ExprKind::BitXor, TokenKind::Caret, "^", Precedence::BitXor},
+    {ExprKind::BitAnd, TokenKind::Ampersand, "&", Precedence::BitAnd},
+    {ExprKind::ShiftLeft, TokenKind::ShiftLeft, "<<", Precedence::Shift},
+    {ExprKind::ShiftRight, TokenKind::ShiftRight, ">>", Precedence::Shift},
     {ExprKind::Add, TokenKind::Plus, "+", Precedence::Sum},
     {ExprKind::Subtract, TokenKind::Minus, "-", Precedence::Sum},
     {ExprKind::Multiply, TokenKind::Star, "*", Precedence::Product},
@@ -64,6 +92,7 @@ inline constexpr auto kOperators = std::to_array<Operator>({
     {ExprKind::Negate, TokenKind::Minus, "-", Precedence::Sign},
     {ExprKind::Enabled, TokenKind::Word, "enabled", Precedence::Sign},
     {ExprKind::Entered, TokenKind::Word, "entered", Precedence::Sign},
+    {ExprKind::Sent, TokenKind::Word, "sent", Precedence::Sign},
     {ExprKind::StateName, TokenKind::Word, "state", Precedence::Atom},
     {ExprKind::EventName, TokenKind::Word, "event", Precedence::Atom},
     {ExprKind::OutputName, TokenKind::Word, "output", Precedence::Atom},
@@ -94,7 +123,7 @@ inline const Operator* operatorOf(ExprKind kind) {
 inline const Operator* operatorOf(const Token& token, bool infix) {
   const size_t first = detail::kFirstOfToken[static_cast<uint8_t>(token.kind)];
   const bool isWord = token.kind == TokenKind::Word;
-  if (first == 0 || (isWord && infix)) return nullptr;
+  if (first == 0) return nullptr;
   for (const Operator& each : std::span(kOperators).subspan(first - 1)) {
     if (each.token == token.kind && each.isInfix() == infix && (!isWord || token.text == each.spelling)) return &each;
   }

@@ -14,10 +14,24 @@ namespace {
 
 using Kind = TokenKind;
 
-/// Whether the operand before this token is the start of a range's end, rather than a type.
-bool extendsNumber(const Token& token) {
-  const Operator* op = operatorOf(token, true);
-  return token.kind == Kind::DotDot || token.kind == Kind::LeftParen || (op && op->level >= Precedence::Sum);
+/// What to write for a word that starts a declaration in Promela, TLA+, Alloy or a programming language.
+std::string foreignHint(std::string_view word) {
+  constexpr auto kMeant = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {" assert ltl INVARIANT PROPERTY THEOREM property ", "write 'check'"},
+      {" chan queue ", "write 'channel c: fifo 2 { MESSAGE(n: 0..3) }'"},
+      {" struct typedef class sig ", "write 'record R { field: 0..3 }'"},
+      {" mtype ", "write 'enum E { a, b }'"},
+      {" proctype process active module MODULE ", "write 'machine M { ... }'"},
+      {" VARIABLE VARIABLES variables byte bit bool int ", "write 'var x: 0..3 = 0'"},
+      {" CONSTANT CONSTANTS ", "write 'const N = 3'"},
+      {" inline macro procedure ", "write 'action name(a) { ... }'"},
+      {" pred fun function let ", "write 'def name(a) = value'"},
+      {" fact ASSUME Init ", "write 'init condition'"},
+  });
+  for (const auto& [words, meant] : kMeant) {
+    if (words.find(fmt::format(" {} ", word)) != std::string_view::npos) return std::string(meant);
+  }
+  return {};
 }
 
 }  // namespace
@@ -73,6 +87,12 @@ void FileParser::topLevelItem(File& file) {
     file.imports.push_back(import());
   } else if (in_.acceptWord("enum")) {
     file.enumerations.push_back(enumeration());
+  } else if (in_.acceptWord("type")) {
+    file.types.push_back(typeDeclaration());
+  } else if (in_.acceptWord("record")) {
+    file.types.push_back(record());
+  } else if (in_.acceptWord("channel")) {
+    file.channels.push_back(channel());
   } else if (in_.acceptWord("const")) {
     list([&] {
       Name name = in_.name("the constant's name");
@@ -199,6 +219,13 @@ bool FileParser::commonItem(Body& body, bool inMachine) {
     labels(body.outputs, "an output's name");
   } else if (in_.acceptWord("def")) {
     body.definitions.push_back(definition());
+  } else if (in_.acceptWord("action")) {
+    Action action{in_.name("the action's name"), parameterNames("an 'action'")};
+    action.body = block();
+    body.actions.push_back(std::move(action));
+  } else if (in_.acceptWord("init")) {
+    if (in_.at(Kind::LeftBrace)) in_.unexpected("a condition", "write 'init x < y', with no braces");
+    body.inits.push_back(expressions_.expression());
   } else if (in_.acceptWord("for")) {
     body.repetitions.push_back(repetition(inMachine));
   } else if (const bool strong = in_.acceptWord("strong"); in_.acceptWord("fair")) {
@@ -212,7 +239,8 @@ bool FileParser::commonItem(Body& body, bool inMachine) {
 }
 
 void FileParser::unknownItem(bool inMachine) {
-  std::vector<std::string> here = {"machine", "import", "const", "enum", "run", "reach", "check", "equiv"};
+  std::vector<std::string> here = {"machine", "import", "const", "enum",  "type", "record",
+                                   "channel", "run",    "reach", "check", "equiv"};
   std::vector<std::string> elsewhere = {"states", "initial",  "terminal", "accepting", "listens",
                                         "state",  "parallel", "final",    "internal"};
   if (inMachine) here.swap(elsewhere);
@@ -229,9 +257,9 @@ void FileParser::unknownItem(bool inMachine) {
         fmt::format("{} must stand inside a machine", among(elsewhere) ? fmt::format("'{}'", word) : "a transition"),
         "put it in 'machine Name { ... }'");
   }
-  here.insert(here.end(), {"var", "events", "outputs", "def", "for", "fair", "strong"});
-  std::string hint = suggest(word, here);
-  if (word == "assert") hint = "write 'check'";
+  here.insert(here.end(), {"var", "events", "outputs", "def", "action", "init", "for", "fair", "strong"});
+  std::string hint = foreignHint(word);
+  if (hint.empty()) hint = suggest(word, here);
   if (hint.empty() && inMachine) hint = "a transition is written 'source + EVENT -> target'";
   in_.unexpected(inMachine ? "a declaration or a transition" : "a declaration", std::move(hint));
 }
@@ -260,22 +288,23 @@ Event FileParser::event() {
     in_.expect(Kind::RightBracket, "']'");
   }
   if (in_.accept(Kind::LeftParen) && !in_.accept(Kind::RightParen)) {
-    list([&] {
-      Name name = in_.name("an argument's name");
-      in_.expect(Kind::Colon, "':' and a type");
-      event.parameters.push_back({std::move(name), type()});
-    });
+    list([&] { event.parameters.push_back(typedName("an argument's name")); });
     in_.expect(Kind::RightParen, "')'");
   }
   return event;
 }
 
+std::vector<Name> FileParser::parameterNames(std::string_view owner) {
+  std::vector<Name> names;
+  if (!in_.accept(Kind::LeftParen) || in_.accept(Kind::RightParen)) return names;
+  list([&] { names.push_back(in_.name("a parameter's name")); });
+  if (!in_.accept(Kind::RightParen))
+    in_.unexpected("')'", in_.at(Kind::Colon) ? fmt::format("{} takes no types", owner) : "");
+  return names;
+}
+
 Definition FileParser::definition() {
-  Definition definition{in_.name("a name")};
-  if (in_.accept(Kind::LeftParen) && !in_.accept(Kind::RightParen)) {
-    list([&] { definition.parameters.push_back(in_.name("a parameter's name")); });
-    if (!in_.accept(Kind::RightParen)) in_.unexpected("')'", in_.at(Kind::Colon) ? "a 'def' takes no types" : "");
-  }
+  Definition definition{in_.name("a name"), parameterNames("a 'def'")};
   in_.expect(Kind::Is, "'='");
   definition.body = expressions_.expression();
   return definition;
@@ -293,48 +322,6 @@ Repetition FileParser::repetition(bool inMachine) {
     });
   }
   return repetition;
-}
-
-Type FileParser::type() {
-  const Cursor::Level level(in_);
-  const Place start = in_.place();
-  Type type;
-  if (atTypeInParentheses()) {
-    in_.advance();
-    type = this->type();
-    in_.expect(Kind::RightParen, "')'");
-  } else if (const Token next = in_.peek(); !in_.token().isName() || (extendsNumber(next) && in_.continues(next))) {
-    type.range = expressions_.range();
-  } else if (in_.acceptWord("bool")) {
-    type.kind = Type::Kind::Bool;
-  } else if (const bool real = in_.acceptWord("real"); real || in_.acceptWord("int")) {
-    type.kind = real ? Type::Kind::Real : Type::Kind::Int;
-    if (in_.accept(Kind::In)) type.range = expressions_.range();
-  } else {
-    type.kind = Type::Kind::Enum;
-    type.enumeration = in_.name("a type");
-  }
-  if (type.range && type.range->high->kind == ExprKind::Index) {
-    in_.abandon(in_.since(start), "an array of a range needs parentheses", "write '(low..high)[size]'");
-  }
-  for (int i = 0; in_.atOnLine(Kind::LeftBracket); ++i) {
-    type.dimensions.insert(type.dimensions.begin() + i, expressions_.bracketed());
-  }
-  type.place = in_.since(start);
-  return type;
-}
-
-/// Tells `(0..3)[4]` from `(N - 1)..N`.
-bool FileParser::atTypeInParentheses() const {
-  if (!in_.at(Kind::LeftParen)) return false;
-  Lexer ahead = in_.rest();
-  for (int open = 1; open > 0;) {
-    const Kind kind = ahead.next().kind;
-    if (kind == Kind::End || open > kMaxNesting) return true;
-    open += static_cast<int>(kind == Kind::LeftParen) - static_cast<int>(kind == Kind::RightParen);
-  }
-  const Token after = ahead.next();
-  return !extendsNumber(after) || !in_.continues(after);
 }
 
 void FileParser::labels(std::vector<Name>& names, std::string_view expected) {

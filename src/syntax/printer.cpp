@@ -25,28 +25,60 @@ std::string spellEvent(const Name& name) {
   return digits ? name.text : spell(name);
 }
 
+std::string spellParameter(const Parameter& each) { return spell(each.name) + ": " + print(each.type); }
+
+std::string spellHead(std::string_view keyword, const Name& name, const std::vector<Name>& parameters) {
+  return fmt::format("{} {}{}", keyword, spell(name),
+                     parameters.empty() ? "" : "(" + joined(parameters, ", ", spell) + ")");
+}
+
 std::string spellDeclaration(const Event& event) {
   std::string text = spellEvent(event.name);
   if (event.indices) text += "[" + print(*event.indices) + "]";
   if (event.parameters.empty()) return text;
-  const auto parameter = [](const Parameter& each) { return spell(each.name) + ": " + print(each.type); };
-  return text + "(" + joined(event.parameters, ", ", parameter) + ")";
+  return text + "(" + joined(event.parameters, ", ", spellParameter) + ")";
 }
 
-std::string spellTrigger(const Trigger& trigger) {
+std::string spellChannel(const Channel& channel) {
+  return fmt::format("channel {}{}: {}{}{}{}{} {{ {} }}", spell(channel.name),
+                     channel.indices ? "[" + print(*channel.indices) + "]" : "",
+                     kChannelKinds[static_cast<size_t>(channel.kind)],
+                     channel.capacity ? " " + print(Range{channel.capacity}) : "", channel.blocking ? " blocking" : "",
+                     channel.lossy ? " lossy" : "", channel.duplicating ? " duplicating" : "",
+                     joined(channel.messages, ", ", spellDeclaration));
+}
+
+/// `data.FRAME` needs no quotes where `data` is a channel.
+std::string spellEventOrMessage(const Name& name, std::span<const Channel> channels) {
+  for (const Channel& channel : channels) {
+    if (name.text.starts_with(channel.name.text + "."))
+      return spell(channel.name) + "." + spellEvent({name.text.substr(channel.name.text.size() + 1)});
+  }
+  return spellEvent(name);
+}
+
+std::string spellTrigger(const Trigger& trigger, std::span<const Channel> channels) {
   if (trigger.kind == Trigger::Kind::Else) return "else";
   if (trigger.kind == Trigger::Kind::Done) return "done";
   if (trigger.kind == Trigger::Kind::DoneOf) return "done " + spell(trigger.name);
   if (trigger.kind == Trigger::Kind::After) return "after " + spellEvent(trigger.name);
-  if (!trigger.index) return spellEvent(trigger.name);
+  std::string text = spellEventOrMessage(trigger.name, channels);
+  if (const auto& pattern = trigger.pattern) {
+    if (trigger.index) text += "[" + print(*trigger.index) + "]";
+    if (pattern->message) text += "." + spellEvent(*pattern->message);
+    const auto argument = [](const ExprPtr& each) { return print(*each); };
+    return pattern->arguments.empty() ? text : text + "(" + joined(pattern->arguments, ", ", argument) + ")";
+  }
+  if (!trigger.index) return text;
   const ExprKind kind = trigger.index->kind;
   const bool plainlyGuard = kind == ExprKind::Not || (kind >= ExprKind::And && kind <= ExprKind::GreaterEqual);
-  return fmt::format("{}{}[{}]", spellEvent(trigger.name), plainlyGuard ? " " : "", print(*trigger.index));
+  return fmt::format("{}{}[{}]", text, plainlyGuard ? " " : "", print(*trigger.index));
 }
 
 /// The parts of a transition that line up in a table: its sources, its events with the guard, and its target.
-std::array<std::string, 3> columnsOf(const Transition& transition) {
-  std::string middle = transition.triggers.empty() ? "" : " + " + joined(transition.triggers, ", ", spellTrigger);
+std::array<std::string, 3> columnsOf(const Transition& transition, std::span<const Channel> channels) {
+  const auto trigger = [&](const Trigger& each) { return spellTrigger(each, channels); };
+  std::string middle = transition.triggers.empty() ? "" : " + " + joined(transition.triggers, ", ", trigger);
   if (transition.eventless) middle = " + always";
   if (transition.guard) middle += " [" + print(*transition.guard) + "]";
   const char* arrow = transition.scope == Scope::Internal ? " -> within " : " -> ";
@@ -89,6 +121,13 @@ class Printer {
     for (const Enumeration& each : file.enumerations) {
       line(fmt::format("enum {} {{ {} }}", spell(each.name), joined(each.members, ", ", spell)));
     }
+    for (const TypeDeclaration& each : file.types) {
+      line(each.fields.empty()
+               ? fmt::format("type {} = {}", spell(each.name), print(each.type))
+               : fmt::format("record {} {{ {} }}", spell(each.name), joined(each.fields, ", ", spellParameter)));
+    }
+    channels_ = file.channels;
+    for (const Channel& each : file.channels) line(spellChannel(each));
     body(file.body);
     for (const Machine& each : file.machines) machine(each);
     gap();
@@ -189,7 +228,7 @@ class Printer {
     states(body.states);
     events(body.events);
     list("outputs", body.outputs, spell);
-    list("listens", body.listens, spellTrigger);
+    list("listens", body.listens, [](const Trigger& each) { return spellTrigger(each, {}); });
     list("initial", body.initial, spell);
     list("terminal", body.terminal, spell);
     list("accepting", body.accepting, spell);
@@ -197,9 +236,13 @@ class Printer {
       line(fmt::format("var {}: {}{}", spell(each.name), print(each.type),
                        each.initial ? " = " + print(*each.initial) : ""));
     }
-    for (const Definition& each : body.definitions) {
-      const std::string parameters = each.parameters.empty() ? "" : "(" + joined(each.parameters, ", ", spell) + ")";
-      line(fmt::format("def {}{} = {}", spell(each.name), parameters, print(*each.body)));
+    for (const Definition& each : body.definitions)
+      line(spellHead("def", each.name, each.parameters) + " = " + print(*each.body));
+    for (const Action& each : body.actions)
+      withBlock(spellHead("action", each.name, each.parameters) + (each.body.empty() ? " { }" : ""), each.body);
+    for (const ExprPtr& each : body.inits) {
+      const std::string text = print(*each);
+      line(text.starts_with('[') || text.starts_with('{') ? "init (" + text + ")" : "init " + text);
     }
     for (const Fairness& each : body.fairness) line((each.strong ? "strong fair " : "fair ") + print(*each.item));
     gap();
@@ -217,7 +260,7 @@ class Printer {
     };
     std::array<size_t, 2> widths{};
     forEach([&](const Transition& each) {
-      const auto columns = columnsOf(each);
+      const auto columns = columnsOf(each, channels_);
       for (size_t i = 0; i < widths.size(); ++i) {
         if (const size_t width = countCharacters(columns[i]); width <= kWidestColumn)
           widths[i] = std::max(widths[i], width);
@@ -225,13 +268,14 @@ class Printer {
     });
     std::string row;
     forEach([&](const Transition& each) {
-      const auto columns = columnsOf(each);
+      const auto columns = columnsOf(each, channels_);
       row.clear();
       for (size_t i = 0; i < widths.size(); ++i)
         row.append(columns[i]).append(widths[i] - std::min(widths[i], countCharacters(columns[i])), ' ');
       row += columns[2];
       row.erase(row.find_last_not_of(' ') + 1);
-      withBlock(row, each.action);
+      const bool isBare = each.triggers.empty() && !each.eventless && columns[2].empty() && each.action.empty();
+      withBlock(isBare ? row + " { }" : row, each.action);
     });
   }
 
@@ -277,6 +321,7 @@ class Printer {
   }
 
   std::string text_;
+  std::span<const Channel> channels_;
   size_t indent_ = 0;
   bool gap_ = false;
   bool doneIsShared_ = false;  // Whether a bare `done` may mean an event of the top level.

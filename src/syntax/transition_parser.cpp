@@ -31,7 +31,7 @@ void FileParser::addTransition(Body& body) {
   const Transition row = transition();
   if (!followsRow) table.stretches.push_back(row.place);
   table.stretches.back() = table.stretches.back().through(row.place);
-  const auto hasBrackets = [](const Trigger& trigger) { return trigger.index != nullptr; };
+  const auto hasBrackets = [](const Trigger& trigger) { return trigger.index || trigger.pattern; };
   if (row.guard || !row.action.empty() || std::any_of(row.triggers.begin(), row.triggers.end(), hasBrackets))
     ++table.rowsWithCode;
   ++table.rows;
@@ -63,7 +63,8 @@ Transition FileParser::transition() {
     if (in_.at(Kind::Colon)) in_.unexpected("the end of the line", "write 'source + EVENT -> target'");
   } else if (in_.at(Kind::Implies) || in_.at(Kind::Is) || in_.atOnLine(Kind::Minus)) {
     in_.unexpected("'->'", in_.at(Kind::Minus) ? "put a name that holds '-' in double quotes" : "");
-  } else if (transition.triggers.empty() && !transition.eventless) {
+  } else if (transition.triggers.empty() && !transition.eventless &&
+             !(transition.sources.empty() && (in_.at(Kind::LeftBrace) || in_.at(Kind::Slash)))) {
     in_.unexpected("'+' or '->'", "a transition with no event needs a target");
   }
   if (in_.accept(Kind::Slash)) list([&] { transition.outputs.push_back(in_.qualifiedLabel("an output")); });
@@ -79,10 +80,15 @@ Trigger FileParser::trigger() {
   if (acceptBeforeLabel("done")) return {in_.label("a state"), nullptr, Trigger::Kind::DoneOf};
   Trigger trigger{in_.qualifiedLabel("an event")};
   if (in_.at(Kind::LeftBracket) && in_.peek().kind != Kind::Else) trigger.index = expressions_.bracketed();
-  if (in_.atOnLine(Kind::LeftParen)) {
-    in_.abandon(in_.place(), "a transition does not list its event's arguments",
-                "its guard and action read them by their declared names");
+  Pattern pattern;
+  if (trigger.index && in_.accept(Kind::Dot)) pattern.message = in_.label("a message");
+  if (in_.atOnLine(Kind::LeftParen)) pattern.arguments = expressions_.arguments();
+  if (in_.atOnLine(Kind::Question) || in_.atOnLine(Kind::Not)) {
+    in_.unexpected("the end of the line",
+                   "receive with 'source + channel.MESSAGE', and send with '{ send channel.MESSAGE(1) }'");
   }
+  if (pattern.message || !pattern.arguments.empty())
+    trigger.pattern = std::make_shared<const Pattern>(std::move(pattern));
   return trigger;
 }
 
@@ -107,6 +113,18 @@ Statement FileParser::statement() {
   } else if (startsLabel(next) && in_.acceptWord("output")) {
     statement.kind = Statement::Kind::Output;
     statement.name = in_.label("an output");
+  } else if (acceptBeforeLabel("let")) {
+    statement.kind = Statement::Kind::Let;
+    statement.name = in_.name("a name");
+    if (!in_.accept(Kind::Is)) in_.unexpected("'='", fmt::format("write 'let {} = value'", statement.name.text));
+    statement.value = expressions_.expression();
+  } else if (acceptBeforeLabel("send")) {
+    statement.kind = Statement::Kind::Send;
+    statement.value = expressions_.postfix();
+  } else if (next.kind != Kind::Assign && next.kind != Kind::LeftBracket && next.kind != Kind::Dot &&
+             in_.acceptWord("assert")) {
+    statement.kind = Statement::Kind::Assert;
+    statement.value = expressions_.expression();
   } else if (acceptBeforeLabel("raise")) {
     statement.kind = Statement::Kind::Raise;
     statement.name = in_.label("an event");
@@ -136,6 +154,16 @@ void FileParser::assignment(Statement& statement) {
   if (!in_.token().isName()) in_.unexpected("a statement");
   statement.target = expressions_.postfix();
   if (!in_.accept(Kind::Assign)) {
+    const bool ends = in_.token().startsLine || in_.at(Kind::Semicolon) || in_.at(Kind::RightBrace);
+    if (const ExprKind kind = statement.target->kind; kind == ExprKind::Call || (kind == ExprKind::Name && ends)) {
+      statement.kind = Statement::Kind::Call;
+      statement.value = std::exchange(statement.target, nullptr);
+      return;
+    }
+    if (in_.at(Kind::Not)) in_.unexpected("':='", "write 'send channel.MESSAGE(1)'");
+    if (in_.at(Kind::Question))
+      in_.unexpected("':='", "receiving is a transition: 'source + channel.MESSAGE -> target'");
+    if (statement.target->text == "var" && in_.token().isName()) in_.unexpected("':='", "write 'let name = value'");
     const bool counts = in_.at(Kind::Plus) || in_.at(Kind::Minus);
     const std::string_view target = statement.target->place.text();
     in_.unexpected("':='", counts ? fmt::format("write '{0} := {0} {1} 1'", target, in_.token().text)

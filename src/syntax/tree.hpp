@@ -22,12 +22,15 @@ template <class T>
 using Few = absl::InlinedVector<T, 1>;
 
 struct Type {
-  enum class Kind : uint8_t { Bool, Int, Real, Enum };
+  /// An Enum is any type that is given by its name. A Symmetric one stands only as the whole of a `type`.
+  enum class Kind : uint8_t { Bool, Int, Real, Enum, Symmetric, Optional, Set, List };
   Kind kind = Kind::Int;
   std::optional<Range> range;       // `a..b` and `real in a..b`.
   Name enumeration;                 // For Kind::Enum.
-  std::vector<ExprPtr> dimensions;  // An array's sizes, outermost first.
+  std::vector<ExprPtr> dimensions;  // It is an array of the above: each is a size, a type or a Span, outermost first.
   Place place;
+  std::shared_ptr<const Type> element;  // `element?`, `set of element`, `list size of element`
+  ExprPtr size;                         // Of a List or a Symmetric.
 };
 
 struct Statement {
@@ -38,6 +41,10 @@ struct Statement {
     For,     // for name in range { body }
     Raise,   // raise name: queues an event within a statechart's run to completion
     Output,  // output name
+    Let,     // let name = value
+    Assert,  // assert value
+    Call,    // value, which is an action's name with any arguments
+    Send,    // send value
   };
   Kind kind = Kind::Assign;
   ExprPtr target;
@@ -49,6 +56,12 @@ struct Statement {
   Place place;
 };
 using Block = std::vector<Statement>;
+
+/// What may follow an event in a transition: `link[i].message(arguments)`.
+struct Pattern {
+  std::optional<Name> message;     // With no index before it, it is part of the trigger's name instead.
+  std::vector<ExprPtr> arguments;  // The name `_` is any value.
+};
 
 /// A timeout is the event `after.DELAY.STATE`, and a state's being done is the internal event `done.STATE`. Unless the
 /// priority is Tiers, Else stands in order among a state's other transitions and takes these and internal events too.
@@ -63,6 +76,7 @@ struct Trigger {
   Name name;
   ExprPtr index;  // The first brackets after an event: its index, or the guard if the event is declared with none.
   Kind kind = Kind::Event;
+  std::shared_ptr<const Pattern> pattern;  // Mostly null.
 };
 
 /// Where a statechart's transition starts exiting states.
@@ -120,6 +134,13 @@ struct Definition {
   ExprPtr body;
 };
 
+/// Named statements.
+struct Action {
+  Name name;
+  std::vector<Name> parameters;
+  Block body;
+};
+
 struct Fairness {
   ExprPtr item;  // An event or a machine, perhaps indexed or with a condition on its arguments.
   bool strong = false;
@@ -173,6 +194,8 @@ struct Body {
   std::vector<Event> events;
   std::vector<Name> outputs;
   std::vector<Definition> definitions;
+  std::vector<Action> actions;
+  std::vector<ExprPtr> inits;
   std::vector<Fairness> fairness;
   std::vector<Repetition> repetitions;
 
@@ -221,6 +244,27 @@ struct Enumeration {
   std::vector<Name> members;
 };
 
+/// `type name = type`, or with `fields`, a `record`.
+struct TypeDeclaration {
+  Name name;
+  Type type;
+  std::vector<Parameter> fields;
+};
+
+struct Channel {
+  enum class Kind : uint8_t { Fifo, Bag, Set, Sync };
+  Name name;
+  std::optional<Range> indices;
+  Kind kind = Kind::Fifo;
+  ExprPtr capacity;  // Of a fifo or a bag.
+  bool blocking = false;
+  bool lossy = false;
+  bool duplicating = false;
+  std::vector<Event> messages;
+};
+
+constexpr std::array<std::string_view, 4> kChannelKinds = {"fifo", "bag", "set", "sync"};
+
 struct Import {
   Name path;
   std::optional<Name> alias;
@@ -233,6 +277,8 @@ struct File {
   std::vector<Import> imports;
   std::vector<Constant> constants;
   std::vector<Enumeration> enumerations;
+  std::vector<TypeDeclaration> types;
+  std::vector<Channel> channels;
   Body body;
   std::vector<Machine> machines;
   std::vector<Query> queries;

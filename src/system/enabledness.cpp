@@ -15,6 +15,17 @@ Term someGuard(Terms& store, std::span<const Move> moves) {
   return store.any(guards);
 }
 
+/// Whether the part has a move that gives this signal of a rendezvous.
+Term hasMoveWith(const System& system, const Part& part, uint32_t signal) {
+  Part giving{part.machine, part.control};
+  for (Move move : part.moves) {
+    for (const Mark& mark : system.effects[move.effect].transitions) {
+      if (mark.index == signal) giving.moves.emplace_back(move).guard = move.guard && mark.when;
+    }
+  }
+  return hasMove(system, giving);
+}
+
 }  // namespace
 
 Term hasMove(const System& system, const Part& part) {
@@ -60,7 +71,9 @@ Term Enabledness::resolve(Term term) {
 Term Enabledness::someStep(Term condition) {
   Terms& store = *system_.terms;
   std::vector<Term> signals = leaves(condition, Role::Event);
-  for (const Term moves : leaves(condition, Role::Moves)) signals.push_back(moves);
+  for (const Role role : {Role::Moves, Role::Takes}) {
+    for (const Term signal : leaves(condition, role)) signals.push_back(signal);
+  }
   TermMap<Term> silence;
   for (const Term signal : signals) silence[signal] = store.boolean(false);
   const Term ofOtherActions = substitute(condition, silence);
@@ -72,9 +85,10 @@ Term Enabledness::someStep(Term condition) {
     for (const Term signal : signals) {
       if (signal.is(Role::Event) && signal.index() == action.event) heard[signal] = store.boolean(true);
       for (const Part& part : action.parts) {
-        if (!signal.is(Role::Moves) || signal.index() != part.machine) continue;
+        const bool isOfRendezvous = signal.is(Role::Takes);
+        if (!isOfRendezvous && (!signal.is(Role::Moves) || signal.index() != part.machine)) continue;
         Term& moves = heard.try_emplace(signal, store.boolean(false)).first->second;
-        moves = moves || hasMove(system_, part);
+        moves = moves || (isOfRendezvous ? hasMoveWith(system_, part, signal.index()) : hasMove(system_, part));
       }
     }
     Term wanted = ofOtherActions;

@@ -40,15 +40,25 @@ struct Fault {
   std::string message;
 };
 
+/// A `Transfer` that has happened.
+struct Transferred {
+  uint32_t message = 0;
+  uint32_t machine = 0;
+  bool isSend = false;
+  bool isVoid = false;
+  std::vector<Number> values;
+};
+
 struct Step {
   std::vector<Firing> firings;        // The visible one, then the internal ones.
   uint32_t event = 0;                 // kNone if it is silent.
   std::vector<uint32_t> machines;     // Those that take part.
   std::vector<uint32_t> transitions;  // In the order taken.
-  std::vector<uint32_t> entries;      // The signals of the statecharts' states that it enters.
+  std::vector<uint32_t> entries;      // The signals of the states that it enters, and of its messages.
   std::vector<uint32_t> outputs;      // In the order given, each once.
   State after;                        // Meaningless if it faults.
   std::optional<Fault> fault;
+  std::vector<Transferred> transfers;  // In order.
 };
 
 struct Execution {

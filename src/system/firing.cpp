@@ -100,6 +100,11 @@ void fire(const System& system, const Firing& firing, Step& step) {
     for (const Mark& mark : effect.outputs) {
       if (value(mark.when).isTrue()) addOnce(step.outputs, mark.index);
     }
+    for (const Transfer& each : effect.transfers) {
+      if (!value(each.when).isTrue()) continue;
+      step.transfers.push_back({each.message, each.machine, each.isSend, value(each.isVoid).isTrue()});
+      for (const Term scalar : each.values) step.transfers.back().values.push_back(value(scalar));
+    }
     for (const Hazard& hazard : effect.hazards) {
       if (step.fault || !value(hazard.when).isTrue()) continue;
       step.fault = faultOf(hazard, hazard.value.isNull() ? "" : value(hazard.value).toString());
@@ -114,7 +119,7 @@ void fire(const System& system, const Firing& firing, Step& step) {
     if (move.target != kNone) writes.emplace_back(part.control, move.target);
   }
   if (contested && !step.fault) {
-    step.fault = Fault{{}, fmt::format("two machines assign '{}' in one step", system.variables[*contested].name)};
+    step.fault = Fault{{}, clashOver(system.variables[*contested])};
   }
   if (step.fault) return;
   for (auto& [variable, number] : writes) step.after[variable] = std::move(number);

@@ -311,6 +311,13 @@ std::optional<Goal> strandedGoal(Tableau& tableau, const Formula& claim) {
   return Goal{StrandedGoal{premise, target}};
 }
 
+/// A condition that holds again and again just if the item is due. Its latch remembers an offer until there is room.
+Term watchOffers(const Fairness& item, std::vector<Latch>& latches) {
+  const Term wasOffered = item.step.store().leaf(Role::Latch, latches.size());
+  latches.push_back({false, item.offered || (wasOffered && !item.hasRoom)});
+  return wasOffered && item.hasRoom;
+}
+
 }  // namespace
 
 Formula never(Formula condition) {
@@ -340,7 +347,10 @@ Goal counterexampleGoal(const System& system, Enabledness& enabledness, const Fo
     // Where every lasso has a refuting prefix, the lasso still matters under a bound, for it may be the shorter.
     trace.lassos = whole.mayHoldForEver || bound;
     for (const Fairness& item : system.fairness) {
-      if (trace.lassos) trace.fairness.push_back({item.step, enabledness.resolve(enabled(item.step)), item.strong});
+      if (!trace.lassos) break;
+      const Term isDue =
+          item.offered.isNull() ? enabledness.resolve(enabled(item.step)) : watchOffers(item, tableau.latches);
+      trace.fairness.push_back({item.step, isDue, item.strong});
     }
     goal.what = std::move(trace);
   }

@@ -166,7 +166,8 @@ bool isStart(const System& system, const State& state) {
     const auto& listed = variable.initial;
     return listed.empty() ? isValueOf(variable.term, value) : std::count(listed.begin(), listed.end(), value) > 0;
   };
-  return std::equal(system.variables.begin(), system.variables.end(), state.begin(), state.end(), allows);
+  return std::equal(system.variables.begin(), system.variables.end(), state.begin(), state.end(), allows) &&
+         (system.start.isNull() || evaluate(system.start, state).isTrue());
 }
 
 }  // namespace
@@ -229,6 +230,7 @@ std::optional<Execution> execute(const System& system, const Path& path) {
 }
 
 std::vector<State> initialStates(const System& system, Wide wide) {
+  const std::vector<Term> tests = startTests(system);
   std::vector<State> starts(1);
   for (const Variable& variable : system.variables) {
     std::vector<Number> values = variable.initial;
@@ -243,6 +245,12 @@ std::vector<State> initialStates(const System& system, Wide wide) {
       starts.push_back(starts[i % count]);
     }
     for (size_t i = 0; i < starts.size(); ++i) starts[i].push_back(values[i / count]);
+    if (const Term test = tests[variable.term.index()]; !test.isNull())
+      std::erase_if(starts, [&](const State& start) { return !evaluate(test, start).isTrue(); });
+  }
+  if (starts.empty()) {
+    if (system.someStart.empty()) throw Undecided("none of the initial values that were tried satisfy 'init'");
+    starts.push_back(system.someStart);
   }
   if (system.unsettled.isFalse()) return starts;
 

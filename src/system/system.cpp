@@ -53,6 +53,23 @@ std::span<const Move> Part::movesFrom(uint32_t source) const {
   return {first, std::partition_point(first, moves.end(), [&](const Move& m) { return m.source == source; })};
 }
 
+void startOnlyAt(System& system, std::span<const Number> state) {
+  for (size_t i = 0; i < state.size(); ++i) system.variables[i].initial = {state[i]};
+  system.start = {};
+  system.symmetries.clear();
+}
+
+std::vector<Term> startTests(const System& system) {
+  std::vector<Term> tests(system.variables.size());
+  if (system.start.isNull()) return tests;
+  for (const Term part : split(Op::And, system.start)) {
+    const std::vector<Term> read = leaves(part, Role::State);
+    Term& test = tests[read.empty() ? 0 : read.back().index()];
+    test = test.isNull() ? part : test && part;
+  }
+  return tests;
+}
+
 bool mayFault(const System& system) {
   const auto hasHazard = [](const Effect& effect) { return !effect.hazards.empty(); };
   const auto isContested = [&](const Action& action) { return !contestedVariables(system, action).empty(); };
@@ -78,10 +95,13 @@ std::vector<uint32_t> contestedVariables(const System& system, const Action& act
   return contested;
 }
 
+std::string clashOver(const Variable& variable) { return "two machines assign '" + variable.name + "' in one step"; }
+
 std::vector<bool> relevantVariables(const System& system, std::span<const Term> observed) {
   Readers readers(system.variables.size());
   for (const Term term : observed) readers.add(term);
   readers.add(system.unsettled);
+  if (!system.start.isNull()) readers.add(system.start);
   for (const Action& action : system.actions) {
     for (const uint32_t variable : contestedVariables(system, action)) readers.mark(variable);
     for (const Part& part : action.parts) {

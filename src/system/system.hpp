@@ -47,13 +47,25 @@ struct Mark {
   bool isEntry() const { return index >= model::kFirstEntry; }
 };
 
+/// A message that is sent or received if `when` holds. It is for traces: what that does is among the assignments.
+struct Transfer {
+  uint32_t message = 0;
+  uint32_t machine = 0;
+  bool isSend = false;
+  Term when;
+  Term isVoid;  // The channel stays as it was: a send loses its message, or a receive leaves it in place.
+  std::vector<Term> values;
+};
+
 /// Every term reads the state before the firing, the action's arguments and `choices`.
 struct Effect {
   std::vector<Term> choices;            // Input leaves that no other part of the same action uses.
   std::vector<Assignment> assignments;  // At most one for each variable, and none for the part's own control variable.
   std::vector<Hazard> hazards;          // In the order of evaluation: the first that holds is the one to report.
   std::vector<Mark> outputs;
-  std::vector<Mark> transitions;  // Those taken besides the move's own, and the statecharts' states that are entered.
+  /// Those taken besides the move's own, and the signals of states that are entered and of messages.
+  std::vector<Mark> transitions;
+  std::vector<Transfer> transfers;
 };
 
 /// One way for a machine to take an action. It is plain data, so a large table costs no terms.
@@ -86,6 +98,28 @@ struct Action {
 struct Fairness {
   Term step;  // Whether a step is this item's.
   bool strong = false;
+  /// If these are not null, they stand in for the step's being enabled: it is due if steps where `offered` holds, and
+  /// states where `hasRoom` does, both come again and again.
+  Term offered;
+  Term hasRoom;
+};
+
+/// A type whose values are interchangeable. Permuting them maps starts to starts, steps to steps and faults to faults,
+/// and leaves every formula of the language as it is. A goal about one transition, event or variable need not be so.
+struct Symmetry {
+  uint32_t size = 0;
+  std::vector<uint32_t> holders;  // The variables whose values are of the type. One outside 0..size-1 never changes.
+  /// When the values k and k + 1 trade places, `swaps[k][v]` is the variable that takes what v held.
+  std::vector<std::vector<uint32_t>> swaps;
+};
+
+/// Consecutive variables that store a channel or a set, as model/data/layout.hpp lays them out.
+struct Collection {
+  enum class Kind : uint8_t { Fifo, Bag, Set };
+  Kind kind = Kind::Set;
+  uint32_t first = 0;
+  uint32_t count = 0;
+  bool isChannel = false;
 };
 
 struct System {
@@ -105,13 +139,29 @@ struct System {
   uint32_t settlesWithin = 0;      // No step has more internal firings than this; kNone where no bound is known.
   std::vector<Mark> startEntries;  // The statecharts' states that the initial values enter, where no firing does.
   Place settlingPlace;             // Where to report a step that never settles.
+
+  /// If not null, only those initial values are a start that satisfy this. It reads no variable that has just one.
+  Term start;
+  std::vector<Number> someStart;  // Initial values that satisfy `start`, where they have been found.
+  std::vector<Symmetry> symmetries;
+  std::vector<Collection> collections;
 };
+
+/// Makes `state` the only start.
+void startOnlyAt(System& system, std::span<const Number> state);
+
+/// For each variable, the conjuncts of `start` that read it and no later one, or null. With these, a listing of the
+/// starts can drop a choice of values before it is complete.
+std::vector<Term> startTests(const System& system);
 
 /// Whether a step may fault, as far as is plain without search.
 bool mayFault(const System& system);
 
 /// The variables that more than one part of the action may assign.
 std::vector<uint32_t> contestedVariables(const System& system, const Action& action);
+
+/// The message of the fault in which two of them do.
+std::string clashOver(const Variable& variable);
 
 /// For each variable, whether it can influence a guard, a hazard, settling or one of `observed`. The others can be left
 /// out of a search with no change to which steps there are, but a lasso must close on them too.

@@ -21,17 +21,27 @@ class Renamer {
   void visit(Body& body) const {
     for (Variable& variable : body.variables) visit(variable.initial);
     for (Definition& definition : body.definitions) visit(definition.body);
+    for (Action& action : body.actions) visit(action.body);
+    for (ExprPtr& init : body.inits) visit(init);
     for (Fairness& fairness : body.fairness) visit(fairness.item, true);
     for (Repetition& repetition : body.repetitions) visit(repetition.body);
     for (State& state : body.states) visit(state);
     for (Transition& transition : body.transitions) {
-      for (Trigger& trigger : transition.triggers) visit(trigger.index);
+      for (Trigger& trigger : transition.triggers) visit(trigger);
       visit(transition.guard);
       visit(transition.action);
     }
   }
 
  private:
+  void visit(Trigger& trigger) const {
+    visit(trigger.index);
+    if (!trigger.pattern) return;
+    Pattern pattern = *trigger.pattern;
+    for (ExprPtr& argument : pattern.arguments) visit(argument);
+    trigger.pattern = std::make_shared<const Pattern>(std::move(pattern));
+  }
+
   void visit(State& state) const {
     for (State& child : state.children) visit(child);
     for (Block* block : {&state.initialAction, &state.entry, &state.exit}) visit(*block);
@@ -148,6 +158,10 @@ void mergeDeclarations(File& file, File& into) {
       into.enumerations.push_back(std::move(enumeration));
     }
   }
+  append(file.types, into.types);
+  append(file.channels, into.channels);
+  append(file.body.actions, into.body.actions);
+  append(file.body.inits, into.body.inits);
   append(file.body.variables, into.body.variables);
   append(file.body.events, into.body.events);
   append(file.body.outputs, into.body.outputs);

@@ -6,10 +6,8 @@
 #include <deque>
 #include <map>
 
-#include "lower/chart/free_choices.hpp"
 #include "lower/chart/hidden.hpp"
 #include "lower/chart/parts.hpp"
-#include "lower/chart/safe_start.hpp"
 #include "system/enabledness.hpp"
 
 namespace fsmcheck::chart {
@@ -27,7 +25,7 @@ bool foldStarts(const std::vector<std::vector<Effect>>& starts, System& system) 
   }
   std::map<uint32_t, Number> values;
   for (const std::vector<Effect>& ways : starts) {
-    if (ways.size() > 1) return false;
+    if (ways.size() > 1 || !ways.front().transfers.empty()) return false;
     for (const Hazard& hazard : ways.front().hazards) {
       if (!substitute(hazard.when, initial).isFalse()) return false;
     }
@@ -35,6 +33,8 @@ bool foldStarts(const std::vector<std::vector<Effect>>& starts, System& system) 
       const Term when = substitute(assignment.when, initial);
       const Term value = substitute(assignment.value, initial);
       if (when.isFalse()) continue;
+      // The condition on starts is about the value that this would replace.
+      if (!system.start.isNull() && system.variables[assignment.variable].initial.size() != 1) return false;
       if (!when.isTrue() || !value.isConstant() || !values.emplace(assignment.variable, value.value()).second) {
         return false;
       }
@@ -149,8 +149,6 @@ void addCharts(const model::Model& model, System& system) {
     }
     addSettling(model, charts, withStart, system);
   }
-  addFreeChoices(model, system);
-  requireSafeStart(system);
 }
 
 }  // namespace fsmcheck::chart

@@ -1,4 +1,4 @@
-// Adds a model's statecharts and free choices to the system that its flat machines make.
+// Adds a model's statecharts to the system that its flat machines make.
 #pragma once
 
 #include "model/model.hpp"
@@ -6,7 +6,6 @@
 
 namespace fsmcheck::chart {
 
-/// Throws InputError unless settling a start is sure not to fault.
 void addCharts(const model::Model& model, System& system);
 
 }  // namespace fsmcheck::chart

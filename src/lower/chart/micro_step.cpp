@@ -19,9 +19,19 @@ class MicroStep {
         chart_(focus.chart()),
         memories_(memories),
         terms_(focus.terms()),
-        builder_(focus.model(), inputCount, terms_.boolean(true)) {
+        builder_(focus.model(), &focus.machine() - focus.model().machines.data(), inputCount, terms_.boolean(true)) {
     outcome_.finished = terms_.boolean(false);
     builder_.readStatesWith([this](uint32_t state) { return isActiveNow(state); });
+  }
+
+  /// The transitions have one event, so their message is received once.
+  void communicate(std::span<const Taken> taken) {
+    const model::Model& model = focus_.model();
+    for (const Taken& each : taken) {
+      const model::Behaviour& behaviour = model.behaviours[model.transitions[each.transition].behaviour];
+      if (behaviour.receives != kNone && &each == taken.data()) builder_.run(model.events[behaviour.receives].receipt);
+      run(behaviour.offer, each.when);
+    }
   }
 
   void exit(std::span<const Exit> exits) {
@@ -83,7 +93,7 @@ class MicroStep {
     stopIfFinished();
     for (Mark& raised : builder_.raised()) outcome_.raised.push_back({raised.index, focus_.simplify(raised.when)});
     Effect& effect = outcome_.effect = std::move(builder_).finish();
-    effect.transitions = std::move(entries_);
+    effect.transitions.insert(effect.transitions.end(), entries_.begin(), entries_.end());
     std::vector<Term> changes;
     for (Assignment& each : effect.assignments) {
       each = {each.variable, focus_.simplify(each.value), focus_.simplify(each.when)};
@@ -224,6 +234,7 @@ Outcome takeTransitions(const Focus& focus, const Memories& memories, std::span<
   MicroStep step(focus, memories, inputCount);
   std::vector<Exit> exits;
   for (const Taken& each : taken) exits.insert(exits.end(), each.exits.begin(), each.exits.end());
+  step.communicate(taken);
   step.exit(exits);
   for (const auto& [transition, when] : actions) step.act(transition, when);
 

@@ -93,7 +93,10 @@ std::vector<Part> ChartParts::forEvent(uint32_t event) {
   if (const auto timeout = chart_.timeouts.find(event); timeout != chart_.timeouts.end()) {
     allowed = allowed && model::isActive(model_, machine_, timeout->second);
   }
-  std::vector<Drafts> apart = draftRegionsApart(contenders, allowed);
+  const model::Event& declared = model_.events[event];
+  if (!declared.possible.isNull()) allowed = allowed && declared.possible;
+  std::vector<Drafts> apart;
+  if (declared.message == kNone) apart = draftRegionsApart(contenders, allowed);
   if (apart.empty()) apart.push_back(draftFirstMicroStep(contenders, allowed));
   std::vector<Part> parts;
   parts.reserve(apart.size());
@@ -253,7 +256,7 @@ Part ChartParts::toPart(Drafts drafts) {
     } else if (slot != kNone && draft.source != kNone) {
       move.guard = equal(model_.slots[slot].term, Number(draft.source)) && draft.guard;
     }
-    const bool isEmpty = termsOf(draft.effect).empty();
+    const bool isEmpty = termsOf(draft.effect).empty() && draft.effect.transfers.empty();
     move.effect = isEmpty && noEffect != kNone ? noEffect : addEffect(system_, std::move(draft.effect));
     if (isEmpty) noEffect = move.effect;
     part.moves.push_back(move);

@@ -46,6 +46,11 @@ class Explorer {
       if (!listed.empty()) start.path = start.path && terms_.any(listed);
       start.values.push_back(value);
     }
+    if (!system_.start.isNull()) {
+      TermMap<Term> values;
+      for (const Variable& variable : system_.variables) values[variable.term] = start.values[variable.term.index()];
+      start.path = start.path && substitute(system_.start, values);
+    }
     pending_.push_back(&points_.emplace_back(std::move(start)));
     while (!pending_.empty()) {
       Point& point = *pending_.back();

@@ -91,18 +91,23 @@ class Selector {
     Term enabled = false_;
     for (const uint32_t transition : transitions) {
       const model::Behaviour& behaviour = behaviourOf(transition);
-      if (behaviour.isElse) {
-        otherwise.push_back(transition);
-        continue;
-      }
       for (Hazard hazard : behaviour.guard.hazards) {
         hazard.when = reached && (inOrder ? !enabled : !false_) && focus_.simplify(hazard.when);
         if (!hazard.when.isFalse()) selection_.hazards.push_back(std::move(hazard));
       }
+      if (behaviour.isElse) {
+        otherwise.push_back(transition);
+        continue;
+      }
       guarded.push_back({transition, focus_.simplify(behaviour.guard.term)});
       enabled = enabled || guarded.back().when;
     }
-    for (const uint32_t transition : otherwise) guarded.push_back({transition, !enabled});
+    const Term noOther = !enabled;
+    for (const uint32_t transition : otherwise) {
+      const Term guard = focus_.simplify(behaviourOf(transition).guard.term);
+      guarded.push_back({transition, noOther && guard});
+      enabled = enabled || guard;
+    }
 
     Term open = reached;
     for (size_t i = 0; i < guarded.size(); ++i) {
@@ -111,7 +116,7 @@ class Selector {
       if (const Term when = open && picked; !when.isFalse()) selection_.taken.push_back({guarded[i].index, when, {}});
       if (inOrder || selection_.together) open = open && !picked;
     }
-    return otherwise.empty() ? enabled : !false_;
+    return enabled;
   }
 
   /// A free choice between an enabled transition and those after it. One state of a region chooses at a time, so they

@@ -184,6 +184,7 @@ class BackwardProver : public Engine {
   bool suits(const Goal& goal) const override {
     const auto* reach = std::get_if<ReachGoal>(&goal.what);
     if (!reach || !reach->step.isFalse() || !goal.latches.empty() || !system_.unsettled.isFalse()) return false;
+    if (!system_.start.isNull()) return false;
     const std::vector<bool> relevant = relevantVariables(system_, termsOf(goal));
     for (size_t i = 0; i < relevant.size(); ++i) {
       if (relevant[i] && !countValues(system_.variables[i].term, Boxes::kMostValues)) return false;

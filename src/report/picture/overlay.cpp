@@ -25,11 +25,13 @@ Colours coloursOf(Tone tone) {
 std::vector<std::vector<uint32_t>> activeStates(const Diagram& diagram, const Trace& trace) {
   std::vector<std::vector<uint32_t>> active(trace.states.size());
   uint32_t next = 0;
-  for (size_t column = 0; column < diagram.machines.size(); ++column) {
-    const uint32_t machine = diagram.machines[column];
+  size_t column = 0;
+  for (const uint32_t machine : diagram.machines) {
     std::map<std::string_view, uint32_t> named;
     for (; next < machine; ++next) named[diagram.states[next].name] = next;
     ++next;
+    // A machine that declares no states has no column.
+    if (column == trace.columns.size() || trace.columns[column].name != diagram.states[machine].name) continue;
     for (size_t position = 0; position < active.size(); ++position) {
       const Value& value = trace.states[position][column];
       for (const Value& leaf : value.items.empty() ? std::span(&value, 1) : std::span(value.items)) {
@@ -37,6 +39,7 @@ std::vector<std::vector<uint32_t>> activeStates(const Diagram& diagram, const Tr
           active[position].push_back(state);
       }
     }
+    ++column;
   }
   for (std::vector<uint32_t>& states : active) {
     std::sort(states.begin(), states.end());

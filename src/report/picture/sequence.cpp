@@ -137,10 +137,15 @@ std::string mermaidRow(const Sequence::Row& row, size_t number) {
 
 Sequence::Sequence(const Trace& trace, const std::string& title) : caption(printable(title)), loop(trace.loop) {
   std::map<std::string, size_t> laneOf;
-  const auto stateOf = [&](size_t position, size_t lane) { return printable(valueText(trace.states[position][lane])); };
-  for (size_t lane = 0; lane < trace.columns.size() && trace.columns[lane].isMachine; ++lane) {
-    laneOf[trace.columns[lane].name] = lane;
-    lanes.push_back({printable(trace.columns[lane].name), stateOf(0, lane)});
+  std::map<std::string, size_t> columnOf;
+  for (size_t i = 0; i < trace.columns.size() && trace.columns[i].isMachine; ++i) columnOf[trace.columns[i].name] = i;
+  const auto stateOf = [&](size_t position, size_t lane) {
+    const auto column = columnOf.find(trace.machines[lane]);
+    return column == columnOf.end() ? "" : printable(valueText(trace.states[position][column->second]));
+  };
+  for (size_t lane = 0; lane < trace.machines.size(); ++lane) {
+    laneOf[trace.machines[lane]] = lane;
+    lanes.push_back({printable(trace.machines[lane]), stateOf(0, lane)});
   }
   for (size_t index = 0; index < trace.steps.size(); ++index) {
     const TraceStep& step = trace.steps[index];
@@ -149,7 +154,7 @@ Sequence::Sequence(const Trace& trace, const std::string& title) : caption(print
     std::set<size_t> moving;
     for (const TakenTransition& taken : step.by) moving.insert(laneOf.at(taken.machine));
     for (const size_t lane : moving) {
-      const bool stays = row.faults || trace.states[index][lane] == trace.states[index + 1][lane];
+      const bool stays = row.faults || stateOf(index, lane) == stateOf(index + 1, lane);
       row.participants.push_back({lane, stays ? "" : stateOf(index + 1, lane)});
     }
   }

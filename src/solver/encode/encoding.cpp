@@ -90,6 +90,7 @@ void Encoding::encodeStart(const Budget& budget) {
     const Form form = layout()[variable.term.index()];
     unsettledStart_.push_back(form == Form::Absent ? Symbolic() : anyInitial(variable, form, builder_.start));
   }
+  if (!system_.start.isNull()) builder_.start.require(holdsIn(unsettledStart_, system_.start));
   start_ = {{}, unsettledStart_, builder_.store().boolean(false), unsettled(unsettledStart_)};
   const auto mayGoOn = [&] {
     const std::unique_ptr<Solver> solver = makeLightSolver(preferredSolver(system_, layout()), budget);
@@ -153,9 +154,9 @@ void Encoding::settleOnce(Cascade& cascade, Choices& choices, const std::string&
   cascade.unsettled = !cascade.faults && unsettled(cascade.after);
 }
 
-Term Encoding::unsettled(const SymbolicState& state) {
+Term Encoding::holdsIn(const SymbolicState& state, Term condition) {
   return Lifter(
-      builder_.store(), [&](Term leaf) { return state[leaf.index()]; }, pulse_)(system_.unsettled);
+      builder_.store(), [&](Term leaf) { return state[leaf.index()]; }, pulse_)(condition);
 }
 
 void Encoding::closeRegisters() {

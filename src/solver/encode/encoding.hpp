@@ -63,7 +63,8 @@ class Encoding {
   void closeRegisters();
   /// Gives what each step must do to keep the promises.
   Term encodeTraceGoal(const TraceGoal& goal, bool faults);
-  Term unsettled(const SymbolicState& state);
+  Term holdsIn(const SymbolicState& state, Term condition);
+  Term unsettled(const SymbolicState& state) { return holdsIn(state, system_.unsettled); }
   void settleOnce(Cascade& cascade, Choices& choices, const std::string& prefix);
   Symbolic valueOf(Term leaf);
 

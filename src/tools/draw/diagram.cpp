@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include "check/loaded_spec.hpp"
+#include "model/atoms.hpp"
 #include "model/chart.hpp"
 #include "syntax/printer.hpp"
 
@@ -92,7 +93,7 @@ std::string eventOf(const model::Model& model, uint32_t index) {
       return "after " + name.substr(prefix.size(), name.size() - prefix.size() - suffix.size());
   }
   std::vector<std::string> parameters;
-  for (const model::Parameter& parameter : event.parameters) parameters.push_back(parameter.name);
+  for (const model::Field& argument : model::argumentsOf(event)) parameters.push_back(argument.name);
   return parameters.empty() ? name : fmt::format("{}({})", name, fmt::join(parameters, ", "));
 }
 

@@ -23,7 +23,8 @@ class Twins {
     return alphabet_.eventOfAction[0] == alphabet_.eventOfAction[1] &&
            std::all_of(alphabet_.events.begin(), alphabet_.events.end(), isReadAlike) &&
            same(a.variables, b.variables) && same(a.actions, b.actions) && same(a.effects, b.effects) &&
-           same(a.unsettled, b.unsettled) && same(alphabet_.accepting[0], alphabet_.accepting[1]) &&
+           same(a.unsettled, b.unsettled) && same(a.start, b.start) &&
+           same(alphabet_.accepting[0], alphabet_.accepting[1]) &&
            same(first->model.freeChoices, second->model.freeChoices);
   }
 
@@ -34,6 +35,7 @@ class Twins {
   }
 
   bool same(Term a, Term b) {
+    if (a.isNull() || b.isNull()) return a.isNull() == b.isNull();
     if (a.isConstant() && b.isConstant()) return a.value() == b.value();
     const auto keep = [](Term) { return Term(); };
     return rewrite(a, store_, keep, copies_) == rewrite(b, store_, keep, copies_);

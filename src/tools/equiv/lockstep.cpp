@@ -188,8 +188,10 @@ std::vector<Assignment> Lockstep::shareStart() {
   absl::flat_hash_map<std::string, Term> free;
   for (size_t side = 0; side < 2; ++side) {
     const ChoiceNames names(*alphabet_.specs[side]);
-    for (const Variable& own : alphabet_.specs[side]->system.variables) {
-      if (!own.initial.empty()) continue;
+    const System& system = alphabet_.specs[side]->system;
+    const std::vector<Term> bound = system.start.isNull() ? std::vector<Term>() : leaves(system.start, Role::State);
+    for (const Variable& own : system.variables) {
+      if (!own.initial.empty() || std::count(bound.begin(), bound.end(), own.term) > 0) continue;
       Variable& copy = product_.variables[offsets_[side].value().variable + own.term.index()];
       if (side == 0) {
         free[names.ofStart(own)] = copy.term;

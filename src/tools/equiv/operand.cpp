@@ -58,6 +58,8 @@ class Copier {
     product_.inputCount += own_.inputCount;
     for (const Variable& each : own_.variables)
       product_.variables.push_back({each.name, copy(each.term), each.initial});
+    if (const Term start = copy(own_.start); !start.isNull())
+      product_.start = product_.start.isNull() ? start : product_.start && start;
     for (const Effect& effect : own_.effects) product_.effects.push_back(copy(effect));
     lockstep_.addSide(side_, {firstVariable_, firstInput_, firstEffect_});
 

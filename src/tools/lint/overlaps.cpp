@@ -109,7 +109,7 @@ class Overlaps {
       const auto isControl = [&](const model::Machine& machine) { return machine.control == leaf.index(); };
       const auto machine = std::find_if(model.machines.begin(), model.machines.end(), isControl);
       if (machine == model.machines.end()) {
-        add(model.slots[leaf.index()].name, leaf, model.slots[leaf.index()].labels);
+        add(model.slots[leaf.index()].name, leaf, model.slots[leaf.index()].labels());
       } else {
         const Number& state = witness.state(witness.steps.size() - 1)[leaf.index()];
         values.push_back(fmt::format("{} = {}", machine->name, machine->states[state.small()].name));

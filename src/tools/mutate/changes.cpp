@@ -90,6 +90,7 @@ class Changes {
       changeTarget(transition);
       changeAssignments(transition.action);
     }
+    for (syntax::Action& action : body.actions) changeAssignments(action.body);
     for (syntax::Repetition& repetition : body.repetitions) visit(repetition.body);
   }
 
@@ -136,7 +137,8 @@ class Changes {
 
   void changeAssignments(syntax::Block& block) {
     for (syntax::Statement& statement : block) {
-      if (statement.kind != syntax::Statement::Kind::Assign && statement.kind != syntax::Statement::Kind::Choose) {
+      if (statement.kind != syntax::Statement::Kind::Assign && statement.kind != syntax::Statement::Kind::Choose &&
+          statement.kind != syntax::Statement::Kind::Send) {
         changeAssignments(statement.body);
         changeAssignments(statement.otherwise);
         continue;

@@ -102,8 +102,9 @@ class CsvReader {
       Heading heading{Use::None, std::string(cell)};
       for (const model::Event& event : judge_.spec().model.events) {
         for (const model::Parameter& parameter : event.parameters) {
-          const bool isNearer = parameter.name == cell || heading.use == Use::None;
-          if (isNearer && sameLetters(parameter.name, cell)) heading = {Use::Parameter, parameter.name};
+          const bool isNearer = parameter.argument->name == cell || heading.use == Use::None;
+          if (isNearer && sameLetters(parameter.argument->name, cell))
+            heading = {Use::Parameter, parameter.argument->name};
         }
       }
       if (heading.use == Use::None && (sameLetters(cell, "outputs") || sameLetters(cell, "output"))) {

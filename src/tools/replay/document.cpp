@@ -132,7 +132,8 @@ class DocumentReader {
     if (position >= states.size()) return nullptr;
     state_.clear();
     forEachMember(states[position], strings_, [&](std::string_view key, std::string_view value) {
-      if (key != "#meta" && !key.starts_with("mbt::")) flatten(value, state_.emplace_back(Column{itfName(key)}).values);
+      if (key == "#meta" || key.starts_with("mbt::")) return;
+      flatten(value, state_.emplace_back(Column{itfName(key), writtenValue(value, strings_)}).values);
     });
     return &state_;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/replay/json_text.hpp"
+#include "tools/replay/json_values.hpp"
 #include "tools/replay/judge.hpp"
 #include "tools/replay/lines.hpp"
 

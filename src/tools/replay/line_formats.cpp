@@ -6,51 +6,21 @@
 namespace fsmcheck::logs {
 namespace {
 
-/// How ITF writes a value of a sum type, such as Quint's `Some(2)`.
-struct Variant {
-  std::string_view tag;
-  std::string_view value;
-};
-
-Variant variantOf(std::string_view value, Unescaped& strings) {
-  Variant variant;
-  if (!value.starts_with('{')) return variant;
-  forEachMember(value, strings, [&](std::string_view key, std::string_view inner) {
-    if (key == "tag") variant.tag = textOf(inner, strings);
-    if (key == "value") variant.value = inner;
-  });
-  return variant;
-}
-
-/// ITF writes an integer as `{"#bigint": "12"}`, and a member of an enum as a variant that holds the empty tuple.
-std::string_view scalarOf(std::string_view value, Unescaped& strings) {
-  if (!value.starts_with('{')) return textOf(value, strings);
-  if (const Variant variant = variantOf(value, strings); !variant.tag.empty()) {
-    const bool isBare =
-        variant.value.find("#tup") != std::string_view::npos && variant.value.find(',') == std::string_view::npos;
-    return isBare ? variant.tag : value;
-  }
-  forEachMember(std::string_view(value), strings, [&](std::string_view key, std::string_view inner) {
-    if (key == "#bigint") value = inner;
-  });
-  return textOf(value, strings);
-}
-
 /// Quint lists the picks of all its actions in each step, as `Some` or `None`. Those that it made need not all be
 /// arguments of the action that it then took.
 void readPicks(std::string_view picks, Unescaped& strings, Record& record) {
   forEachMember(picks, strings, [&](std::string_view name, std::string_view pick) {
     if (const Variant option = variantOf(pick, strings); option.tag == "Some") {
-      record.others.push_back({name, scalarOf(option.value, strings)});
+      record.others.push_back({name, writtenValue(option.value, strings)});
     } else if (option.tag != "None") {
-      record.arguments.push_back({name, scalarOf(pick, strings)});
+      record.arguments.push_back({name, writtenValue(pick, strings)});
     }
   });
 }
 
 void readArguments(std::string_view value, Unescaped& strings, std::vector<ArgumentText>& arguments) {
   const auto add = [&](std::string_view name, std::string_view each) {
-    arguments.push_back({name, scalarOf(each, strings)});
+    arguments.push_back({name, writtenValue(each, strings)});
   };
   if (value.starts_with('[')) return forEachItem(value, [&](std::string_view each) { add({}, each); });
   if (value != "null") forEachMember(value, strings, add);

@@ -10,10 +10,10 @@
 
 namespace fsmcheck::logs {
 
-/// A machine's active leaves, or a variable's elements in order.
 struct Column {
   std::string_view name;
-  std::vector<std::string_view> values;
+  std::string_view text;                 // A variable's value, as a spec would write it.
+  std::vector<std::string_view> values;  // A machine's active leaves.
 };
 using RecordedState = std::vector<Column>;
 

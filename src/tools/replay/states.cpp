@@ -32,7 +32,7 @@ std::optional<Execution> StateDemand::solve(const LoadedSpec& spec, const State*
   }
   Goal goal{.what = ReachGoal{store.all(conditions), store.boolean(false)}, .bound = 0};
   if (from) {
-    for (uint32_t i = 0; i < system.variables.size(); ++i) system.variables[i].initial = {(*from)[i]};
+    startOnlyAt(system, *from);
     goal = {.what = ReachGoal{store.boolean(false), step && afterStep(store.all(conditions))}, .bound = 1};
   }
   constexpr double kMostSeconds = 10;
@@ -64,13 +64,11 @@ StateDemand StateReader::read(const RecordedState& recorded) {
     const uint32_t index = found->second;
     if (index >= states_.size()) {
       const model::Variable& variable = model_.variables[index - states_.size()];
-      require(column.values.size() == variable.size());
-      for (uint32_t i = 0; i < variable.size(); ++i) {
-        const model::Slot& slot = model_.slots[variable.firstSlot + i];
-        const std::optional<Number> value = readValue(column.values[i], slot.term, slot.labels);
-        require(value.has_value());
-        demand.slots.emplace_back(variable.firstSlot + i, value.value_or(0));
-      }
+      std::vector<Number> scalars(variable.size());
+      if (!model::readValue(column.text, *variable.type, *model_.terms, scalars))
+        throw InputError(fmt::format("{} is never {}", column.name, shortened(column.text)));
+      for (uint32_t i = 0; i < scalars.size(); ++i)
+        demand.slots.emplace_back(variable.firstSlot + i, std::move(scalars[i]));
       continue;
     }
     std::vector<uint32_t> leaves;

@@ -35,7 +35,7 @@ bool assigns(const std::vector<model::Statement>& action, uint32_t variable) {
   using Kind = model::Statement::Kind;
   return std::any_of(action.begin(), action.end(), [&](const model::Statement& each) {
     if (each.kind == Kind::If) return assigns(each.body, variable) || assigns(each.otherwise, variable);
-    return (each.kind == Kind::Assign || each.kind == Kind::Choose) && each.index == variable;
+    return each.kind == Kind::Assign && each.index == variable;
   });
 }
 

@@ -71,7 +71,7 @@ TEST_CASE("types") {
   CHECK(inDoor("open + GO { count := n / 2 }") ==
         "22: 'count' holds an integer, but this is a real | '/' gives a real; 'div' rounds down");
   CHECK(inDoor("open + GO { light := 1 }") == "22: 'light' holds a member of Light, but this is an integer");
-  CHECK(inDoor("open + GO { flags := true }") == "13: 'flags' is an array | pick an element: 'flags[i]'");
+  CHECK(inDoor("open + GO { flags := 1 }") == "22: 'flags' holds an array bool[2], but this is an integer");
   CHECK(atTop("reach R { light == 0 }") == "11: cannot compare a member of Light with an integer");
   CHECK(atTop("reach R { Door == shut }") == "11: 'Door' is a machine, not a value | write 'Door.STATE'");
   CHECK(atTop("reach R { GO(3) }") ==
@@ -128,7 +128,7 @@ machine M[i in 0..99] {
 TEST_CASE("a spec that would expand too far is refused") {
   CHECK(atTop("machine Q[i in 0..1000000000] { states q; initial q }") == "9: a spec can have at most 10000 machines");
   CHECK(atTop("var y: bool[4000000000][4000000000]") ==
-        "5: a spec can have at most 100000 variables, array elements and machines");
+        "8: a spec can have at most 100000 variables, array elements and machines | this type alone needs 4000000000");
   CHECK(atTop("events E[0..1000000000]") == "8: a spec can have at most 1000000 events");
   CHECK(atTop("reach R { all i in 0..1000000000: true }") ==
         "11: the spec expands to more than 2000000 parts | make its families, loops, quantifiers or arrays smaller");

@@ -99,7 +99,6 @@ TEST_CASE("errors in expressions say what to write") {
   CHECK(errors("0 < x < 3") == "1:7: comparisons do not chain | join them with 'and', or write 'x in low..high'");
   CHECK(errors("x = 1") == "1:3: expected the end of the line, found '=' | write '==' to compare");
   CHECK(errors("(a -> b)") == "1:4: expected ')', found '->' | in a formula, write 'implies'");
-  CHECK(errors("a & b") == "1:3: unexpected character '&' | write 'and'");
   CHECK(errors("größe ≤ 1") == "1:7: unexpected character '≤' | write '<='");
   CHECK(errors("a and") == "1:6: expected an expression at the end of the line");
   CHECK(errors("if a then b") ==

@@ -1,6 +1,8 @@
 // The header and the source file. C++ has the same code in a namespace, and a class over it.
 #include "tools/gen/events/events.hpp"
 
+#include <algorithm>
+
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
@@ -18,6 +20,7 @@ constexpr std::string_view kHeader = R"(#ifndef %STEM%_%KIND%
 #define %STEM%_%KIND%
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 %OPEN%
@@ -143,11 +146,34 @@ class Conveniences {
       const model::Machine& machine = model.machines[index];
       const std::string owner = model.machines.size() == 1 ? "" : word(machine.name) + '_';
       for (uint32_t state = 0; state < machine.states.size(); ++state) {
-        if (machine.chart && machine.chart->nodes[state].isHistory()) continue;
+        if (machine.isStateless || (machine.chart && machine.chart->nodes[state].isHistory())) continue;
         addTest(index == 0 && state == 0 ? "// Whether a state is active.\n" : "",
                 "in_" + owner + word(machine.states[state].name), model::isIn(model, index, state));
       }
     }
+  }
+
+  /// Only where some value is more than numbers in an array, which a debugger shows well enough.
+  void addShow() {
+    const std::vector<model::Variable>& variables = layout_.model.variables;
+    const auto isPlain = [](const model::Variable& variable) {
+      const model::Type* inner = variable.type.get();
+      while (inner->index) inner = inner->element.get();
+      return inner->isScalar();
+    };
+    if (std::all_of(variables.begin(), variables.end(), isPlain)) return;
+    std::string body = "text_t whole = {text, size, 0}, *t = &whole;\n";
+    for (size_t i = 0; i < variables.size(); ++i) {
+      body += fmt::format("add_text(t, {});\n", literal((i == 0 ? "" : ", ") + variables[i].name + " = ")) +
+              layout_.types.print(variables[i].type, "m->state." + layout_.variables[i]);
+    }
+    functions_.push_back(
+        {"// Writes the variables as the spec does. Like snprintf, it gives the length of the whole text.\n",
+         "size_t",
+         layout_.claim("show"),
+         {{"char *", "text"}, {"size_t ", "size"}},
+         body + "return whole.length;\n",
+         true});
   }
 
  private:
@@ -204,7 +230,7 @@ std::string headerOf(const Layout& layout, const std::vector<PublicFunction>& fu
         layout.isCpp ? fmt::format("namespace {} {{\n", layout.space) : "#ifdef __cplusplus\nextern \"C\" {\n#endif\n"},
        {"%CLOSE%", layout.isCpp ? fmt::format("{}}}  // namespace {}\n", classOf(layout, functions), layout.space)
                                 : "#ifdef __cplusplus\n}\n#endif\n"},
-       {"%ENUMS%", layout.enums},
+       {"%ENUMS%", layout.enums + layout.types.declarations},
        {"%MEMBERS%", layout.members},
        {"%EVENTS%", events},
        {"%OUTPUTS%", outputs},
@@ -213,7 +239,7 @@ std::string headerOf(const Layout& layout, const std::vector<PublicFunction>& fu
 }
 
 std::string sourceOf(const Layout& layout, const Steps& steps) {
-  std::string events, outputs, code = steps.internals;
+  std::string events, outputs, code = steps.internals + layout.types.printers;
   for (const Layout::Entry& entry : layout.entries) {
     if (!entry.constant.empty()) events += literal(entry.name) + ", ";
   }
@@ -245,6 +271,7 @@ std::vector<GeneratedFile> eventDrivenFiles(const std::string& specPath, const m
   conveniences.addAdvance();
   conveniences.addSend();
   conveniences.addStateTests();
+  conveniences.addShow();
 
   std::vector<GeneratedFile> files;
   const auto add = [&](const char* inC, const char* inCpp, const std::string& text) {

@@ -9,7 +9,9 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "model/atoms.hpp"
 #include "model/chart.hpp"
+#include "model/data/layout.hpp"
 
 namespace fsmcheck::gen {
 namespace {
@@ -36,6 +38,11 @@ std::vector<Term> termsOf(const System& system, const Part& part) {
     for (const Term term : termsOf(system.effects[move.effect], Reports::Without)) terms.push_back(term);
   }
   return terms;
+}
+
+std::string memberName(Scope& scope, const std::string& wanted) {
+  // In C++ a member would hide the type of that name.
+  return scope.claim(word(wanted).ends_with("_t") ? word(wanted) + '_' : wanted);
 }
 
 std::string shortPlace(Place place) {
@@ -71,14 +78,13 @@ std::string Layout::typeOf(Sort sort) const {
   return sort == Sort::Bool ? "bool" : sort == Sort::Int ? "int64_t" : prefix + "real_t";
 }
 
-std::string Layout::storageOf(Term leaf) const {
+std::string Layout::storageOf(Sort sort, const Interval& range) const {
   const auto within = [&](int64_t low, int64_t high) {
-    const Interval& range = leaf.range();
-    return leaf.sort() == Sort::Int && range.low && range.high && *range.low >= low && *range.high <= high;
+    return sort == Sort::Int && range.low && range.high && *range.low >= low && *range.high <= high;
   };
   if (within(0, UINT8_MAX)) return "uint8_t";
   if (within(INT16_MIN, INT16_MAX)) return "int16_t";
-  return within(INT32_MIN, INT32_MAX) ? "int32_t" : typeOf(leaf.sort());
+  return within(INT32_MIN, INT32_MAX) ? "int32_t" : typeOf(sort);
 }
 
 std::string Layout::constant(const Number& value, Sort sort, Place place) const {
@@ -91,6 +97,7 @@ std::string Layout::constant(const Number& value, Sort sort, Place place) const 
 }
 
 std::string Layout::valueOf(Term leaf, const Number& value, Place place) const {
+  if (const auto none = nones_.find(leaf); none != nones_.end() && value == *leaf.range().low) return none->second;
   const auto names = valueNames_.find(leaf);
   const bool isNamed = names != valueNames_.end() && value >= 0 && value < std::ssize(*names->second);
   return isNamed ? (*names->second)[value.small()] : constant(value, leaf.sort(), place);
@@ -138,20 +145,15 @@ void Layout::nameValues(Term leaf, const model::Labels& labels, const std::strin
   enums += "};\n\n";
 }
 
-void Layout::addField(Scope& scope, const std::string& name, uint32_t first, const std::vector<uint32_t>& dimensions,
-                      std::string_view comment) {
-  // In C++ a member would hide the type of that name.
-  const std::string field = scope.claim(word(name).ends_with("_t") ? word(name) + '_' : name);
-  std::vector<std::string> paths = {field};
-  members += fmt::format("  {} {}", storageOf(system.variables[first].term), field);
-  for (const uint32_t size : dimensions) {
-    members += fmt::format("[{}]", size);
-    for (const std::string& outer : std::exchange(paths, {})) {
-      for (uint32_t i = 0; i < size; ++i) paths.push_back(fmt::format("{}[{}]", outer, i));
-    }
-  }
-  members += comment.empty() ? ";\n" : fmt::format(";  // {}\n", comment);
-  std::move(paths.begin(), paths.end(), fields.begin() + first);
+void Layout::nameValues(Term leaf, const model::Type& scalar) {
+  if (scalar.isPacked()) nones_[leaf] = types.noneOf(scalar);
+  nameValues(leaf, scalar.isPacked() ? scalar.element->labels : scalar.labels, "VALUE");
+}
+
+void Layout::addField(Scope& scope, const std::string& name, uint32_t slot, std::string_view comment) {
+  fields[slot] = memberName(scope, name);
+  members += fmt::format("  {} {};{}{}\n", storageOf(system.variables[slot].term), fields[slot],
+                         comment.empty() ? "" : "  // ", comment);
 }
 
 void Layout::addControl(const model::Machine& machine, Scope& scope) {
@@ -162,8 +164,9 @@ void Layout::addControl(const model::Machine& machine, Scope& scope) {
       labels.push_back(state < machine.states.size() ? machine.states[state].name : name);
     nameValues(system.variables[slot].term, std::make_shared<const std::vector<std::string>>(std::move(labels)),
                model.machines.size() == 1 ? "STATE" : "STATE_" + word(machine.name));
-    addField(scope, name, slot, {}, slot == machine.control ? "" : "Meaningful while this region is active.");
+    addField(scope, name, slot, slot == machine.control ? "" : "Meaningful while this region is active.");
   };
+  if (machine.isStateless) return;
   if (!machine.chart) {
     std::vector<uint32_t> states(machine.states.size());
     std::iota(states.begin(), states.end(), 0);
@@ -182,15 +185,36 @@ void Layout::addFields() {
   for (const model::Machine& machine : model.machines) addControl(machine, scope);
   for (const model::Variable& variable : model.variables) {
     for (const model::Slot& slot : std::span(model.slots).subspan(variable.firstSlot, variable.size())) {
-      nameValues(slot.term, slot.labels);
+      nameValues(slot.term, *slot.type);
       requireFit(slot.term.range(), variable.name, variable.place);
       for (const Number& value : system.variables[slot.term.index()].initial)
         requireFit({value, value}, variable.name, variable.place);
     }
-    addField(scope, variable.name, variable.firstSlot, variable.dimensions, "");
+    variables.push_back(memberName(scope, variable.name));
+    members += "  " + types.declare(variable.type, variables.back()) + ";\n";
+    uint32_t slot = variable.firstSlot;
+    for (DataTypes::Member& each : types.membersOf(*variable.type, variables.back()))
+      fields[slot++] = std::move(each.path);
   }
   for (uint32_t index = 0; index < fields.size(); ++index) {
-    if (fields[index].empty()) addField(scope, system.variables[index].name.substr(0, 48), index, {}, "Private.");
+    if (fields[index].empty()) addField(scope, system.variables[index].name.substr(0, 48), index, "Private.");
+  }
+}
+
+void Layout::addArguments(const model::Event& event, Entry& entry) {
+  Scope scope;
+  for (const model::Field& field : model::argumentsOf(event)) {
+    const bool isWhole = !field.type->isScalar() && !field.type->isPacked();
+    Argument argument{isWhole ? "const " + types.nameOf(field.type) : typeOf(field.type->sort()),
+                      scope.claim("arg_" + word(field.name)), field.type};
+    if (isWhole) argument.members = types.membersOf(*field.type, argument.name);
+    for (const model::Scalar& scalar : model::scalarsOf(field.type, field.name)) {
+      const Term leaf = entry.arguments.emplace_back(event.parameters[entry.arguments.size()].term);
+      requireFit(leaf.range(), field.name, event.place);
+      nameValues(leaf, *scalar.type);
+      arguments[leaf] = isWhole ? scope.claim("arg_" + word(scalar.name) + "_") : argument.name;
+    }
+    entry.parameters.push_back(std::move(argument));
   }
 }
 
@@ -201,16 +225,10 @@ void Layout::addEntries() {
   }
   for (uint32_t index = 0; index < model.events.size(); ++index) {
     const model::Event& event = model.events[index];
-    if (event.internal) continue;
+    if (event.internal || model.isRendezvous(event)) continue;
     Entry entry{event.name, claim("on_" + word(event.name)),
                 globals_.claim(upper(prefix + "EVENT_" + word(event.name))), actionOf[index]};
-    Scope scope;
-    for (const model::Parameter& parameter : event.parameters) {
-      requireFit(parameter.term.range(), parameter.name, event.place);
-      nameValues(parameter.term, parameter.labels);
-      arguments[parameter.term] = scope.claim("arg_" + word(parameter.name));
-      entry.arguments.push_back(parameter.term);
-    }
+    addArguments(event, entry);
     entries.push_back(std::move(entry));
   }
   for (uint32_t index = 0; index < system.actions.size(); ++index) {

@@ -10,6 +10,7 @@
 #include "model/model.hpp"
 #include "system/firing.hpp"
 #include "term/walk.hpp"
+#include "tools/gen/events/data_types.hpp"
 #include "tools/gen/text.hpp"
 
 namespace fsmcheck::gen {
@@ -21,6 +22,9 @@ bool fits(const Interval& range);
 /// Every term that the part's guards and effects read.
 std::vector<Term> termsOf(const System& system, const Part& part);
 
+/// A new name for a member of a struct.
+std::string memberName(Scope& scope, const std::string& wanted);
+
 class Layout {
  public:
   /// Something that the spec leaves open, and that the code asks a hook about.
@@ -28,13 +32,21 @@ class Layout {
     std::string constant;
     std::string text;
   };
+  /// An argument of an event. One that is not a single number is passed whole, and taken apart into its scalars.
+  struct Argument {
+    std::string type;
+    std::string name;
+    model::TypePtr declared;
+    std::vector<DataTypes::Member> members;  // Empty for a single number.
+  };
   /// A function that takes one step.
   struct Entry {
     std::string name;  // The event's, or for a silent step the machine's.
     std::string function;
     std::string constant;  // Empty for a silent step.
     uint32_t action = kNone;
-    std::vector<Term> arguments;
+    std::vector<Term> arguments;  // The scalars of `parameters`.
+    std::vector<Argument> parameters;
   };
   /// A guard of a foreign file that could not be translated. The system keeps its value in a variable.
   struct UnknownGuard {
@@ -50,9 +62,11 @@ class Layout {
   std::string fill(std::string_view text, std::map<std::string, std::string> values = {}) const;
   /// A new global name, with the prefix.
   std::string claim(std::string_view name) { return globals_.claim(prefix + word(name)); }
+  std::string claimConstant(std::string_view name) { return globals_.claim(upper(prefix + word(name))); }
 
   /// The narrowest type that holds a variable.
-  std::string storageOf(Term leaf) const;
+  std::string storageOf(Term leaf) const { return storageOf(leaf.sort(), leaf.range()); }
+  std::string storageOf(Sort sort, const Interval& range) const;
   /// The type in which arguments and calculations are held.
   std::string typeOf(Sort sort) const;
   /// Throws InputError, pointing at `place`, if it does not fit.
@@ -79,6 +93,8 @@ class Layout {
   std::vector<std::string> fields;  // By variable: `count`, `fork[2]`.
   std::string members;              // Their declarations.
   std::string enums;                // The declarations of the states' and enums' names.
+  DataTypes types{*this};
+  std::vector<std::string> variables;  // By the model's variable: its field.
   std::vector<std::string> outputs;
   std::vector<Entry> entries;  // Events first.
   TermMap<std::string> arguments;
@@ -90,9 +106,10 @@ class Layout {
  private:
   void addFields();
   void addControl(const model::Machine& machine, Scope& scope);
-  void addField(Scope& scope, const std::string& name, uint32_t first, const std::vector<uint32_t>& dimensions,
-                std::string_view comment);
-  void nameValues(Term leaf, const model::Labels& labels, const std::string& stem = "VALUE");
+  void addField(Scope& scope, const std::string& name, uint32_t slot, std::string_view comment);
+  void nameValues(Term leaf, const model::Type& scalar);
+  void addArguments(const model::Event& event, Entry& entry);
+  void nameValues(Term leaf, const model::Labels& labels, const std::string& stem);
   void addEntries();
   void addChoices();
   uint32_t addChoice(std::string_view name, std::string text);
@@ -101,6 +118,7 @@ class Layout {
   Scope globals_;
   std::map<model::Labels, std::vector<std::string>> namesOfLabels_;
   TermMap<const std::vector<std::string>*> valueNames_;
+  TermMap<std::string> nones_;
   std::vector<UnknownGuard> unknownGuards_;
   TermMap<bool> unasked_;
 };

@@ -150,6 +150,25 @@ static int real_compare($real_t a, $real_t b) {
     b = flipped_a;
   }
 })"},
+    {"text_t", R"(typedef struct {
+  char *text;
+  size_t size, length;
+} text_t;)"},
+    {"add_text", R"(static void add_text(text_t *t, const char *more) {
+  for (; *more; ++more, ++t->length) {
+    if (t->length + 1 < t->size) t->text[t->length] = *more;
+  }
+  if (t->size > 0) t->text[t->length < t->size ? t->length : t->size - 1] = 0;
+})"},
+    {"add_fraction", R"(static void add_fraction(text_t *t, int64_t num, int64_t den) {
+  char digits[22] = {0}, *first = digits + 21;
+  for (int64_t rest = num < 0 ? -num : num; rest > 0 || !*first; rest /= 10) *--first = (char)('0' + rest % 10);
+  if (num < 0) *--first = '-';
+  add_text(t, first);
+  if (den == 1) return;
+  add_text(t, "/");
+  add_fraction(t, den, 1);
+})"},
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
+#include "model/data/layout.hpp"
 #include "system/execution.hpp"
 #include "tools/gen/events/block.hpp"
 #include "tools/gen/scan.hpp"
@@ -137,9 +138,8 @@ class StepWriter {
           fmt::format("s->next.{} = {};\n", layout_.fields[each.variable], block.valueFor(variable.term, each.value));
       if (const auto found = std::find(contested_.begin(), contested_.end(), each.variable);
           found != contested_.end()) {
-        statements +=
-            fmt::format("if (s->assigned[{0}]) return {1};\ns->assigned[{0}] = true;\n", found - contested_.begin(),
-                        stop("FAULT", fmt::format("two machines assign '{}' in one step", variable.name)));
+        statements += fmt::format("if (s->assigned[{0}]) return {1};\ns->assigned[{0}] = true;\n",
+                                  found - contested_.begin(), stop("FAULT", clashOver(variable)));
       }
       code += when(block, each.when, statements);
     }
@@ -284,6 +284,13 @@ class StepWriter {
       }
     }
     for (size_t i = 0; i < system_.variables.size(); ++i) body += initialValue(system_.variables[i], layout_.fields[i]);
+    if (!system_.start.isNull()) {
+      Frame frame{layout_, "s->next."};
+      const Term fails = !system_.start;
+      const Block block(frame, {&fails, 1}, layout_.model.startConditions.back().place);
+      body += block.around(
+          when(block, fails, fmt::format("return {};\n", stop("BAD_VALUE", "the spec has no such start"))));
+    }
     const std::string call = addFunction("fire_start", {}, body + "return true;\n");
     steps_.functions.push_back(
         {"// Puts the machine in an initial state. It copies `hooks`, which may be NULL.\n",
@@ -312,14 +319,32 @@ class StepWriter {
     return code;
   }
 
+  /// Declares the scalars of the arguments that are passed whole. What the caller left in unused room is ignored.
+  std::string takeApart(const Layout::Entry& entry) const {
+    std::string code;
+    const Term* first = entry.arguments.data();
+    for (const Layout::Argument& argument : entry.parameters) {
+      const std::vector<Term> blank = model::blankOf(*argument.declared, *system_.terms);
+      for (size_t i = 0; i < argument.members.size(); ++i) {
+        const auto& [path, isUsed] = argument.members[i];
+        code += fmt::format("{} {} = {};\n", layout_.typeOf(first[i].sort()), layout_.arguments.at(first[i]),
+                            isUsed.empty() ? path
+                                           : fmt::format("{} ? {} : {}", isUsed, path,
+                                                         layout_.constant(blank[i].value(), first[i].sort(), {})));
+      }
+      first += blank.size();
+    }
+    return code;
+  }
+
   void addEntry(const Layout::Entry& entry) {
     PublicFunction function{"", layout_.fill("$result_t"), entry.function};
     if (entry.constant.empty())
       function.comment = fmt::format("// Takes a transition of {} that has no event.\n", remark(entry.name));
-    std::string checks;
+    std::string checks = takeApart(entry);
+    for (const Layout::Argument& each : entry.parameters) function.parameters.emplace_back(each.type + ' ', each.name);
     for (const Term argument : entry.arguments) {
       const std::string& name = layout_.arguments.at(argument);
-      function.parameters.emplace_back(layout_.typeOf(argument.sort()) + ' ', name);
       const std::string outside = isOutside(argument, name, {});
       checks += outside.empty()
                     ? fmt::format("(void){};\n", name)

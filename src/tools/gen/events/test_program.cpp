@@ -7,6 +7,7 @@
 
 #include "base/budget.hpp"
 #include "base/diagnostics.hpp"
+#include "model/data/layout.hpp"
 #include "system/firing.hpp"
 #include "system/random_walk.hpp"
 #include "system/stepper.hpp"
@@ -223,9 +224,32 @@ class TestWriter {
   }
 
   std::string call(std::string_view result, const Layout::Entry& entry, const Firing& firing) const {
-    std::string values;
-    for (const Term argument : entry.arguments) values += ", " + layout_.valueOf(argument, firing.valueOf(argument));
-    return fmt::format("{}({}(&m{}));\n", result, entry.function, values);
+    std::string values, wholes;
+    const Term* next = entry.arguments.data();
+    const auto nextValue = [&] {
+      const Term leaf = *next++;
+      return layout_.valueOf(leaf, firing.valueOf(leaf));
+    };
+    for (const Layout::Argument& each : entry.parameters) {
+      values += ", " + (each.members.empty() ? nextValue() : each.name);
+      if (!each.members.empty()) wholes += fmt::format("static {} {};\n", each.type.substr(sizeof "const"), each.name);
+      for (const DataTypes::Member& member : each.members)
+        wholes += fmt::format("{} = {};\n", member.path, nextValue());
+    }
+    const std::string code = fmt::format("{}({}(&m{}));\n", result, entry.function, values);
+    return wholes.empty() ? code : "{\n" + indented(wholes + code) + "}\n";
+  }
+
+  std::vector<Number> randomArguments(const Layout::Entry& entry) {
+    std::vector<Number> values;
+    for (const Layout::Argument& each : entry.parameters) {
+      std::vector<Term> scalars;
+      for (const Term leaf : std::span(entry.arguments).subspan(values.size(), each.declared->width))
+        scalars.push_back(system_.terms->constant(leaf.sort(), random_.valueOf(leaf, kValueParts)));
+      for (const Term scalar : model::normalised(each.declared, scalars, *system_.terms))
+        values.push_back(scalar.value());
+    }
+    return values;
   }
 
   std::string take(const Step& step) {
@@ -242,9 +266,8 @@ class TestWriter {
   std::optional<std::string> randomStep(bool wantsRefusal) {
     const Layout::Entry& entry = layout_.entries[random_.below(layout_.entries.size())];
     Firing firing;
-    std::vector<Number> arguments;
-    for (const Term each : entry.arguments)
-      firing.inputs.emplace_back(each.index(), arguments.emplace_back(random_.valueOf(each, kValueParts)));
+    const std::vector<Number> arguments = randomArguments(entry);
+    for (size_t i = 0; i < arguments.size(); ++i) firing.inputs.emplace_back(entry.arguments[i].index(), arguments[i]);
     std::vector<Step> steps;
     try {
       if (entry.action != kNone) steps = stepsFrom(system_, state_, entry.action, arguments, Wide::Sample);
