@@ -7,7 +7,7 @@ from fractions import Fraction
 from random import Random
 
 from expressions import COLOURS, COMPARISONS, INDICES, Expr, mentions
-from semantics import FAMILY_VARIABLE, Action, Machine, Spec, Transition, Variable
+from semantics import FAMILY_VARIABLE, Action, Behaviour, Machine, Spec, Transition, Variable
 from traces import FUTURE, Query, shortest_witness, traces
 
 ARRAY, REAL, ENUM = "a", "r", "c"
@@ -187,6 +187,7 @@ def random_spec(rng: Random) -> Spec:
 class Formulas:
     def __init__(self, rng: Random, spec: Spec) -> None:
         self.rng, self.spec = rng, spec
+        self.has_reals = spec.has_reals
         self.scope = Scope(rng, spec.declared, spec.variables, [])
         self.events = spec.shared + [e for m in spec.machines for e in m.events]
 
@@ -236,14 +237,14 @@ class Formulas:
 
     def query(self, number: int) -> Query:
         kind = ("run", "reach", "check", "check")[number % 4]
-        is_unbounded = kind != "run" and not self.spec.has_reals and self.rng.random() < 0.3
+        is_unbounded = kind != "run" and not self.has_reals and self.rng.random() < 0.3
         body = self.pattern() if number % 4 == 3 else self.formula(2 if kind == "reach" else 3, kind != "reach")
-        if kind == "check" and not mentions(body, *FUTURE):
+        if kind == "check" and not mentions(body, *FUTURE, "leadsto"):
             body = ("initially", body) if not mentions(body, "event", "output", "primed") else ("always", body)
         return Query(f"Q{number}", kind, body, None if is_unbounded else self.rng.randint(0, LONGEST_BOUND))
 
 
-def is_affordable(spec: Spec) -> bool:
+def is_affordable(spec: Behaviour) -> bool:
     """So an `int` is kept only where it happens to take few values, which the checker cannot tell from its type."""
     for count, (state, _) in enumerate(spec.reachable(spec.initial())):
         if count == MOST_STATES or any(isinstance(v, int) and abs(v) > LARGEST for v in state):
@@ -259,11 +260,14 @@ def deep_spec(rng: Random, seed: int) -> Spec:
                 return spec
 
 
+def best_queries(spec: Behaviour, queries: list[Query]) -> list[Query]:
+    """Most random queries are trivial, so this keeps the deeper ones."""
+    lengths = [(shortest_witness(spec, q, q.bound), q) for q in queries]
+    deepest = [q for _, q in sorted(((n, q) for n, q in lengths if n is not None), key=lambda pair: -pair[0])]
+    return deepest[:6] + deepest[6:][-1:] + [q for n, q in lengths if n is None][:5]
+
+
 def case(seed: int) -> tuple[Spec, list[Query]]:
-    """Most random specs and queries are trivial, so this draws many and keeps the deeper ones."""
     rng = Random(seed)
     spec = deep_spec(rng, seed)
-    formulas = Formulas(rng, spec)
-    lengths = [(shortest_witness(spec, q, q.bound), q) for q in map(formulas.query, range(32))]
-    deepest = [q for _, q in sorted(((n, q) for n, q in lengths if n is not None), key=lambda pair: -pair[0])]
-    return spec, deepest[:6] + deepest[6:][-1:] + [q for n, q in lengths if n is None][:5]
+    return spec, best_queries(spec, list(map(Formulas(rng, spec).query, range(32))))

@@ -1,33 +1,18 @@
 """Holds one of the checker's answers against brute force."""
 from __future__ import annotations
 
-from fractions import Fraction
-from typing import Any
-
-from expressions import COLOURS, mentions
-from semantics import Spec, State, representative
+from expressions import mentions
+from semantics import Behaviour, Json
 from traces import FUTURE, PAST, Query, Trace, plain, shortest_witness, traces
 
-Json = dict[str, Any]
 
-
-def state_of(spec: Spec, shown: Json) -> State:
-    flat = {f"{name}[{i}]": item for name, v in shown.items() if isinstance(v, list) for i, item in enumerate(v)}
-    flat |= shown
-    flat |= {name: COLOURS.index(flat[name]) for name, v in spec.slots.items() if v.is_enum}
-    return tuple(Fraction(flat[name]) if name in spec.slots and spec.slots[name].is_real else flat[name]
-                 for name in spec.names)
-
-
-def readings(spec: Spec, shown: Json) -> list[Trace]:
+def readings(spec: Behaviour, shown: Json) -> list[Trace]:
     """Every legal trace that prints as `shown`, less a last step that faults."""
-    states = [state_of(spec, state) for state in shown["states"]]
+    states = [spec.state_shown(state) for state in shown["states"]]
     found = [Trace(spec, states[:1], [])] if states[0] in spec.initial() else []
     for i, said in enumerate(shown["steps"]):
         after = states[i + 1] if i + 1 < len(states) else None
-        arguments = tuple((name, representative(Fraction(v))) for name, v in said["args"].items())
-        key = (said["event"], arguments, after)
-        steps = [s for s in spec.steps(states[i]) if (s.event, s.arguments, s.after) == key]
+        steps = [s for s in spec.steps(states[i]) if s.after == after and spec.is_shown_as(s, shown, i)]
         if after is None:
             return found if steps else []
         movers = {taken["machine"] for taken in said["by"]}
@@ -36,7 +21,7 @@ def readings(spec: Spec, shown: Json) -> list[Trace]:
     return found
 
 
-def is_vacuous(spec: Spec, query: Query) -> bool | None:
+def is_vacuous(spec: Behaviour, query: Query) -> bool | None:
     """None where the language leaves it open, or brute force cannot tell."""
     if query.kind != "check":
         return False
@@ -47,7 +32,7 @@ def is_vacuous(spec: Spec, query: Query) -> bool | None:
     return None if not is_met and query.bound is None and mentions(premise, *PAST) else not is_met
 
 
-def objection_to_none(spec: Spec, query: Query, result: Json) -> str | None:
+def objection_to_none(spec: Behaviour, query: Query, result: Json) -> str | None:
     bound = None if result["proved"] and query.kind != "run" else query.bound
     if query.bound is None and not result["proved"]:
         return "none, with no bound and no proof"
@@ -58,7 +43,7 @@ def objection_to_none(spec: Spec, query: Query, result: Json) -> str | None:
     return None if is_vacuous(spec, query) in (None, result["vacuous"]) else "`vacuous` is wrong"
 
 
-def objection_to_trace(spec: Spec, query: Query, result: Json) -> str | None:
+def objection_to_trace(spec: Behaviour, query: Query, result: Json) -> str | None:
     verdict, shown = result["verdict"], result["trace"]
     length = len(shown["steps"])
     if query.bound is not None and length > query.bound:
@@ -86,7 +71,7 @@ def objection_to_trace(spec: Spec, query: Query, result: Json) -> str | None:
     return f"called shortest, but {least} steps suffice" if least is not None and least < length else None
 
 
-def may_be_unknown(spec: Spec, query: Query, engine: str) -> bool:
+def may_be_unknown(spec: Behaviour, query: Query, engine: str) -> bool:
     """What an engine on its own need not decide."""
     if mentions(query.formula, "possibly"):
         return engine in ("smt", "sat") and spec.has_ints or spec.has_reals
@@ -97,7 +82,7 @@ def may_be_unknown(spec: Spec, query: Query, engine: str) -> bool:
     return engine == "sat" and spec.has_reals
 
 
-def objection(spec: Spec, query: Query, result: Json, engine: str) -> str | None:
+def objection(spec: Behaviour, query: Query, result: Json, engine: str) -> str | None:
     verdict = result["verdict"]
     if result["ok"] != (verdict == ("none" if query.kind == "check" else "found") and not result["vacuous"]):
         return "`ok` does not follow from the verdict"

@@ -6,7 +6,7 @@ from semantics import FAMILY_VARIABLE, Action, Machine, Spec, Transition
 from traces import Query
 
 LEVELS = [  # from loosest to tightest
-    ["if", *QUANTIFIERS], ["iff"], ["implies"], ["or"], ["and"], ["until", "since"],
+    ["if", *QUANTIFIERS], ["leadsto"], ["iff"], ["implies"], ["or"], ["and"], ["until", "since"],
     ["not", "always", "eventually", "next", "previously", "once", "possibly", "initially"],
     [*COMPARISONS, "in"], ["+", "-"], ["*", "/", "div", "%"], ["negate"],
 ]
@@ -77,7 +77,7 @@ def show(e: Expr, least: int = 0, followed: bool = False) -> str:
             reads_as_subtraction = operand.startswith("-") and op not in RESERVED_PREFIXES
             return f"{op} ({operand})" if reads_as_subtraction else f"{op} {operand}"
     groups_right = op in ("implies", "until", "since")
-    groups_left = not groups_right and op not in COMPARISONS and op != "iff"
+    groups_left = not groups_right and op not in COMPARISONS and op not in ("iff", "leadsto")
     left = show(e[1], level + (not groups_left), followed=followed or not is_plain_pair(e))
     return f"{left} {op} {show(e[2], level + (not groups_right), followed)}"
 
@@ -116,6 +116,10 @@ def machine(spec: Spec, m: Machine) -> list[str]:
     return [f"machine {m.name}{f'[i in {RANGE}]' if m.is_family else ''} {{", *[f"  {line}" for line in body], "}"]
 
 
+def query_line(q: Query) -> str:
+    return f"{q.kind} {q.name} {{ {show(q.formula)} }}" + ("" if q.bound is None else f" for {q.bound}")
+
+
 def text(spec: Spec, queries: list[Query]) -> str:
     lines = events(spec, spec.shared) + ["outputs YES, NO"]
     lines += listed("fair", spec.fair) + listed("strong fair", spec.strong_fair)
@@ -128,6 +132,4 @@ def text(spec: Spec, queries: list[Query]) -> str:
     if any(v.is_enum for v in spec.variables.values()):
         lines.append(f"enum Colour {{ {', '.join(COLOURS)} }}")
     lines += [line for m in spec.declared for line in machine(spec, m)]
-    for q in queries:
-        lines.append(f"{q.kind} {q.name} {{ {show(q.formula)} }}" + ("" if q.bound is None else f" for {q.bound}"))
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *map(query_line, queries)]) + "\n"

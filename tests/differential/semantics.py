@@ -2,14 +2,16 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from expressions import INDICES, Env, Expr, Fault, replaced, slot, value
+from expressions import COLOURS, INDICES, Env, Expr, Fault, replaced, slot, value
 
+Json = dict[str, Any]
 State = tuple[Any, ...]  # one value for each of Spec.names
 Action = tuple[Expr, ...]  # ("assign", target, e), ("any", target), ("any", target, low, high), ("if", c, then, else)
 Outcome = tuple[Env, frozenset[str]] | None  # the values after an action and the names it assigned; None for a fault
@@ -85,8 +87,77 @@ class Step:
     offered: dict[str, list[Transition | None]] = field(compare=False)
 
 
+class Behaviour(ABC):
+    """What the judge needs of a spec."""
+    known_steps: dict[State, list[Step]]
+
+    @abstractmethod
+    def initial(self) -> list[State]: ...
+
+    @abstractmethod
+    def every_step(self, state: State) -> Iterator[Step]: ...
+
+    @abstractmethod
+    def holds(self, atom: Expr, state: State) -> bool: ...
+
+    @abstractmethod
+    def happens(self, atom: Expr, state: State, step: Step) -> bool: ...
+
+    @abstractmethod
+    def fairness_items(self) -> Iterator[tuple[Callable[[Any], bool], bool]]:
+        """For each, whether a step is its own, and whether it is strong."""
+
+    @abstractmethod
+    def state_shown(self, shown: Json) -> State: ...
+
+    @abstractmethod
+    def is_shown_as(self, step: Step, shown: Json, number: int) -> bool:
+        """Whether its event and arguments, and any messages, are those of that step of a trace."""
+
+    def keeps_chances(self, states: list[State], steps: list[Step]) -> bool:
+        """Whether a loop is fair in what its channels lose and repeat."""
+        return True
+
+    def hidden_state(self, states: list[State], steps: list[Step]) -> Any:
+        """What a checker remembers of a prefix in order to judge that."""
+        return None
+
+    @property
+    def has_reals(self) -> bool:
+        return False
+
+    @property
+    def has_ints(self) -> bool:
+        return False
+
+    def steps(self, state: State) -> list[Step]:
+        if state not in self.known_steps:
+            self.known_steps[state] = list(dict.fromkeys(self.every_step(state)))
+        return self.known_steps[state]
+
+    def reachable(self, starts: list[State]) -> Iterator[tuple[State, int]]:
+        """Each state with its distance from the starts, the nearer first."""
+        depth = dict.fromkeys(starts, 0)
+        queue = list(depth)
+        for state in queue:
+            yield state, depth[state]
+            for step in self.steps(state):
+                if step.after and step.after not in depth:
+                    depth[step.after] = depth[state] + 1
+                    queue.append(step.after)
+
+    @cached_property
+    def depths(self) -> dict[State, int]:
+        return dict(self.reachable(self.initial()))
+
+    def nearest_fault(self, bound: int | None) -> int | None:
+        """The fewest steps of a trace whose last step faults, if that is within the bound."""
+        lengths = (depth + 1 for state, depth in self.depths.items() if any(not s.after for s in self.steps(state)))
+        return min((n for n in lengths if bound is None or n <= bound), default=None)
+
+
 @dataclass(eq=False)
-class Spec:
+class Spec(Behaviour):
     declared: list[Machine]
     shared: list[str]
     parameters: dict[str, str]  # by event as it is declared: "n" or "p"
@@ -123,10 +194,6 @@ class Spec:
 
     def parameter(self, event: str | None) -> str | None:
         return self.parameters.get((event or "").rpartition(".")[2])
-
-    def fairness_items(self, names: list[str]) -> list[str]:
-        members = {m.name: [member.name for member in m.members()] for m in self.declared}
-        return [item for name in names for item in members.get(name, [name])]
 
     def initial(self) -> list[State]:
         values = [v.values() if v.start is None else [v.start] for v in self.slots.values()]
@@ -201,11 +268,6 @@ class Spec:
         groups += [(e, [m for m in self.machines if self.takes_part(m, e)]) for e in self.shared]
         return (step for event, machines in groups for step in self.steps_of(event, machines, state))
 
-    def steps(self, state: State) -> list[Step]:
-        if state not in self.known_steps:
-            self.known_steps[state] = list(dict.fromkeys(self.every_step(state)))
-        return self.known_steps[state]
-
     def holds(self, atom: Expr, state: State) -> bool:
         env = self.env(state)
         match atom:
@@ -217,22 +279,31 @@ class Spec:
                 return not self.steps(state) and any(env[m.name] not in m.terminal + m.accepting for m in self.machines)
         return bool(value(atom, env))
 
-    def reachable(self, starts: list[State]) -> Iterator[tuple[State, int]]:
-        """Each state with its distance from the starts, the nearer first."""
-        depth = dict.fromkeys(starts, 0)
-        queue = list(depth)
-        for state in queue:
-            yield state, depth[state]
-            for step in self.steps(state):
-                if step.after and step.after not in depth:
-                    depth[step.after] = depth[state] + 1
-                    queue.append(step.after)
+    def happens(self, atom: Expr, state: State, step: Step) -> bool:
+        match atom:
+            case ("event", event, *condition):
+                return step.event == event and all(value(c, dict(step.arguments)) for c in condition)
+            case ("output", output):
+                return output in step.outputs
+        after = {f"{name}'": v for name, v in self.env(step.after or ()).items()}
+        return bool(value(atom[1], self.env(state) | after))
 
-    @cached_property
-    def depths(self) -> dict[State, int]:
-        return dict(self.reachable(self.initial()))
+    def fairness_items(self) -> Iterator[tuple[Callable[[Any], bool], bool]]:
+        def is_of(name: str) -> Callable[[Step], bool]:
+            return lambda step: step.event == name or name in step.movers
 
-    def nearest_fault(self, bound: int | None) -> int | None:
-        """The fewest steps of a trace whose last step faults, if that is within the bound."""
-        lengths = (depth + 1 for state, depth in self.depths.items() if any(not s.after for s in self.steps(state)))
-        return min((n for n in lengths if bound is None or n <= bound), default=None)
+        members = {m.name: [member.name for member in m.members()] for m in self.declared}
+        for name in self.fair + self.strong_fair:
+            yield from ((is_of(item), name in self.strong_fair) for item in members.get(name, [name]))
+
+    def state_shown(self, shown: Json) -> State:
+        flat = {f"{name}[{i}]": item for name, v in shown.items() if isinstance(v, list) for i, item in enumerate(v)}
+        flat |= shown
+        flat |= {name: COLOURS.index(flat[name]) for name, v in self.slots.items() if v.is_enum}
+        return tuple(Fraction(flat[name]) if name in self.slots and self.slots[name].is_real else flat[name]
+                     for name in self.names)
+
+    def is_shown_as(self, step: Step, shown: Json, number: int) -> bool:
+        said = shown["steps"][number]
+        arguments = tuple((name, representative(Fraction(v))) for name, v in said["args"].items())
+        return (step.event, step.arguments) == (said["event"], arguments)

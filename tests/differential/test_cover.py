@@ -6,8 +6,9 @@ import unittest
 from collections import Counter
 
 from census import Census, Pair, seeds
-from judge import Json, readings
+from judge import readings
 from program import ProgramTest
+from semantics import Json
 
 
 class Cover(ProgramTest):

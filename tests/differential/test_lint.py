@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from census import Census, seeds
-from judge import Json, readings
+from judge import readings
 from program import ProgramTest
-from semantics import Machine, State
+from semantics import Json, Machine, State
 
 Finding = tuple[str, object]
 

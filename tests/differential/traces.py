@@ -1,13 +1,13 @@
 """What a formula means on a trace, and which traces are witnesses."""
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
-from expressions import Expr, mentions, parts, value
-from semantics import Spec, State, Step
+from expressions import Expr, mentions, parts
+from semantics import Behaviour, State, Step
 
 PAST = ("previously", "once", "since", "initially")
 FUTURE = ("always", "eventually", "next", "until")
@@ -24,10 +24,12 @@ class Query:
 
 @cache
 def plain(f: Expr) -> Expr:
-    """The formula without `implies` and `iff`."""
+    """The formula without `implies`, `iff` and `leadsto`."""
     match f:
         case ("implies", a, b):
             return ("or", ("not", plain(a)), plain(b))
+        case ("leadsto", a, b):
+            return plain(("always", ("implies", a, ("eventually", b))))
         case ("iff", a, b):
             return plain(("and", ("implies", a, b), ("implies", b, a)))
     return (f[0], *map(plain, f[1:])) if f[0] in ("not", "and", "or", "possibly", *PAST, *FUTURE) else f
@@ -39,23 +41,13 @@ def is_about_steps(f: Expr) -> bool:
 
 @dataclass
 class Trace:
-    spec: Spec
+    spec: Behaviour
     states: list[State]
     steps: list[Step]
 
     @property
     def ends(self) -> bool:
         return not self.spec.steps(self.states[-1])
-
-    def happens(self, atom: Expr, i: int) -> bool:
-        step = self.steps[i]
-        match atom:
-            case ("event", event, *condition):
-                return step.event == event and all(value(c, dict(step.arguments)) for c in condition)
-            case ("output", output):
-                return output in step.outputs
-        after = {f"{name}'": v for name, v in self.spec.env(self.states[i + 1]).items()}
-        return bool(value(atom[1], self.spec.env(self.states[i]) | after))
 
     def so_far(self, f: Expr, i: int) -> bool:
         """The value of what does not look forward."""
@@ -90,7 +82,9 @@ class Trace:
                 return (all if f[0] == "always" else any)(self.finite(a, j) for j in positions(a))
             case ("until", a, b):
                 return any(self.finite(b, j) and all(self.finite(a, k) for k in range(i, j)) for j in positions(b))
-        return (i < last and self.happens(f, i)) if f[0] in STEP_ATOMS else self.so_far(f, i)
+        if f[0] in STEP_ATOMS:
+            return i < last and self.spec.happens(f, self.states[i], self.steps[i])
+        return self.so_far(f, i)
 
     def looped(self, f: Expr, loop: int, i: int = 0) -> bool:
         """The value on the infinite trace, provided that what looks back is the same in each round of the loop."""
@@ -132,15 +126,12 @@ class Trace:
         return (i < last or f[0] not in STEP_ATOMS) and self.finite(f, i) == want
 
     def is_fair(self, loop: int) -> bool:
-        def is_of(step: Step, name: str) -> bool:
-            return step.event == name or name in step.movers
+        def served(is_of: Callable[[Step], bool], is_strong: bool) -> bool:
+            disabled = (not any(map(is_of, self.spec.steps(state))) for state in self.states[loop:])
+            return any(map(is_of, self.steps[loop:])) or (all if is_strong else any)(disabled)
 
-        def served(name: str, excuse: Callable[[Iterable[bool]], bool]) -> bool:
-            disabled = (not any(is_of(s, name) for s in self.spec.steps(state)) for state in self.states[loop:])
-            return any(is_of(step, name) for step in self.steps[loop:]) or excuse(disabled)
-
-        weak, strong = (self.spec.fairness_items(names) for names in (self.spec.fair, self.spec.strong_fair))
-        return all(served(name, any) for name in weak) and all(served(name, all) for name in strong)
+        return (all(served(*item) for item in self.spec.fairness_items()) and
+                self.spec.keeps_chances(self.states[loop:], self.steps[loop:]))
 
     def refutes_by_looping(self, claim: Expr, loop: int) -> bool:
         if self.states[loop] != self.states[-1] or not self.is_fair(loop):
@@ -152,6 +143,8 @@ class Trace:
 
     def closes_on_the_past(self, claim: Expr, loop: int) -> bool:
         """Whether the loop closes on the claim's hidden variables, however a checker may define them."""
+        if self.spec.hidden_state(self.states, self.steps[:loop]) != self.spec.hidden_state(self.states, self.steps):
+            return False
         past = [part for part in parts(claim) if part[0] in PAST]
         hidden = past + [("previously", part) for part in past]
         return not past or (loop > 0 and all(self.finite(f, loop) == self.finite(f, len(self.steps)) for f in hidden))
@@ -170,7 +163,7 @@ class Trace:
         return any(self.refutes_by_looping(claim, loop) for loop in loops)
 
 
-def traces(spec: Spec, bound: int) -> Iterator[Trace]:
+def traces(spec: Behaviour, bound: int) -> Iterator[Trace]:
     """Every trace of at most `bound` steps, the shorter first."""
     layer = [Trace(spec, [state], []) for state in spec.initial()]
     yield from layer
@@ -185,7 +178,7 @@ def traces(spec: Spec, bound: int) -> Iterator[Trace]:
 DEEPEST, MOST_TRACES = 8, 500  # how far brute force looks for a witness that has no bound and depends on the path
 
 
-def shortest_witness(spec: Spec, query: Query, bound: int | None) -> int | None:
+def shortest_witness(spec: Behaviour, query: Query, bound: int | None) -> int | None:
     """Of those that `bound` allows. With no bound it may miss a long one."""
     if mentions(query.formula, "possibly") and not mentions(query.formula, *PAST):
         query = Query("", "reach", ("not", query.formula[1]), bound)
