@@ -32,9 +32,9 @@ fsmcheck_layer(portfolio USES term system engine search prove certify)
 
 fsmcheck_layer(check USES syntax term import/link model system lower certify portfolio)
 
-fsmcheck_layer(tools/runs USES model system lower check)
+fsmcheck_layer(tools/runs USES term model system lower space check)
 fsmcheck_layer(tools/cover USES term model system space search portfolio check)
-fsmcheck_layer(tools/equiv USES term import/link system space portfolio check tools/runs)
+fsmcheck_layer(tools/equiv USES syntax term import/link model system space portfolio check tools/runs)
 fsmcheck_layer(tools/ask USES check tools/equiv)
 fsmcheck_layer(tools/convert USES syntax prove check)
 fsmcheck_layer(tools/diff USES model check tools/equiv)
@@ -49,8 +49,9 @@ fsmcheck_layer(tools/info USES import/link model space search portfolio check)
 fsmcheck_layer(tools/lint USES syntax term model system lower portfolio check tools/cover)
 fsmcheck_layer(tools/mutate USES syntax check tools/ask)
 fsmcheck_layer(tools/paths USES system space certify portfolio check tools/runs)
-fsmcheck_layer(tools/replay USES term model system portfolio check tools/cover tools/runs
+fsmcheck_layer(tools/replay USES term model system space portfolio check tools/cover tools/runs
   LIBRARIES nlohmann_json::nlohmann_json)
+fsmcheck_layer(tools/sim USES syntax term model system space check tools/cover tools/runs tools/replay)
 fsmcheck_layer(tools/why_not USES term model system lower portfolio check tools/cover)
 
 # The layers so far implement the public headers, and those below see them through these headers alone.

@@ -1,6 +1,7 @@
 // Judges recorded runs against a spec.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <optional>
@@ -11,14 +12,6 @@
 #include "fsmcheck/spec.hpp"
 
 namespace fsmcheck {
-
-struct ReplayOptions {
-  std::string eventField;  ///< The key or column that names the event; by default `event`, or else `type`.
-  std::string runField;    ///< The one that says which run a record belongs to; by default `run`.
-  bool isCsv = false;      ///< Whatever the log's extension.
-  /// Once this is true the reading stops, and what is left is unknown.
-  const std::atomic<bool>* interrupt = nullptr;
-};
 
 struct Replay {
   /// In order of weight.
@@ -40,6 +33,7 @@ struct Replay {
     size_t stateCount = 0;             ///< How many such states there are.
     std::vector<std::string> allowed;  ///< The events that they allow.
     std::optional<Diagnostic> fault;
+    bool isStale = false;  ///< It names an event, a state or a value that the spec does not have at all.
   };
 
   struct Log {
@@ -50,7 +44,11 @@ struct Replay {
     uint64_t runs = 0;
     uint64_t steps = 0;  ///< Those that were legal.
     uint64_t stoppedRuns = 0;
-    std::vector<Finding> findings;  ///< For the first few of those.
+    std::vector<Finding> findings;       ///< For the first few of those.
+    uint64_t unexpectedRuns = 0;         ///< Those that are known not to come to what is expected, by default `Legal`.
+    std::vector<std::string> legalRuns;  ///< The names of the first few of those that are legal.
+    uint64_t undecidedRuns = 0;
+    bool fails = false;  ///< It has such a run, or none at all though something is expected.
   };
 
   /// The names in it are views into `spec`, as in Coverage.
@@ -66,10 +64,29 @@ struct Replay {
 
   Spec spec;
   Outcome outcome = Outcome::Legal;
+  std::optional<Outcome> expect;
   std::vector<Log> logs;
   size_t transitionCount = 0;
   std::vector<Transition> neverTaken;  ///< By any run of the spec that fits a log, up to its first illegal step.
   std::vector<Diagnostic> warnings;
+
+  bool fails() const {
+    return std::any_of(logs.begin(), logs.end(), [](const Log& log) { return log.fails; });
+  }
+  bool isOpen() const {
+    return std::any_of(logs.begin(), logs.end(), [](const Log& log) { return log.undecidedRuns > 0; });
+  }
+};
+
+struct ReplayOptions {
+  std::string eventField;  ///< The key or column that names the event; by default `event`, or else `type`.
+  std::string runField;    ///< The one that says which run a record belongs to; by default `run`.
+  bool isCsv = false;      ///< Whatever the log's extension.
+  /// Once this is true the reading stops, and what is left is unknown.
+  const std::atomic<bool>* interrupt = nullptr;
+  /// What each run is to come to, as in a regression test. There must then be a run, and it must not be stale.
+  std::optional<Replay::Outcome> expect;
+  SolveOptions limits;  ///< Its timeout and its memory limit hold for all the logs together.
 };
 
 /// Reads each log as a stream; the path `-` is standard input. Throws InputError for one that cannot be read.

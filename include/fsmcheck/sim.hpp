@@ -33,10 +33,34 @@ class Simulation {
   /// `event` is as in `OPEN`, `Phil[2].TAKE`, `PAY(3, true)` or `PAY(amount = 3, urgent = true)`. Throws InputError if
   /// the spec has no such event or the arguments do not fit it.
   Outcome take(std::string_view event);
-  /// Takes back the last event. False if there is none.
+  /// Takes back the last event or step. False if there is none.
   bool undo();
 
-  /// One run that takes the events so far; an accepting one if there is any.
+  /// How many states the last event may have led to, before any silent step.
+  size_t stateCount() const;
+  /// Makes one of those the state that is *shown*.
+  void show(size_t index);
+  bool showsAccepting() const;
+  /// Each step from the shown state, as a trace of its own. Of an argument with many values it takes a few.
+  std::vector<Trace> steps();
+  /// Takes one of those, and drops all other runs.
+  Outcome choose(size_t index);
+  /// Whether the name of some event is a number, and so could be taken for that of a step.
+  bool hasNumberedEvents() const;
+  /// What keeps an event from happening in the shown state. Throws InputError as `take` does.
+  std::vector<Diagnostic> whyRefused(std::string_view event) const;
+
+  /// Goes back to the start of a run of any log that `replay` reads: the one called `run`, or else the first. With
+  /// `json`, that is read in place of the file. Throws InputError.
+  void load(const std::string& path, const std::string& run = {}, std::optional<std::string_view> json = {});
+  /// How many steps of the loaded run are still to come. Nothing if there is none, or another step has been taken.
+  std::optional<size_t> stepsLeft() const;
+  /// The event of the next of those, as it is written.
+  const std::string& nextEvent() const;
+  /// Takes it.
+  Outcome next();
+
+  /// One run that takes the events so far: to the state that has been shown, or else an accepting one if there is any.
   Trace trace() const;
   /// The events that can come next, each with the names of its arguments.
   std::vector<std::string> possibleEvents() const;

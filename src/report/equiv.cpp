@@ -25,23 +25,121 @@ const char* outcomeName(Outcome outcome) {
   return "unknown";
 }
 
-std::string stateText(const Trace& trace, size_t position) {
-  const std::vector<Value>& state = trace.states[position];
-  std::vector<std::string> items = stateItems(trace, position);
-  if (trace.columns.size() == 1 || !trace.columns[1].isMachine) items[0] = valueText(state[0]);
-  return printable(joined(items));
-}
-
-/// The side's state and outputs after `taken` steps of the word, and any silent steps that follow them.
-Cell cellOf(const Comparison& comparison, const Side& side, size_t taken) {
-  if (taken > side.steps.size()) return taken == side.steps.size() + 1 ? Cell{"(cannot)", Ink::Bad} : Cell();
-  const size_t position = taken < side.steps.size() ? side.steps[taken] : side.trace.steps.size();
-  Cell cell{stateText(side.trace, position), taken == comparison.word.size() && !side.follows ? Ink::Bad : Ink::Plain};
-  if (taken > 0 && !comparison.options.byLanguage) {
-    const std::vector<std::string>& given = side.trace.steps[side.steps[taken - 1]].outputs;
-    if (!given.empty()) cell.text += printable(" / " + joined(given));
+/// The word, with a column for each side and a row for each hidden step. A side shows whole states where the table then
+/// fits, and else what each step changes.
+class WordTable {
+ public:
+  WordTable(const Comparison& comparison, const Style& style) : comparison_(comparison), style_(style) {
+    addRows();
+    chooseWidths();
   }
-  return cell;
+
+  std::string text() const {
+    Table table;
+    const auto title = [&](size_t side) { return Cell{printable(comparison_.sides[side].name), Ink::Dim}; };
+    table.add({{}, {"step", Ink::Dim, true}, {"event", Ink::Dim}, title(0), title(1)});
+    for (const Row& row : rows_) {
+      const std::array lines = {linesOf(row, 0), linesOf(row, 1)};
+      for (size_t i = 0; i < std::max({lines[0].size(), lines[1].size(), size_t{1}}); ++i) {
+        std::vector<Cell> cells = {{row.repeats ? "│" : "", Ink::Doubtful}, {}, {}};
+        if (i == 0)
+          cells = {cells[0], {row.number, Ink::Dim, true}, {row.event, row.number.empty() ? Ink::Dim : Ink::Bold}};
+        for (size_t side = 0; side < 2; ++side) {
+          cells.push_back({i < lines[side].size() ? lines[side][i] : "", row.entries[side].ink});
+        }
+        table.add(std::move(cells));
+      }
+    }
+    return table.text(style_, kIndent);
+  }
+
+ private:
+  static constexpr size_t kIndent = 2;
+  static constexpr size_t kLeastWidth = 24;
+
+  struct Entry {
+    std::optional<size_t> position;  // In the side's trace.
+    std::string note;
+    Ink ink = Ink::Plain;
+  };
+  struct Row {
+    std::string number;  // Empty for a hidden step.
+    std::string event;
+    std::array<Entry, 2> entries;
+    bool repeats = false;
+  };
+
+  void addRows() {
+    rows_.push_back({"0", "", {Entry{0}, Entry{0}}});
+    for (size_t taken = 0;; ++taken) {
+      for (size_t side = 0; side < 2; ++side) addHiddenSteps(side, taken);
+      if (taken == comparison_.word.size()) return;
+      rows_.push_back(
+          {std::to_string(taken + 1), eventText(comparison_.word[taken]), {entryOf(0, taken), entryOf(1, taken)}});
+    }
+  }
+
+  /// Those that follow `taken` steps of the word.
+  void addHiddenSteps(size_t index, size_t taken) {
+    const Side& side = comparison_.sides[index];
+    if (taken > side.steps.size()) return;
+    const size_t end = taken < side.steps.size() ? side.steps[taken] : side.trace.steps.size();
+    for (size_t i = taken == 0 ? 0 : side.steps[taken - 1] + 1; i < end; ++i) {
+      Row& row = rows_.emplace_back(Row{.event = '(' + causeText(side.trace.steps[i]) + ')'});
+      row.entries[index].position = i + 1;
+      row.repeats = index == comparison_.shownBy && comparison_.repeatsFrom && i >= *comparison_.repeatsFrom;
+    }
+  }
+
+  Entry entryOf(size_t index, size_t taken) const {
+    const Side& side = comparison_.sides[index];
+    if (taken >= side.steps.size()) return {std::nullopt, taken == side.steps.size() ? "(cannot)" : "", Ink::Bad};
+    const TraceStep& step = side.trace.steps[side.steps[taken]];
+    Entry entry{side.steps[taken] + 1, "",
+                taken + 1 == comparison_.word.size() && !side.follows ? Ink::Bad : Ink::Plain};
+    if (!comparison_.options.byLanguage && !step.outputs.empty()) entry.note = printable("/ " + joined(step.outputs));
+    if (step.event && !comparison_.word[taken].event) entry.note += fmt::format(" (on {})", eventText(step));
+    return entry;
+  }
+
+  void chooseWidths() {
+    size_t used = 0;
+    std::array<size_t, 2> needed = {0, 0};
+    for (const Row& row : rows_) {
+      used = std::max(used, kIndent + sizeof "│ step" + displayWidth(row.event) + 2 * Table::kGap);
+      for (size_t side = 0; side < 2; ++side) {
+        for (const std::string& line : linesOf(row, side)) needed[side] = std::max(needed[side], displayWidth(line));
+      }
+    }
+    const size_t room = std::max(style_.width, used + 2 * kLeastWidth) - used;
+    for (size_t side = 0; side < 2; ++side) {
+      const size_t share = room - std::min(needed[1 - side], room / 2);
+      if (needed[side] > share) widths_[side] = share;
+    }
+  }
+
+  std::vector<std::string> linesOf(const Row& row, size_t side) const {
+    const Entry& entry = row.entries[side];
+    if (!entry.position) return {entry.note};
+    const Trace& trace = comparison_.sides[side].trace;
+    std::vector<std::string> items =
+        widths_[side] ? changedItems(trace, *entry.position) : stateItems(trace, *entry.position);
+    const auto machines =
+        std::count_if(trace.columns.begin(), trace.columns.end(), [](const auto& each) { return each.isMachine; });
+    if (machines == 1 && !widths_[side]) items[0] = valueText(trace.states[*entry.position][0]);
+    if (items.empty()) items.emplace_back("·");
+    if (!entry.note.empty()) items.back() += ' ' + entry.note;
+    return widths_[side] ? wrapped(items, *widths_[side]) : std::vector{joined(items)};
+  }
+
+  const Comparison& comparison_;
+  const Style& style_;
+  std::vector<Row> rows_;
+  std::array<std::optional<size_t>, 2> widths_;  // Of a side that shows only changes.
+};
+
+const char* semanticsOf(const CompareOptions& how) {
+  return how.byLanguage ? "language" : how.byFailures ? "failures" : "traces";
 }
 
 std::string outputsText(const std::vector<std::string>& outputs) {
@@ -51,6 +149,17 @@ std::string outputsText(const std::vector<std::string>& outputs) {
 std::string conclusion(const Comparison& comparison) {
   const Side& own = comparison.sides[comparison.shownBy];
   const Side& other = comparison.sides[1 - comparison.shownBy];
+  if (comparison.repeatsFrom) {
+    return fmt::format("{} can then repeat the steps marked │ for ever, and {} cannot go on silently.", own.name,
+                       other.name);
+  }
+  if (!comparison.refused.empty()) {
+    std::vector<std::string> events;
+    for (const TraceStep& step : comparison.refused)
+      events.push_back(step.event ? eventText(step) : "to give an output");
+    return fmt::format("{} can then come to rest and refuse {}, and {} cannot.", own.name, joined(events, " and "),
+                       other.name);
+  }
   if (other.follows && !comparison.state.empty()) {
     return fmt::format("{} is then in {}, and {} is not.", own.name, comparison.state, other.name);
   }
@@ -60,7 +169,13 @@ std::string conclusion(const Comparison& comparison) {
   }
   const TraceStep& last = comparison.word.back();
   if (other.steps.size() < comparison.word.size()) {
-    return fmt::format("{} can take the last step, and {} cannot.", own.name, other.name);
+    constexpr size_t kMostListed = 3;
+    std::vector<std::string> events;
+    for (const TraceStep& step : comparison.instead) {
+      if (events.size() <= kMostListed) events.push_back(events.size() < kMostListed ? eventText(step) : "others");
+    }
+    return fmt::format("{} can take the last step, and {} cannot{}.", own.name, other.name,
+                       events.empty() ? "" : "; it can take " + joined(events, " or "));
   }
   return fmt::format("At the last step {} can give {}, where {} gives {}.", own.name, outputsText(last.outputs),
                      other.name, outputsText(other.trace.steps[other.steps.back()].outputs));
@@ -99,10 +214,13 @@ std::string comparisonVerdict(const Comparison& comparison) {
   const std::string& second = comparison.sides[1].name;
   switch (comparison.outcome) {
     case Outcome::Equivalent: {
-      const std::string claim =
-          how.refines ? fmt::format("refines, proved: {} {} all that {} does", second,
-                                    how.byLanguage ? "accepts" : "allows", first)
-                      : fmt::format("equivalent, proved: the same {}", how.byLanguage ? "accepted words" : "traces");
+      const std::string claim = how.refines ? fmt::format("refines, proved: {} {} all that {} does", second,
+                                                          how.byLanguage   ? "accepts"
+                                                          : how.byFailures ? "allows and may refuse"
+                                                                           : "allows",
+                                                          first)
+                                            : fmt::format("equivalent, proved: the same {}",
+                                                          how.byLanguage ? "accepted words" : semanticsOf(how));
       return fmt::format("{} at every length ({})", claim, comparison.method);
     }
     case Outcome::Different:
@@ -124,23 +242,16 @@ std::string comparisonDetails(const Comparison& comparison, const Style& style) 
   const Side& shown = comparison.sides[comparison.shownBy];
   if (comparison.outcome == Outcome::Fault) return traceText(shown.trace, shown.name, style);
   if (comparison.outcome != Outcome::Different && !comparison.mayDiffer) return {};
-  Table table;
-  const auto title = [&](size_t side) { return Cell{printable(comparison.sides[side].name), Ink::Dim}; };
-  table.add({{"step", Ink::Dim, true}, {"event", Ink::Dim}, title(0), title(1)});
-  for (size_t taken = 0; taken <= comparison.word.size(); ++taken) {
-    std::vector<Cell> row = {{std::to_string(taken), Ink::Dim, true},
-                             {taken == 0 ? "" : printable(eventText(comparison.word[taken - 1])), Ink::Bold}};
-    for (const Side& side : comparison.sides) row.push_back(cellOf(comparison, side, taken));
-    table.add(std::move(row));
-  }
-  return fmt::format("{}  {}\n{}", table.text(style, 2), printable(conclusion(comparison)), provisoText(comparison));
+  return fmt::format("{}  {}\n{}", WordTable(comparison, style).text(), printable(conclusion(comparison)),
+                     provisoText(comparison));
 }
 
 void write(JsonWriter& json, const Comparison& comparison) {
   const bool hasWord =
       comparison.outcome == Outcome::Different || comparison.outcome == Outcome::Fault || comparison.mayDiffer;
   json.beginObject(kLines).field("verdict", outcomeName(comparison.outcome));
-  json.field("by", comparison.options.byLanguage ? "language" : "traces").field("refines", comparison.options.refines);
+  json.field("by", semanticsOf(comparison.options)).field("refines", comparison.options.refines);
+  if (!comparison.options.hidden.empty()) json.field("hidden", comparison.options.hidden);
   json.field("proved", comparison.outcome == Outcome::Equivalent).field("shortest", comparison.shortest);
   json.field("engine", comparison.engine).field("method", comparison.method);
   if (comparison.outcome == Outcome::Unknown) json.field("cleared", comparison.clearedSteps);
@@ -151,7 +262,14 @@ void write(JsonWriter& json, const Comparison& comparison) {
   }
   json.key("word").beginArray(kLines);
   for (const TraceStep& step : comparison.word) write(json, step);
-  json.end().field("shown_by", comparison.shownBy).key("sides").beginArray(kLines);
+  json.end();
+  if (comparison.repeatsFrom) json.field("repeats_from", comparison.repeatsFrom);
+  if (!comparison.refused.empty()) {
+    json.key("refused").beginArray(kLines);
+    for (const TraceStep& step : comparison.refused) write(json, step);
+    json.end();
+  }
+  json.field("shown_by", comparison.shownBy).key("sides").beginArray(kLines);
   for (const Side& side : comparison.sides) {
     json.beginObject(kLines).field("name", side.name).field("follows", side.follows).field("accepts", side.accepts);
     if (!side.trace.states.empty()) write(json.key("trace"), side.trace);

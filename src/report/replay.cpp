@@ -19,38 +19,39 @@ const char* replayOutcomeName(Replay::Outcome outcome) {
   return "unknown";
 }
 
-std::string listText(std::string_view label, std::vector<std::string> items, const Style& style) {
-  for (std::string& item : items) item = printable(item);
-  const size_t width = std::max(style.width, 2 * label.size()) - label.size();
-  return fmt::format("{}{}\n", label, joined(wrapped(items, width), '\n' + std::string(label.size(), ' ')));
-}
-
-std::string findingText(const Replay::Finding& finding, const Style& style) {
+std::string findingText(const Replay::Finding& finding, std::optional<Replay::Outcome> expect, const Style& style) {
   Diagnostic where = finding.where;
   const std::string step = finding.step == 0 ? "the start" : fmt::format("step {}", finding.step);
   where.message = fmt::format("{}{}{}: {}", step, finding.run.empty() ? "" : " of ", finding.run, where.message);
   if (finding.outcome == Replay::Outcome::Unknown) where.severity = Diagnostic::Severity::Warning;
+  if (finding.outcome == expect && !finding.isStale) where.severity = Diagnostic::Severity::Note;
+  if (finding.outcome == expect && finding.isStale)
+    where.hint = "the trace is out of date and tests nothing: save it again, or edit it";
   std::string text = diagnosticText(std::move(where), style);
   if (finding.stateCount > 0) {
     std::vector<std::string> state = stateItems(finding.before, 0);
     if (finding.stateCount > 1) state.push_back(fmt::format("or {}", counted(finding.stateCount - 1, "other state")));
-    text += listText("  State:   ", std::move(state), style);
-    text += finding.allowed.empty() ? "  No event is allowed.\n" : listText("  Allowed: ", finding.allowed, style);
+    text += labelledList("  State:   ", std::move(state), style);
+    text += finding.allowed.empty() ? "  No event is allowed.\n" : labelledList("  Allowed: ", finding.allowed, style);
   }
   return finding.fault ? text + diagnosticText(*finding.fault, style) : text;
 }
 
-std::string logText(const Replay::Log& log, const Style& style) {
-  const std::string mark = log.outcome == Replay::Outcome::Legal     ? style.paint(Ink::Good, "PASS")
-                           : log.outcome == Replay::Outcome::Unknown ? style.paint(Ink::Doubtful, "OPEN")
-                                                                     : style.paint(Ink::Bad, "FAIL");
+std::string logText(const Replay::Log& log, std::optional<Replay::Outcome> expect, const Style& style) {
+  const std::string mark = log.fails               ? style.paint(Ink::Bad, "FAIL")
+                           : log.undecidedRuns > 0 ? style.paint(Ink::Doubtful, "OPEN")
+                                                   : style.paint(Ink::Good, "PASS");
   std::string text =
       fmt::format("{}  {}  {}", mark, style.paint(Ink::Bold, printable(log.path)), counted(log.steps, "legal step"));
   if (log.runs > 1) text += fmt::format(" in {}", counted(log.runs, "run"));
   if (log.runs > 1 && log.stoppedRuns > 0)
     text += fmt::format(", of which {}", counted(log.stoppedRuns, "stops", "stop"));
+  if (expect) text += fmt::format("; expected: {}", replayOutcomeName(*expect));
   text += '\n';
-  for (const Replay::Finding& finding : log.findings) text += findingText(finding, style);
+  for (const std::string& name : log.legalRuns) {
+    text += fmt::format("  {} is legal to its end.\n", name.empty() ? "The run" : printable(name));
+  }
+  for (const Replay::Finding& finding : log.findings) text += findingText(finding, expect, style);
   return text;
 }
 
@@ -84,6 +85,7 @@ void write(JsonWriter& json, const Replay::Finding& finding) {
     report::write(json.key(finding.before.columns[i].name), finding.before.states[0][i]);
   }
   json.end();
+  if (finding.isStale) json.field("stale", true);
   if (finding.fault) report::write(json.key("fault"), *finding.fault);
   json.end();
 }
@@ -92,7 +94,8 @@ void write(JsonWriter& json, const Replay::Finding& finding) {
 
 std::string replayText(const Replay& replay, const Style& style) {
   std::string text;
-  for (const Replay::Log& log : replay.logs) text += logText(log, style);
+  for (const Replay::Log& log : replay.logs) text += logText(log, replay.expect, style);
+  if (replay.expect.value_or(Replay::Outcome::Legal) != Replay::Outcome::Legal) return text;
   return text + '\n' + coverageText(replay, style);
 }
 
@@ -100,11 +103,13 @@ std::string replayJson(const Replay& replay) {
   JsonWriter json;
   json.beginObject(kLines)
       .field("verdict", replayOutcomeName(replay.outcome))
-      .field("ok", replay.outcome == Replay::Outcome::Legal);
+      .field("ok", !replay.fails() && !replay.isOpen());
+  if (replay.expect) json.field("expect", replayOutcomeName(*replay.expect));
   json.key("logs").beginArray(kLines);
   for (const Replay::Log& log : replay.logs) {
     json.beginObject(kLines).field("file", log.path).field("verdict", replayOutcomeName(log.outcome));
     json.field("runs", log.runs).field("steps", log.steps).field("stopped", log.stoppedRuns);
+    if (replay.expect) json.field("unexpected", log.unexpectedRuns);
     json.key("findings").beginArray(kLines);
     for (const Replay::Finding& finding : log.findings) write(json, finding);
     json.end().end();

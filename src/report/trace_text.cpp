@@ -239,6 +239,22 @@ std::vector<std::string> stateItems(const Trace& trace, size_t position) {
   return itemsFrom(trace, 0, position, false);
 }
 
+std::vector<std::string> changedItems(const Trace& trace, size_t position) {
+  return itemsFrom(trace, 0, position, true);
+}
+
+std::string causeText(const TraceStep& step) {
+  if (step.event) return eventText(step);
+  if (step.by.empty()) return "silent";
+  return fmt::format("{}, line {}", printable(step.by.front().machine), step.by.front().location.line);
+}
+
+std::string labelledList(std::string_view label, std::vector<std::string> items, const Style& style) {
+  for (std::string& item : items) item = printable(item);
+  const size_t width = std::max(style.width, 2 * label.size()) - label.size();
+  return fmt::format("{}{}\n", label, joined(wrapped(items, width), '\n' + std::string(label.size(), ' ')));
+}
+
 std::string endingText(const Trace& trace) {
   const size_t last = trace.steps.size();
   if (!trace.loop) return trace.ends ? "The trace ends here: no step is possible." : "";

@@ -18,6 +18,15 @@ std::string eventText(const TraceStep& step);
 /// `name = value` for each value of state `position`.
 std::vector<std::string> stateItems(const Trace& trace, size_t position);
 
+/// Only those that the step into it has changed.
+std::vector<std::string> changedItems(const Trace& trace, size_t position);
+
+/// The step's event, or else who takes it: `Bus, line 31`.
+std::string causeText(const TraceStep& step);
+
+/// `label` and the items, wrapped under one another.
+std::string labelledList(std::string_view label, std::vector<std::string> items, const Style& style);
+
 /// A sentence on how the trace goes on after its last step, if it loops or ends.
 std::string endingText(const Trace& trace);
 

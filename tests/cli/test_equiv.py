@@ -172,6 +172,107 @@ class Machines(Case):
         self.assertEqual(events(self.told_apart(chart, self.machine("mute", flat))), ["GO", "NEXT", "STOP"])
 
 
+class Refinement(Case):
+    LINK = """
+        const SLOPPY = false; const LOSSY = false
+        events PUT(v: 0..1), GET(v: 0..1)
+        channel data: fifo 1 blocking { FRAME(d: 0..1) }
+        channel acks: fifo 1 blocking { ACK }
+        machine Sender {
+          states idle, full, waiting; initial idle; events SEND, RESEND; var held: 0..1 = 0
+          idle + PUT -> full { held := v }
+          full + SEND -> waiting { send data.FRAME(held) }
+          waiting + acks.ACK -> idle
+          waiting + RESEND [LOSSY]
+        }
+        machine Receiver {
+          states empty, full; initial empty; var got: 0..1 = 0
+          empty + data.FRAME -> full { got := if SLOPPY then 0 else d }
+          full + GET [v == got] -> empty { send acks.ACK }
+        }
+        machine Buffer {
+          states empty, full; initial empty; var held: 0..1 = 0
+          empty + PUT -> full { held := v }
+          full + GET [v == held] -> empty
+        }
+        equiv Delivers { Sender, Receiver hiding SEND, RESEND, data, acks.ACK refines Buffer by failures }
+        """
+    VENDOR = "states idle, paid, tea, coffee; initial idle; events COIN, TEA, COFFEE\nidle + COIN -> paid\n"
+
+    def test_a_protocol_refines_a_buffer(self) -> None:
+        spec = self.write("link.fsm", self.LINK)
+        self.assertTrue(self.result("check", spec)["proved"])
+        self.assertFalse(self.result("check", self.write("b.fsm", self.LINK.replace("SEND, RESEND, data", "data")),
+                                     exits=1)["ok"])
+
+    def test_a_counterexample_shows_hidden_steps_by_name(self) -> None:
+        shown = self.call("check", self.write("link.fsm", self.LINK), "-D", "SLOPPY=true", exits=1).stdout
+        self.assertRegex(shown, r"(?s)1  PUT\(v = 1\).*\(SEND\) .*\(data.FRAME\(d = 1\)\) .*refuse GET\(v = 1\)")
+        self.assertLessEqual(max(len(line) for line in shown.splitlines() if " then " not in line), 120)
+
+    def test_it_says_which_arguments_the_reference_allows(self) -> None:
+        spec = self.write("link.fsm", self.LINK.replace(" by failures", ""))
+        self.assertIn("Buffer cannot; it can take GET(v = 1).",
+                      self.call("check", spec, "-D", "SLOPPY=true", exits=1).stdout)
+
+    def test_divergence(self) -> None:
+        spec = self.write("link.fsm", self.LINK)
+        found = self.result("check", spec, "-D", "LOSSY=true", exits=1)["comparison"]
+        steps = [step["event"] for step in found["sides"][0]["trace"]["steps"]]
+        self.assertEqual((events(found), steps[found["repeats_from"]:]), (["PUT"], ["RESEND"]))
+        self.assertRegex(self.call("check", spec, "-D", "LOSSY=true", exits=1).stdout, r"│ +\(RESEND\)")
+        self.call("check", self.write("b.fsm", self.LINK.replace(" by failures", "")), "-D", "LOSSY=true")
+
+    def test_who_chooses(self) -> None:
+        polite = self.machine("polite", self.VENDOR + "paid + TEA, COFFEE -> idle")
+        moody = self.machine("moody", self.VENDOR + """paid -> tea; paid -> coffee
+            tea + TEA -> idle; coffee + COFFEE -> idle""")
+        spinning = self.machine("spinning", self.VENDOR + "paid + TEA, COFFEE -> idle; paid -> paid")
+        self.same(polite, moody)
+        self.same(polite, moody, "--by", "failures", "--refines")
+        self.same(moody, spinning, "--by", "failures", "--refines")
+        found = self.told_apart(moody, polite, "--by", "failures", "--refines")
+        self.assertEqual((events(found), len(found["refused"])), (["COIN"], 1))
+        self.assertEqual(self.told_apart(polite, spinning, "--by", "failures")["shown_by"], 1)
+
+    def test_failures_over_endless_data(self) -> None:
+        body = """states s; initial s; events UP, DOWN; var n: int = 0
+            s + UP {{ n := n + {0} }}; s + DOWN [{1}] {{ n := n - {0} }}"""
+        one, flags = self.machine("one", body.format(1, "n > 0")), ["--by", "failures", "--refines"]
+        self.same(one, self.machine("two", body.format(2, "n > 0")), *flags)
+        found = self.told_apart(self.machine("capped", body.format(1, "n > 0 and n != 12")), one, *flags)
+        self.assertEqual((len(found["word"]), found["refused"][0]["event"]), (12, "DOWN"))
+
+    def test_families_outputs_and_regexes(self) -> None:
+        spec = self.write("a.fsm", """
+            const N = 2
+            events DONE, C[0..N-1]; outputs LOG
+            machine W[i in 0..N-1] { states a, b, c; initial a; accepting a; events WORK
+                                     a + WORK -> b / LOG; b + C[i] -> c; c + DONE -> a }
+            machine Clock { states s; initial s; accepting s; s + DONE }
+            equiv Whole { W hiding WORK, C, LOG == Clock by failures }
+            equiv Each { W hiding W[0].WORK, W[N - 1].WORK, C[0], C[N - 1], LOG == Clock }
+            equiv Some { W hiding WORK, C[0], LOG == Clock } expect 1
+            equiv Loud { W hiding WORK, C == Clock } expect 1
+            equiv Words { W hiding WORK, C == regex ".*" }
+            """)
+        self.call("check", spec)
+        self.assertIn("'DONE' is hidden", self.refusal("equiv", spec, "--regex", "DONE*", "--hide", "DONE"))
+
+    def test_what_cannot_be_hidden(self) -> None:
+        for name, hint in [("SENT", "did you mean 'SEND'?"), ("idle", "to hide"), ("PUT(v == 1)", "hidden whole")]:
+            refusal = self.refusal("assert", "Delivers",
+                                   self.write("a.fsm", self.LINK.replace("hiding SEND", f"hiding {name}")))
+            self.assertRegex(refusal, r"a\.fsm:22:\d+: error: there is no event, channel or output")
+            self.assertIn(hint, refusal)
+
+    def test_structured_arguments_need_one_type(self) -> None:
+        body = "states s; initial s; events E(v: set of {})\ns + E [1 in v]"
+        one = self.machine("one", body.format("0..1"))
+        self.same(one, self.machine("two", body.format("0..1").replace("1 in v", "v != {} and v != {0}")))
+        self.assertIn("another type for 'v'", self.refusal("equiv", one, self.machine("two", body.format("1..2"))))
+
+
 class Queries(Case):
     SPEC = """
         machine Impl { states a, b, c; initial a; accepting a, c; events X, Y; a, c + X -> b; b + Y -> c }
@@ -209,7 +310,8 @@ class Queries(Case):
         results = self.json("check", self.write("a.fsm", spec), exits=1)["results"]
         self.assertEqual([r["verdict"] for r in results], ["found", "found", "none"])
         self.assertIn("Ref is the reference", self.refusal("check", self.write("b.fsm", spec + "reach R { Ref.busy }")))
-        self.assertIn("no state", self.refusal("check", self.write("c.fsm", spec.replace("RSP -> idle }", "RSP -> x }"))))
+        self.assertIn("no state",
+                      self.refusal("check", self.write("c.fsm", spec.replace("RSP -> idle }", "RSP -> x }"))))
 
     def test_constants_reach_the_other_file(self) -> None:
         counter = "machine M {{ states a; initial a; events GO; var n: 0..9 = 0; a + GO [n < {}] {{ n := n + 1 }} }}\n"

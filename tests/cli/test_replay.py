@@ -177,5 +177,44 @@ class SavedTraces(ProgramTest):
         self.assertEqual(self.json("replay", spec, self.write("a.log", "PICK\nHIT\n"), exits=3)["verdict"], "unknown")
 
 
+class Regressions(ProgramTest):
+    DOOR = """
+        const BUG = true
+        machine Door { states shut, open, locked; initial shut; events OPEN, LOCK; var n: 0..1 = 0
+          shut + LOCK -> locked; shut + OPEN -> open; locked + OPEN [BUG] -> open { n := 1 } }
+        check Safe { always (LOCK implies not next OPEN) }
+        """
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("bug.json", self.call("check", self.write("a.fsm", self.DOOR), "--json", exits=1).stdout)
+
+    def test_a_counterexample_must_stay_impossible(self) -> None:
+        self.assertIn("Safe is legal to its end",
+                      self.call("replay", "a.fsm", "bug.json", "--expect", "illegal", exits=1).stdout)
+        for word in ("illegal", "0"):
+            result = self.json("replay", "a.fsm", "bug.json", "--expect", word, "-D", "BUG=false")
+            self.assertEqual((result["verdict"], result["ok"], result["logs"][0]["unexpected"]), ("illegal", True, 0))
+        self.call("replay", "a.fsm", "bug.json", "--expect", "legal")
+        self.call("replay", "a.fsm", "bug.json", "--expect", "1", "-D", "BUG=false", exits=1)
+
+    def test_every_run_must_come_to_it(self) -> None:
+        rows = [("a", "OPEN"), ("a", "LOCK"), ("b", "LOCK")]
+        log = self.write("a.jsonl", "\n".join(json.dumps({"run": run, "event": event}) for run, event in rows))
+        self.assertIn("b is legal", self.call("replay", "a.fsm", log, "--expect", "illegal", exits=1).stdout)
+
+    def test_a_fault_is_not_an_illegal_step(self) -> None:
+        spec = self.write("b.fsm", self.DOOR.replace("n := 1", "n := n - 1"))
+        log = self.write("a.log", "LOCK\nOPEN\n")
+        self.call("replay", spec, log, "--expect", "fault")
+        self.call("replay", spec, log, "--expect", "illegal", exits=1)
+
+    def test_a_stale_or_empty_trace_tests_nothing(self) -> None:
+        for old, new in [("LOCK", "BOLT"), ("shut", "closed"), ("locked", "bolted")]:
+            spec = self.write("b.fsm", self.DOOR.replace(old, new))
+            self.assertIn("out of date", self.call("replay", spec, "bug.json", "--expect", "illegal", exits=1).stdout)
+        self.call("replay", "a.fsm", self.write("empty.log", ""), "--expect", "illegal", exits=1)
+
+
 if __name__ == "__main__":
     unittest.main()

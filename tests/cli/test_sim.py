@@ -49,7 +49,8 @@ class Sim(ProgramTest):
 
     def test_an_impossible_event_stops_it_and_the_possible_ones_are_listed(self) -> None:
         text = self.call("sim", "g.fsm", "--events", "GO,GO,LEFT", exits=1).stdout
-        self.assertTrue(text.endswith("Event 2 of 3: GO cannot happen here.\nPossible: LEFT, RIGHT, a, b\n"), text)
+        self.assertRegex(text, r"(?s)Event 2 of 3: GO cannot happen here.\n.*Guesser is in left, and takes GO only in "
+                               r"start\n.*Possible: LEFT, RIGHT, a, b\n$")
         run = self.json("sim", "g.fsm", "--events", "GO,LEFT,PAY(1,heads,true)", exits=1)
         self.assertEqual((run["refused"], run["possible"]), ("PAY(1,heads,true)", ["PAY(amount, coin, urgent)"]))
 
@@ -100,8 +101,68 @@ class Sim(ProgramTest):
         done = subprocess.run([PROGRAM, "sim", "g.fsm"], cwd=self.folder, stdin=terminal, capture_output=True,
                               encoding="utf-8", timeout=60, check=True)
         self.assertIn("there is no event 'NOPE'", done.stderr)
-        self.assertRegex(done.stdout, r"(?s)Possible: GO\n.*GO cannot happen here.*Guesser = done.*Guesser = left"
-                                      r".*\(silent\) +ready.*RIGHT +done")
+        self.assertRegex(done.stdout,
+                         r"(?s)1  GO +Guesser = left\n.*GO cannot happen here.*Guesser = done.*Guesser = left"
+                         r".*\(silent\) +ready.*RIGHT +done")
+
+
+class Prompt(ProgramTest):
+    MAIL = """
+        record Note { n: 0..999, urgent: bool }
+        channel post: fifo 1 lossy { LETTER(note: Note) }
+        machine Writer { events WRITE(n: 0..999); * + WRITE [n == 417] { send post.LETTER(Note(n, true)) } }
+        machine Reader {
+          states idle, reading; initial idle; var seen: set of 0..1 = {}; var letters: 0..1 = 0
+          idle + post.LETTER [note.urgent] -> reading { seen := seen + {1}; letters := letters + 1 }
+          reading -> idle
+        }
+        reach Read { Reader.idle and letters == 1 }
+        """
+
+    def typed(self, *lines: str, spec: str = MAIL, flags: tuple[str, ...] = ("--prompt",)) -> list[str]:
+        """What it prints at first, and then for each line."""
+        self.done = self.call("sim", self.write("a.fsm", spec), *flags, stdin="".join(f"{line}\n" for line in lines))
+        return self.done.stdout.split("\n> ")
+
+    def test_steps_are_numbered_with_real_arguments_and_silent_ones_are_taken_singly(self) -> None:
+        start, sent, *_ = self.typed("1", "9")
+        self.assertRegex(start,
+                         r"1  WRITE\(n = 417\) +post = \[LETTER\(Note\(417, true\)\)\]\n +2  WRITE.*loses LETTER")
+        self.assertRegex(sent, r"\d  post.LETTER\(note = Note\(417, true\)\)")
+        self.assertIn("there is no step 9", self.done.stderr)
+        *_, read, rested, _ = self.typed("WRITE(417)", "post.LETTER(Note(417, true))", ":2")
+        self.assertRegex(read, r"(?s)Reader = reading.*seen = \{1\}.*\(Reader, line 7\) +Reader = idle")
+
+    def test_other_states(self) -> None:
+        _, first, second, _ = self.typed("GO", ":other", spec=GUESSER)
+        self.assertRegex(first, r"Guesser = left.*1 other state.*\n +1  LEFT")
+        self.assertRegex(second, r"Guesser = right.*\n +1  \(Guesser, line")
+
+    def test_an_event_that_is_a_number_is_not_taken_for_a_step(self) -> None:
+        start, one, _, first, _ = self.typed("1", ":undo", ":1", spec=(SPECS / "recognizer.fsm").read_text())
+        self.assertRegex(start, r":1  0 ")
+        self.assertIn("Recognizer = odd1", one.splitlines()[0])
+        self.assertIn("Recognizer = odd0", first.splitlines()[0])
+
+    def test_why_an_event_is_refused(self) -> None:
+        _, guard, absent, fine, _ = self.typed("WRITE(3)", ":why post.LETTER(Note(1, true))", ":why WRITE(417)")
+        self.assertRegex(guard, r"a.fsm:3:\d+: note: Writer: \* \+ WRITE \[n == 417\].* is not enabled")
+        self.assertIn("not there to be received, since post = []", absent)
+        self.assertIn("Nothing keeps", fine)
+        self.assertIn("since paid = 0", self.typed("GO, LEFT, PAY(1, tails, true)",
+                                                   spec=GUESSER.replace("coin == tails", "paid > 0"))[1])
+
+    def test_a_trace_is_stepped_through(self) -> None:
+        self.write("bug.json", self.call("check", self.write("a.fsm", self.MAIL), "--json").stdout)
+        for trace in ("Read", "bug.json", "bug.json Read"):
+            start, first, back, rest, _ = self.typed("", ":undo", ":end", flags=("--load", trace))
+            self.assertIn("3 steps of the trace to go", start)
+            self.assertRegex(first, r"Step 1:  WRITE\(n = 417\)")
+            self.assertIn("3 steps of the trace to go", back)
+            self.assertRegex(rest, r"(?s)Step 3:  \(Reader, line 7\).*letters = 1.*the end of the trace")
+        changed = self.typed(":end", spec=self.MAIL.replace("[note.urgent]", "[false]"), flags=("--load", "bug.json"))
+        self.assertIn("does not take the next step, post.LETTER", changed[1])
+        self.assertIn("no run called 'Red'", self.refusal("sim", "a.fsm", "--load", "bug.json Red"))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import os
 import re
 import unittest
 from collections import Counter
+from collections.abc import Callable
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -15,7 +16,7 @@ from typing import Any
 from generate import is_affordable, random_spec
 from printing import text
 from program import ProgramTest
-from semantics import Spec, State, Step, representative
+from semantics import Behaviour, Spec, State, Step, representative
 
 Label = tuple[str | None, tuple[tuple[str, Any], ...], frozenset[str]]
 States = frozenset[State]
@@ -108,14 +109,14 @@ def label_of(spec: Spec, shown: Any) -> Label:
     return event, arguments, frozenset(shown["outputs"])
 
 
-def count_traces(spec: Spec, steps: int) -> tuple[int, int]:
-    """Those of the full length, and the shorter ones that end."""
+def count_traces(spec: Behaviour, steps: int, owner: Callable[[Step], str] = lambda _: "") -> tuple[int, int]:
+    """Those of the full length, and the shorter ones that end. `owner` tells events of one name apart."""
     ways, early = Counter(spec.initial()), 0
     for _ in range(steps):
         early += sum(count for state, count in ways.items() if not spec.steps(state))
         before, ways = ways, Counter()
         for state, count in before.items():
-            for *_label, after in {(s.event, s.arguments, s.outputs, s.after) for s in spec.steps(state)}:
+            for *_label, after in {(s.event, owner(s), s.arguments, s.outputs, s.after) for s in spec.steps(state)}:
                 ways[after or ()] += count
     return ways.total(), early
 

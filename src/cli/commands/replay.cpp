@@ -4,7 +4,6 @@
 #include "cli/lookup.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
-#include "cli/process.hpp"
 
 namespace fsmcheck::cli {
 namespace {
@@ -15,15 +14,25 @@ constexpr Option kEventField{"--event-field", "NAME",
                              "The key or column that names the event, if not 'event' or 'type'"};
 constexpr Option kRunField{"--run-field", "NAME", "The key or column that tells runs apart, if not 'run'"};
 constexpr Option kCsv{"--csv", "", "Read each log as CSV, whatever its extension"};
+constexpr Option kExpectedVerdict{"--expect", "legal|illegal|fault|0|1",
+                                  "What every run must come to, as in a regression test; 0 is illegal and 1 legal"};
+
+std::optional<Replay::Outcome> expectedOutcome(const std::string& word) {
+  if (word.empty()) return std::nullopt;
+  if (word == "fault") return Replay::Outcome::Fault;
+  return word == "legal" || word == "1" ? Replay::Outcome::Legal : Replay::Outcome::Illegal;
+}
 
 Exit replayLogs(const Arguments& arguments) {
-  const ReplayOptions options{arguments.text(kEventField), arguments.text(kRunField), arguments.has(kCsv),
-                              &interrupted()};
+  const ReplayOptions options{.eventField = arguments.text(kEventField),
+                              .runField = arguments.text(kRunField),
+                              .isCsv = arguments.has(kCsv),
+                              .expect = expectedOutcome(arguments.text(kExpectedVerdict)),
+                              .limits = solveOptions(arguments)};
   const Replay result = replay(loadSpec(arguments), arguments.all(kLogs), options);
   show(result.warnings);
   print(arguments.has(kJson) ? report::replayJson(result) : report::replayText(result, outputStyle()));
-  if (result.outcome == Replay::Outcome::Unknown) return Exit::Undecided;
-  return result.outcome == Replay::Outcome::Legal ? Exit::Ok : Exit::Failed;
+  return result.fails() ? Exit::Failed : result.isOpen() ? Exit::Undecided : Exit::Ok;
 }
 
 }  // namespace
@@ -32,8 +41,9 @@ Command replayCommand() {
   return {
       "replay",
       "Judge recorded runs or saved traces, and list the transitions that they never take",
-      {{"Arguments", {kFile, kLogs, kEventField, kRunField, kCsv, kJson}}, loadGroup()},
-      {"replay tcp.fsm server.jsonl", "replay tcp.fsm events.csv --run-field connection", "replay tcp.fsm suite.json"},
+      {{"Arguments", {kFile, kLogs, kEventField, kRunField, kCsv, kExpectedVerdict, kJson}}, loadGroup(), limitGroup()},
+      {"replay tcp.fsm server.jsonl", "replay tcp.fsm events.csv --run-field connection",
+       "replay tcp.fsm bug.json --expect illegal"},
       replayLogs};
 }
 

@@ -9,6 +9,7 @@
 #include "check/event_text.hpp"
 #include "term/interval.hpp"
 #include "term/walk.hpp"
+#include "tools/equiv/hiding.hpp"
 #include "tools/runs/numbering.hpp"
 
 namespace fsmcheck::equiv {
@@ -26,10 +27,14 @@ using Declarations = std::array<const model::Event*, 2>;
 /// For each parameter of `fewer`, the one of `more` that it stands for: by name if that fits, else by position.
 std::vector<size_t> correspondence(const Declarations& declared, const model::Event& fewer, const model::Event& more) {
   std::vector<size_t> places;
-  for (const Parameter& parameter : fewer.parameters) {
-    const auto isNamesake = [&](const Parameter& other) { return other.name == parameter.name; };
+  for (size_t i = 0; i < fewer.parameters.size(); i += fewer.parameters[i].argument->type->width) {
+    const model::Field& argument = *fewer.parameters[i].argument;
+    const auto isNamesake = [&](const Parameter& other) { return other.argument->name == argument.name; };
     const auto found = std::find_if(more.parameters.begin(), more.parameters.end(), isNamesake);
-    if (found != more.parameters.end()) places.push_back(found - more.parameters.begin());
+    if (found == more.parameters.end()) break;
+    if (found->argument->type->width != argument.type->width)
+      refuse(declared, fmt::format("has another type for '{}'", argument.name));
+    for (size_t k = 0; k < argument.type->width; ++k) places.push_back(found - more.parameters.begin() + k);
   }
   if (places.size() == fewer.parameters.size()) return places;
   if (fewer.parameters.size() != more.parameters.size()) refuse(declared, "is " + signatureOf(*declared[0]));
@@ -82,8 +87,13 @@ void matchParameters(Alphabet& alphabet, Alphabet::Event& event, const Declarati
     for (size_t i = 0; i < places.size(); ++i) {
       const Parameter& own = fewer->parameters[i];
       Parameter& common = event.parameters[places[i]];
-      if (own.term.sort() != common.term.sort() || !own.labels != !common.labels) {
-        refuse(declared, fmt::format("has another type for '{}'", own.name));
+      // The scalars of a record or a collection mean the same only where its type is the same.
+      const model::Type &type = *own.argument->type, &other = *common.argument->type;
+      const bool matches = type.isScalar() && other.isScalar()
+                               ? type.sort() == other.sort() && !own.labels == !common.labels
+                               : model::isSame(type, other);
+      if (!matches) {
+        refuse(declared, fmt::format("has another type for '{}'", own.argument->name));
       }
       widen(common, own);
       read(event.readings[1 - lead], own, common);
@@ -97,13 +107,20 @@ void matchParameters(Alphabet& alphabet, Alphabet::Event& event, const Declarati
 
 Alphabet::Alphabet(const LoadedSpec& first, const LoadedSpec& second, const CompareOptions& how, const Renamed& renamed)
     : specs{&first, &second}, how(how), accepting{first.model.accepting, second.model.accepting} {
+  if (how.byLanguage && how.byFailures) throw InputError("a comparison is by language or by failures, not both");
+  Hidden hidden;
+  for (const std::string& name : how.hidden) hidden.add(name, specs);
   Numbering<std::string> eventNames, outputNames;
   std::vector<Declarations> declared;
   for (size_t side = 0; side < 2; ++side) {
     const LoadedSpec& spec = *specs[side];
     for (const Action& action : spec.system.actions) {
       uint32_t& index = eventOfAction[side].emplace_back(kNone);
-      if (action.event == kNone || action.internal) continue;
+      if (action.internal) continue;
+      if (action.event == kNone || hidden.events.contains(spec.model.events[action.event].name)) {
+        silentActions[side].push_back(eventOfAction[side].size() - 1);
+        continue;
+      }
       const model::Event& own = spec.model.events[action.event];
       const auto alias = side == 1 ? renamed.find(own.name) : renamed.end();
       index = eventNames.add(alias == renamed.end() ? own.name : alias->second);
@@ -114,7 +131,9 @@ Alphabet::Alphabet(const LoadedSpec& first, const LoadedSpec& second, const Comp
       events[index].readings[side].action = eventOfAction[side].size() - 1;
       declared[index][side] = &own;
     }
-    for (const model::Output& output : spec.model.outputs) outputOf[side].push_back(outputNames.add(output.name));
+    for (const model::Output& output : spec.model.outputs) {
+      outputOf[side].push_back(hidden.outputs.contains(output.name) ? kNone : outputNames.add(output.name));
+    }
   }
   for (size_t i = 0; i < events.size(); ++i) matchParameters(*this, events[i], declared[i]);
   for (uint32_t i = 0; i < outputNames.size(); ++i) outputs.push_back(outputNames[i]);
@@ -136,6 +155,7 @@ std::vector<uint32_t> Alphabet::observed(size_t side, std::span<const uint32_t> 
   std::vector<uint32_t> common;
   if (how.byLanguage) return common;
   for (const uint32_t output : own) common.push_back(outputOf[side][output]);
+  std::erase(common, kNone);
   std::sort(common.begin(), common.end());
   return common;
 }

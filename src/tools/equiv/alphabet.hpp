@@ -50,6 +50,7 @@ struct Alphabet {
   std::vector<uint32_t> observed(size_t side, std::span<const uint32_t> own) const;
   /// Whether all of a side is known, with no code that could not be translated.
   bool isFullyKnown(size_t side) const { return specs[side]->model.freeChoices.empty(); }
+  bool hasSilentSteps() const { return !silentActions[0].empty() || !silentActions[1].empty(); }
   /// How many of the sides, from the first, must do nothing that the other does not.
   size_t directions() const { return how.refines ? 1 : 2; }
   TraceStep describe(const Symbol& symbol) const;
@@ -61,8 +62,9 @@ struct Alphabet {
   uint32_t inputCount = 0;
   std::vector<Event> events;
   std::vector<std::string> outputs;
-  std::array<std::vector<uint32_t>, 2> eventOfAction;  // kNone for a silent or internal one.
-  std::array<std::vector<uint32_t>, 2> outputOf;
+  std::array<std::vector<uint32_t>, 2> eventOfAction;  // kNone for a silent, hidden or internal one.
+  std::array<std::vector<uint32_t>, 2> silentActions;  // With those of hidden events.
+  std::array<std::vector<uint32_t>, 2> outputOf;       // kNone for a hidden one.
 };
 
 }  // namespace fsmcheck::equiv

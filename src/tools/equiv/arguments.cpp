@@ -122,7 +122,7 @@ std::optional<Arguments> everyCombination(const Alphabet::Event& event, uint64_t
   return all;
 }
 
-Arguments argumentsToTry(const Alphabet& alphabet, uint32_t event, const std::array<Subsets, 2>& sides,
+Arguments argumentsToTry(const Alphabet& alphabet, uint32_t event, const std::array<Side, 2>& sides,
                          std::array<uint32_t, 2> sets, bool& isExact) {
   const Alphabet::Event& common = alphabet.events[event];
   if (auto few = everyCombination(common, kFewCombinations)) return std::move(*few);

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "tools/equiv/subsets.hpp"
+#include "tools/equiv/side.hpp"
 
 namespace fsmcheck::equiv {
 
@@ -17,7 +17,7 @@ using Arguments = std::vector<std::vector<Number>>;
 std::optional<Arguments> everyCombination(const Alphabet::Event& event, uint64_t most);
 
 /// Clears `isExact` if some behaviour may be missed.
-Arguments argumentsToTry(const Alphabet& alphabet, uint32_t event, const std::array<Subsets, 2>& sides,
+Arguments argumentsToTry(const Alphabet& alphabet, uint32_t event, const std::array<Side, 2>& sides,
                          std::array<uint32_t, 2> sets, bool& isExact);
 
 }  // namespace fsmcheck::equiv

@@ -9,6 +9,8 @@
 #include "base/budget.hpp"
 #include "base/diagnostics.hpp"
 #include "fsmcheck/equiv.hpp"
+#include "syntax/printer.hpp"
+#include "tools/equiv/hiding.hpp"
 #include "tools/equiv/regex.hpp"
 
 namespace fsmcheck::equiv {
@@ -60,16 +62,23 @@ void answerDeclared(const LoadedSpec& spec, const model::Query& query, const Que
                     const SolveOptions& options, Result& result) {
   const Budget clock;
   const syntax::Comparison& asked = *query.comparison;
-  if (asked.byFailures || !asked.hidden.empty()) fail(query.place, "'hiding' and 'by failures' are not supported");
   std::array<std::optional<Spec>, 2> specs;
-  const size_t lead = asked.sides[0].kind == Kind::Regex ? 1 : 0;
-  const Spec& first = specs[lead].emplace(specOf(spec, asked.sides[lead]));
-  const syntax::Compared& other = asked.sides[1 - lead];
-  const bool hasRegex = other.kind == Kind::Regex;
-  specs[1 - lead] =
-      hasRegex ? specOfRegex(other.names[0].text, first.loaded().model, other.names[0].place) : specOf(spec, other);
+  std::vector<const LoadedSpec*> loaded;
+  for (size_t side = 0; side < 2; ++side) {
+    if (asked.sides[side].kind != Kind::Regex)
+      loaded.push_back(&specs[side].emplace(specOf(spec, asked.sides[side])).loaded());
+  }
   const bool wantsProof = question.requireProof && !result.expect;
-  const CompareOptions how{asked.byLanguage || hasRegex, asked.refines, wantsProof ? std::nullopt : query.steps};
+  CompareOptions how{asked.byLanguage || loaded.size() == 1, asked.refines, wantsProof ? std::nullopt : query.steps,
+                     asked.byFailures};
+  for (const syntax::ExprPtr& name : asked.hidden) {
+    how.hidden.push_back(name->kind == syntax::ExprKind::Name ? name->text : syntax::print(*name));
+    Hidden().add(how.hidden.back(), loaded, name->place);
+  }
+  for (size_t side = 0; side < 2; ++side) {
+    const syntax::Name& regex = asked.sides[side].names[0];
+    if (!specs[side]) specs[side] = specOfRegex(regex.text, *loaded[0], how.hidden, regex.place);
+  }
   auto comparison = std::make_shared<const Comparison>(compare(specs[0].value(), specs[1].value(), how, options));
 
   result.engine = comparison->engine;

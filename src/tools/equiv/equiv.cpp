@@ -1,5 +1,5 @@
 // A short search over sets of states goes first, and settles tables and everyday specs. What it leaves open is put to
-// the engines as a product, and what only looks like a difference there goes back to the search, now in full.
+// the engines as a product, and what only looks like a difference there goes back to the search, now at length.
 #include "fsmcheck/equiv.hpp"
 
 #include <algorithm>
@@ -24,6 +24,7 @@ namespace {
 using Outcome = Comparison::Outcome;
 
 constexpr uint64_t kShortSearchSteps = 20'000;
+constexpr uint64_t kLongSearchSteps = 200'000'000;
 /// Over endless data the work need never end, so without a timeout each way of comparing gets this long.
 constexpr double kPatienceSeconds = 10;
 
@@ -36,8 +37,8 @@ class Comparer {
  public:
   Comparer(const Alphabet& alphabet, const SolveOptions& options)
       : alphabet_(alphabet), options_(options), budget_(options), result_{alphabet.how} {
-    const bool isEndless = hasEndlessData(*alphabet.specs[0]) || hasEndlessData(*alphabet.specs[1]);
-    if (!options.timeoutSeconds && isEndless) patience_ = kPatienceSeconds;
+    isEndless_ = hasEndlessData(*alphabet.specs[0]) || hasEndlessData(*alphabet.specs[1]);
+    if (!options.timeoutSeconds && isEndless_) patience_ = kPatienceSeconds;
   }
 
   Comparison run(Faults faults) {
@@ -55,7 +56,8 @@ class Comparer {
       if (result_.outcome == Outcome::Unknown) result_.method = undecided.what();
     }
     const size_t sides = faults == Faults::WhereMet ? 0 : areIdentical_ ? 1 : 2;
-    for (size_t side = 0; side < sides && result_.outcome != Outcome::Fault; ++side) lookForFault(side);
+    for (size_t side = isFirstFaultless_ ? 1 : 0; side < sides && result_.outcome != Outcome::Fault; ++side)
+      lookForFault(side);
     result_.mayDiffer &= result_.outcome == Outcome::Unknown;
     if (result_.outcome == Outcome::Equivalent) result_.word.clear();
     result_.shortest = result_.outcome == Outcome::Different && isSettled();
@@ -72,15 +74,22 @@ class Comparer {
       return;
     }
     const bool searchesFirst = options_.engine == EngineChoice::Auto || options_.engine == EngineChoice::Explicit;
-    if (searchesFirst && settles(searchPairs(alphabet_, budget_, kShortSearchSteps))) return;
+    const auto searches = [&](uint64_t steps) {
+      return searchesFirst && settles(searchPairs(alphabet_, budget_, steps));
+    };
+    // A product can prove nothing about what sides with silent steps refuse.
+    const bool needsSearch = alphabet_.how.byFailures && alphabet_.hasSilentSteps() && !isEndless_;
+    if (searches(needsSearch ? kLongSearchSteps : kShortSearchSteps)) return;
     // The solvers alone may never find the proof for a finite product, which the search is sure to.
     const std::optional<double> seconds = searchesFirst || options_.timeoutSeconds ? patience_ : kPatienceSeconds;
     for (const Operands operands : {Operands::AsWritten, Operands::Tabulated}) {
       Finding finding = askProduct(alphabet_, operands, bound(), options_, Budget(&budget_, seconds));
       if (finding.proved) finding.method = withSharedCode(finding.method);
       if (settles(finding)) return;
-      if (finding.words.empty() && patience_ && finding.clearedSteps >= 0) return;
-      if (finding.words.empty()) break;
+      if (finding.suspects.empty() && patience_ && finding.clearedSteps >= 0) return;
+      if (finding.suspects.empty()) break;
+      const bool isWorthSearching = !isEndless_ && !needsSearch && !hasSearchedAll_ && !result_.mayDiffer;
+      if (operands == Operands::AsWritten && isWorthSearching && searches(kLongSearchSteps)) return;
     }
     if (result_.outcome != Outcome::Unknown || hasSearchedAll_) return;
     // With a word that may differ in hand, one that surely does is worth only a little more work.
@@ -105,16 +114,17 @@ class Comparer {
 
   bool settles(const Finding& finding) {
     cleared_ = std::max(cleared_, finding.clearedSteps);
-    const auto isReal = [&](const Word& word) {
-      return (!bound() || word.size() <= *bound()) && replayWord(alphabet_, word, budget_, result_);
+    isFirstFaultless_ |= finding.isFirstFaultless;
+    const auto isReal = [&](const Suspect& suspect) {
+      return (!bound() || suspect.word.size() <= *bound()) && confirm(alphabet_, suspect, budget_, result_);
     };
-    if (std::any_of(finding.words.begin(), finding.words.end(), isReal)) {
+    if (std::any_of(finding.suspects.begin(), finding.suspects.end(), isReal)) {
       result_.engine = finding.engine;
       result_.method.clear();
     } else if (result_.outcome == Outcome::Unknown && !finding.engine.empty()) {
       result_.engine = finding.engine;
       result_.method =
-          finding.words.empty() ? finding.method : "a spec has too many runs of one word to follow them all";
+          finding.suspects.empty() ? finding.method : "a spec has too many runs of one word to follow them all";
       if (finding.proved) result_.outcome = Outcome::Equivalent;
       if (finding.runs && !result_.mayDiffer) result_.mayDiffer = describeParting(alphabet_, *finding.runs, result_);
       hasSearchedAll_ |= finding.dependsOnFreeChoice;
@@ -160,7 +170,9 @@ class Comparer {
   const Budget budget_;
   std::optional<double> patience_;
   int64_t cleared_ = -1;
+  bool isEndless_ = false;
   bool areIdentical_ = false;
+  bool isFirstFaultless_ = false;
   bool hasSearchedAll_ = false;  // And only untranslated code stood in the way of an answer.
   Comparison result_;
 };

@@ -18,7 +18,10 @@ Operand::Share shareOf(const System& product, std::vector<Part> parts, Term fits
 
 /// Whether the part's moves, whatever their guards, lead round in no circle.
 bool alwaysEnds(const System& system, const Part& part) {
-  const auto changesState = [](const Move& move) { return move.source != kNone && move.target != kNone; };
+  const auto changesState = [&](const Move& move) {
+    // A rendezvous moves the receiver too, perhaps back to where it was.
+    return move.source != kNone && move.target != kNone && system.effects[move.effect].transfers.empty();
+  };
   if (!std::all_of(part.moves.begin(), part.moves.end(), changesState)) return false;
   if (part.moves.empty()) return true;
   std::vector<uint32_t> entries(system.variables[part.control].term.range().high.value().small() + 1);
@@ -74,10 +77,13 @@ class Copier {
           product_, reading.action == kNone ? std::vector<Part>() : copy(own_.actions[reading.action]), reading.fits));
     }
     for (const Action& action : own_.actions) {
-      if (action.event != kNone && !action.internal) continue;
+      if (alphabet_.eventOfAction[side_][&action - own_.actions.data()] != kNone) continue;
       std::vector<Operand::Share>& shares = action.internal ? operand.internal : operand.silent;
       shares.push_back(shareOf(product_, copy(action), yes));
-      const bool ends = own_.unsettled.isFalse() && action.parts.size() == 1 && alwaysEnds(own_, action.parts[0]);
+      for (const Term argument : action.arguments) shares.back().arguments.push_back(copy(argument));
+      // A machine has one silent action, but may have several hidden events, which can lead round together.
+      const bool ends = action.event == kNone && own_.unsettled.isFalse() && action.parts.size() == 1 &&
+                        alwaysEnds(own_, action.parts[0]);
       if (ends) operand.isStable = operand.isStable && !shares.back().can;
     }
     return operand;
@@ -102,7 +108,8 @@ class Copier {
     }
     for (const Hazard& each : own.hazards) effect.hazards.push_back({copy(each.when), each.place, each.message});
     for (const Mark& mark : own.outputs) {
-      effect.outputs.push_back({outputIndex(alphabet_.outputOf[side_][mark.index], side_), copy(mark.when)});
+      const uint32_t output = alphabet_.outputOf[side_][mark.index];
+      if (output != kNone) effect.outputs.push_back({outputIndex(output, side_), copy(mark.when)});
     }
     return effect;
   }
@@ -159,38 +166,40 @@ Operand tabulateOperand(const Alphabet& alphabet, size_t side, System& product, 
   if (!alphabet.isFullyKnown(side)) throw Undecided("a set of states would hide a free choice");
   Terms& store = *product.terms;
   search::Effort effort{&budget, kMostSteps};
-  Numbering<std::vector<uint32_t>> outputs;
-  outputs.add({});
-  Subsets subsets(alphabet, side, outputs, effort);
+  Labels labels(alphabet);
+  Side subsets(alphabet, side, Side::Sets::Closed, labels, effort);
   std::vector<std::vector<std::pair<std::vector<Number>, Term>>> columns;
   for (const Alphabet::Event& event : alphabet.events) columns.push_back(columnsOf(event, side));
 
   const auto control = static_cast<uint32_t>(product.variables.size());
   const auto firstEffect = static_cast<uint32_t>(product.effects.size());
   std::vector<Part> parts(alphabet.events.size(), Part{kNone, control});
-  const uint32_t start = subsets.start();
+  const uint32_t start = subsets.starts().front();
   std::vector<Term> accepting = {store.boolean(false)};
-  std::vector<Subsets::Move> moves;
-  for (uint32_t set = Subsets::kEmpty + 1; set < subsets.size(); ++set) {
+  const auto faultless = [&](std::span<const Side::Move> moves) {
+    if (subsets.fault) throw Undecided("a step faults");
+    return moves;
+  };
+  for (uint32_t set = Side::kEmpty + 1; set < subsets.size(); ++set) {
     accepting.push_back(store.boolean(subsets.accepts(set)));
-    subsets.listMoves(set, kNone, {}, moves);
-    if (!moves.empty()) throw Undecided("a silent step gives an output");
+    const std::span<const Side::Move> listed = faultless(subsets.moves(set));
+    if (!listed.empty() && listed.back().label.letter == kNone) throw Undecided("a silent step gives an output");
     for (uint32_t event = 0; event < parts.size(); ++event) {
       for (const auto& [values, guard] : columns[event]) {
-        subsets.listMoves(set, event, values, moves);
-        for (const Subsets::Move& move : moves) {
-          parts[event].moves.push_back({set, move.target, guard, firstEffect + move.outputs});
+        for (const Side::Move& move : faultless(subsets.moves(set, labels.letters.add({event, values})))) {
+          parts[event].moves.push_back({set, move.target, guard, firstEffect + move.label.outputs});
         }
       }
     }
   }
-  if (subsets.faults() || !subsets.graph().isComplete) throw Undecided("the sets of states are not all known");
+  if (!subsets.graph().isComplete()) throw Undecided("the sets of states are not all known");
 
   const Term state = store.leaf(Role::State, control, Sort::Int, {Number(0), Number(subsets.size() - 1)});
   product.variables.push_back({"states", state, {Number(start)}});
-  for (uint32_t i = 0; i < outputs.size(); ++i) {
+  for (uint32_t i = 0; i < labels.outputs.size(); ++i) {
     Effect& effect = product.effects.emplace_back();
-    for (const uint32_t output : outputs[i]) effect.outputs.push_back({outputIndex(output, side), store.boolean(true)});
+    for (const uint32_t output : labels.outputs[i])
+      effect.outputs.push_back({outputIndex(output, side), store.boolean(true)});
   }
   Operand operand{
       .unsettled = store.boolean(false), .accepting = select(state, accepting), .isStable = store.boolean(true)};

@@ -15,8 +15,9 @@ struct Operand {
   /// A side's share in one of the product's actions.
   struct Share {
     std::vector<Part> parts;
-    Term can;    // Whether it can fire, over the state and the arguments.
-    Term needs;  // As much of that as the parts do not see to themselves.
+    Term can;                     // Whether it can fire, over the state and the arguments.
+    Term needs;                   // As much of that as the parts do not see to themselves.
+    std::vector<Term> arguments;  // Of a hidden event.
   };
 
   std::vector<Share> events;  // By the alphabet's event.

@@ -33,22 +33,24 @@ class Product {
     for (uint32_t event = 0; event < alphabet.events.size(); ++event) {
       const std::array shares = {&operands_[0].events[event], &operands_[1].events[event]};
       add(event, kTogether, isIn_[0] && isIn_[1], nothing, shares);
-      for (uint32_t side = 0; side < alphabet.directions(); ++side) {
+      for (uint32_t side = 0; side < directions(); ++side) {
         const Term otherCannot = !isIn_[1 - side] || (operands_[1 - side].isStable && !shares[1 - side]->can);
         Action* alone = add(event, side, isIn_[side] && otherCannot, dropOut[1 - side], std::array{shares[side]});
         if (alone && !alphabet.how.byLanguage && operands_[side].unsettled.isFalse()) dropAssignments(*alone);
       }
     }
     for (size_t side = 0; side < 2; ++side) {
-      for (const Operand::Share& share : operands_[side].silent)
-        add(kNone, 0, isIn_[side], nothing, std::array{&share});
+      for (const Operand::Share& share : operands_[side].silent) {
+        if (Action* action = add(kNone, 0, isIn_[side], nothing, std::array{&share}))
+          action->arguments = share.arguments;
+      }
     }
     addSettling(nothing);
   }
 
   Goal goal() const {
     std::vector<Term> states, steps;
-    for (size_t side = 0; side < alphabet_.directions(); ++side) {
+    for (size_t side = 0; side < directions(); ++side) {
       const Operand& other = operands_[1 - side];
       const Term otherRejects = !isIn_[1 - side] || (other.isStable && !other.accepting);
       states.push_back(isIn_[side] && operands_[side].accepting && otherRejects);
@@ -68,7 +70,8 @@ class Product {
   Word wordOf(const Execution& execution, size_t side) const {
     Word word;
     for (const Step& step : execution.steps) {
-      Symbol symbol{step.event == kNone ? kNone : step.event / kWays, argumentsOf(system, step)};
+      Symbol symbol;
+      if (step.event != kNone) symbol = {step.event / kWays, argumentsOf(system, step)};
       for (const uint32_t output : step.outputs) {
         if (output % 2 == side && !alphabet_.how.byLanguage) symbol.outputs.push_back(output / 2);
       }
@@ -78,17 +81,30 @@ class Product {
     return word;
   }
 
+  /// The first side's states along a run, unless it is a table.
+  std::vector<State> wayOf(const Execution& execution) const {
+    std::vector<State> way;
+    for (size_t i = 0; !isTable_[0] && i <= execution.steps.size() - (execution.faults() ? 1 : 0); ++i) {
+      way.emplace_back(execution.state(i)).resize(alphabet_.specs[0]->system.variables.size());
+    }
+    return way;
+  }
+
+  /// Two sides with no silent step refuse alike if all their runs agree, whichever is to refine the other.
+  bool decidesFailures() const { return alphabet_.how.byFailures && !alphabet_.hasSilentSteps() && !hasTable(); }
+  bool hasTable() const { return isTable_[0] || isTable_[1]; }
   const Lockstep& lockstep() const { return lockstep_; }
 
   System system;
-  bool hasTable = false;
 
  private:
+  size_t directions() const { return decidesFailures() ? 2 : alphabet_.directions(); }
+
   Operand operandOf(size_t side, Operands form, const Budget& budget) {
     if (form == Operands::AsWritten) return copyOperand(alphabet_, side, system, lockstep_);
     try {
       Operand table = tabulateOperand(alphabet_, side, system, budget);
-      hasTable = true;
+      isTable_[side] = true;
       return table;
     } catch (const Undecided&) {
       return copyOperand(alphabet_, side, system, lockstep_);
@@ -160,6 +176,7 @@ class Product {
   const Term yes_;
   Lockstep lockstep_;
   std::array<Operand, 2> operands_;
+  std::array<bool, 2> isTable_ = {false, false};
   std::array<Term, 2> isIn_;  // Whether the side has taken every event so far.
 };
 
@@ -168,23 +185,39 @@ class Product {
 Finding askProduct(const Alphabet& alphabet, Operands operands, std::optional<uint64_t> bound, SolveOptions options,
                    const Budget& budget) {
   const Product product(alphabet, operands, budget);
-  if (operands == Operands::Tabulated && !product.hasTable) return {};
+  if (operands == Operands::Tabulated && !product.hasTable()) return {};
   Goal goal = product.goal();
-  if (product.countsWords()) goal.bound = bound;
+  const uint64_t lookahead = alphabet.how.byFailures ? 1 : 0;  // A refusal shows in the step after its word.
+  if (product.countsWords() && bound) goal.bound = *bound + lookahead;
   options.shortest = true;
   options.certificates = false;
   Answer answer = Portfolio(product.system, std::move(options)).solve(goal, budget, "equiv");
 
   Finding finding{.proved = answer.proved, .engine = std::move(answer.engine), .method = std::move(answer.method)};
   if (answer.witness) {
-    for (size_t side = 0; side < 2; ++side) finding.words.push_back(product.wordOf(*answer.witness, side));
+    const std::vector<State> way = product.wayOf(*answer.witness);
+    for (size_t side = 0; side < 2; ++side) {
+      Word word = product.wordOf(*answer.witness, side);
+      if (product.decidesFailures() && !word.empty()) {
+        finding.suspects.push_back(
+            {{word.begin(), word.end() - 1}, {{word.back().event, word.back().arguments}}, false, way});
+      }
+      finding.suspects.push_back({.word = std::move(word), .way = way});
+    }
     finding.runs = product.lockstep().runsOf(*answer.witness);
   }
-  if (!product.countsWords()) return finding;
-  if (answer.witness && answer.shortest) finding.clearedSteps = std::ssize(answer.witness->steps) - 1;
-  if (const auto cleared = answer.verdict == Verdict::None ? bound : answer.clearedSteps; cleared && !answer.witness) {
-    finding.clearedSteps = static_cast<int64_t>(*cleared);
+  if (alphabet.how.byFailures && !product.decidesFailures()) {
+    if (std::exchange(finding.proved, false))
+      finding.method = "the traces agree, but there are too many states to compare what they refuse";
+    return finding;
   }
+  if (!product.countsWords()) return finding;
+  std::optional<uint64_t> cleared = answer.verdict == Verdict::None ? goal.bound : answer.clearedSteps;
+  if (answer.witness) {
+    const size_t steps = answer.witness->steps.size();
+    cleared = answer.shortest && steps > 0 ? std::optional(steps - 1) : std::nullopt;
+  }
+  if (cleared) finding.clearedSteps = static_cast<int64_t>(*cleared - lookahead);
   return finding;
 }
 

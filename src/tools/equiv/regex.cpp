@@ -11,6 +11,7 @@
 #include "base/diagnostics.hpp"
 #include "check/event_text.hpp"
 #include "fsmcheck/equiv.hpp"
+#include "tools/equiv/hiding.hpp"
 
 namespace fsmcheck {
 namespace equiv {
@@ -32,10 +33,10 @@ struct Piece {
 
 class RegexReader {
  public:
-  RegexReader(const Source& source, const model::Model& model, Place writtenAt)
+  RegexReader(const Source& source, const model::Model& model, const Hidden& hidden, Place writtenAt)
       : source_(source), text_(source.text()), model_(model), writtenAt_(writtenAt) {
     for (const model::Event& event : model.events) {
-      if (!event.internal) names_.insert(event.name);
+      if (!event.internal && !hidden.events.contains(event.name)) names_.insert(event.name);
     }
   }
 
@@ -248,6 +249,7 @@ class RegexReader {
 
   std::string_view known(std::string_view name, size_t start) const {
     if (names_.contains(name)) return name;
+    if (EventReader(model_).isDeclared(name)) refuse(start, fmt::format("'{}' is hidden, so no word has it", name));
     try {
       EventReader(model_).refuse(name);
     } catch (const InputError& error) {
@@ -269,17 +271,20 @@ class RegexReader {
 
 }  // namespace
 
-Spec specOfRegex(const std::string& text, const model::Model& model, Place writtenAt) {
+Spec specOfRegex(const std::string& text, const LoadedSpec& spec, const std::vector<std::string>& hidden,
+                 Place writtenAt) {
+  Hidden left;
+  for (const std::string& name : hidden) left.add(name, std::array{&spec});
   auto sources = std::make_shared<Sources>();
   syntax::File file;
-  file.machines.push_back(RegexReader(sources->add("regex", text), model, writtenAt).machine());
+  file.machines.push_back(RegexReader(sources->add("regex", text), spec.model, left, writtenAt).machine());
   return specFromTree(std::move(file), text, std::move(sources));
 }
 
 }  // namespace equiv
 
-Spec specOfRegex(const std::string& regex, const Spec& spec) {
-  return equiv::specOfRegex(regex, spec.loaded().model, {});
+Spec specOfRegex(const std::string& regex, const Spec& spec, const std::vector<std::string>& hidden) {
+  return equiv::specOfRegex(regex, spec.loaded(), hidden, {});
 }
 
 }  // namespace fsmcheck

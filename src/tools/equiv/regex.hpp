@@ -7,6 +7,7 @@
 namespace fsmcheck::equiv {
 
 /// Errors point into `text` itself, or at `writtenAt` if that is somewhere.
-Spec specOfRegex(const std::string& text, const model::Model& model, Place writtenAt);
+Spec specOfRegex(const std::string& text, const LoadedSpec& spec, const std::vector<std::string>& hidden,
+                 Place writtenAt);
 
 }  // namespace fsmcheck::equiv

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "base/budget.hpp"
-#include "system/execution.hpp"
-#include "tools/equiv/alphabet.hpp"
+#include "tools/equiv/finding.hpp"
 
 namespace fsmcheck::equiv {
 
 /// True if the word tells them apart or leads one into a fault, and then `comparison` says how.
-bool replayWord(const Alphabet& alphabet, const Word& word, const Budget& budget, Comparison& comparison);
+bool confirm(const Alphabet& alphabet, const Suspect& suspect, const Budget& budget, Comparison& comparison);
 
 /// Puts the word on which two runs part, and the runs, into `comparison`. False if that is not what it asks about.
 bool describeParting(const Alphabet& alphabet, const std::array<Execution, 2>& runs, Comparison& comparison);

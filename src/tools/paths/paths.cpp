@@ -5,7 +5,6 @@
 
 #include "check/describe.hpp"
 #include "portfolio/portfolio.hpp"
-#include "tools/paths/packed_graph.hpp"
 #include "tools/paths/trace_graph.hpp"
 
 namespace fsmcheck {
@@ -23,15 +22,14 @@ bool isFaultless(const LoadedSpec& spec, uint64_t steps, const SolveOptions& opt
   return answer.verdict == Verdict::None;
 }
 
-template <class Graph>
-void count(Graph& graph, uint64_t steps, const Budget& budget, Paths& paths) {
+void count(TraceGraph& graph, uint64_t steps, const Budget& budget, Paths& paths) {
   std::vector<uint32_t> level = graph.starts(), nextLevel;
   std::vector<mpz_class> ways(graph.size(), 1), nextWays;
   mpz_class early;
   search::Effort effort{&budget};
   for (uint64_t depth = 0; depth < steps && !level.empty(); ++depth) {
     for (const uint32_t index : level) {
-      const auto& node = graph.expanded(index);
+      const TraceGraph::Node node = graph.expanded(index);
       effort.spend(node.targets.size() + mpz_size(ways[index].get_mpz_t()));
       if (nextWays.size() < graph.size()) nextWays.resize(graph.size());
       if (node.ends) early += ways[index];
@@ -64,17 +62,17 @@ class Lister {
       while (!way.empty()) {
         const auto [index, next] = way.back();
         ++way.back().second;
-        const TraceGraph::Node* node = execution.steps.size() < steps ? &graph_.expanded(index) : nullptr;
+        const auto node = execution.steps.size() < steps ? std::optional(graph_.expanded(index)) : std::nullopt;
         if (next == 0 && (!node || node->ends)) {
           budget_.check();
           Trace trace = describe(spec_, execution);
-          trace.ends = node != nullptr;
+          trace.ends = node.has_value();
           if (!onTrace(trace)) return false;
           ++listed;
           early += trace.ends ? 1 : 0;
         }
         if (node && next < node->targets.size()) {
-          execution.steps.push_back(node->steps[next]);
+          execution.steps.push_back(graph_.step(index, next));
           way.emplace_back(node->targets[next], 0);
         } else {
           way.pop_back();
@@ -103,12 +101,8 @@ Paths countPaths(const Spec& spec, uint64_t steps, const SolveOptions& options) 
   Paths paths;
   try {
     if (!isFaultless(spec.loaded(), steps, options, budget, paths)) return paths;
-    if (const auto packed = PackedGraph::of(spec.loaded(), budget)) {
-      count(*packed, steps, budget, paths);
-    } else {
-      TraceGraph graph(spec.loaded(), TraceGraph::Use::Counting, budget);
-      count(graph, steps, budget, paths);
-    }
+    TraceGraph graph(spec.loaded(), TraceGraph::Use::Counting, budget);
+    count(graph, steps, budget, paths);
   } catch (const Undecided& undecided) {
     paths.whyUnknown = undecided.what();
   }

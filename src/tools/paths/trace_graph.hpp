@@ -2,24 +2,22 @@
 // they differ only in what a trace does not show.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <deque>
 #include <span>
 #include <vector>
 
-#include "check/loaded_spec.hpp"
-#include "space/effort.hpp"
-#include "system/execution.hpp"
-#include "tools/runs/numbering.hpp"
+#include "space/subsets.hpp"
+#include "tools/runs/event_graph.hpp"
 
 namespace fsmcheck {
 
 class TraceGraph {
  public:
   struct Node {
-    bool isExpanded = false;
-    bool ends = false;              // Whether no step may be enabled.
-    std::vector<uint32_t> targets;  // One for each step that looks different.
-    std::vector<Step> steps;        // Those steps, if they are kept.
+    bool ends = false;                  // Whether no step may be enabled.
+    std::span<const uint32_t> targets;  // One for each step that looks different.
   };
 
   enum class Use : uint8_t {
@@ -30,27 +28,43 @@ class TraceGraph {
   /// No step that it is asked for may fault.
   TraceGraph(const LoadedSpec& spec, Use use, const Budget& budget);
 
-  bool isComplete() const { return isComplete_; }
+  bool isComplete() const { return graph_.isComplete(); }
   const std::vector<uint32_t>& starts() const { return starts_; }
   uint32_t size() const { return sets_.size(); }
-  const State& state(uint32_t node) const { return sets_[node].front(); }
+  State state(uint32_t node) const { return graph_.state(sets_.members(node).front()); }
   /// Valid until the next call.
-  const Node& expanded(uint32_t node);
+  Node expanded(uint32_t node);
+  /// For a listing, the step to one of an expanded node's targets.
+  const Step& step(uint32_t node, size_t index) const { return steps_[rows_[node].first + index]; }
 
  private:
-  template <class List>
-  auto listed(const List& list);
-  /// One step of each group that looks the same, and the node that the group leads to.
-  void group(std::vector<Step> steps, Node& into);
+  /// What a trace shows of a step: its call, its outputs and its target.
+  using Looks = std::array<uint32_t, 3>;
+  struct Row {
+    uint64_t first = 0;
+    uint32_t count = kNone;  // Until the node is expanded.
+    bool ends = false;
+  };
 
-  const LoadedSpec& spec_;
+  uint32_t looksOfState(uint32_t node);
+  Looks looksOfEdge(const EventGraph::Edge& edge);
+  bool addTargets(std::span<const uint32_t> members);
+  bool addSteps(std::span<const uint32_t> members);
+  void requireEveryValue() const;
+
+  const System& system_;
   const Use use_;
-  bool isComplete_ = true;
   const std::vector<uint32_t> shown_;
   search::Effort effort_;
-  Numbering<std::vector<State>> sets_;
-  std::vector<Node> nodes_;
+  EventGraph graph_;
+  search::Subsets sets_;
+  Numbering<std::vector<Number>> shownStates_;
+  std::vector<uint32_t> shownStateOf_;  // By the graph's node, where a trace hides some of it.
   std::vector<uint32_t> starts_;
+  std::vector<Row> rows_;
+  std::vector<uint32_t> targets_;
+  std::deque<Step> steps_;  // For a listing, one for each of `targets_`.
+  std::vector<std::pair<Looks, uint32_t>> reached_;
 };
 
 }  // namespace fsmcheck

@@ -12,8 +12,9 @@ namespace {
 
 class DocumentReader {
  public:
-  DocumentReader(Lines& lines, const FieldNames& names, Judge& judge)
-      : path_(lines.path()), names_(names), judge_(judge), line_(lines.number() + 1), text_(lines.rest()) {}
+  DocumentReader(std::string_view text, const std::string& path, uint64_t firstLine, const FieldNames& names,
+                 Judge& judge)
+      : path_(path), names_(names), judge_(judge), line_(firstLine), text_(text) {}
 
   void read() {
     try {
@@ -174,6 +175,9 @@ bool beginsDocument(std::string_view line, const FieldNames& names, const EventR
   return !isRecord && (holdsTraces || !isWhole);
 }
 
-void readDocument(Lines& lines, const FieldNames& names, Judge& judge) { DocumentReader(lines, names, judge).read(); }
+void readDocument(std::string_view text, const std::string& path, uint64_t firstLine, const FieldNames& names,
+                  Judge& judge) {
+  DocumentReader(text, path, firstLine, names, judge).read();
+}
 
 }  // namespace fsmcheck::logs

@@ -8,18 +8,22 @@
 namespace fsmcheck::logs {
 namespace {
 
-constexpr size_t kMostPositions = 1 << 18;
+constexpr size_t kMostPositions = (1 << 18) + 1;  // With this many, some may be missing.
 
 }  // namespace
 
-Follower::Follower(const LoadedSpec& spec) : spec_(spec), graph_(spec), taken_(spec.model.transitions.size()) {}
+Follower::Follower(const LoadedSpec& spec, const Budget& budget)
+    : spec_(spec),
+      effort_{.budget = &budget, .doubles = false},
+      graph_(spec, {.listed = std::vector(spec.system.actions.size(), false), .keepsTransitions = true}, effort_),
+      taken_(spec.model.transitions.size()) {}
 
 Follower::Run Follower::start(const std::optional<StateDemand>& state) {
   if (!start_) {
-    graph_.isComplete = true;
+    graph_.assumeComplete();
     start_ = Run();
     for (const uint32_t node : graph_.starts()) start_->positions.push_back({node});
-    start_->isComplete = graph_.isComplete;
+    start_->isComplete = graph_.isComplete();
   }
   Run run = *start_;
   if (!state) return run;
@@ -35,12 +39,12 @@ Follower::Run Follower::start(const std::optional<StateDemand>& state) {
 
 bool Follower::advance(Run& run, const Observation& seen) {
   const EventSteps& steps = graph_.steps();
-  graph_.isComplete = true;
+  graph_.assumeComplete();
   if (fault) fault.reset();
   before_ = run.positions;
   if (!run.showsSilentSteps && !steps.silentActions().empty()) addSilentSteps(run);
 
-  next_.positions.clear();
+  next_.clear();
   for (const Position& from : before_) {
     if (seen.isSilent) {
       for (const uint32_t action : steps.silentActions()) fire(run, from, action, seen);
@@ -48,9 +52,9 @@ bool Follower::advance(Run& run, const Observation& seen) {
       ignore(run, from, seen);
     }
   }
-  run.isComplete &= graph_.isComplete;
+  run.isComplete &= graph_.isComplete();
   if (seen.after) {
-    for (size_t i = 0; i < before_.size() && next_.positions.empty() && !graph_.isComplete; ++i)
+    for (size_t i = 0; i < before_.size() && next_.positions.empty() && !graph_.isComplete(); ++i)
       solve(run, before_[i], seen);
     run.isComplete |= !next_.positions.empty() && seen.after->slots.size() == spec_.system.variables.size();
   }
@@ -81,67 +85,55 @@ void Follower::forget(std::span<Run* const> runs) {
   if (start_) {
     for (Position& position : start_->positions) nodes.push_back(&position.node);
   }
-  // Where steps do not recur, remembering them costs more than it saves. It is tried again now and then.
-  constexpr size_t kRestForEachNewStep = 32, kWordsOfANode = 32;
-  if (remembers()) restingSteps_ = 2 * newSteps_ > steps_ ? kRestForEachNewStep * newSteps_ : 0;
-  steps_ = newSteps_ = 0;
+  constexpr size_t kWordsOfANode = 32, kWordsOfATransition = 256;
   graph_.forget(nodes);
-  spareRoom_ = 4 * graph_.weight() + kWordsOfANode * nodes.size();
+  spareRoom_ = 4 * graph_.weight() + kWordsOfANode * nodes.size() + kWordsOfATransition * taken_.size();
 }
 
-uint32_t Follower::gather(Gathering& into, Run& run, uint32_t node, std::span<const uint32_t> pending,
-                          std::span<const uint32_t> more) {
-  if (node >= into.indexOf.size()) into.indexOf.resize(2 * size_t{node} + 1);
-  uint32_t& index = into.indexOf[node];
-  bool hasChanged = index >= into.positions.size() || into.positions[index].node != node;
-  if (hasChanged) {
-    run.isComplete &= into.positions.size() < kMostPositions;
-    if (into.positions.size() == kMostPositions) return kNone;
-    index = into.positions.size();
-    into.positions.emplace_back().node = node;
+void Follower::gather(Gathering& into, Run& run, uint32_t node, std::span<const uint32_t> pending,
+                      std::span<const uint32_t> more) {
+  if (into.positions.size() == kMostPositions) {
+    run.isComplete = false;
+    return;
   }
+  const auto [index, isNew] = into.set.add(node);
+  if (isNew) into.positions.emplace_back().node = node;
   std::vector<uint32_t>& own = into.positions[index].pending;
+  const size_t before = own.size();
   for (const std::span<const uint32_t> transitions : {pending, more}) {
     for (const uint32_t transition : transitions) {
       if (taken_[transition]) continue;
       const auto at = std::lower_bound(own.begin(), own.end(), transition);
-      if (at != own.end() && *at == transition) continue;
-      own.insert(at, transition);
-      hasChanged = true;
+      if (at == own.end() || *at != transition) own.insert(at, transition);
     }
   }
-  return hasChanged ? index : kNone;
+  if (own.size() > before) into.set.revisit(index);
 }
 
 void Follower::addSilentSteps(Run& run) {
-  closed_.positions.clear();
+  closed_.clear();
   for (const Position& position : run.positions) gather(closed_, run, position.node, position.pending, {});
-  std::vector<uint32_t> again;  // Positions that gained transitions after their turn.
-  for (uint32_t next = 0; next < closed_.positions.size() || !again.empty();) {
-    const bool isFirstTurn = next < closed_.positions.size();
-    const Position from = closed_.positions[isFirstTurn ? next++ : again.back()];
-    if (!isFirstTurn) again.pop_back();
+  closed_.set.close([&](uint32_t index) {
+    const Position from = closed_.positions[index];
     for (const uint32_t action : graph_.steps().silentActions()) {
       for (const EventGraph::Edge& edge : graph_.edges(from.node, action)) {
         if (edge.target == kNone) {
           noteFault(from.node, action, {});
-        } else if (const uint32_t index = gather(closed_, run, edge.target, from.pending, graph_.transitions(edge));
-                   index < next) {
-          again.push_back(index);
+        } else {
+          gather(closed_, run, edge.target, from.pending, graph_.transitions(edge));
         }
       }
     }
-  }
+    effort_.spend(1);
+  });
   before_ = closed_.positions;
 }
 
 /// False if the action has no step from there, fitting or not.
 bool Follower::fire(Run& run, const Position& from, uint32_t action, const Observation& seen) {
-  if (!remembers()) return fireAfresh(run, from, action, seen);
-  const size_t weight = graph_.weight();
-  const std::span<const EventGraph::Edge> edges = graph_.edges(from.node, action, seen.arguments);
-  ++steps_;
-  newSteps_ += graph_.weight() > weight ? 1 : 0;
+  effort_.spend(1);
+  if (action == kNone) return false;
+  const std::span<const EventGraph::Edge> edges = graph_.edges(from.node, graph_.callOf(action, seen.arguments));
   for (const EventGraph::Edge& edge : edges) {
     if (edge.target == kNone) {
       noteFault(from.node, action, seen.arguments);
@@ -150,21 +142,6 @@ bool Follower::fire(Run& run, const Position& from, uint32_t action, const Obser
     }
   }
   return !edges.empty();
-}
-
-bool Follower::fireAfresh(Run& run, const Position& from, uint32_t action, const Observation& seen) {
-  --restingSteps_;
-  std::vector<Step> steps = graph_.steps().from(graph_.state(from.node), action, seen.arguments, graph_.isComplete);
-  for (Step& step : steps) {
-    std::sort(step.outputs.begin(), step.outputs.end());
-    if (step.fault) {
-      noteFault(from.node, action, seen.arguments);
-    } else if (!seen.hasOutputs || step.outputs == seen.outputs) {
-      const uint32_t target = graph_.nodeOf(std::move(step.after));
-      if (fits(target, seen)) gather(next_, run, target, from.pending, step.transitions);
-    }
-  }
-  return !steps.empty();
 }
 
 void Follower::ignore(Run& run, const Position& from, const Observation& seen) {

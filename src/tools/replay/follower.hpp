@@ -9,20 +9,11 @@
 #include <span>
 #include <vector>
 
-#include "tools/replay/states.hpp"
+#include "space/subsets.hpp"
+#include "tools/replay/recording.hpp"
 #include "tools/runs/event_graph.hpp"
 
 namespace fsmcheck::logs {
-
-/// A record in the spec's numbers.
-struct Observation {
-  bool isSilent = false;
-  uint32_t event = kNone;  // kNone too for one that the spec does not know.
-  std::vector<Number> arguments;
-  bool hasOutputs = false;
-  std::vector<uint32_t> outputs;  // In order; kNone for one that the spec does not know.
-  std::optional<StateDemand> after;
-};
 
 class Follower {
  public:
@@ -37,7 +28,7 @@ class Follower {
     bool isComplete = true;  // Whether every run of the spec is followed.
   };
 
-  explicit Follower(const LoadedSpec& spec);
+  Follower(const LoadedSpec& spec, const Budget& budget);
 
   /// With a state, silent steps are not assumed, and there are no positions if the spec does not start there.
   Run start(const std::optional<StateDemand>& state);
@@ -48,7 +39,7 @@ class Follower {
   std::vector<State> statesBefore() const;
 
   /// Whether so much has been worked out that it is time to `forget`.
-  bool isCrowded() const { return graph_.weight() > (remembers() ? kLargeRoom : kSmallRoom) + spareRoom_; }
+  bool isCrowded() const { return graph_.weight() > kRoom + spareRoom_; }
   /// `runs` are all that are still followed.
   void forget(std::span<Run* const> runs);
 
@@ -59,34 +50,32 @@ class Follower {
   std::optional<Execution> fault;
 
  private:
-  /// Positions with no node twice.
+  /// A position for each member of the set.
   struct Gathering {
+    search::NodeSet set;
     std::vector<Position> positions;
-    std::vector<uint32_t> indexOf;  // By node; stale unless that position has that node.
+
+    void clear() {
+      set.clear();
+      positions.clear();
+    }
   };
 
-  /// Gives its index if that is new or has gained transitions, else kNone.
-  uint32_t gather(Gathering& into, Run& run, uint32_t node, std::span<const uint32_t> pending,
-                  std::span<const uint32_t> more);
+  void gather(Gathering& into, Run& run, uint32_t node, std::span<const uint32_t> pending,
+              std::span<const uint32_t> more);
   void addSilentSteps(Run& run);
   bool fire(Run& run, const Position& from, uint32_t action, const Observation& seen);
-  bool fireAfresh(Run& run, const Position& from, uint32_t action, const Observation& seen);
-  bool remembers() const { return restingSteps_ == 0; }
   void ignore(Run& run, const Position& from, const Observation& seen);
   void solve(Run& run, const Position& from, const Observation& seen);
   bool fits(uint32_t node, const Observation& seen) const;
   void noteFault(uint32_t node, uint32_t action, std::span<const Number> arguments);
 
-  // In words of memory. While steps are not remembered, states are kept in the small room, which stays in the cache.
-  static constexpr size_t kLargeRoom = 1 << 22;
-  static constexpr size_t kSmallRoom = 1 << 12;
+  static constexpr size_t kRoom = 1 << 20;  // In words of memory.
 
   const LoadedSpec& spec_;
+  search::Effort effort_;
   EventGraph graph_;
-  size_t spareRoom_ = 0;     // For the states that runs are in.
-  size_t steps_ = 0;         // Looked up since the last `forget`,
-  size_t newSteps_ = 0;      // and those of them that had to be worked out.
-  size_t restingSteps_ = 0;  // How many more will be worked out without being remembered.
+  size_t spareRoom_ = 0;  // For the states that runs are in, and to make compiling the spec again worth while.
   std::optional<Run> start_;
   std::vector<bool> taken_;
   Gathering closed_;

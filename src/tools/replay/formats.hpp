@@ -27,7 +27,8 @@ void readCsv(Lines& lines, const FieldNames& names, Judge& judge);
 bool beginsDocument(std::string_view line, const FieldNames& names, const EventReader& events);
 
 /// One JSON value: the output of a command, a trace, an ITF trace, or an array of traces or of records.
-void readDocument(Lines& lines, const FieldNames& names, Judge& judge);
+void readDocument(std::string_view text, const std::string& path, uint64_t firstLine, const FieldNames& names,
+                  Judge& judge);
 
 /// Adds an object's fields to `record`. Throws BadJson.
 void readObject(std::string_view object, const FieldNames& names, Unescaped& strings, Record& record);

@@ -21,8 +21,8 @@ std::string outputsText(const auto& names) {
 
 }  // namespace
 
-Judge::Judge(Replay& result, const std::atomic<bool>* interrupt)
-    : result_(result), spec_(result.spec.loaded()), interrupt_(interrupt), events_(spec_.model), follower_(spec_) {
+Judge::Judge(Replay& result, const Budget& budget)
+    : result_(result), spec_(result.spec.loaded()), budget_(budget), events_(spec_.model), follower_(spec_, budget) {
   for (uint32_t i = 0; i < spec_.model.outputs.size(); ++i) outputs_[spec_.model.outputs[i].name] = i;
 }
 
@@ -32,6 +32,10 @@ Judge::Run& Judge::runOf(std::string_view name) {
   if (isNew) {
     entry->second = {entry->first, follower_.start(std::nullopt)};
     ++result_.logs.back().runs;
+    if (recordings_) {
+      entry->second.recording = recordings_->size();
+      recordings_->push_back({entry->first});
+    }
   }
   return *(current_ = &entry->second);
 }
@@ -42,21 +46,30 @@ void Judge::beginTrace(const std::string& name, uint64_t line, const RecordedSta
   isInTrace_ = true;
   if (!state) return;
   std::string cause = "the spec does not start in the state that is recorded";
+  bool isStale = false;
   try {
-    run.followed = follower_.start(demandOf(*state));
+    const StateDemand start = demandOf(*state);
+    if (recordings_) recordings_->back().start = start;
+    run.followed = follower_.start(start);
     if (!run.followed.positions.empty()) return;
   } catch (const InputError& error) {
     cause = error.diagnostics().front().message;
-    run.followed.isComplete = true;
+    isStale = run.followed.isComplete = true;
   }
-  if (Replay::Finding* finding = stop(run, {line}, run.followed.isComplete ? Outcome::Illegal : Outcome::Unknown)) {
+  if (Replay::Finding* finding =
+          stop(run, {line}, run.followed.isComplete ? Outcome::Illegal : Outcome::Unknown, isStale)) {
     finding->where.message = std::move(cause);
     finding->step = 0;
   }
 }
 
 void Judge::endTrace() {
-  for (auto& entry : runs_) follower_.finish(entry.second.followed);
+  Replay::Log& log = result_.logs.back();
+  for (auto& [name, run] : runs_) {
+    follower_.finish(run.followed);
+    if (run.hasStopped || result_.expect.value_or(Outcome::Legal) == Outcome::Legal) continue;
+    if (++log.unexpectedRuns <= Replay::Log::kMaxFindings) log.legalRuns.push_back(name);
+  }
   runs_.clear();
   current_ = nullptr;
   isInTrace_ = false;
@@ -64,6 +77,9 @@ void Judge::endTrace() {
 
 void Judge::endLog() {
   endTrace();
+  Replay::Log& log = result_.logs.back();
+  log.fails = log.unexpectedRuns > 0 || (log.runs == 0 && result_.expect);
+  std::sort(log.legalRuns.begin(), log.legalRuns.end());
   hasWarnedOfUnknownEvent_ = false;
   if (!states_ || states_->stranger.empty()) return;
   result_.warnings.push_back(diagnose(Diagnostic::Severity::Warning, {},
@@ -75,10 +91,16 @@ void Judge::endLog() {
 bool Judge::take(const Record& record) {
   Run& run = runOf(record.run);
   if (run.hasStopped) return true;
-  if (interrupt_ && interrupt_->load(std::memory_order_relaxed)) {
-    if (Replay::Finding* finding = stop(run, record, Outcome::Unknown)) finding->where.message = "interrupted";
+  try {
+    budget_.check();
+    return budget_.enforce([&] { return judge(run, record); });
+  } catch (const Undecided& undecided) {
+    if (Replay::Finding* finding = stop(run, record, Outcome::Unknown)) finding->where.message = undecided.what();
     return false;
   }
+}
+
+bool Judge::judge(Run& run, const Record& record) {
   if (follower_.isCrowded()) {
     std::vector<Follower::Run*> followed;
     for (auto& entry : runs_) followed.push_back(&entry.second.followed);
@@ -93,13 +115,14 @@ bool Judge::take(const Record& record) {
     observe(record);
   } catch (const InputError& error) {
     follower_.advance(run.followed, {.hasOutputs = true, .outputs = {kNone}});
-    if (Replay::Finding* finding = stop(run, record, Outcome::Illegal)) {
+    if (Replay::Finding* finding = stop(run, record, Outcome::Illegal, true)) {
       describeStates(*finding, follower_.statesBefore());
       finding->where.message = error.diagnostics().front().message;
       finding->where.hint = error.diagnostics().front().hint;
     }
     return !run.name.empty();
   }
+  if (recordings_) (*recordings_)[run.recording].steps.emplace_back(seen_, record.event.value_or("a silent step"));
   if (!follower_.advance(run.followed, seen_)) {
     explainRefusal(run, record);
     return !run.name.empty();
@@ -216,14 +239,18 @@ std::string Judge::causeOfRefusal(const Record& record, const std::vector<State>
                      outputsText(record.outputs));
 }
 
-Replay::Finding* Judge::stop(Run& run, const Record& record, Outcome outcome) {
+Replay::Finding* Judge::stop(Run& run, const Record& record, Outcome outcome, bool isStale) {
   Replay::Log& log = result_.logs.back();
   run.hasStopped = true;
   log.outcome = std::max(log.outcome, outcome);
+  const bool isExpected = outcome == result_.expect && !isStale;
+  if (!isExpected && outcome != Outcome::Unknown) ++log.unexpectedRuns;
+  log.undecidedRuns += outcome == Outcome::Unknown ? 1 : 0;
   if (++log.stoppedRuns > Replay::Log::kMaxFindings) return nullptr;
   Replay::Finding& finding = log.findings.emplace_back();
   finding = {outcome, aboutLine(log.path, record.line, record.text, nullptr, {}), run.name, run.steps + 1};
   finding.event = record.event;
+  finding.isStale = isStale;
   return &finding;
 }
 

@@ -39,18 +39,48 @@ bool readLog(const std::string& path, bool asCsv, const logs::FieldNames& names,
   if (!first) return false;
   const bool isDocument = !asCsv && logs::beginsDocument(trimmed(*first), names, judge.events());
   lines.putBack();
-  if (!isDocument) lines.expectRecords();
-  (asCsv ? logs::readCsv : isDocument ? logs::readDocument : logs::readLines)(lines, names, judge);
-  return isDocument;
+  if (isDocument) {
+    const uint64_t line = lines.number() + 1;
+    logs::readDocument(lines.rest(), path, line, names, judge);
+    return true;
+  }
+  lines.expectRecords();
+  (asCsv ? logs::readCsv : logs::readLines)(lines, names, judge);
+  return false;
 }
 
 }  // namespace
 
+std::vector<logs::Recording> logs::readRecordings(const Spec& spec, const std::string& path,
+                                                  std::optional<std::string_view> document) {
+  Replay result{.spec = spec, .logs = {{path}}};
+  const Budget budget;
+  Judge judge(result, budget);
+  std::vector<Recording> recordings;
+  judge.recordIn(recordings);
+  const FieldNames names = fieldNames(spec.loaded().model, {});
+  if (document) {
+    readDocument(*document, path, 1, names, judge);
+  } else {
+    readLog(path, isCsv(path), names, judge);
+  }
+  for (const Replay::Finding& finding : result.logs[0].findings) {
+    if (!finding.isStale) continue;
+    for (Recording& recording : recordings) {
+      if (recording.name == finding.run) recording.staleness = finding.where;
+    }
+  }
+  return recordings;
+}
+
 Replay replay(const Spec& spec, const std::vector<std::string>& logs, const ReplayOptions& options) {
   const model::Model& model = spec.loaded().model;
   const logs::FieldNames names = fieldNames(model, options);
-  Replay result{spec};
-  logs::Judge judge(result, options.interrupt);
+  Replay result{.spec = spec, .expect = options.expect};
+  SolveOptions limits = options.limits;
+  if (options.interrupt) limits.interrupt = options.interrupt;
+  const Budget budget(limits);
+  logs::Judge judge(result, budget);
   for (const std::string& path : logs) {
     const Replay::Log& log = result.logs.emplace_back(Replay::Log{path});
     const bool isDocument = readLog(path, options.isCsv || isCsv(path), names, judge);

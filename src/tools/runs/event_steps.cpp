@@ -8,7 +8,7 @@
 
 namespace fsmcheck {
 
-EventSteps::EventSteps(const LoadedSpec& spec)
+EventSteps::EventSteps(const LoadedSpec& spec, std::span<const uint32_t> silent)
     : model_(spec.model),
       system_(spec.system),
       actionOf_(model_.events.size(), kNone),
@@ -22,6 +22,14 @@ EventSteps::EventSteps(const LoadedSpec& spec)
       actionOf_[action.event] = i;
     }
   }
+  if (!silent.empty()) silentActions_.assign(silent.begin(), silent.end());
+  const auto hasArguments = [&](uint32_t action) { return !system_.actions[action].arguments.empty(); };
+  if (std::none_of(silentActions_.begin(), silentActions_.end(), hasArguments)) return;
+  std::vector<Action>& actions = onlySilent_.emplace(system_).actions;
+  for (Action& action : actions) {
+    if (!action.internal) action = {};
+  }
+  for (const uint32_t action : silentActions_) actions[action] = system_.actions[action];
 }
 
 std::vector<State> EventSteps::starts(bool& isComplete) const {
@@ -32,6 +40,16 @@ std::vector<Step> EventSteps::from(const State& state, uint32_t action, std::spa
                                    bool& isComplete) const {
   if (action == kNone) return {};
   return allOrSome(isComplete, [&](Wide wide) { return stepsFrom(system_, state, action, arguments, wide); });
+}
+
+std::vector<Step> EventSteps::silentFrom(const State& state, bool& isComplete) const {
+  if (onlySilent_) return allOrSome(isComplete, [&](Wide wide) { return stepsFrom(*onlySilent_, state, wide); });
+  std::vector<Step> steps;
+  for (const uint32_t action : silentActions_) {
+    std::vector<Step> own = from(state, action, {}, isComplete);
+    std::move(own.begin(), own.end(), std::back_inserter(steps));
+  }
+  return steps;
 }
 
 bool EventSteps::mayBeIgnored(uint32_t event) const {

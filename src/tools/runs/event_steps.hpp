@@ -26,7 +26,8 @@ std::invoke_result_t<List, Wide> allOrSome(bool& isComplete, const List& list) {
 /// Where a choice has too many values to list, a few are taken and `isComplete` is cleared.
 class EventSteps {
  public:
-  explicit EventSteps(const LoadedSpec& spec);
+  /// `silent` is for a caller that takes more actions for silent than those with no event: it lists them all.
+  explicit EventSteps(const LoadedSpec& spec, std::span<const uint32_t> silent = {});
 
   /// kNone where no machine takes the event.
   uint32_t actionOf(uint32_t event) const { return actionOf_[event]; }
@@ -36,6 +37,8 @@ class EventSteps {
   /// None for the action kNone.
   std::vector<Step> from(const State& state, uint32_t action, std::span<const Number> arguments,
                          bool& isComplete) const;
+  /// The steps of all the silent actions.
+  std::vector<Step> silentFrom(const State& state, bool& isComplete) const;
 
   /// Whether the event passes where no step takes it. kNone is an event that the spec does not know.
   bool mayBeIgnored(uint32_t event) const;
@@ -51,6 +54,7 @@ class EventSteps {
   const System& system_;
   std::vector<uint32_t> actionOf_;
   std::vector<uint32_t> silentActions_;
+  std::optional<System> onlySilent_;  // Where a silent action has arguments, the system with no other that can fire.
   std::map<uint32_t, Term> consulted_;
 };
 

@@ -30,24 +30,29 @@ void RunLayer::add(const RunEnd* parent, Step step) {
     isComplete = false;
     return;
   }
-  State key = step.after;
-  for (size_t i = 0; matters_ && i < key.size(); ++i) {
-    if (!(*matters_)[i]) key[i] = 0;
+  if (indices_.try_emplace(keyOf(step.after), ends.size()).second) ends.push_back({parent, std::move(step)});
+}
+
+State RunLayer::keyOf(State state) const {
+  for (size_t i = 0; matters_ && i < state.size(); ++i) {
+    if (!(*matters_)[i]) state[i] = 0;
   }
-  if (seen_.insert(std::move(key)).second) ends.push_back({parent, std::move(step)});
+  return state;
+}
+
+uint32_t RunLayer::indexOf(const State& state) const {
+  const auto found = indices_.find(keyOf(state));
+  return found == indices_.end() ? kNone : found->second;
 }
 
 void RunLayer::close(const EventSteps& steps, absl::FunctionRef<bool(const Step&)> follows) {
   // Not a range loop: the layer grows.
   for (size_t next = 0; next < ends.size();) {
     const RunEnd& from = ends[next++];
-    for (const uint32_t action : steps.silentActions()) {
-      for (Step& step : steps.from(from.state(), action, {}, isComplete)) {
-        if (step.fault || follows(step)) add(&from, std::move(step));
-      }
+    for (Step& step : steps.silentFrom(from.state(), isComplete)) {
+      if (step.fault || follows(step)) add(&from, std::move(step));
     }
   }
-  seen_ = {};
 }
 
 }  // namespace fsmcheck

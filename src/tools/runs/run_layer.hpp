@@ -1,11 +1,12 @@
-// Where all the runs of a spec are after the same events: the subset construction, with a way back from each state.
+// Where all the runs of a spec are after the same events, with a way back from each state. It uses the exact stepper
+// and nothing of search's, since it is the judge of the words that a search over subsets finds.
 #pragma once
 
 #include <deque>
 #include <optional>
 #include <vector>
 
-#include <absl/container/flat_hash_set.h>
+#include <absl/container/flat_hash_map.h>
 #include <absl/functional/function_ref.h>
 
 #include "tools/runs/event_steps.hpp"
@@ -32,8 +33,17 @@ class RunLayer {
 
   void addStarts(const EventSteps& steps);
   void add(const RunEnd* parent, Step step);
-  /// Adds where the silent steps that `follows` lead. Nothing may be added afterwards.
+  /// Adds where the silent steps that `follows` lead.
   void close(const EventSteps& steps, absl::FunctionRef<bool(const Step&)> follows);
+
+  /// What tells a state apart.
+  State keyOf(State state) const;
+  /// Among `ends`, or kNone.
+  uint32_t indexOf(const State& state) const;
+  bool holds(const RunEnd& end) const {
+    const uint32_t index = indexOf(end.state());
+    return index != kNone && &ends[index] == &end;
+  }
 
   std::deque<RunEnd> ends;  // The nearest first.
   std::optional<RunEnd> faulting;
@@ -42,7 +52,7 @@ class RunLayer {
  private:
   size_t mostStates_;
   const std::vector<bool>* matters_;
-  absl::flat_hash_set<State> seen_;
+  absl::flat_hash_map<State, uint32_t> indices_;
 };
 
 }  // namespace fsmcheck
