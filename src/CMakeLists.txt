@@ -26,9 +26,10 @@ fsmcheck_layer(space USES term system)
 fsmcheck_layer(solver USES term system LIBRARIES PkgConfig::Z3 cadical)
 fsmcheck_layer(engine USES system)
 fsmcheck_layer(search USES term system space engine)
+fsmcheck_layer(zones USES term system space engine LIBRARIES absl::node_hash_map absl::node_hash_set)
 fsmcheck_layer(prove USES term system solver engine)
 fsmcheck_layer(certify USES term system solver)
-fsmcheck_layer(portfolio USES term system engine search prove certify)
+fsmcheck_layer(portfolio USES term system engine search zones prove certify)
 
 fsmcheck_layer(check USES syntax term import/link model system lower certify portfolio)
 

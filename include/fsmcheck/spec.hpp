@@ -33,6 +33,7 @@ struct Question {
   bool allowVacuous = false;
   bool requireProof = false;      ///< Makes the bounded pass of a `reach` or `check` unknown.
   std::vector<std::string> show;  ///< Expressions over one state. Each adds a column to the trace.
+  bool tightest = false;          ///< Whether to find the tightest bound of a deadline that passes, too.
 };
 
 /// How a proof was checked, from the weakest check to the strongest.
@@ -56,7 +57,7 @@ struct Result {
   bool proved = false;                   ///< Whether the `None` of a `reach` or `check` holds at every length.
   bool vacuous = false;                  ///< Whether a `check` passed only for the reason that `vacuity` gives.
   bool shortest = false;                 ///< Whether it is known that no witness is shorter.
-  std::string engine;                    ///< `explicit`, `bdd`, `smt` or `sat`.
+  std::string engine;                    ///< `explicit`, `zones`, `bdd`, `smt` or `sat`.
   std::string method;                    ///< How a `None` was shown, or why the verdict is `Unknown`.
   std::optional<uint64_t> clearedSteps;  ///< For `Unknown`: no witness has this many steps or fewer.
   std::optional<Trace> trace;
@@ -66,6 +67,8 @@ struct Result {
   ProofCheck proofCheck = ProofCheck::None;      ///< If it is proved.
   std::optional<Diagnostic> vacuity;             ///< A premise that no run meets, or a state that no step ends in.
   std::vector<Diagnostic> notes;                 ///< What a `None` does not cover, though it may seem to.
+  /// The least time that an `eventually within` could be given, or the most for an `always within`, where it is known.
+  std::optional<int64_t> tightest;
 };
 
 struct LoadedSpec;

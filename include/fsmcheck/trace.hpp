@@ -44,6 +44,7 @@ struct TraceStep {
   std::vector<TakenTransition> by;
   /// The free choices that this step leans on: guards and values of a foreign file that could not be translated.
   std::vector<Diagnostic> assumptions;
+  bool isWait = false;  ///< Nothing happens but that time passes. It has no event, and no bound counts it.
 };
 
 struct Execution;
@@ -81,6 +82,7 @@ struct Trace {
   struct Column {
     std::string name;  ///< Bare where that is unambiguous, else `Machine.name`.
     bool isMachine = false;
+    bool isTime = false;  ///< Where time is tracked, the last column has the time at which each state is reached.
   };
   std::vector<Column> columns;             ///< The machines that declare states, then the channels and variables.
   std::vector<std::vector<Value>> states;  ///< One value for each column.

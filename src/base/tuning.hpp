@@ -11,6 +11,7 @@ namespace fsmcheck::tuning {
 constexpr uint64_t kShortBreadthSteps = 30'000;
 constexpr uint64_t kShortGuidedSteps = 3'000;
 constexpr uint64_t kShorteningSteps = 200'000;  // Breadth first again, for a witness shorter than the guided one.
+constexpr uint64_t kShortZoneSteps = 200'000;
 constexpr uint64_t kShortGraphSteps = 150'000;
 
 // The race. Turns start short, so that an engine with a quick answer is not kept waiting, and grow as it goes on.
@@ -18,6 +19,9 @@ constexpr double kFirstTurnSeconds = 0.002;
 constexpr double kLongestTurnSeconds = 0.02;
 constexpr double kHearingSeconds = 0.2;    // With `--engine all`, what each gets besides twice the winner's time.
 constexpr double kCertificateSeconds = 3;  // With no timeout, to find a certificate of what is proved already.
+
+// To find by how much a deadline is missed, besides the time that it took to find that it is.
+constexpr double kOvershootSeconds = 1;
 
 // A worker of Z3's is kept for the next solver unless it is past one of these.
 constexpr uint64_t kMostIdleWorkerBytes = 32 << 20;

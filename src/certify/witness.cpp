@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "system/stepper.hpp"
+#include "system/timing.hpp"
 #include "term/walk.hpp"
 
 namespace fsmcheck {
@@ -66,11 +67,11 @@ bool meets(const TraceGoal& goal, const Observed& observed, const Execution& exe
 
 bool meets(const Goal& goal, const Execution& execution) {
   const size_t length = execution.steps.size();
-  if (length > goal.bound.value_or(length)) return false;
+  if (goal.bound && execution.length() > goal.bound) return false;
   if (execution.faults()) return goal.faults;
   const Observed observed(goal, execution);
   if (const auto* trace = std::get_if<TraceGoal>(&goal.what)) {
-    return (!trace->exactLength || length == goal.bound) && meets(*trace, observed, execution);
+    return (!trace->exactLength || execution.length() == goal.bound) && meets(*trace, observed, execution);
   }
   if (execution.loop) return false;
   if (const auto* reach = std::get_if<ReachGoal>(&goal.what)) {
@@ -88,12 +89,20 @@ Observed::Observed(const Goal& goal, const Execution& execution) : execution_(ex
     for (const Latch& latch : goal.latches)
       values.push_back(position == 0 ? latch.initial : holds(latch.next, position - 1));
     latches_.push_back(std::move(values));
+    if (!goal.stopwatch) continue;
+    const bool restarts = position == 0 || holds(goal.stopwatch->restart, position - 1);
+    stopwatch_.push_back(restarts ? 0 : stopwatch_.back() + execution.steps[position - 1].wait());
   }
 }
 
 Number Observed::value(Term term, size_t position, const std::vector<bool>& owed) const {
   const Step* step = position < execution_.steps.size() ? &execution_.steps[position] : nullptr;
+  const Number wait = step ? step->wait() : execution_.lastWait;
+  if (const System* timed = execution_.timed; timed && term.mentionsEnabled())
+    term = withEnabledAt(*timed, term, advanced(*timed, execution_.state(position), wait));
   return evaluate(term, [&](Term leaf) -> Number {
+    if (leaf.isClock() && !leaf.is(Role::After))
+      return (leaf.is(Role::Latch) ? stopwatch_[position] : execution_.state(position)[leaf.index()]) + wait;
     if (leaf.is(Role::Latch)) return latches_[position][leaf.index()];
     if (leaf.is(Role::Promise)) return owed[leaf.index()];
     return valueOf(leaf, execution_.state(position), step);

@@ -23,6 +23,7 @@ class Observed {
   Observed(const Goal& goal, const Execution& execution);
 
   /// A term at a position; it may read the step that leaves it, if there is one. Promise leaves take `owed`.
+  /// Clocks are read as the position's wait ends.
   Number value(Term term, size_t position, const std::vector<bool>& owed = {}) const;
   bool holds(Term term, size_t position, const std::vector<bool>& owed = {}) const {
     return value(term, position, owed).isTrue();
@@ -32,6 +33,7 @@ class Observed {
  private:
   const Execution& execution_;
   std::vector<std::vector<bool>> latches_;  // By position.
+  std::vector<Number> stopwatch_;           // By position, before its wait.
 };
 
 }  // namespace fsmcheck

@@ -9,9 +9,12 @@
 #include "certify/witness.hpp"
 #include "check/assumptions.hpp"
 #include "check/describe.hpp"
+#include "check/tightest.hpp"
 #include "lower/chart/doubt.hpp"
+#include "model/deadline.hpp"
 #include "system/firing.hpp"
 #include "system/stepper.hpp"
+#include "system/timing.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck {
@@ -25,7 +28,7 @@ struct Asker::Inquiry {
 
 namespace {
 
-uint64_t lengthOf(const Answer& answer) { return answer.witness->steps.size(); }
+uint64_t lengthOf(const Answer& answer) { return answer.witness->length(); }
 
 /// A proof that also needs `other` is only as well checked as the weaker of the two.
 void leanOn(Answer& answer, const Answer& other) {
@@ -38,7 +41,7 @@ void leanOn(Answer& answer, const Answer& other) {
 /// With no bound, a question about endlessly many states may have no answer, and a gate must not wait for ever.
 SolveOptions limitsFor(const System& system, const model::Query& query, SolveOptions options) {
   constexpr double kUndecidableSeconds = 120;
-  const auto isEndless = [](const Variable& variable) { return !isFinite(variable.term); };
+  const auto isEndless = [](const Variable& variable) { return !isFinite(variable.term) && !variable.term.isClock(); };
   if (!options.timeoutSeconds && !query.steps &&
       std::any_of(system.variables.begin(), system.variables.end(), isEndless)) {
     options.timeoutSeconds = kUndecidableSeconds;
@@ -76,7 +79,7 @@ Asker::Asker(const LoadedSpec& spec, const SolveOptions& options)
 void Asker::expect(std::span<const model::Query> queries) {
   std::vector<Goal> goals;
   for (const model::Query& query : queries) {
-    if (query.comparison) continue;
+    if (query.comparison || model::mentionsDeadline(query.formula)) continue;
     try {
       if (query.kind != QueryKind::Run) goals.push_back(witnessGoal(spec_.system, enabledness_, query));
       for (Goal& premise : vacuity_.premiseGoals(query)) {
@@ -90,11 +93,15 @@ void Asker::expect(std::span<const model::Query> queries) {
 }
 
 Result Asker::ask(const model::Query& query, const Question& question) {
+  if (!spec_.system.timing && model::mentionsDeadline(query.formula)) {
+    if (!timed_) timed_ = std::make_unique<Asker>(*(timedSpec_ = trackingTime(spec_)), options_);
+    return timed_->ask(query, question);
+  }
   Result result = unanswered(spec_, query, question);
   Inquiry inquiry{query, Budget(limitsFor(spec_.system, query, options_))};
   Answer answer;
   try {
-    answer = decide(inquiry);
+    answer = decideEach(inquiry);
   } catch (const Undecided& undecided) {
     answer = {.method = undecided.what()};
   }
@@ -113,7 +120,7 @@ Result Asker::ask(const model::Query& query, const Question& question) {
     if (answer.verdict == Verdict::Fault && !witness->faults())
       result.trace->fault = conditionFault(inquiry.hazards, *witness);
     if (answer.verdict == Verdict::Found && !witness->loop)
-      result.trace->ends = endsAt(witness->state(witness->steps.size()));
+      result.trace->ends = endsAt(advanced(spec_.system, witness->state(witness->steps.size()), witness->lastWait));
   }
   if (result.verdict == Verdict::None && !result.expect) {
     judgePass(inquiry, question, result);
@@ -121,6 +128,7 @@ Result Asker::ask(const model::Query& query, const Question& question) {
     vacuity_.judge(query, inquiry.budget, result);
   }
   if (result.proved && options_.certificates && result.certificate.empty()) addCertificate(inquiry, result);
+  measureDeadline(inquiry, question, result);
   result.ok =
       result.verdict == (result.expect ? Verdict::Found : Verdict::None) && (!result.vacuous || question.allowVacuous);
   result.seconds = inquiry.budget.secondsSpent();
@@ -144,6 +152,41 @@ Answer Asker::decide(Inquiry& inquiry) {
   if (partial && !answer.witness) throw Undecided(*partial);
   if (partial) answer.shortest = false;
   return confirmPossibly(inquiry, std::move(answer));
+}
+
+Answer Asker::decideEach(Inquiry& inquiry) {
+  if (!model::mentionsDeadline(inquiry.query.formula)) return decide(inquiry);
+  std::optional<Answer> whole;
+  bool proved = true;
+  const std::vector<Formula> claims = model::splitDeadlines(inquiry.query.formula);
+  for (const Formula& claim : claims) {
+    model::Query query = inquiry.query;
+    query.formula = claim;
+    Inquiry part{query, Budget(&inquiry.budget)};
+    Answer answer = decide(part);
+    inquiry.goal = std::move(part.goal);
+    inquiry.hazards = std::move(part.hazards);
+    answer.shortest &= claims.size() == 1;
+    if (answer.witness) return answer;
+    proved &= answer.proved;
+    if (!whole || whole->verdict == Verdict::None) whole = std::move(answer);
+  }
+  whole->proved = proved;
+  if (claims.size() > 1) whole->clearedSteps.reset();
+  return std::move(*whole);
+}
+
+void Asker::measureDeadline(const Inquiry& inquiry, const Question& question, Result& result) {
+  const bool isMissed = result.verdict == Verdict::Found;
+  if (!model::mentionsDeadline(inquiry.query.formula)) return;
+  if (isMissed ? result.trace->ends && !question.tightest : result.verdict != Verdict::None || !question.tightest)
+    return;
+  std::vector<Formula> claims = model::splitDeadlines(inquiry.query.formula);
+  if (!std::all_of(claims.begin(), claims.end(), model::mentionsDeadline)) return;
+  // Nobody has asked by how much it is missed, so that may not take long.
+  const double seconds = tuning::kOvershootSeconds + inquiry.budget.secondsSpent();
+  const Budget share(&inquiry.budget, question.tightest ? std::nullopt : std::optional(seconds));
+  addTightestBound(spec_, portfolio_, claims, share, result);
 }
 
 Answer Asker::findFault(Inquiry& inquiry, std::optional<uint64_t> bound) {
@@ -244,11 +287,11 @@ void Asker::judgePass(Inquiry& inquiry, const Question& question, Result& result
     if (question.requireProof && !result.proved && query.kind != QueryKind::Run) {
       model::Query unbounded = query;
       unbounded.steps.reset();
-      inquiry.goal = witnessGoal(spec_.system, enabledness_, unbounded);
-      Answer answer = answerSearch(inquiry);
+      Inquiry whole{unbounded, Budget(&inquiry.budget)};
+      Answer answer = decideEach(whole);
+      inquiry.goal = std::move(whole.goal);
       if (answer.witness)
         return undecided(fmt::format("there is no proof, for it fails in {} steps", lengthOf(answer)));
-      answer = confirmPossibly(inquiry, std::move(answer));
       if (!answer.proved) return undecided(answer.method);
       result.proved = true;
       result.engine = std::move(answer.engine);
@@ -278,6 +321,7 @@ void Asker::addCertificate(const Inquiry& inquiry, Result& result) {
 
 bool Asker::endsAt(const State& state) {
   try {
+    if (spec_.system.timing) return timedStepsFrom(spec_.system, state).empty();
     return stepsFrom(spec_.system, state, Wide::Sample).empty() && evaluate(enabledness_.ended(), state).isTrue();
   } catch (const Undecided&) {
     return false;

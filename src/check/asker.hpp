@@ -23,13 +23,16 @@ class Asker {
   /// `query` comes from `queryOf(spec, question)`, and is no `equiv`.
   Result ask(const model::Query& query, const Question& question);
   /// Whether the engines have run on other threads, which may take a moment to stop.
-  bool hasRaced() const { return portfolio_.hasRaced(); }
+  bool hasRaced() const { return portfolio_.hasRaced() || (timed_ && timed_->hasRaced()); }
 
  private:
   struct Inquiry;
 
   /// Sets the inquiry's goal and hazards, and answers them. Throws Undecided.
   Answer decide(Inquiry& inquiry);
+  /// The same for a query that may have several deadlines. The inquiry is left with the goal that has a witness.
+  Answer decideEach(Inquiry& inquiry);
+  void measureDeadline(const Inquiry& inquiry, const Question& question, Result& result);
   Answer answerRun(Inquiry& inquiry);
   Answer answerSearch(Inquiry& inquiry);
   Answer findFault(Inquiry& inquiry, std::optional<uint64_t> bound);
@@ -45,6 +48,9 @@ class Asker {
   Enabledness enabledness_;
   Portfolio portfolio_;
   Vacuity vacuity_{spec_, options_, enabledness_, portfolio_};
+  // For deadlines, where the spec itself does not track time.
+  std::unique_ptr<const LoadedSpec> timedSpec_;
+  std::unique_ptr<Asker> timed_;
 };
 
 }  // namespace fsmcheck

@@ -7,6 +7,7 @@
 #include "check/messages.hpp"
 #include "model/chart.hpp"
 #include "model/data/text.hpp"
+#include "system/timing.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -20,7 +21,8 @@ Value describeMachine(const model::Machine& machine, const State& state) {
   return list.items.size() == 1 ? std::move(list.items.front()) : std::move(list);
 }
 
-std::vector<Value> describeState(const model::Model& model, const State& state) {
+std::vector<Value> describeState(const LoadedSpec& spec, const State& state) {
+  const model::Model& model = spec.model;
   std::vector<Value> values;
   values.reserve(model.machines.size() + model.variables.size());
   for (const model::Machine& machine : model.machines) {
@@ -28,6 +30,7 @@ std::vector<Value> describeState(const model::Model& model, const State& state) 
   }
   for (const model::Variable& variable : model.variables)
     values.push_back(model::shownValue(*variable.type, std::span(state).subspan(variable.firstSlot)));
+  if (const auto& timing = spec.system.timing) values.push_back({Value::Kind::Real, state[timing->now()].toString()});
   return values;
 }
 
@@ -54,7 +57,7 @@ std::vector<Argument> describe(std::span<const Number> values, std::span<const m
 
 TraceStep describe(const LoadedSpec& spec, const Step& step, const Locate& locate) {
   const model::Model& model = spec.model;
-  TraceStep described;
+  TraceStep described{.isWait = step.isPause()};
   if (step.event != kNone) {
     const model::Event& event = model.events[step.event];
     described.event = event.name;
@@ -81,19 +84,28 @@ Trace describe(const LoadedSpec& spec, const Execution& execution, const Locate&
   }
   trace.messages = messagesOf(spec, execution);
   for (const model::Variable& variable : model.variables) trace.columns.push_back({variable.name, false});
+  if (spec.system.timing) {
+    const bool isTaken = std::ranges::count(trace.columns, "time", &Trace::Column::name) > 0;
+    trace.columns.push_back({.name = isTaken ? "(time)" : "time", .isTime = true});
+  }
   trace.states.reserve(execution.steps.size() + 1);
   trace.steps.reserve(execution.steps.size());
-  trace.states.push_back(describeState(model, execution.start));
+  trace.states.push_back(describeState(spec, execution.start));
   for (const Step& step : execution.steps) {
     trace.steps.push_back(describe(spec, step, locate));
     if (!step.fault) {
-      trace.states.push_back(describeState(model, step.after));
+      trace.states.push_back(describeState(spec, step.after));
       continue;
     }
     // A clash between two machines has no one place of its own.
     const bool isPlaced = step.fault->place.source || step.transitions.empty();
     const Place place = isPlaced ? step.fault->place : model.transitions[step.transitions.back()].place;
     trace.fault = diagnose(Diagnostic::Severity::Error, place, step.fault->message);
+  }
+  if (execution.lastWait > 0) {
+    trace.steps.push_back({.isWait = true});
+    trace.states.push_back(
+        describeState(spec, advanced(spec.system, execution.state(execution.steps.size()), execution.lastWait)));
   }
   addAssumptions(spec, execution, trace);
   if (spec.origin.xstate && !execution.unsettledStart.empty()) trace.execution = std::make_shared<Execution>(execution);

@@ -99,6 +99,34 @@ Spec withinLimits(const std::string& path, const SolveOptions& limits, absl::Fun
 
 }  // namespace
 
+std::unique_ptr<const LoadedSpec> trackingTime(const LoadedSpec& spec) {
+  return std::make_unique<const LoadedSpec>(LoadedSpec{spec.path,
+                                                       spec.format,
+                                                       spec.options,
+                                                       spec.sources,
+                                                       {},
+                                                       spec.tree,
+                                                       spec.origin,
+                                                       spec.model,
+                                                       lowerWithTime(spec.model)});
+}
+
+void requireNoClocks(const LoadedSpec& spec, std::string_view what) {
+  if (!spec.system.timing) return;
+  const model::Model& model = spec.model;
+  const auto clock = std::find_if(model.variables.begin(), model.variables.end(), [&](const model::Variable& each) {
+    return model.slots[each.firstSlot].term.isClock();
+  });
+  const auto& timeouts = model.time.timeouts;
+  const auto timeout = std::max_element(timeouts.begin(), timeouts.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.latest, a.earliest) < std::pair(b.latest, b.earliest);
+  });
+  const bool isDeclared = clock != model.variables.end();
+  fail(isDeclared ? clock->place : timeout->place,
+       fmt::format("{} cannot handle clocks, and {}", what,
+                   isDeclared ? fmt::format("'{}' is one", clock->name) : "this timeout needs one"));
+}
+
 Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> sources, LoadOptions options) {
   Diagnostics diagnostics;
   return finish({std::move(path), "fsm", std::move(options), std::move(sources), {}, std::move(tree)}, {}, diagnostics);

@@ -34,6 +34,12 @@ struct LoadedSpec {
   Spec comparedFile(const syntax::Name& file) const;
 };
 
+/// The same spec with a system that tracks time, for a deadline where nothing else needs that.
+std::unique_ptr<const LoadedSpec> trackingTime(const LoadedSpec& spec);
+
+/// Throws InputError if the spec tracks time. `what` is the subject of "cannot handle clocks".
+void requireNoClocks(const LoadedSpec& spec, std::string_view what);
+
 /// A spec from a tree that has no imports left. `sources` holds what the tree's places point into. Throws InputError.
 Spec specFromTree(syntax::File tree, std::string path, std::shared_ptr<Sources> sources = std::make_shared<Sources>(),
                   LoadOptions options = {});

@@ -6,10 +6,12 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "base/plural.hpp"
 #include "check/goals.hpp"
 #include "check/premises.hpp"
 #include "check/transients.hpp"
 #include "model/atoms.hpp"
+#include "model/deadline.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck {
@@ -37,7 +39,7 @@ void setVacuous(Result& result, Place place, std::string why) {
 /// Over endlessly many states, a run that goes on for ever need not be a lasso, and then no engine can show it.
 bool mayHaveNoLasso(const System& system, const Goal& goal) {
   const auto* trace = std::get_if<TraceGoal>(&goal.what);
-  const auto isEndless = [](const Variable& variable) { return !isFinite(variable.term); };
+  const auto isEndless = [](const Variable& variable) { return !isFinite(variable.term) && !variable.term.isClock(); };
   return trace && trace->lassos && !goal.bound &&
          std::any_of(system.variables.begin(), system.variables.end(), isEndless);
 }
@@ -64,6 +66,29 @@ void Vacuity::judge(const model::Query& query, const Budget& budget, Result& res
             "'entered S' holds of a step that enters S, even if it leaves S again");
   }
   if (query.kind == QueryKind::Check && !result.expect && !result.vacuous) judgePremises(query, budget, result);
+  if (query.kind == QueryKind::Check && !result.expect && !result.vacuous && spec_.system.timing)
+    judgeTime(query, budget, result);
+}
+
+void Vacuity::judgeTime(const model::Query& query, const Budget& budget, Result& result) {
+  if (!model::mentionsDeadline(query.formula)) {
+    const Goal goal = counterexampleGoal(spec_.system, enabledness_, query.formula, std::nullopt);
+    const auto* trace = std::get_if<TraceGoal>(&goal.what);
+    if (!trace || !trace->lassos) return;
+  }
+  if (timeAlwaysPasses_) return;
+  // No option of the user's picks another engine for this, since only zones can answer it.
+  SolveOptions anyEngine = options_;
+  anyEngine.engine = EngineChoice::Explicit;
+  const Answer trap =
+      Portfolio(spec_.system, anyEngine).solve(timeTrapGoal(spec_.system, query.steps), budget, query.name);
+  if (trap.verdict == Verdict::Unknown)
+    throw Undecided(fmt::format("it holds, but perhaps only because time stops: {}", trap.method));
+  timeAlwaysPasses_ = trap.proved;
+  if (!trap.witness) return;
+  setVacuous(result, query.formula.place,
+             fmt::format("time can stop: after {}, steps may go on for ever and time cannot; 'lint' shows how",
+                         plural(trap.witness->length(), "step")));
 }
 
 bool Vacuity::hasWitness(const Goal& goal, const model::Query& query, const Budget& budget) {

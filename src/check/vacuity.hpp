@@ -1,4 +1,5 @@
-// Whether a pass says less than it seems to: a premise that no run meets, or a state that no step ends in.
+// Whether a pass says less than it seems to: a premise that no run meets, a state that no step ends in, or time that
+// stops.
 #pragma once
 
 #include <vector>
@@ -25,6 +26,7 @@ class Vacuity {
   Goal goalOf(const Formula& met, const model::Query& query);
   void judgeTransients(const model::Query& query, const Budget& budget, Result& result);
   void judgePremises(const model::Query& query, const Budget& budget, Result& result);
+  void judgeTime(const model::Query& query, const Budget& budget, Result& result);
   /// Throws Undecided.
   bool hasWitness(const Goal& goal, const model::Query& query, const Budget& budget);
 
@@ -32,6 +34,7 @@ class Vacuity {
   const SolveOptions& options_;
   Enabledness& enabledness_;
   Portfolio& portfolio_;
+  bool timeAlwaysPasses_ = false;  // It has been proved.
 };
 
 }  // namespace fsmcheck

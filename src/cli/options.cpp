@@ -39,6 +39,7 @@ constexpr Option kStats{"--stats", "", "Show each engine's time, states, memory 
 constexpr Option kExpect{"--expect", "0|1", "Whether a trace should exist, in place of the query's 'expect'"};
 constexpr Option kRequireProof{"--require-proof", "", "Count a pass that holds only to a bound as undecided"};
 constexpr Option kAllowVacuous{"--allow-vacuous", "", "Pass 'always (p implies q)' even if p never holds"};
+constexpr Option kTightest{"--tightest", "", "Find the tightest bound of each deadline"};
 constexpr Option kShortest{"--shortest", "", "Insist on a shortest trace"};
 constexpr Option kCertificate{"--certificate", "F.smt2", "Write proofs by induction for any SMT solver to recheck"};
 
@@ -142,7 +143,7 @@ OptionGroup limitGroup() { return {"Limits", {kTimeout, kMemory}}; }
 OptionGroup solveGroup() { return {"Limits", {kTimeout, kMemory, kJobs, kEngine, kStats}}; }
 
 OptionGroup questionGroup() {
-  return {"The question", {kSteps, kExpect, kRequireProof, kAllowVacuous, kShortest, kCertificate, kWhy}};
+  return {"The question", {kSteps, kExpect, kRequireProof, kAllowVacuous, kShortest, kTightest, kCertificate, kWhy}};
 }
 
 std::vector<Variant> variants(const Arguments& arguments) { return variantsWith(arguments, pairs(arguments, kDefine)); }
@@ -197,6 +198,7 @@ Question adjusted(Question question, const Arguments& arguments) {
   if (arguments.has(kExpect)) question.expect = arguments.text(kExpect) == "1";
   question.allowVacuous = arguments.has(kAllowVacuous);
   question.requireProof = arguments.has(kRequireProof);
+  question.tightest = arguments.has(kTightest);
   return question;
 }
 

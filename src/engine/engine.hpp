@@ -45,7 +45,7 @@ class Engine {
  public:
   virtual ~Engine() = default;
 
-  /// `explicit`, `bdd`, `smt` or `sat`.
+  /// `explicit`, `zones`, `bdd`, `smt` or `sat`.
   virtual const char* name() const = 0;
   /// Whether it is worth calling `solve`. It is quick, and starts no solver.
   virtual bool suits(const Goal& goal) const = 0;

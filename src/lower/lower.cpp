@@ -12,6 +12,7 @@
 #include "lower/start_condition.hpp"
 #include "lower/structure.hpp"
 #include "lower/tiers.hpp"
+#include "lower/time.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -23,7 +24,7 @@ class Lowering {
   explicit Lowering(const model::Model& model)
       : model_(model), tiers_(model, system_), parts_(model.events.size()), ownEvents_(model.machines.size()) {}
 
-  System run() {
+  System run(bool tracksTime) {
     system_.terms = model_.terms;
     system_.inputCount = model_.inputCount;
     system_.unsettled = model_.terms->boolean(false);
@@ -48,8 +49,10 @@ class Lowering {
     addActions();
     chart::addCharts(model_, system_);
     joinRendezvous(model_, system_);
+    addTime(model_, tracksTime, system_);
     chart::addFreeChoices(model_, system_);
     chart::requireSafeStart(system_);
+    requireStartWithinInvariants(model_, system_);
     addStructure(model_, system_);
     return std::move(system_);
   }
@@ -123,6 +126,8 @@ class Lowering {
 
 }  // namespace
 
-System lower(const model::Model& model) { return Lowering(model).run(); }
+System lower(const model::Model& model) { return Lowering(model).run(needsTime(model)); }
+
+System lowerWithTime(const model::Model& model) { return Lowering(model).run(true); }
 
 }  // namespace fsmcheck

@@ -8,5 +8,7 @@ namespace fsmcheck {
 
 /// Throws InputError past a limit on size.
 System lower(const model::Model& model);
+/// The same, and it tracks time even if only a deadline could tell.
+System lowerWithTime(const model::Model& model);
 
 }  // namespace fsmcheck

@@ -102,6 +102,7 @@ Model Builder::build(Place whole) {
         model_.startConditions.push_back({elaborator_.startCondition(*each, context), each->place, true});
       });
     }
+    addTime(body, context);
     for (const auto& each : body.fairness) {
       attempt(each.item->place, [&] {
         for (const Fairness& item : elaborator_.fairness(each, context)) model_.fairness.push_back(item);
@@ -112,6 +113,7 @@ Model Builder::build(Place whole) {
     if (charts_.contains(owner.context.machine)) finishChart(owner);
   }
   if (!model_.channels.empty()) awaitReceivers();
+  if (model_.time.hasClocks) checkClockUses();
   if (file_.isExcerpt) unparameterised_.clear();
   for (const auto& each : unparameterised_)
     attempt(each.second.place, [&] { elaborator_.validate(each.first, each.second); });

@@ -1,7 +1,8 @@
 // Builds a model in passes, since declarations may come in any order.
 //
 // build.cpp has the passes, declarations.cpp what they declare, transitions.cpp the machines' transitions,
-// channel_builder.cpp channels and their receivers, and chart_builder.cpp what statecharts add to each.
+// channel_builder.cpp channels and their receivers, chart_builder.cpp what statecharts add to each, and
+// time_builder.cpp what time does.
 #pragma once
 
 #include <cstdint>
@@ -119,6 +120,14 @@ class Builder {
   void addRoutes(const syntax::Transition& written, size_t firstRow, uint32_t machine);
   void finishChart(const Owner& owner);
 
+  // time_builder.cpp
+  void addTime(const syntax::Body& body, const Context& context);
+  void addInvariant(const syntax::Invariant& written, const Context& context);
+  /// `state` may be the root.
+  void addTimeout(const syntax::Trigger& trigger, uint32_t state, const Context& context);
+  /// Reports each use of a clock that zones could not follow.
+  void checkClockUses();
+
   const syntax::File& file_;
   Diagnostics& diagnostics_;
   std::shared_ptr<Symbols> symbols_ = std::make_shared<Symbols>();
@@ -131,6 +140,7 @@ class Builder {
   absl::flat_hash_map<BehaviourKey, uint32_t> knownActions_;
   absl::flat_hash_map<std::pair<std::string, uint32_t>, Term> knownGuards_;  // By text and machine.
   absl::flat_hash_map<uint32_t, GrowingChart> charts_;                       // By machine.
+  absl::flat_hash_map<std::pair<uint32_t, uint32_t>, size_t> timeoutOf_;     // By machine and event.
   AddedNames addedVariables_;
   uint32_t nextEntry_ = kFirstEntry;
   uint32_t nextSignal_ = kFirstMessageSignal;

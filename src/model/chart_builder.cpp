@@ -199,9 +199,14 @@ void Builder::declareChartEvents(const Owner& owner) {
     if (transition.sources.empty()) implicitEvent(trigger, Transition::kEverySource, machine);
     for (const syntax::Name& source : transition.sources) implicitEvent(trigger, stateOf(source, machine), machine);
   };
-  visit(*owner.body, owner.context, Pass::Transitions, [&](const syntax::Body& body, const Context&) {
+  visit(*owner.body, owner.context, Pass::Transitions, [&](const syntax::Body& body, const Context& context) {
     attemptEach(body, [&](const syntax::Transition& transition) {
-      for (const Trigger& trigger : transition.triggers) declareFor(transition, trigger);
+      for (const Trigger& trigger : transition.triggers) {
+        declareFor(transition, trigger);
+        if (trigger.kind != Trigger::Kind::After) continue;
+        if (transition.sources.empty()) addTimeout(trigger, chart.root(), context);
+        for (const syntax::Name& source : transition.sources) addTimeout(trigger, stateOf(source, machine), context);
+      }
     });
   });
 }

@@ -266,6 +266,11 @@ void Builder::declareVariable(const syntax::Variable& written, const Context& co
   const Variable& variable =
       model_.variables[addVariable({written.name.text, 0, type, context.machine, written.name.place, written.added})];
   if (written.added) addedVariables_.insert(variable.name);
+  if (written.type.kind == syntax::Type::Kind::Clock) {
+    for (Slot& slot : std::span(model_.slots).subspan(variable.firstSlot)) slot.initial = {0};
+    model_.time.hasClocks = true;
+    return;
+  }
   if (!written.initial) return requireValue(type, variable.firstSlot, variable.place);
   initialise(*written.initial, variable, type, variable.firstSlot, context);
 }

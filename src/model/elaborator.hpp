@@ -164,6 +164,10 @@ class Elaborator {
   uint32_t output(const syntax::Name& name, const Context& context) const;
   /// One for each member that the item names.
   std::vector<Fairness> fairness(const syntax::Fairness& item, const Context& context);
+  /// The condition under which the item lets no time pass.
+  Term urgency(const syntax::Expr& item, const Context& context);
+  /// A constant length of time.
+  int64_t duration(const syntax::Expr& expr, const Context& context);
   Query query(const syntax::Query& query, const StateReading& reading = {});
   /// Reports the errors of a `def` with no parameters, which nothing may use.
   void validate(const Symbol& definition, const syntax::Name& name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,7 @@ struct Formula {
   Place place;
   Place premise;                  // Of an Implies that was written as one, where its first operand is.
   std::vector<Premise> premises;  // Of the atom.
+  std::optional<int64_t> within;  // Of an Always or an Eventually that is a deadline: see model/deadline.hpp.
 };
 
 inline bool isFuture(Formula::Kind kind) {

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "model/clock_uses.hpp"
+#include "model/deadline.hpp"
 #include "model/elaborator.hpp"
 #include "model/limits.hpp"
 #include "syntax/expression_parser.hpp"
@@ -196,6 +198,10 @@ Value Elaborator::temporal(ExprKind kind, std::span<const syntax::ExprPtr> opera
   sawTemporal_ = true;
   Value result;
   result.shape = Formula{.kind = formulaKind(kind), .place = whole.place};
+  if (operands.size() == 2 && (kind == ExprKind::Always || kind == ExprKind::Eventually)) {
+    result.shape->within = duration(*operands[0], context);
+    operands = operands.subspan(1);
+  }
   for (const syntax::ExprPtr& operand : operands)
     result.shape->operands.push_back(toFormula(condition(*operand, context), operand->place));
   return result;
@@ -256,6 +262,8 @@ Query Elaborator::query(const syntax::Query& query, const StateReading& reading)
   if (query.comparison) result.comparison = std::make_shared<const syntax::Comparison>(*query.comparison);
   result.written = std::make_shared<const syntax::Query>(query);
   checkPossibly(result);
+  checkDeadlines(result);
+  if (model_.time.hasClocks) checkClockUses(result.formula);
   checkDirections(result.formula, true, nullptr);
   if (query.steps) {
     const int64_t steps = constantInteger(*query.steps, {});

@@ -223,6 +223,39 @@ struct StartCondition {
   bool isWritten = false;
 };
 
+/// One upper bound of an `invariant`: while `when` holds, so does `limit`, which compares a clock or is false.
+struct Invariant {
+  uint32_t machine = 0;
+  uint32_t state = kNone;  // kNone for `*`.
+  Term when;               // That the state is active, and any condition that the invariant itself puts.
+  Term limit;
+  std::string text;  // Of the whole invariant, as it is written.
+  Place place;
+};
+
+struct Timeout {
+  uint32_t event = 0;
+  uint32_t machine = 0;
+  uint32_t state = 0;               // The statechart's root for `*`.
+  std::optional<int64_t> earliest;  // Empty if the delay is only a name.
+  std::optional<int64_t> latest;
+  Place place;
+};
+
+/// What a spec says about time. Its clocks are among the variables.
+struct Time {
+  /// No time passes while the condition holds. It is about a state, or is an Enabled.
+  struct Urgency {
+    Term condition;
+    Place place;
+  };
+  bool hasClocks = false;
+  std::vector<Invariant> invariants;
+  std::vector<Urgency> urgent;
+  std::vector<Term> committed;  // Empty, or for each machine whether it is in a committed state.
+  std::vector<Timeout> timeouts;
+};
+
 struct Query {
   std::string name;
   QueryKind kind = QueryKind::Run;
@@ -252,6 +285,7 @@ struct Model {
   std::vector<Channel> channels;
   std::vector<Message> messages;
   std::vector<StartCondition> startConditions;
+  Time time;
   std::vector<TypePtr> symmetricTypes;
   std::vector<SymmetricFamily> symmetricFamilies;
   uint32_t inputCount = 0;  // The Input leaves below this index are the events' parameters and free choices.

@@ -288,7 +288,11 @@ void Elaborator::assignment(const syntax::Statement& statement, const Context& c
 
 Flat Elaborator::assignedValue(const syntax::Statement& statement, const TypePtr& type, const std::string& name,
                                const Context& context, Block& into) {
-  if (statement.range && statement.range->high) return anyBetween(statement, type, name, context, into);
+  if (statement.range && statement.range->high) {
+    // A clock takes whole numbers only.
+    const bool isClock = type->is(Type::Kind::Real) && type->range.low && !type->range.high;
+    return anyBetween(statement, isClock ? rangeType(Sort::Int, type->range) : type, name, context, into);
+  }
   if (statement.range)
     return stored(anyOf(domain(*statement.range, context, type), statement.place, into), *type, name, statement.place);
   if (statement.value && statement.value->kind != ExprKind::Unknown) {

@@ -142,6 +142,7 @@ TypePtr Elaborator::type(const syntax::Type& written, const Context& context) {
 TypePtr Elaborator::elementType(const syntax::Type& written, const Context& context) {
   using Written = syntax::Type::Kind;
   if (written.kind == Written::Bool) return typeOf(Sort::Bool);
+  if (written.kind == Written::Clock) return rangeType(Sort::Real, {0, {}});
   if (written.kind == Written::Enum) {
     const Symbol* symbol = symbols_.own(written.enumeration, kNone, Symbol::kType);
     if (!symbol) symbols_.unknownType(written.enumeration);

@@ -8,6 +8,7 @@
 #include "base/tuning.hpp"
 #include "portfolio/race.hpp"
 #include "portfolio/stranded.hpp"
+#include "portfolio/timed.hpp"
 #include "portfolio/trim.hpp"
 #include "prove/backward/backward.hpp"
 #include "prove/engines.hpp"
@@ -34,7 +35,7 @@ class Portfolio::Engines {
 
   void expect(std::span<const Goal> goals) {
     endRace();
-    breadth_->expect(goals);
+    if (!system_.timing) breadth_->expect(goals);
   }
 
   Answer answer(Goal goal, const Budget& budget, const std::string* question) {
@@ -44,14 +45,14 @@ class Portfolio::Engines {
     const auto* trace = std::get_if<TraceGoal>(&goal.what);
     if (!best.witness || (trace && trace->exactLength)) return best;
     try {
-      if (!best.shortest) budget.enforce([&] { trim(system_, goal, best); });
+      if (!best.shortest && !system_.timing) budget.enforce([&] { trim(system_, goal, best); });
     } catch (const Undecided&) {
       return best;
     }
     while (!best.shortest) {
-      goal.bound = best.witness->steps.size() - 1;
+      goal.bound = best.witness->length() - 1;
       Answer shorter{Verdict::None};
-      if (!best.witness->steps.empty() && headway.clearedSteps < static_cast<int64_t>(*goal.bound)) {
+      if (best.witness->length() > 0 && headway.clearedSteps < static_cast<int64_t>(*goal.bound)) {
         if (!options_.shortest || !question) break;
         shorter = first(goal, budget, headway, question);
       }
@@ -67,6 +68,7 @@ class Portfolio::Engines {
   std::string certificateOf(Goal goal, const Budget& budget, const std::string& question) {
     goal.faults &= mayFault_;
     goal.bound.reset();
+    if (zones_) return {};
     endRace();
     std::vector<Entrant> provers;
     try {
@@ -118,7 +120,7 @@ class Portfolio::Engines {
   }
 
   Answer glance(const Goal& goal, const Budget& budget, Headway& headway, const std::string* question) {
-    const auto attempt = [&](SearchEngine& engine, const char* name, uint64_t steps) {
+    const auto attempt = [&](auto& engine, const char* name, uint64_t steps) {
       const bool isReported = question && options_.onStats;
       const double started = budget.secondsSpent();
       const uint64_t bytes = isReported ? residentBytes() : 0;
@@ -138,6 +140,7 @@ class Portfolio::Engines {
     };
     // Going once over a table costs less than reading it did.
     const uint64_t table = 2 * moves_;
+    if (zones_) return attempt(*zones_, "short zone search", tuning::kShortZoneSteps + table);
     if (!breadth_->suits(goal))
       return graph_->suits(goal) ? attempt(*graph_, "short graph search", tuning::kShortGraphSteps + 4 * table)
                                  : Answer();
@@ -149,7 +152,18 @@ class Portfolio::Engines {
     return shortest.witness ? shortest : answer;
   }
 
+  std::vector<Entrant> timedEntrants(const Goal& goal, bool withSearch) {
+    std::vector<Entrant> all;
+    if (withSearch) all.push_back({.engine = zones_.get(), .name = "zone search", .weight = 8});
+    if (!unrolling_) unrolling_ = makeDenseSolver(system_, options_);
+    if ((isFree() || options_.engine == EngineChoice::Smt) && unrolling_->suits(goal))
+      all.push_back({.engine = unrolling_.get(), .name = "solvers on real clocks"});
+    if (all.empty()) throw Undecided("with clocks, this engine cannot answer such a query; leave out --engine");
+    return all;
+  }
+
   std::vector<Entrant> entrants(const Goal& goal, bool withSearch) {
+    if (zones_) return timedEntrants(goal, withSearch);
     if (options_.engine != EngineChoice::Explicit && !unrolling_) {
       const SolverKind solver = isFree()                               ? preferredSolver(system_)
                                 : options_.engine == EngineChoice::Sat ? SolverKind::Sat
@@ -192,6 +206,7 @@ class Portfolio::Engines {
   std::unique_ptr<SearchEngine> breadth_ = makeBreadthSearch(system_);
   std::unique_ptr<SearchEngine> guided_ = makeGuidedSearch(system_);
   std::unique_ptr<SearchEngine> graph_ = makeGraphSearch(system_);
+  std::unique_ptr<ZoneEngine> zones_ = system_.timing ? makeZoneSearch(system_, options_) : nullptr;
   std::unique_ptr<Engine> unrolling_;
   std::unique_ptr<Engine> induction_;
   std::unique_ptr<Engine> ic3_;

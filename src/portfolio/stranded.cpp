@@ -22,7 +22,7 @@ class StrandedReduction : public Engine {
   bool suits(const Goal& goal) const override { return std::holds_alternative<StrandedGoal>(goal.what); }
 
   Outcome solve(const Goal& goal, const Budget& budget, Headway& /*headway*/) override {
-    const auto& [premise, target] = std::get<StrandedGoal>(goal.what);
+    const Term premise = std::get<StrandedGoal>(goal.what).premise;
     const Term never = system_.terms->boolean(false);
     const auto decide = [&](Portfolio& portfolio, const Goal& question) {
       Answer answer = portfolio.solve(question, budget);
@@ -31,7 +31,7 @@ class StrandedReduction : public Engine {
     };
     Portfolio fromStart(system_, options_);
     System elsewhere = system_;
-    Term leadsThere = target;
+    Term leadsThere = std::get<StrandedGoal>(goal.what).target;
     constexpr int kMostRounds = 1000;
     for (int round = 0; round < kMostRounds; ++round) {
       Answer doubtful =

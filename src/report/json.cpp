@@ -68,6 +68,7 @@ void write(JsonWriter& json, const TraceStep& step) {
     json.beginObject().field("machine", taken.machine).field("line", taken.location.line).end();
   }
   json.end();
+  if (step.isWait) json.field("wait", true);
   writeAssumptions(json, step.assumptions);
   json.end();
 }
@@ -124,6 +125,7 @@ void write(JsonWriter& json, const Answer& answer) {
   json.field("proved", result.proved).field("vacuous", result.vacuous).field("shortest", result.shortest);
   json.field("engine", result.engine).field("method", result.method);
   if (result.proved) json.field("checked_by", checkerOf(result.proofCheck));
+  if (result.tightest) json.field("tightest", *result.tightest);
   if (result.verdict == Verdict::Unknown) json.field("cleared", result.clearedSteps);
   writeOrNull(json.key("trace"), result.trace);
   if (answer.whyNot) write(json.key("why_not"), *answer.whyNot);

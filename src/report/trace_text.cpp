@@ -160,7 +160,7 @@ class TraceTable {
 
   std::string linesText(const TraceStep& step) const {
     constexpr size_t kMostLines = 4;
-    if (step.by.empty() && !(trace_.fault && &step == &trace_.steps.back())) return "ignored";
+    if (step.by.empty() && !step.isWait && !(trace_.fault && &step == &trace_.steps.back())) return "ignored";
     std::vector<std::string> lines;
     for (const TakenTransition& taken : step.by) {
       const Location& at = taken.location;
@@ -228,7 +228,7 @@ std::string valueText(const Value& value) {
 }
 
 std::string eventText(const TraceStep& step) {
-  if (!step.event) return "(silent)";
+  if (!step.event) return step.isWait ? "(wait)" : "(silent)";
   if (step.arguments.empty()) return printable(*step.event);
   std::vector<std::string> arguments;
   for (const Argument& argument : step.arguments) addItems(argument.name, argument.value, nullptr, false, arguments);

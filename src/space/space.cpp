@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "base/budget.hpp"
+
 namespace fsmcheck::search {
 
 Space::Space(const System& system, View wanted) : system(system), view(std::move(wanted)) {
+  if (system.timing) throw Undecided("a spec with clocks has endlessly many states");
   std::vector<Term> observed = view.observed;
   for (const Latch& latch : view.latches) observed.push_back(latch.next);
   kept = view.slice ? relevantVariables(system, observed) : std::vector(system.variables.size(), true);

@@ -66,6 +66,10 @@ void FileParser::stateItem(State& state, Body& body) {
     addTransition(body);
   } else if (in_.acceptWord("entry")) {
     append(state.entry);
+  } else if (in_.acceptWord("invariant")) {
+    const Kind next = in_.peek().kind;
+    const bool namesStates = in_.at(Kind::Star) || next == Kind::Colon || next == Kind::Comma;
+    body.invariants.push_back(namesStates ? invariant() : Invariant{{state.name}, expressions_.expression()});
   } else if (in_.acceptWord("exit")) {
     append(state.exit);
   } else if (in_.acceptWord("initial")) {

@@ -47,7 +47,7 @@ enum class ExprKind : uint8_t {
   Enabled,
   Sent,
   Entered,
-  Always,
+  Always,  // With `within`, the time is a first operand; likewise for Eventually.
   Eventually,
   Next,
   Previously,

@@ -181,8 +181,15 @@ ExprPtr ExpressionParser::prefixed(bool underAlways) {
 ExprPtr ExpressionParser::unary(const Operator& op, bool underAlways) {
   const Place start = in_.place();
   in_.advance();
-  const Place from = in_.place();
+  const Place afterWord = in_.place();
   const bool lasting = op.kind == ExprKind::Always || op.kind == ExprKind::Eventually;
+  std::vector<ExprPtr> operands;
+  if (lasting && atDeadline() && in_.acceptWord("within")) {
+    operands.push_back(duration());
+    if (const Operator* next = infixHere(); next && next->level > Precedence::Comparison)
+      in_.unexpected("a condition", "put a time that is worked out in parentheses: 'within (K + 1) p'");
+  }
+  const Place from = in_.place();
   ExprPtr operand;
   if (const Operator* inner = prefixHere(); inner && inner->level == Precedence::Prefix) {
     const Cursor::Level level(in_);
@@ -191,12 +198,22 @@ ExprPtr ExpressionParser::unary(const Operator& op, bool underAlways) {
     operand = expression(op.level);
   }
   if (operand->place.offset == from.offset) refuseLooseComparison(op, *operand);
-  ExprPtr whole = node(op.kind, {std::move(operand)}, in_.since(start));
-  if (lasting && !underAlways) refuseLooseConnective(op, whole->place, in_.since(from));
+  operands.push_back(std::move(operand));
+  ExprPtr whole = node(op.kind, std::move(operands), in_.since(start));
+  if (lasting && !underAlways) refuseLooseConnective(op, whole->place, in_.since(afterWord), in_.since(from));
   return whole;
 }
 
-void ExpressionParser::refuseLooseConnective(const Operator& op, Place whole, Place operand) {
+/// `within` may also be a state, or a `def` that is called.
+bool ExpressionParser::atDeadline() const {
+  if (!in_.token().isWord("within")) return false;
+  const Token next = in_.peek();
+  if (!in_.continues(next) || next.isWord("leadsto")) return false;
+  const bool isCall = next.text.data() == in_.token().text.data() + in_.token().text.size();
+  return next.kind == Kind::Number || next.isName() || (next.kind == Kind::LeftParen && !isCall);
+}
+
+void ExpressionParser::refuseLooseConnective(const Operator& op, Place whole, Place afterWord, Place operand) {
   const Operator* connective = infixHere();
   if (!connective || connective->level > Precedence::Until) return;
   if (connective->kind == ExprKind::And && in_.peek().kind == op.token) return;
@@ -205,7 +222,9 @@ void ExpressionParser::refuseLooseConnective(const Operator& op, Place whole, Pl
   expression(connective->level);
   const std::string_view rest = in_.since(start).text();
   in_.report(in_.since(whole), fmt::format("'{}' before '{}' needs parentheses", op.spelling, start.text()),
-             fmt::format("write '{} ({} {})' or '({}) {}'", op.spelling, operand.text(), rest, whole.text(), rest));
+             fmt::format("write '{} {}({} {})' or '({}) {}'", op.spelling,
+                         afterWord.text().substr(0, operand.offset - afterWord.offset), operand.text(), rest,
+                         whole.text(), rest));
 }
 
 void ExpressionParser::refuseLooseComparison(const Operator& op, const Expr& operand) {

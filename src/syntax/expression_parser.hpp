@@ -28,6 +28,8 @@ class ExpressionParser {
   ExprPtr postfix();
   /// `[e]`, or the guard `[else]`.
   ExprPtr bracketed();
+  /// A length of time: a number, a name, or an expression in parentheses.
+  ExprPtr duration() { return primary(); }
   /// An expression that is known to start with a prefix operator, whatever follows that.
   ExprPtr afterPrefix() { return unary(*operatorOf(in_.token(), false), false); }
 
@@ -45,6 +47,7 @@ class ExpressionParser {
   ExprPtr joinAddends(std::span<const Addend> addends);
   ExprPtr prefixed(bool underAlways = false);
   ExprPtr unary(const Operator& op, bool underAlways);
+  bool atDeadline() const;
   ExprPtr binder(const Operator& op);
   ExprPtr quantifier(ExprKind kind, Place start);
   ExprPtr set();
@@ -55,7 +58,7 @@ class ExpressionParser {
   ExprPtr primary();
   std::vector<ExprPtr> listUntil(TokenKind closer, std::vector<ExprPtr> items);
   void close(TokenKind closer, std::string_view expected);
-  void refuseLooseConnective(const Operator& op, Place whole, Place operand);
+  void refuseLooseConnective(const Operator& op, Place whole, Place afterWord, Place operand);
   void refuseLooseComparison(const Operator& op, const Expr& operand);
   int heightOf(const Expr& expr) const;
   ExprPtr node(ExprKind kind, std::vector<ExprPtr> operands, Place place, std::string text = {});

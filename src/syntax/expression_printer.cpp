@@ -48,12 +48,14 @@ std::string infix(const Operator& op, const Expr& expr) {
   return text + (hidesWord ? "(" + right + ")" : right);
 }
 
-std::string prefix(const Operator& op, const Expr& inner) {
+std::string prefix(const Operator& op, const Expr& expr) {
+  const Expr& inner = *expr.operands.back();
   if (op.kind == ExprKind::Negate) return "-" + operand(inner, Precedence::Atom);
   const bool bare =
       levelOf(inner) >= op.level && (levelOf(inner) == Precedence::Prefix || levelOf(inner) == Precedence::Atom ||
                                      inner.kind == ExprKind::Enabled || inner.kind == ExprKind::Entered);
-  return fmt::format("{} {}", op.spelling, bare ? print(inner) : parenthesised(inner));
+  const std::string deadline = expr.operands.size() == 2 ? " within " + printDuration(*expr.operands[0]) : "";
+  return fmt::format("{}{} {}", op.spelling, deadline, bare ? print(inner) : parenthesised(inner));
 }
 
 std::string member(const Expr& expr, const std::string& name) {
@@ -101,6 +103,10 @@ std::string printName(std::string_view name) {
   return token.kind == TokenKind::Word && token.text.size() == text.size() ? text : quote(name);
 }
 
+std::string printDuration(const Expr& expr) {
+  return expr.operands.empty() && levelOf(expr) == Precedence::Atom ? print(expr) : parenthesised(expr);
+}
+
 std::string print(const Range& range) {
   return operand(*range.low, Precedence::BitOr) + (range.high ? ".." + operand(*range.high, Precedence::BitOr) : "");
 }
@@ -146,13 +152,14 @@ std::string print(const Expr& expr) {
     case ExprKind::Min:
       return fmt::format("{} {} in {}: {}", op->spelling, printName(expr.text), print(rangeOf(expr)),
                          print(*operands.back()));
-    default: return op->isInfix() ? infix(*op, expr) : prefix(*op, *operands[0]);
+    default: return op->isInfix() ? infix(*op, expr) : prefix(*op, expr);
   }
 }
 
 std::string print(const Type& type) {
   std::string text;
   switch (type.kind) {
+    case Type::Kind::Clock: break;  // Its declaration says so.
     case Type::Kind::Bool: text = "bool"; break;
     case Type::Kind::Int: text = type.range ? print(*type.range) : "int"; break;
     case Type::Kind::Real: text = type.range ? "real in " + print(*type.range) : "real"; break;

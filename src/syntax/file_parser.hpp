@@ -1,5 +1,5 @@
 // The grammar above expressions. parser.cpp holds the declarations, type_parser.cpp types and channels,
-// transition_parser.cpp transitions and actions, and chart_parser.cpp nested states.
+// transition_parser.cpp transitions and actions, chart_parser.cpp nested states, and time_parser.cpp time.
 #pragma once
 
 #include <string_view>
@@ -61,6 +61,10 @@ class FileParser {
   bool acceptBeforeLabel(std::string_view word);
   /// `next` is the token after this one.
   bool startsLabel(const Token& next) const;
+
+  Variable clock();
+  Invariant invariant();
+  Trigger timeout();
 
   bool atTransition() const;
   void addTransition(Body& body);

@@ -200,6 +200,10 @@ void FileParser::machineItem(Body& body) {
     labels(body.terminal, "a state");
   } else if (in_.acceptWord("accepting")) {
     labels(body.accepting, "a state");
+  } else if (in_.acceptWord("committed")) {
+    labels(body.committed, "a state");
+  } else if (in_.acceptWord("invariant")) {
+    body.invariants.push_back(invariant());
   } else if (in_.acceptWord("listens")) {
     list([&] {
       Trigger& event = body.listens.emplace_back(Trigger{in_.qualifiedLabel("an event")});
@@ -213,6 +217,10 @@ void FileParser::machineItem(Body& body) {
 bool FileParser::commonItem(Body& body, bool inMachine) {
   if (in_.acceptWord("var")) {
     list([&] { body.variables.push_back(variable()); });
+  } else if (in_.acceptWord("clock")) {
+    list([&] { body.variables.push_back(clock()); });
+  } else if (in_.acceptWord("urgent")) {
+    list([&] { body.urgent.push_back(fairItem()); });
   } else if (in_.acceptWord("events")) {
     list([&] { body.events.push_back(event()); });
   } else if (in_.acceptWord("outputs")) {
@@ -241,8 +249,8 @@ bool FileParser::commonItem(Body& body, bool inMachine) {
 void FileParser::unknownItem(bool inMachine) {
   std::vector<std::string> here = {"machine", "import", "const", "enum",  "type", "record",
                                    "channel", "run",    "reach", "check", "equiv"};
-  std::vector<std::string> elsewhere = {"states", "initial",  "terminal", "accepting", "listens",
-                                        "state",  "parallel", "final",    "internal"};
+  std::vector<std::string> elsewhere = {"states",   "initial", "terminal", "accepting", "listens",  "state",
+                                        "parallel", "final",   "internal", "invariant", "committed"};
   if (inMachine) here.swap(elsewhere);
   const std::string_view word = in_.token().text;
   const auto among = [&](const auto& words) { return std::find(words.begin(), words.end(), word) != words.end(); };
@@ -255,9 +263,11 @@ void FileParser::unknownItem(bool inMachine) {
     in_.abandon(
         in_.place(),
         fmt::format("{} must stand inside a machine", among(elsewhere) ? fmt::format("'{}'", word) : "a transition"),
-        "put it in 'machine Name { ... }'");
+        word == "invariant" ? "there it bounds a clock; to claim that p always holds, write 'check Name { always p }'"
+                            : "put it in 'machine Name { ... }'");
   }
-  here.insert(here.end(), {"var", "events", "outputs", "def", "action", "init", "for", "fair", "strong"});
+  here.insert(here.end(),
+              {"var", "events", "outputs", "def", "action", "init", "for", "fair", "strong", "clock", "urgent"});
   std::string hint = foreignHint(word);
   if (hint.empty()) hint = suggest(word, here);
   if (hint.empty() && inMachine) hint = "a transition is written 'source + EVENT -> target'";

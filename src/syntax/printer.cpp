@@ -61,6 +61,8 @@ std::string spellTrigger(const Trigger& trigger, std::span<const Channel> channe
   if (trigger.kind == Trigger::Kind::Else) return "else";
   if (trigger.kind == Trigger::Kind::Done) return "done";
   if (trigger.kind == Trigger::Kind::DoneOf) return "done " + spell(trigger.name);
+  if (const auto& delay = trigger.delay)
+    return "after " + printDuration(*delay->low) + (delay->high ? ".." + printDuration(*delay->high) : "");
   if (trigger.kind == Trigger::Kind::After) return "after " + spellEvent(trigger.name);
   std::string text = spellEventOrMessage(trigger.name, channels);
   if (const auto& pattern = trigger.pattern) {
@@ -232,9 +234,19 @@ class Printer {
     list("initial", body.initial, spell);
     list("terminal", body.terminal, spell);
     list("accepting", body.accepting, spell);
+    list("committed", body.committed, spell);
+    list("urgent", body.urgent, [](const ExprPtr& each) { return print(*each); });
     for (const Variable& each : body.variables) {
+      if (each.type.kind == Type::Kind::Clock) {
+        line("clock " + spell(each.name) + print(each.type));
+        continue;
+      }
       line(fmt::format("var {}: {}{}", spell(each.name), print(each.type),
                        each.initial ? " = " + print(*each.initial) : ""));
+    }
+    for (const Invariant& each : body.invariants) {
+      line(fmt::format("invariant {}: {}", each.states.empty() ? "*" : joined(each.states, ", ", spell),
+                       print(*each.condition)));
     }
     for (const Definition& each : body.definitions)
       line(spellHead("def", each.name, each.parameters) + " = " + print(*each.body));

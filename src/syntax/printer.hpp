@@ -10,6 +10,8 @@ namespace fsmcheck::syntax {
 
 std::string print(const File& file);
 std::string print(const Expr& expr);
+/// As it stands after `within` or `after`.
+std::string printDuration(const Expr& expr);
 std::string print(const Range& range);
 std::string print(const Type& type);
 /// The statements on one line, with no braces around them.

@@ -76,7 +76,11 @@ Transition FileParser::transition() {
 Trigger FileParser::trigger() {
   if (const Place place = in_.place(); in_.accept(Kind::Else)) return {{"else", place}, nullptr, Trigger::Kind::Else};
   if (in_.at(Kind::Star)) in_.unexpected("an event", "every event is written 'else'");
-  if (acceptBeforeLabel("after")) return {in_.label("a delay"), nullptr, Trigger::Kind::After};
+  if (acceptBeforeLabel("after")) return timeout();
+  // `after(1)` gives an argument to an event of that name.
+  if (in_.token().isWord("after") && in_.peek().kind == Kind::LeftParen &&
+      in_.peek().text.data() != in_.token().text.data() + in_.token().text.size() && in_.acceptWord("after"))
+    return timeout();
   if (acceptBeforeLabel("done")) return {in_.label("a state"), nullptr, Trigger::Kind::DoneOf};
   Trigger trigger{in_.qualifiedLabel("an event")};
   if (in_.at(Kind::LeftBracket) && in_.peek().kind != Kind::Else) trigger.index = expressions_.bracketed();

@@ -22,8 +22,9 @@ template <class T>
 using Few = absl::InlinedVector<T, 1>;
 
 struct Type {
-  /// An Enum is any type that is given by its name. A Symmetric one stands only as the whole of a `type`.
-  enum class Kind : uint8_t { Bool, Int, Real, Enum, Symmetric, Optional, Set, List };
+  /// An Enum is any type that is given by its name. A Symmetric one stands only as the whole of a `type`, and a
+  /// Clock only as that of a variable.
+  enum class Kind : uint8_t { Bool, Int, Real, Enum, Symmetric, Optional, Set, List, Clock };
   Kind kind = Kind::Int;
   std::optional<Range> range;       // `a..b` and `real in a..b`.
   Name enumeration;                 // For Kind::Enum.
@@ -77,6 +78,9 @@ struct Trigger {
   ExprPtr index;  // The first brackets after an event: its index, or the guard if the event is declared with none.
   Kind kind = Kind::Event;
   std::shared_ptr<const Pattern> pattern;  // Mostly null.
+  /// A timeout's earliest and perhaps latest time. If it is null the name gives the earliest, where that is a whole
+  /// number or a constant; any other name stands for a delay that is not known.
+  std::shared_ptr<const Range> delay;
 };
 
 /// Where a statechart's transition starts exiting states.
@@ -146,6 +150,11 @@ struct Fairness {
   bool strong = false;
 };
 
+struct Invariant {
+  std::vector<Name> states;  // Empty for `*`.
+  ExprPtr condition;
+};
+
 /// State names are unique within a machine at any depth, so importers qualify those that clash.
 struct State {
   enum class Kind : uint8_t { Plain, Parallel, Final, ShallowHistory, DeepHistory };
@@ -197,6 +206,7 @@ struct Body {
   std::vector<Action> actions;
   std::vector<ExprPtr> inits;
   std::vector<Fairness> fairness;
+  std::vector<ExprPtr> urgent;  // States, and events as in Fairness.
   std::vector<Repetition> repetitions;
 
   // In a machine only. Transitions stand here whatever the depth of their states.
@@ -204,6 +214,8 @@ struct Body {
   std::vector<Name> initial;   // Any of them; all of them, if they lie in different regions of a parallel state.
   std::vector<Name> terminal;  // A top-level Final state is so anyway. A state with children is so once it is done.
   std::vector<Name> accepting;
+  std::vector<Name> committed;
+  std::vector<Invariant> invariants;
   std::vector<Trigger> listens;
   std::vector<Transition> transitions;
   Table table;  // The rest of them. Only `parseOutline` leaves any here.

@@ -53,7 +53,19 @@ Term hasMove(const System& system, const Part& part) {
   return store.any(ways);
 }
 
+void addToEveryFiring(Action& action, Term guard, uint32_t effect, const System& system) {
+  // The new part must not be the one move that an action of listeners needs.
+  if (std::all_of(action.parts.begin(), action.parts.end(), [](const Part& part) { return part.listens; })) {
+    std::vector<Term> moves;
+    moves.reserve(action.parts.size());
+    for (const Part& part : action.parts) moves.push_back(hasMove(system, part));
+    guard = guard && system.terms->any(moves);
+  }
+  action.parts.push_back({.moves = {{.guard = guard, .effect = effect}}});
+}
+
 Term Enabledness::resolve(Term term) {
+  if (system_.timing) return term;
   const auto replace = [&](Term inner) {
     if (!inner.mentionsEnabled()) return inner;
     if (inner.op() != Op::Enabled) return Term();

@@ -1,5 +1,7 @@
 #include "system/execution.hpp"
 
+#include <algorithm>
+
 namespace fsmcheck {
 
 Number defaultValue(Term leaf) {
@@ -13,6 +15,10 @@ Number Firing::valueOf(Term input) const {
     if (index == input.index()) return value;
   }
   return defaultValue(input);
+}
+
+size_t Execution::length() const {
+  return std::count_if(steps.begin(), steps.end(), [](const Step& step) { return !step.isPause(); });
 }
 
 }  // namespace fsmcheck

@@ -17,11 +17,16 @@ using State = std::vector<Number>;
 
 /// Everything that is chosen in one firing of an action.
 struct Firing {
+  /// In place of an action: no step, but an instant within a wait at which a goal's comparison of a clock changes.
+  static constexpr uint32_t kPause = UINT32_MAX;
+
   uint32_t action = 0;
   std::vector<uint32_t> moves;  // For each part, an index into its moves, or kNone for a listener that has none.
   /// Values of Input leaves, by index. One that is left out has its `defaultValue`.
   std::vector<std::pair<uint32_t, Number>> inputs;
+  Number wait;  // The time that passes first. It is 0 for an internal action.
 
+  bool isPause() const { return action == kPause; }
   Number valueOf(Term input) const;
 };
 
@@ -32,7 +37,8 @@ Number defaultValue(Term leaf);
 struct Path {
   State start;                  // Before settling.
   std::vector<Firing> firings;  // Internal ones too, those that settle the start first.
-  std::optional<size_t> loop;   // The position, counted in steps, that the last state equals.
+  std::optional<size_t> loop;   // The position, counted in steps, that the last state equals, apart from clocks.
+  Number lastWait;              // The time that passes after the last firing.
 };
 
 struct Fault {
@@ -59,7 +65,12 @@ struct Step {
   State after;                        // Meaningless if it faults.
   std::optional<Fault> fault;
   std::vector<Transferred> transfers;  // In order.
+
+  Number wait() const { return firings.empty() ? 0 : firings.front().wait; }
+  bool isPause() const { return !firings.empty() && firings.front().isPause(); }
 };
+
+struct System;
 
 struct Execution {
   State start;  // Settled.
@@ -67,8 +78,13 @@ struct Execution {
   std::optional<size_t> loop;
   State unsettledStart;          // Where it is known how the start came about:
   std::vector<Firing> settling;  // the internal firings that led from there.
+  Number lastWait;
+  const System* timed = nullptr;  // The system, if it tracks time.
 
+  /// The number of steps, without pauses.
+  size_t length() const;
   bool faults() const { return !steps.empty() && steps.back().fault; }
+  /// As the position is reached, before its wait.
   const State& state(size_t position) const { return position == 0 ? start : steps[position - 1].after; }
 };
 

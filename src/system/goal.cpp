@@ -18,6 +18,7 @@ std::vector<Term> termsOf(const Goal& goal) {
     for (const FairnessCondition& item : trace.fairness) terms.insert(terms.end(), {item.taken, item.enabled});
   }
   for (const Latch& latch : goal.latches) terms.push_back(latch.next);
+  if (goal.stopwatch) terms.insert(terms.end(), {goal.stopwatch->restart, goal.stopwatch->matters});
   return terms;
 }
 

@@ -1,4 +1,4 @@
-// What an engine is asked to find. Terms here hold no Enabled.
+// What an engine is asked to find. Terms here hold no Enabled, unless the system tracks time.
 //
 // A state term reads State and Latch leaves. A step term may also read signals, and an event's arguments where that
 // event's signal holds; it is only ever asked of a step that does not fault.
@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "term/term.hpp"
+#include "term/clocks.hpp"
 
 namespace fsmcheck {
 
@@ -58,6 +58,15 @@ struct TraceGoal {
 struct StrandedGoal {
   Term premise;
   Term target;
+  bool orTimePasses = false;  // Whether a trace in which one unit of time passes is as good as reaching the target.
+};
+
+/// A clock that rides along with the state. It starts at 0.
+struct Stopwatch {
+  Term restart;  // A step term: whether that step sets it to 0.
+  Term matters;  // A state term. Where it is false, nothing reads the stopwatch, and each step restarts it.
+
+  static Term leaf(Terms& store) { return clockLeaf(store, Role::Latch, UINT32_MAX); }
 };
 
 struct Goal {
@@ -65,6 +74,7 @@ struct Goal {
   std::vector<Latch> latches;     // The Latch leaf i is latches[i].
   std::optional<uint64_t> bound;  // The most steps.
   bool faults = false;            // Whether a trace whose last step faults is a witness too.
+  std::optional<Stopwatch> stopwatch;
 };
 
 /// Every term of the goal.

@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "base/budget.hpp"
+#include "model/deadline.hpp"
+
 namespace fsmcheck {
 namespace {
 
@@ -86,6 +89,7 @@ class Tableau {
   /// If having the wanted value is no more than reaching some state or step, what that demands.
   std::optional<Demand> target(const Formula& formula, bool want) {
     const auto& operands = formula.operands;
+    if (formula.within) return std::nullopt;
     if (formula.kind == Kind::Not) return target(operands[0], !want);
     if (formula.kind == (want ? Kind::Eventually : Kind::Always)) {
       const Demand now = skippingEnd(operands[0], want, false);
@@ -194,6 +198,7 @@ class Tableau {
   Demand unfold(const Formula& formula, bool want, bool atStart) {
     const auto& operands = formula.operands;
     const auto operand = [&](size_t i, bool value) { return demand(operands[i], value, atStart); };
+    if (formula.within) throw Undecided("a deadline stands among other claims");
     switch (formula.kind) {
       case Kind::StateAtom: return Demand::everywhere(literal(enabledness_.resolve(formula.atom), want));
       case Kind::StepAtom:
@@ -252,7 +257,7 @@ class Tableau {
   Demand next(const Formula& operand, bool want) {
     const Demand then = demand(operand, want);
     Demand result{{}, store_.boolean(false), store_.boolean(!want)};
-    if (operand.kind == Kind::StateAtom) {
+    if (operand.kind == Kind::StateAtom && !then.step.mentionsClock() && !then.step.mentionsEnabled()) {
       // The step itself shows the next state, so nothing need be promised.
       result.step = afterStep(then.step);
     } else {
@@ -311,6 +316,29 @@ std::optional<Goal> strandedGoal(Tableau& tableau, const Formula& claim) {
   return Goal{StrandedGoal{premise, target}};
 }
 
+/// Its stopwatch runs from the oldest premise that is still unanswered, or for `always within` from the newest.
+Goal deadlineGoal(Tableau& tableau, Enabledness& enabledness, const model::Deadline& deadline, Terms& store) {
+  const Term no = store.boolean(false);
+  const Demand premise = deadline.premise ? tableau.demand(*deadline.premise, true) : Demand::everywhere(no);
+  const Demand condition = tableau.demand(*deadline.condition, true);
+  const Demand own = deadline.isNext ? Demand::everywhere(no) : premise;
+  const Term isLate = less(store.integer(deadline.time), Stopwatch::leaf(store));
+  const Term running = store.leaf(Role::Latch, tableau.latches.size());
+  if (deadline.isLasting) {
+    const Demand broken = tableau.demand(*deadline.condition, false);
+    tableau.latches.push_back({!deadline.premise, running || premise.step});
+    const Term isDue = running && !isLate;
+    return {.what = ReachGoal{(own.cut || isDue) && broken.cut, (own.step || isDue) && broken.step},
+            .stopwatch = Stopwatch{premise.step || !running, running}};
+  }
+  // While a wait lasts no step happens, which is how the end of a trace reads a step atom too.
+  const Term owed = running || own.cut;
+  const Term next = ((running || own.step) && !condition.step) || (deadline.isNext ? premise.step : no);
+  tableau.latches.push_back({!deadline.premise, next});
+  return {.what = ReachGoal{owed && !condition.end && (isLate || enabledness.ended()), no},
+          .stopwatch = Stopwatch{!owed || condition.step, owed}};
+}
+
 /// A condition that holds again and again just if the item is due. Its latch remembers an offer until there is room.
 Term watchOffers(const Fairness& item, std::vector<Latch>& latches) {
   const Term wasOffered = item.step.store().leaf(Role::Latch, latches.size());
@@ -333,7 +361,9 @@ Goal counterexampleGoal(const System& system, Enabledness& enabledness, const Fo
                         std::optional<uint64_t> bound) {
   Tableau tableau(system, enabledness);
   Goal goal;
-  if (auto stranded = strandedGoal(tableau, claim)) {
+  if (const std::optional<model::Deadline> deadline = model::deadlineOf(claim)) {
+    goal = deadlineGoal(tableau, enabledness, *deadline, *system.terms);
+  } else if (auto stranded = strandedGoal(tableau, claim)) {
     goal = std::move(*stranded);
   } else if (const auto target = tableau.target(claim, false)) {
     const Term step =
@@ -364,6 +394,11 @@ Goal instanceGoal(const System& system, Enabledness& enabledness, const Formula&
   TraceGoal trace = tableau.traceGoal(tableau.demand(formula, true, true), [](const Demand& d) { return d.end; });
   trace.exactLength = true;
   return {std::move(trace), std::move(tableau.latches), steps};
+}
+
+Goal timeTrapGoal(const System& system, std::optional<uint64_t> bound) {
+  const Term yes = system.terms->boolean(true);
+  return {.what = StrandedGoal{yes, !enabled(yes), true}, .bound = bound};
 }
 
 FormulaHazards hazardsOf(const System& system, Enabledness& enabledness, const Formula& formula) {

@@ -14,12 +14,16 @@
 namespace fsmcheck {
 
 /// A counterexample to `claim`: a prefix that refutes it, a trace that ends or a fair lasso. It is a ReachGoal wherever
-/// that is enough.
+/// that is enough. A claim that has a `within` must be just one deadline, and the system must track time.
 Goal counterexampleGoal(const System& system, Enabledness& enabledness, const Formula& claim,
                         std::optional<uint64_t> bound);
 
 /// A trace of exactly `steps` steps on which `formula` holds.
 Goal instanceGoal(const System& system, Enabledness& enabledness, const Formula& formula, uint64_t steps);
+
+/// A trace to a state from which time can neither pass for ever nor come to the end of a trace: every run from there
+/// takes endlessly many steps in a bounded time. The system must track time.
+Goal timeTrapGoal(const System& system, std::optional<uint64_t> bound);
 
 /// The ways in which evaluating a formula can fault.
 struct FormulaHazards {

@@ -10,6 +10,7 @@
 #include "base/budget.hpp"
 #include "base/diagnostics.hpp"
 #include "system/firing.hpp"
+#include "system/timing.hpp"
 #include "term/eliminate.hpp"
 #include "term/walk.hpp"
 
@@ -111,7 +112,7 @@ class Lister {
       }
     } else {
       isOverlong_ |= depth > System::kMaxSettling;
-      steps.push_back(std::move(from.step));
+      if (from.step.fault || keepsInvariants(system_, from.step.after)) steps.push_back(std::move(from.step));
     }
     if (!key.empty()) heights_[std::move(key)] = deepest_ - depth;
     deepest_ = std::max(deepest_, deepestBefore);
@@ -209,11 +210,18 @@ std::optional<Execution> execute(const System& system, const Path& path) {
   };
 
   Settling start = startAt(path.start);
-  if (!settle(start) || start.step.fault) return std::nullopt;
+  if (!settle(start) || start.step.fault || !keepsInvariants(system, start.step.after)) return std::nullopt;
   Execution execution{std::move(start.step.after), {}, path.loop, path.start, std::move(start.step.firings)};
   while (next != path.firings.end() && !execution.faults()) {
-    Settling settling = startAt(execution.state(execution.steps.size()));
-    if (!fireNext(settling.step) || !settle(settling)) return std::nullopt;
+    const State& state = execution.state(execution.steps.size());
+    if (!allowsWait(system, state, next->wait)) return std::nullopt;
+    Settling settling = startAt(advanced(system, state, next->wait));
+    if (next->isPause() && system.timing) {
+      settling.step.firings.push_back(*next++);
+    } else if (!fireNext(settling.step) || !settle(settling)) {
+      return std::nullopt;
+    }
+    if (!settling.step.fault && !keepsInvariants(system, settling.step.after)) return std::nullopt;
     execution.steps.push_back(std::move(settling.step));
   }
   // An engine may follow a step that never settles for longer than it takes to know that.
@@ -221,12 +229,16 @@ std::optional<Execution> execute(const System& system, const Path& path) {
     return f.action < system.actions.size() && system.actions[f.action].internal;
   };
   if (!std::all_of(next, path.firings.end(), isInternal)) return std::nullopt;
-  if (const size_t length = execution.steps.size(); path.loop) {
-    if (execution.faults() || *path.loop >= length || execution.state(*path.loop) != execution.state(length)) {
-      return std::nullopt;
-    }
+  const size_t length = execution.steps.size();
+  if (path.loop && (execution.faults() || *path.loop >= length ||
+                    !agreeApartFromClocks(system, execution.state(*path.loop), execution.state(length)))) {
+    return std::nullopt;
   }
-  return execution;
+  if (!system.timing) return execution;
+  execution.timed = &system;
+  if (!execution.faults()) execution.lastWait = path.lastWait;
+  return allowsWait(system, execution.state(length), execution.lastWait) ? std::optional(std::move(execution))
+                                                                         : std::nullopt;
 }
 
 std::vector<State> initialStates(const System& system, Wide wide) {
@@ -252,7 +264,7 @@ std::vector<State> initialStates(const System& system, Wide wide) {
     if (system.someStart.empty()) throw Undecided("none of the initial values that were tried satisfy 'init'");
     starts.push_back(system.someStart);
   }
-  if (system.unsettled.isFalse()) return starts;
+  if (system.unsettled.isFalse() && !system.timing) return starts;
 
   Lister lister(system, wide);
   for (const State& start : starts) lister.settle(startAt(start));

@@ -35,7 +35,7 @@ std::vector<State> initialStates(const System& system, Wide wide = Wide::Refuse)
 std::vector<Step> stepsFrom(const System& system, const State& state, uint32_t action,
                             std::span<const Number> arguments, Wide wide = Wide::Refuse);
 
-/// Every step from `state`.
+/// Every step from `state`. Where time is tracked, these two list those that need no wait.
 std::vector<Step> stepsFrom(const System& system, const State& state, Wide wide = Wide::Refuse);
 
 }  // namespace fsmcheck

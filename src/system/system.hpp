@@ -122,6 +122,8 @@ struct Collection {
   bool isChannel = false;
 };
 
+struct Timing;
+
 struct System {
   /// A step that has not settled after this many internal firings faults, as does one that revisits a state.
   static constexpr uint32_t kMaxSettling = 1000;
@@ -145,6 +147,7 @@ struct System {
   std::vector<Number> someStart;  // Initial values that satisfy `start`, where they have been found.
   std::vector<Symmetry> symmetries;
   std::vector<Collection> collections;
+  std::shared_ptr<const Timing> timing;  // Null unless it tracks time: see timing.hpp.
 };
 
 /// Makes `state` the only start.

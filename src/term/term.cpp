@@ -62,7 +62,10 @@ Term Terms::constant(Sort sort, const Number& value) {
 
 Term Terms::leaf(Role role, uint32_t index, Sort sort, Interval range) {
   if (sort == Sort::Bool) range = {0, 1};
-  return intern({Op::Leaf, sort, role, TermNode::bit(role), index, 0, nullptr, {}, std::move(range)});
+  const bool isClock = sort == Sort::Real && range.low && !range.high &&
+                       (role == Role::State || role == Role::After || role == Role::Latch);
+  const uint16_t mentioned = TermNode::bit(role) | (isClock ? TermNode::kClockBit : 0);
+  return intern({Op::Leaf, sort, role, mentioned, index, 0, nullptr, {}, std::move(range)});
 }
 
 Term Terms::intern(Op op, Sort sort, std::vector<Term> operands, Interval range) {

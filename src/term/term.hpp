@@ -94,6 +94,9 @@ class Term {
   /// Whether a signal or an input occurs in it, other than under Enabled.
   bool mentionsStep() const;
   bool mentionsEnabled() const;
+  /// Whether a clock occurs in it, other than under Enabled. See clocks.hpp.
+  bool mentionsClock() const;
+  bool isClock() const { return op() == Op::Leaf && mentionsClock(); }
 
   bool operator==(const Term&) const = default;
   template <class Hash>
@@ -109,6 +112,7 @@ class Term {
 
 struct TermNode {
   static constexpr uint16_t kEnabledBit = 1 << 15;
+  static constexpr uint16_t kClockBit = 1 << 14;
   static constexpr uint16_t bit(Role role) { return 1 << static_cast<int>(role); }
 
   Op op = Op::Constant;
@@ -165,6 +169,7 @@ inline Role Term::role() const { return node_->role; }
 inline uint32_t Term::index() const { return node_->index; }
 inline bool Term::mentions(Role wanted) const { return (node_->mentioned & TermNode::bit(wanted)) != 0; }
 inline bool Term::mentionsEnabled() const { return (node_->mentioned & TermNode::kEnabledBit) != 0; }
+inline bool Term::mentionsClock() const { return (node_->mentioned & TermNode::kClockBit) != 0; }
 inline bool Term::mentionsStep() const {
   return mentions(Role::Input) || mentions(Role::After) || mentions(Role::Event) || mentions(Role::Output) ||
          mentions(Role::Moves) || mentions(Role::Takes);

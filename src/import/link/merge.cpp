@@ -23,6 +23,8 @@ class Renamer {
     for (Definition& definition : body.definitions) visit(definition.body);
     for (Action& action : body.actions) visit(action.body);
     for (ExprPtr& init : body.inits) visit(init);
+    for (ExprPtr& item : body.urgent) visit(item);
+    for (Invariant& invariant : body.invariants) visit(invariant.condition);
     for (Fairness& fairness : body.fairness) visit(fairness.item, true);
     for (Repetition& repetition : body.repetitions) visit(repetition.body);
     for (State& state : body.states) visit(state);
@@ -162,6 +164,7 @@ void mergeDeclarations(File& file, File& into) {
   append(file.channels, into.channels);
   append(file.body.actions, into.body.actions);
   append(file.body.inits, into.body.inits);
+  append(file.body.urgent, into.body.urgent);
   append(file.body.variables, into.body.variables);
   append(file.body.events, into.body.events);
   append(file.body.outputs, into.body.outputs);

@@ -5,6 +5,7 @@
 
 #include "lower/chart/free_choices.hpp"
 #include "lower/chart/hidden.hpp"
+#include "system/enabledness.hpp"
 #include "term/walk.hpp"
 
 namespace fsmcheck::chart {
@@ -54,7 +55,7 @@ Goal DoubtingSystem::surelyReached() const {
 
 Goal DoubtingSystem::surelyStranded() const {
   Goal goal = goal_;
-  auto& [premise, target] = std::get<StrandedGoal>(goal.what);
+  auto& [premise, target, orTimePasses] = std::get<StrandedGoal>(goal.what);
   premise = mustHold(premise) && !paused_ && !doubted_ && !isOpen(system_.unsettled);
   target = mayHold(target);
   return goal;
@@ -62,7 +63,7 @@ Goal DoubtingSystem::surelyStranded() const {
 
 Goal DoubtingSystem::perhapsStranded() const {
   Goal goal = goal_;
-  auto& [premise, target] = std::get<StrandedGoal>(goal.what);
+  auto& [premise, target, orTimePasses] = std::get<StrandedGoal>(goal.what);
   premise = mayHold(premise) && paused_ && !doubted_;
   target = mustHold(target) && !doubted_ && !isOpen(system_.unsettled);
   if (goal.bound) ++*goal.bound;

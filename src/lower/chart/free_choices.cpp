@@ -69,17 +69,6 @@ Effect chooseAfresh(const model::Model& model, const System& system) {
   return effect;
 }
 
-void addToEveryFiring(Action& action, Term guard, uint32_t effect, const System& system) {
-  // The new part must not be the one move that an action of listeners needs.
-  if (std::all_of(action.parts.begin(), action.parts.end(), [](const Part& part) { return part.listens; })) {
-    std::vector<Term> moves;
-    moves.reserve(action.parts.size());
-    for (const Part& part : action.parts) moves.push_back(hasMove(system, part));
-    guard = guard && system.terms->any(moves);
-  }
-  action.parts.push_back(partOfOneMove(guard, effect, false));
-}
-
 void addFreeChoices(const model::Model& model, System& system) {
   declareChoices(model, system);
   const std::map<uint32_t, Term> consulted = whereConsulted(model);

@@ -18,7 +18,4 @@ std::map<uint32_t, Term> whereConsulted(const model::Model& model);
 /// An effect after which settling chooses the unknowns in guards afresh. `system` is the model's own.
 Effect chooseAfresh(const model::Model& model, const System& system);
 
-/// Adds a part that has the effect whenever the action fires, and that blocks it unless `guard` holds.
-void addToEveryFiring(Action& action, Term guard, uint32_t effect, const System& system);
-
 }  // namespace fsmcheck::chart

@@ -103,7 +103,9 @@ class Flattener {
   void scalar(Term value, const Type& type, const std::string& name) {
     flat.scalars.push_back(value);
     if (!type.isNumber()) return;
-    if (const Term inside = within(value, type.range); !inside.isTrue()) {
+    if (const Term inside = within(value, type.range); !inside.isTrue() && !type.range.high) {
+      require(inside, fmt::format("{{}} is below 0, and '{}' is a clock", name), value);
+    } else if (!inside.isTrue()) {
       require(inside,
               fmt::format("{{}} is outside {}..{}, the range of '{}'", type.range.low->toString(),
                           type.range.high->toString(), name),

@@ -38,6 +38,7 @@ void allowEndingEarly(Goal& goal, Terms& terms, Enabledness& enabledness) {
 std::string toFsm(const Spec& spec) { return syntax::print(spec.loaded().tree); }
 
 std::string toSmtLib(const Spec& spec, const Question& question) {
+  requireNoClocks(spec.loaded(), "'convert' to SMT-LIB");
   const System& system = spec.loaded().system;
   const model::Query query = queryOf(spec.loaded(), question);
   if (query.comparison)

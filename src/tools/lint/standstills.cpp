@@ -121,7 +121,7 @@ void doubtWayOut(Linter& linter, const std::string& rule, uint32_t machine, cons
   const chart::DoubtingSystem doubting(model, linter.spec.system, stranded);
   Goal goal = doubting.perhapsStranded();
   // Where a free choice may leave no step at all, that is the finding of a deadlock.
-  auto& [premise, target] = std::get<StrandedGoal>(goal.what);
+  auto& [premise, target, orTimePasses] = std::get<StrandedGoal>(goal.what);
   premise = premise && doubting.mustHold(std::get<StrandedGoal>(stranded.what).premise);
   target = target || (doubting.mayHold(linter.enabledness.ended()) && !doubting.mustHold(linter.enabledness.ended()));
   const Answer answer = linter.solve(doubting, goal);

@@ -157,6 +157,7 @@ class Finder {
 
 std::vector<Result> findInstances(const Spec& spec, const Question& question, const InstanceOptions& wanted,
                                   const SolveOptions& options) {
+  requireNoClocks(spec.loaded(), "a search for several witnesses");
   const model::Query query = queryOf(spec.loaded(), question);
   if (query.kind != QueryKind::Run) {
     throw InputError(fmt::format("'{}' is no 'run' query, so it has no instances to choose from", query.name),

@@ -1,0 +1,128 @@
+// Each search first lets a zone stand for all that it simulates. That may hide a value at which a step is no longer
+// possible, so one that meets such values starts again with zones that stand only for their equals.
+#include "zones/zones.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "base/plural.hpp"
+#include "zones/reach.hpp"
+#include "zones/stranded.hpp"
+#include "zones/unfolding.hpp"
+
+namespace fsmcheck {
+namespace zones {
+namespace {
+
+bool dependsOnTime(Term term) { return term.mentionsClock() || term.mentionsEnabled(); }
+
+class Zones : public ZoneEngine {
+ public:
+  Zones(const System& system, UntimedSolver solveUntimed) : system_(system), solveUntimed_(std::move(solveUntimed)) {}
+
+  Outcome search(const Goal& goal, const Budget& budget, Headway& headway, uint64_t steps) override {
+    if (!skeleton_) skeleton_.emplace(system_);
+    if (!maxima_) maxima_.emplace(*skeleton_);
+    search::Effort effort{.budget = &budget, .steps = steps, .doubles = false};
+    const bool remembersTime =
+        std::any_of(goal.latches.begin(), goal.latches.end(),
+                    [](const Latch& each) { return dependsOnTime(each.next); }) ||
+        (goal.stopwatch && (dependsOnTime(goal.stopwatch->restart) || dependsOnTime(goal.stopwatch->matters)));
+    const bool isStranded = std::holds_alternative<StrandedGoal>(goal.what);
+    if (remembersTime && (goal.stopwatch || isStranded))
+      throw Undecided(
+          "'within' and 'possibly' cannot remember a condition that reads a clock, 'enabled' or 'deadlock'");
+    if (remembersTime || std::holds_alternative<TraceGoal>(goal.what)) return solveUnfolded(goal, effort, headway);
+
+    Outcome outcome = solveReach(goal, false, effort, headway);
+    if (!outcome.witness || outcome.shortest) return outcome;
+    // A shortest witness is worth a little more than the first took.
+    constexpr uint64_t kShorteningSteps = 1 << 18;
+    search::Effort spare{.budget = &budget, .steps = steps - effort.steps + kShorteningSteps, .doubles = false};
+    try {
+      return solveReach(goal, true, spare, headway);
+    } catch (const Undecided&) {
+      return outcome;
+    }
+  }
+
+ private:
+  Outcome solveReach(const Goal& goal, bool byDepth, search::Effort& effort, Headway& headway) {
+    Watch watch{.latches = &goal.latches, .stopwatch = goal.stopwatch};
+    const auto* stranded = std::get_if<StrandedGoal>(&goal.what);
+    if (stranded) {
+      watch.ofStates = {{stranded->premise}, {stranded->target}};
+      watch.ofSteps = {system_.terms->boolean(false)};
+      if (stranded->orTimePasses) watch.spare = Maxima();
+    } else {
+      watch.ofStates = {{std::get<ReachGoal>(goal.what).state}};
+      watch.ofSteps = {std::get<ReachGoal>(goal.what).step};
+    }
+    for (;; watch.bisimilar = true) {
+      Automaton automaton(*skeleton_, *maxima_, watch, effort);
+      absl::flat_hash_map<uint32_t, Federation> lost;
+      if (stranded) lost = strandedValues(automaton, stranded->orTimePasses, effort);
+      automaton.needsBisimulation |= !lost.empty();
+      const auto where = [&](uint32_t location, const Zone& zone) {
+        if (!stranded) return automaton.where(location, zone, *automaton.residual(location, 0));
+        Federation found;
+        if (!lost.contains(location)) return found;
+        for (const Zone& part : automaton.where(location, zone, *automaton.residual(location, 0))) {
+          for (Zone& common : intersection(lost.at(location), part)) add(found, std::move(common));
+        }
+        return found;
+      };
+      Headway trial;  // How far it has come is known only once it is clear that these zones will do.
+      Outcome outcome =
+          reach(automaton, {where, goal.faults, goal.bound, byDepth}, effort, watch.bisimilar ? headway : trial);
+      if (watch.bisimilar || !automaton.needsBisimulation) return outcome;
+      outcome.shortest = false;
+      if (outcome.witness && !byDepth) return outcome;
+    }
+  }
+
+  Outcome solveUnfolded(const Goal& goal, search::Effort& effort, Headway& headway) {
+    for (Unfolding::Settings settings;;) {
+      Unfolding unfolding(*skeleton_, *maxima_, goal, settings, effort);
+      if (!unfolding.build(headway)) {
+        settings.bisimilar = true;
+        continue;
+      }
+      const auto [system, untimedGoal] = unfolding.untimed();
+      Outcome outcome = solveUntimed_(system, untimedGoal, *effort.budget);
+      if (!outcome.witness) {
+        if (!unfolding.isExact()) throw Undecided("an argument or free value has too many values to try them all");
+        const bool proved = outcome.proved && unfolding.isWhole();
+        return {.proved = proved,
+                .method = (proved ? "exhaustive search of " : "search of ") + plural(unfolding.size(), "zone")};
+      }
+      if (outcome.witness->loop && !settings.ticks && !unfolding.letsTimeDiverge(*outcome.witness)) {
+        settings.ticks = true;
+        continue;
+      }
+      Path path = unfolding.original(*outcome.witness);
+      const auto isStep = [&](const Firing& each) { return !each.isPause() && !system_.actions[each.action].internal; };
+      const uint64_t steps = std::count_if(path.firings.begin(), path.firings.end(), isStep);
+      if (steps > goal.bound.value_or(steps))
+        throw Undecided(
+            fmt::format("a loop of {} steps refutes it, and it is unknown whether one within the bound does", steps));
+      return {std::move(path),
+              outcome.shortest && unfolding.isExact() && !unfolding.pauses() && !outcome.witness->loop};
+    }
+  }
+
+  const System& system_;
+  const UntimedSolver solveUntimed_;
+  std::optional<Skeleton> skeleton_;
+  std::optional<ClockMaxima> maxima_;
+};
+
+}  // namespace
+}  // namespace zones
+
+std::unique_ptr<ZoneEngine> makeZoneEngine(const System& system, UntimedSolver solveUntimed) {
+  return std::make_unique<zones::Zones>(system, std::move(solveUntimed));
+}
+
+}  // namespace fsmcheck
