@@ -1,45 +1,48 @@
-# A GitHub Actions workflow that gates on the specs in specs/. Copy it to .github/workflows/.
-# It builds fsmcheck from tools/fsmcheck, where your repository holds it as a submodule or a copy.
+# A GitHub Actions workflow that gates on the machines in src/ and the specs in specs/. Copy it to .github/workflows/.
+# It expects fsmcheck's npm package among your devDependencies. docs/ci.md has the steps for the tarball.
 name: fsmcheck
 
 on: [push, pull_request]
 
 permissions:
   contents: read
-  security-events: write # For the SARIF upload.
+  actions: read # These two are for the SARIF upload.
+  security-events: write
 
 jobs:
-  specs:
+  machines:
     runs-on: ubuntu-latest
-    container: debian:12
     steps:
-      - run: apt-get update && apt-get install --yes --no-install-recommends git ca-certificates
       - uses: actions/checkout@v4
         with:
-          submodules: true
-
-      - name: Build fsmcheck
+          fetch-depth: 2 # A pull request is checked out as a merge, whose first parent is its base.
+      - name: Install
         run: |
-          tools/fsmcheck/dev build
-          echo "$PWD/tools/fsmcheck/build" >> "$GITHUB_PATH"
+          npm ci
+          mkdir -p reports
 
       # Each failure is also shown at its line of the pull request.
-      - name: Check
-        run: |
-          mkdir -p reports
-          fsmcheck check specs/ --timeout 300 --junit reports/check.xml --sarif reports/check.sarif
-
       - name: Lint
+        run: npx --no fsmcheck lint src --sarif reports/lint.sarif
+      - name: Check
         if: ${{ !cancelled() }}
-        run: |
-          status=0
-          for spec in specs/*.fsm; do fsmcheck lint "$spec" || status=1; done
-          exit $status
+        run: npx --no fsmcheck check specs --timeout 300 --junit reports/check.xml --sarif reports/check.sarif --html reports/check.html
 
-      - uses: github/codeql-action/upload-sarif@v3
+      # A change in behaviour exits with 1. It is for the reviewer to read, and no failure.
+      - name: Say what has changed
+        if: ${{ !cancelled() && github.event_name == 'pull_request' }}
+        run: npx --no fsmcheck diff --base HEAD^ src --markdown >> "$GITHUB_STEP_SUMMARY" || test $? = 1
+
+      - uses: github/codeql-action/upload-sarif@v4
+        if: ${{ !cancelled() }}
+        with:
+          sarif_file: reports/lint.sarif
+          category: fsmcheck-lint
+      - uses: github/codeql-action/upload-sarif@v4
         if: ${{ !cancelled() }}
         with:
           sarif_file: reports/check.sarif
+          category: fsmcheck-check
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

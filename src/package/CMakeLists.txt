@@ -2,6 +2,9 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
+# bundle.sh takes the component `program`, and leaves `library`.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+
 # One archive of the layers that the public headers stand on, made from the objects that the program has too.
 set(layers ${api_layers} tree-sitter grammars)
 list(TRANSFORM layers REPLACE "(.+)" "$<TARGET_OBJECTS:\\1>" OUTPUT_VARIABLE objects)
@@ -16,17 +19,18 @@ endif()
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/fsmcheck)
 set_target_properties(fsmcheck PROPERTIES EXPORT_NAME program)
 install(TARGETS fsmcheck EXPORT program)
-install(TARGETS fsmcheck_library EXPORT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS fsmcheck_library EXPORT library COMPONENT library INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT program NAMESPACE fsmcheck:: DESTINATION ${cmake_folder})
-install(EXPORT library NAMESPACE fsmcheck:: DESTINATION ${cmake_folder})
+install(EXPORT library NAMESPACE fsmcheck:: DESTINATION ${cmake_folder} COMPONENT library)
 write_basic_package_version_file(fsmcheckConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES fsmcheckConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/fsmcheckConfigVersion.cmake DESTINATION ${cmake_folder})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/fsmcheck TYPE INCLUDE)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/fsmcheck TYPE INCLUDE COMPONENT library)
 
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/specs ${PROJECT_SOURCE_DIR}/examples TYPE DOC
   PATTERN build EXCLUDE)
+include(licences.cmake)
 
 # The program writes its own man page and completion scripts.
 add_custom_target(fsmcheck_manuals ALL)

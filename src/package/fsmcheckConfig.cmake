@@ -36,6 +36,12 @@ if(_fsmcheck_cxx EQUAL -1)
   return() # A project without C++ can use the program alone.
 endif()
 
+if(NOT EXISTS "${CMAKE_CURRENT_LIST_DIR}/library.cmake")
+  set(fsmcheck_FOUND FALSE)
+  set(fsmcheck_NOT_FOUND_MESSAGE "This copy has no library. Use find_package(fsmcheck COMPONENTS program).")
+  return()
+endif()
+
 # The library is static, so whoever links it links these too.
 find_dependency(Threads)
 find_dependency(fmt)
