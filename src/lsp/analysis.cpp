@@ -50,9 +50,9 @@ Analysis::Analysis(const std::string& path, const Buffers& buffers)
   if (!trees_[0].source) trees_[0].source = &sources_->add(path, "");
   closeOff(trees_[0]);
 
-  model::Resolutions resolutions;
+  Imported linked;
   std::vector<Diagnostic> later = messagesOf([&](Diagnostics& diagnostics) {
-    const Imported linked = linkSpec({std::move(file), "fsm"}, source(), {}, *sources_, diagnostics);
+    linked = linkSpec({std::move(file), "fsm"}, source(), {}, *sources_, diagnostics);
     model::build(linked.tree, source().place(0), diagnostics);
   });
   if (diagnostics_.empty()) diagnostics_ = std::move(later);
@@ -64,7 +64,7 @@ Analysis::Analysis(const std::string& path, const Buffers& buffers)
     messagesOf([&](Diagnostics& reported) { syntax::parseRecovering(imported, reported, tree); });
     closeOff(tree);
   }
-  names_ = model::NameIndex(trees_, resolutions);
+  names_ = model::NameIndex(trees_, linked.tree);
 }
 
 size_t Analysis::errorCount() const {

@@ -58,7 +58,8 @@ class Completer {
     const Place before = tree_.placeOf(next_ - 1);
     const bool isOnNewLine =
         tree_.source->place(before.offset, offset_ - before.offset).text().find('\n') != std::string_view::npos;
-    const bool isUnfinished = last().kind >= Token::Comma && last().kind <= Token::Div && last().kind != Token::Prime;
+    const bool isUnfinished = last().kind >= Token::Comma && last().kind <= Token::Div && last().kind != Token::Prime &&
+                              last().kind != Token::Question;
     return isOnNewLine && !isUnfinished && last().kind != Token::LeftParen && last().kind != Token::LeftBracket;
   }
 
@@ -87,7 +88,8 @@ class Completer {
           "check equiv");
     } else if (startsWith(*around, "machine")) {
       addKeywords(
-          "states initial terminal accepting events outputs listens var def action fair strong for state parallel "
+          "states initial terminal accepting events outputs listens var def action init internal fair strong for state "
+          "parallel "
           "final history");
       addOwn(Kind::State);
     } else if (!around->isTransition && startsWith(*around, "state", "states", "parallel", "final")) {
@@ -95,7 +97,7 @@ class Completer {
       addOwn(Kind::State);
     } else if (!around->isTransition && startsWith(*around, "run", "reach", "check", "equiv")) {
       addExpression(true);
-    } else {
+    } else if (around->isTransition || !startsWith(*around, "record", "channel", "enum")) {
       addKeywords("if for let send output raise assert");
       addNames(
           [](const model::Declaration& each) { return each.kind == Kind::Variable || each.kind == Kind::Definition; });
@@ -123,13 +125,23 @@ class Completer {
     } else if (isInRow || startsWith(item, "initial", "accepting") ||
                (tree_.tokens[item.first].kind == Token::Terminal && machine_ != kNoOwner)) {
       addOwn(Kind::State);
-    } else if (last().isWord("of") ||
-               (last().kind == Token::Colon && startsWith(item, "var", "events", "record", "channel"))) {
-      addKeywords("bool int real set list");
+    } else if (startsWith(item, "send") && next_ == item.first + 1) {
+      addOwn(Kind::Channel);
+    } else if (startsWith(item, "channel") && depth == 0) {
+      addKeywords(last().kind == Token::Colon ? "fifo bag set sync" : "blocking lossy duplicating");
+      if (last().isWord("fifo") || last().isWord("bag")) addOwn(Kind::Constant);
+    } else if (startsType(item)) {
+      addKeywords(startsWith(item, "type") ? "bool int real set list symmetric" : "bool int real set list");
       addNames([](const model::Declaration& each) { return each.kind == Kind::Type || each.kind == Kind::Constant; });
     } else {
       addExpression(machine_ == kNoOwner);
     }
+  }
+
+  bool startsType(const Tree::Item& item) const {
+    if (last().isWord("of") || (last().kind == Token::Is && startsWith(item, "type"))) return true;
+    const bool isPart = item.parent != Tree::kNoItem && startsWith(tree_.items[item.parent], "record", "channel");
+    return last().kind == Token::Colon && (isPart || startsWith(item, "var", "events"));
   }
 
   void addMembers() {
@@ -138,9 +150,7 @@ class Completer {
       depth += static_cast<int>(tree_.tokens[before].kind == Token::RightBracket) -
                static_cast<int>(tree_.tokens[before].kind == Token::LeftBracket);
     const model::Occurrence* owner = analysis_.names().at(*tree_.source, tree_.placeOf(before).offset + 1);
-    for (const model::Declaration& each : all_) {
-      if (owner && !owner->declarations.empty() && each.owner == owner->declarations[0]) add(each);
-    }
+    for (const uint32_t each : owner ? analysis_.names().membersOf(*owner) : std::vector<uint32_t>()) add(all_[each]);
     if (!items_.empty()) return;
     for (const model::Declaration& each : all_) {
       if (each.kind == Kind::Field) add(each);
@@ -155,26 +165,33 @@ class Completer {
       const bool isStep = each.kind == Kind::Event || each.kind == Kind::Output;
       return each.kind != Kind::Query && each.kind != Kind::Field && (isFormula || !isStep);
     });
-    addKeywords("and or not implies iff if then else in all some count sum min max abs size true false none");
+    addKeywords(
+        "and or not implies iff if then else in all some count sum min max abs pow size first last rest true false "
+        "none");
     if (isFormula)
       addKeywords(
-          "always eventually next until leadsto previously once since possibly initially enabled entered terminal "
+          "always eventually next until leadsto previously once since possibly initially enabled entered sent terminal "
           "deadlock");
   }
 
   /// An unfinished scope ends at its last token, before the place.
   bool reaches(Place scope) const { return scope.offset + scope.length >= tree_.placeOf(next_ - 1).offset; }
 
-  /// Whether the transition around the place names this event.
+  /// Whether the transition around the place names this event, or the whole of its channel.
   bool isTakenHere(uint32_t event) const {
     if (next_ == 0 || event == kNoOwner) return false;
     uint32_t item = last().item;
     while (item != Tree::kNoItem && !tree_.items[item].isTransition && tree_.items[item].parent != Tree::kNoItem)
       item = tree_.items[item].parent;
     if (item == Tree::kNoItem) return false;
-    return std::any_of(
-        tree_.tokens.begin() + tree_.items[item].first, tree_.tokens.begin() + next_,
-        [&](const syntax::Token& token) { return token.isName() && model::nameOf(token) == all_[event].name; });
+    const uint32_t channel =
+        all_[event].owner != kNoOwner && all_[all_[event].owner].kind == Kind::Channel ? all_[event].owner : event;
+    for (uint32_t at = tree_.items[item].first; at < next_; ++at) {
+      const std::string name = tree_.tokens[at].isName() ? model::nameOf(tree_.tokens[at]) : "";
+      if (name == all_[event].name || (name == all_[channel].name && tree_.tokens[at + 1].kind != Token::Dot))
+        return true;
+    }
+    return false;
   }
 
   /// The machine's own, and those of the top level.

@@ -16,7 +16,7 @@ struct Traits {
 };
 
 /// In the order of Declaration::Kind.
-inline constexpr std::array<Traits, 15> kTraits = {{
+inline constexpr std::array<Traits, 14> kTraits = {{
     {"machine", "class", 5, 7},
     {"state", "enumMember", 22, 20},
     {"event", "event", 24, 23},
@@ -31,7 +31,6 @@ inline constexpr std::array<Traits, 15> kTraits = {{
     {"local", "typeParameter", 0, 6},
     {"channel", "interface", 11, 8},
     {"query", "method", 6, 2},
-    {"imported", "namespace", 0, 18},
 }};
 
 inline const Traits& traitsOf(model::Declaration::Kind kind) { return kTraits[static_cast<size_t>(kind)]; }

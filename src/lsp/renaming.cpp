@@ -122,7 +122,7 @@ Json referencesAt(const Analysis& analysis, uint32_t offset, const Workspace& wo
 Json renameableAt(const Analysis& analysis, uint32_t offset) {
   const model::Declaration* declaration = declarationAt(analysis, offset);
   if (!declaration) throw Refusal("there is no declared name here");
-  if (declaration->kind == model::Declaration::Kind::Foreign)
+  if (declaration->isForeign)
     throw Refusal(fmt::format("'{}' comes from a file in another format; rename it there", declaration->name));
   return {{"range", rangeOf(analysis.names().at(analysis.source(), offset)->place)},
           {"placeholder", declaration->name}};

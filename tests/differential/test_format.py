@@ -2,11 +2,13 @@
 from __future__ import annotations
 
 import re
+import textwrap
 import unittest
 from random import Random
 
 import generate
 import printing
+from generate_protocols import protocol_case, protocol_text
 from program import ProgramTest
 
 COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/")
@@ -27,11 +29,10 @@ class Format(ProgramTest):
         return self.call("fmt", "-", stdin=text).stdout
 
     def test_random_specs(self) -> None:
-        for seed in range(40):
+        for seed in range(50):
             with self.subTest(seed=seed):
                 rng = Random(seed)
-                spec = generate.random_spec(rng)
-                plain = printing.text(spec, [])
+                plain = protocol_text(*protocol_case(seed)) if seed % 2 else printing.text(generate.random_spec(rng), [])
                 self.assertEqual(self.formatted(respaced(plain, rng)), self.formatted(plain))
                 text = commented(respaced(plain, rng), rng)
                 tidy = self.formatted(text)
@@ -50,6 +51,28 @@ class Format(ProgramTest):
             "  s      + E [!(a[i] > 0)] -> longer { a[i] := 1 }\n  // Back.\n  longer + C[0]            -> s\n"
             "  *      + C[1] [a[0] < 1] { if true { a[0] := 0 } else {\n    a[1] := 0 }\n  }\n}\n"
             "check Q { always (M[0].s\n    or next (M.s)) }\n")
+
+    def test_the_style_of_data_and_channels(self) -> None:
+        tidy = textwrap.dedent("""\
+            type Node = symmetric 2
+            record Vote { ballot: 0..2, by: Node? }
+            record Long {
+              votes: list 2 of Vote?[Node]
+              seen: (set of Node)[0..1]
+            }
+            channel link[Node]: fifo 2 lossy { ASK(v: Vote), NO }
+            var s: set of 0..3 = {}
+            var l: list 2 of 0..3 = [1]
+            action pass(i, v) { send link[i].ASK(v) }
+            machine M[i in Node] {
+              init size(s & {0, 1..2}) <= 0x1F >> 2
+              * + link[i].ASK(_) [v.by != none] { let t = {x + 1: x in s}; s := {y in t: y < 3} }
+              * + link[i].NO                    { pass(i, Vote(ballot = 0, by = none)); l := [] }
+              * + link[i] [l == [1]]            { assert 1 in [1, 2] + rest(l) }
+            }
+            check Q { (all i, j in Node: sent link[i].ASK(v.ballot == 0)) leadsto s == {} }
+            """)
+        self.assertEqual(self.formatted(re.sub(r" +|(?<=[(\[{.])(?!\.)|(?=[])},?])", "  ", tidy).replace("  \n", "\n")), tidy)
 
     def test_files_are_rewritten_in_place_unless_they_have_errors(self) -> None:
         windows, broken = self.folder / "a.fsm", self.write("b.fsm", "machine   M { states }")

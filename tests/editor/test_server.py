@@ -26,6 +26,36 @@ machine Lamp { states shut, on; initial shut; shut + PUSH -> on }
 check Gentle { always Door.kicks < MOST }
 check Lit { always (Lamp.on or Lamp.shut) }
 """
+# Each `name#N` means the `name#N!` of the same number. Without the marks, many of the names are spelled alike.
+MARKED = """\
+type Node#1! = symmetric 2
+type Seq#1! = 0..2
+record Vote#1! { n#1!: Seq#1, by#1!: Node#1? }
+record Note#1! {
+  n#2!: bool
+  last#1!: Vote#1
+}
+type Spare#1! = Vote#1?
+channel ask#1![Node#1]: fifo 2 lossy { ASK#1!(n#3!: Seq#1, by#2!: Node#1), STOP#1! }
+channel tell#1!: bag 2 { TELL#1!(n#4!: Seq#1, v#1!: Vote#1), STOP#2! }
+var seen#1!: set of Seq#1 = {}
+var note#1!: Note#1 = Note#1(n#2 = true, last#1 = Vote#1(n#1 = 0, by#1 = none))
+action keep#1!(n#5!) { seen#1 := seen#1 + {n#5} }
+machine M#1![i#1! in Node#1] {
+  events GO#1!(k#1!: Seq#1)
+  var n#6!: Seq#1 = 0
+  var votes#1!: Spare#1[Node#1] = none
+  init n#6 < 2
+  * + GO#1(n#6) [k#1 < 2] { send ask#1[i#1].ASK#1(n#6, i#1); send tell#1.STOP#2 }
+  * + ask#1[i#1].ASK#1 [n#3 > 0] { send tell#1.TELL#1(n#4 = n#3, v#1 = Vote#1(n#3, by#2)) }
+  * + tell#1.TELL#1 [v#1.n#1 == n#4] { let x#1! = note#1.last#1.n#1; keep#1(x#1); votes#1[i#1] := v#1 }
+  * + tell#1.STOP#2 [votes#1[i#1] != none and votes#1[i#1].n#1 == n#6 and note#1.n#2] {
+    seen#1 := {x#2! in seen#1: x#2 > 0} + {x#3 div 2: x#3! in seen#1}
+  }
+}
+check Q#1! { always all a#1!, b#1! in Node#1, x#4! in seen#1: a#1 == b#1 or M#1[a#1].n#6 <= x#4 + 2 }
+check R#1! { sent tell#1.TELL#1(n#4 == 1) leadsto tell#1.STOP#2 }
+"""
 
 
 class Server(ProgramTest):
@@ -74,6 +104,51 @@ class Server(ProgramTest):
             self.assertEqual(self.lines(self.at("definition", text.replace("[force", "[‸force"))), [3, 3])
             self.assertEqual(self.lines(self.at("references", text.replace("var kicks", "var ki‸cks"))), [7, 8, 8, 12])
 
+    def test_data_and_channels_have_their_scopes(self) -> None:
+        def plain(marked: str) -> str:
+            return re.sub(r"#\d!?", "", marked)
+
+        # With its marks as parts of its names it is the same spec, so the marks are right.
+        apart, alike = (self.call("convert", self.write("a.fsm", text), "-o", "-").stdout
+                        for text in (re.sub(r"#(\d)!?", r"_\1_", MARKED), plain(MARKED)))
+        self.assertEqual(re.sub(r"_\d_|\s", "", apart), re.sub(r"\s", "", alike))
+        for marked in (MARKED, MARKED.replace("  init", "  var ) = ?\n  init")):
+            text = plain(marked)
+            self.client.type(self.path, text)
+            for use in re.finditer(r"\w+#\d", marked):
+                with self.subTest(use=use[0], line=marked[:use.start()].count("\n") + 1):
+                    found = self.client.ask("definition", self.path, len(plain(marked[:use.start()])) + 1)
+                    declared = re.search(rf"\b{use[0]}!", marked)
+                    assert declared
+                    self.assertEqual([each["range"]["start"] for each in found],
+                                     [position(text, len(plain(marked[:declared.start()])))])
+
+    def test_completion_knows_data_and_channels(self) -> None:
+        def labels(line: str, before: str = "  init") -> set[str]:
+            items = self.at("completion", re.sub(r"#\d!?", "", MARKED).replace(before, f"{line}\n{before}"))
+            return {item["label"] for item in items if item["kind"] != 14} or {item["label"] for item in items}
+        self.assertEqual(labels("  * + ‸"), {"GO", "ask", "tell"})
+        self.assertEqual(labels("  * + ask[i].‸"), {"ASK", "STOP"})
+        self.assertEqual(labels("  * + GO { send ‸ }"), {"ask", "tell"})
+        self.assertEqual(labels("  * + GO { send tell.‸ }"), {"TELL", "STOP"})
+        self.assertEqual(labels("  * + GO [note.‸]"), {"n", "last"})
+        self.assertEqual(labels("  * + GO [votes[i].‸]"), {"n", "by"})
+        self.assertEqual(labels("  * + tell [‸]") & {"v", "by", "k"}, {"v"})
+        self.assertEqual(labels("record R { a: ‸ }", "var seen"), {"Node", "Seq", "Vote", "Note", "Spare", "R"})
+        self.assertEqual(labels("channel c: ‸", "var seen"), {"fifo", "bag", "set", "sync"})
+
+    def test_names_lead_into_a_foreign_import(self) -> None:
+        door = self.write("door.js", "createMachine({ initial: 'shut', states: {\n shut: { on: { OPEN: 'ajar' } },\n"
+                                     " ajar: {} } })")
+        spec = 'import "door.js" as Door\ncheck Q { always not Door.‸ajar }\n'
+        [found] = self.at("definition", spec)
+        self.assertEqual((found["uri"], self.lines([found])), (door.as_uri(), [3]))
+        self.assertEqual({item["label"] for item in self.at("completion", spec.replace("ajar", ""))},
+                         {"shut", "ajar"})
+        self.client.type(self.path, spec.replace("‸", ""))
+        reply = self.client.reply("textDocument/rename", newName="x", **self.client.place(self.path, spec.index("ajar")))
+        self.assertIn("rename it there", reply["error"]["message"])
+
     def test_hover_outline_and_colours(self) -> None:
         hover = self.at("hover", DOOR.replace("< MOST", "< MO‸ST"))["contents"]["value"]
         self.assertEqual(hover, "constant MOST\n\nconst MOST = 2\n\nHow often it may be kicked.")
@@ -118,6 +193,7 @@ class Server(ProgramTest):
             if "import " in text or 'file "' in text or "regex" in text:
                 continue
             self.client.type(self.path, text)
+            meaning = self.call("convert", spec, "-o", "-").stdout.split()
             words = [word for word in re.finditer(r"\b[A-Za-z_]\w*", text)
                      if self.client.ask("definition", self.path, word.start() + 1)]
             for number, word in enumerate(rng.sample(words, 6)):
@@ -126,7 +202,8 @@ class Server(ProgramTest):
                 changes = self.client.ask("rename", self.path, word.start() + 1, newName=f"fresh{number}")["changes"]
                 with self.subTest(spec=spec.name, name=word[0]):
                     renamed = self.write("renamed.fsm", edited(text, changes[self.path.as_uri()]))
-                    self.call("convert", renamed, "-o", "-")
+                    converted = self.call("convert", renamed, "-o", "-").stdout
+                    self.assertEqual(converted.replace(f"fresh{number}", word[0]).split(), meaning)
 
     def test_an_unsaved_import_counts(self) -> None:
         user = self.folder / "user.fsm"

@@ -82,7 +82,8 @@ class DeclarationFinder {
   }
 
   uint32_t add(uint32_t at, Kind kind, uint32_t owner, Place scope = {}) {
-    found_.push_back({nameOf(tokens_[at]), kind, tree_.placeOf(at), tree_.placeOf(itemOf(at)), scope, owner});
+    found_.push_back({nameOf(tokens_[at]), kind, tree_.placeOf(at), tree_.placeOf(itemOf(at)), scope, owner,
+                      is(at + 1, TokenKind::Colon) || kind == Kind::Type ? typeAfter(at + 1) : ""});
     return found_.size() - 1;
   }
 
@@ -94,28 +95,62 @@ class DeclarationFinder {
     return from(at, parent == TokenTree::kNoItem ? itemOf(at) : tree_.items[parent]);
   }
 
-  /// Whether the name is the variable of a family, a loop, a quantifier or a set's comprehension.
-  bool isBound(uint32_t at) const {
-    uint32_t first = at, last = at;
-    while (first >= 2 && is(first - 1, TokenKind::Comma) && isName(first - 2)) first -= 2;
-    while (is(last + 1, TokenKind::Comma) && isName(last + 2)) last += 2;
-    if (first == 0 || !is(last + 1, TokenKind::In)) return false;
-    if (isKeyword(first - 1, "all", "some", "count", "sum", "min", "max", "for")) return true;
-    if (is(first - 1, TokenKind::LeftBracket)) return first >= 3 && isKeyword(first - 3, "machine");
-    return is(first - 1, TokenKind::LeftBrace) && tokens_[first - 1].role != TokenTree::Role::Block;
+  /// The last name outside brackets, as `Vote` in `: list N of Vote?[Node]`.
+  std::string typeAfter(uint32_t sign) const {
+    std::string name;
+    if (!is(sign, TokenKind::Colon, TokenKind::Is)) return name;
+    int indices = 0, depth = 0;
+    for (uint32_t at = sign + 1; at < itemOf(sign).end && depth >= 0; depth += nesting(at++)) {
+      if (depth == 0 && is(at, TokenKind::Comma, TokenKind::Is, TokenKind::LeftBrace)) break;
+      indices += static_cast<int>(is(at, TokenKind::LeftBracket)) - static_cast<int>(is(at, TokenKind::RightBracket));
+      if (indices == 0 && isName(at)) name = nameOf(tokens_[at]);
+    }
+    return name;
   }
 
-  /// To the end of the item, or of the brackets around it.
-  Place scopeOfBound(uint32_t at) const {
-    if (isKeyword(itemOf(at).first, "machine")) return from(at, itemOf(at));
-    uint32_t end = at;
-    for (int depth = 0; depth >= 0 && end + 1 < itemOf(at).end;) depth += nesting(++end);
-    return tree_.placeOf(at).through(tree_.placeOf(end));
+  /// The nearest token before `at`, and outside any brackets between them, that is a colon, an opening bracket or a
+  /// word that binds names. Failing that, the first of the item.
+  uint32_t headBefore(uint32_t at) const {
+    for (int depth = 0; at > itemOf(at).first;) {
+      depth -= nesting(--at);
+      if (depth < 0 || (depth == 0 && (is(at, TokenKind::Colon) || binds(at)))) break;
+    }
+    return at;
+  }
+  bool binds(uint32_t at) const { return isKeyword(at, "all", "some", "count", "sum", "min", "max", "for"); }
+  bool opensSet(uint32_t at) const {
+    return is(at, TokenKind::LeftBrace) && tokens_[at].role != TokenTree::Role::Block;
+  }
+
+  /// The bracket that closes those around `at`, or the last token of the item. With `orColon`, a colon on the way.
+  uint32_t endAround(uint32_t at, bool orColon = false) const {
+    const uint32_t end = itemOf(at).end;
+    for (int depth = 0; depth >= 0 && at + 1 < end && !(orColon && depth == 0 && is(at, TokenKind::Colon));)
+      depth += nesting(++at);
+    return at;
+  }
+
+  /// Where the name is known, if it is the variable of a family, a loop, a quantifier or a set's comprehension.
+  std::optional<Place> scopeIfBound(uint32_t at) const {
+    uint32_t last = at;
+    while (is(last + 1, TokenKind::Comma) && isName(last + 2)) last += 2;
+    if (at == itemOf(at).first || !is(last + 1, TokenKind::In)) return {};
+    const auto onFrom = [&](uint32_t start) { return tree_.placeOf(start).through(tree_.placeOf(endAround(at))); };
+    const uint32_t head = headBefore(at);
+    if (binds(head) && (head + 1 == at || is(at - 1, TokenKind::Comma))) return onFrom(at);
+    if (head + 1 != at || last != at) return {};
+    if (is(head, TokenKind::LeftBracket) && head >= 2 && isKeyword(head - 2, "machine")) return from(at, itemOf(at));
+    if (opensSet(head) && is(endAround(at, true), TokenKind::Colon)) return onFrom(at);
+    if (!is(head, TokenKind::Colon)) return {};
+    // `{value: x in s}`, unless it is `{y in t: x in s}`.
+    const uint32_t brace = headBefore(head);
+    return opensSet(brace) && !(isName(brace + 1) && is(brace + 2, TokenKind::In)) ? std::optional(onFrom(brace))
+                                                                                   : std::nullopt;
   }
 
   void lookAt(uint32_t at) {
-    if (isBound(at)) {
-      add(at, Kind::Local, Declaration::kNoOwner, scopeOfBound(at));
+    if (const std::optional<Place> scope = scopeIfBound(at)) {
+      add(at, Kind::Local, Declaration::kNoOwner, *scope);
       return;
     }
     if (open_.empty()) return;
@@ -125,7 +160,8 @@ class DeclarationFinder {
     const bool followsComma = is(at - 1, TokenKind::Comma);
     const bool isParameter = (followsComma || is(at - 1, TokenKind::LeftParen)) && is(at + 1, TokenKind::Colon);
     if (at == open.keyword + 1 || (depth == 0 && followsComma && declarer.takesList)) {
-      const bool isInMachine = open_.size() > 1 && open_.front().declarer->kind == Kind::Machine;
+      const bool isInMachine =
+          declarer.kind != Kind::Local && open_.size() > 1 && open_.front().declarer->kind == Kind::Machine;
       open.last = add(at, declarer.kind, isInMachine ? open_.front().last : Declaration::kNoOwner,
                       declarer.kind == Kind::Local ? restOfParent(at) : Place());
     } else if (declarer.inBraces && depth == 1 && isPart(at)) {
@@ -154,7 +190,62 @@ class DeclarationFinder {
   int depth_ = 0;           // Of brackets and braces.
 };
 
+class ForeignFinder {
+ public:
+  ForeignFinder(std::span<const TokenTree> files, std::vector<Declaration>& found) : files_(files), found_(found) {}
+
+  void addMachine(const syntax::Machine& machine) {
+    // With `as`, the spec itself has declared the name.
+    const auto alias = std::find_if(found_.begin(), found_.end(), [&](const Declaration& each) {
+      return each.kind == Kind::Machine && each.name == machine.name.text;
+    });
+    const uint32_t owner = alias - found_.begin();
+    if (alias != found_.end() || add(machine.name, Kind::Machine, Declaration::kNoOwner)) addBody(machine.body, owner);
+  }
+
+  void addBody(const syntax::Body& body, uint32_t owner) {
+    addStates(body.states, owner);
+    for (const syntax::Event& event : body.events) {
+      if (event.added || !add(event.name, Kind::Event, owner)) continue;
+      const uint32_t declared = found_.size() - 1;
+      for (const syntax::Parameter& each : event.parameters) add(each.name, Kind::Parameter, declared);
+    }
+    for (const syntax::Name& output : body.outputs) add(output, Kind::Output, owner);
+    for (const syntax::Variable& variable : body.variables) {
+      if (!variable.added) add(variable.name, Kind::Variable, owner);
+    }
+  }
+
+ private:
+  using Kind = Declaration::Kind;
+
+  void addStates(const std::vector<syntax::State>& states, uint32_t owner) {
+    for (const syntax::State& state : states) {
+      if (!state.added) add(state.name, Kind::State, owner);
+      addStates(state.children, owner);
+    }
+  }
+
+  /// False if it is not foreign.
+  bool add(const syntax::Name& name, Kind kind, uint32_t owner) {
+    const auto holds = [&](const TokenTree& file) { return file.source->path() == name.place.source->path(); };
+    if (!name.place.source || std::any_of(files_.begin(), files_.end(), holds)) return false;
+    found_.push_back({name.text, kind, name.place, name.place, {}, owner, {}, true});
+    return true;
+  }
+
+  std::span<const TokenTree> files_;
+  std::vector<Declaration>& found_;
+};
+
 }  // namespace
+
+void addForeignDeclarations(std::span<const TokenTree> files, const syntax::File& linked,
+                            std::vector<Declaration>& declarations) {
+  ForeignFinder finder(files, declarations);
+  finder.addBody(linked.body, Declaration::kNoOwner);
+  for (const syntax::Machine& machine : linked.machines) finder.addMachine(machine);
+}
 
 void addDeclarations(const TokenTree& tree, std::vector<Declaration>& declarations) {
   DeclarationFinder(tree, declarations).find();

@@ -9,5 +9,8 @@ namespace fsmcheck::model {
 
 /// Adds them in source order.
 void addDeclarations(const syntax::TokenTree& tree, std::vector<Declaration>& declarations);
+/// Adds the machines, states, events, outputs and variables of `linked` that stand in none of `files`.
+void addForeignDeclarations(std::span<const syntax::TokenTree> files, const syntax::File& linked,
+                            std::vector<Declaration>& declarations);
 
 }  // namespace fsmcheck::model

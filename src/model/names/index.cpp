@@ -12,47 +12,41 @@ namespace {
 
 using Candidates = absl::InlinedVector<uint32_t, 1>;
 
-/// Declarations by name and by place. A file that is imported twice is read twice, so a place goes by its path.
+bool holds(const Candidates& candidates, uint32_t declaration) {
+  return std::find(candidates.begin(), candidates.end(), declaration) != candidates.end();
+}
+
 struct Directory {
-  std::vector<Declaration>& all;
-  absl::flat_hash_map<std::string, Candidates> byName;
-  absl::flat_hash_map<std::tuple<std::string_view, uint32_t, std::string>, uint32_t> byPlace;
-
-  void list(uint32_t index) {
-    byName[all[index].name].push_back(index);
-    byPlace[{all[index].place.source->path(), all[index].place.offset, all[index].name}] = index;
+  explicit Directory(const std::vector<Declaration>& declarations) : all(declarations) {
+    for (uint32_t index = 0; index < all.size(); ++index) {
+      byName[all[index].name].push_back(index);
+      byPlace[{all[index].place.source, all[index].place.offset}] = index;
+    }
   }
 
-  uint32_t declaredAt(Place place, const std::string& name) {
-    if (const auto known = byPlace.find({place.source->path(), place.offset, name}); known != byPlace.end())
-      return known->second;
-    all.push_back({name, Declaration::Kind::Foreign, place, place});
-    list(all.size() - 1);
-    return all.size() - 1;
+  /// These, and the types that they are declared with: whatever owns what may follow them after a dot.
+  Candidates withTypes(Candidates owners) const {
+    for (size_t next = 0; next < owners.size(); ++next) {
+      const std::string& type = all[owners[next]].type;
+      const auto named = type.empty() ? byName.end() : byName.find(type);
+      if (named == byName.end()) continue;
+      for (const uint32_t each : named->second) {
+        if (all[each].kind == Declaration::Kind::Type && !holds(owners, each)) owners.push_back(each);
+      }
+    }
+    return owners;
   }
+
+  const std::vector<Declaration>& all;
+  absl::flat_hash_map<std::string_view, Candidates> byName;
+  absl::flat_hash_map<std::pair<const Source*, uint32_t>, uint32_t> byPlace;
 };
 
 /// Resolves the names of one file in order, so that each may lean on those before it.
 class UseFinder {
  public:
-  UseFinder(const syntax::TokenTree& tree, Directory& directory)
+  UseFinder(const syntax::TokenTree& tree, const Directory& directory)
       : tree_(tree), tokens_(tree.tokens), directory_(directory), meanings_(tokens_.size()) {}
-
-  void take(const Resolutions& resolutions) {
-    for (const auto& [use, declared] : resolutions) {
-      const auto& [source, offset, length, name] = use;
-      if (source->path() != tree_.source->path() || !declared.source) continue;
-      const char* const text = tree_.source->text().data();
-      const auto startsBefore = [](const syntax::Token& token, const char* at) { return token.text.data() < at; };
-      uint32_t at =
-          std::lower_bound(tokens_.begin(), tokens_.end(), text + offset + length, startsBefore) - tokens_.begin();
-      for (; at > 0 && tokens_[at - 1].text.data() >= text + offset; --at) {
-        if (tokens_[at - 1].role != Role::Name || nameOf(tokens_[at - 1]) != name) continue;
-        meanings_[at - 1] = {directory_.declaredAt(declared, name)};
-        break;
-      }
-    }
-  }
 
   void addTo(std::vector<Occurrence>& occurrences) {
     for (uint32_t at = 0; at < tokens_.size(); ++at) {
@@ -63,14 +57,12 @@ class UseFinder {
         opened_.pop_back();
       }
       if (token.role != Role::Name && !(token.role == Role::Skipped && token.isName())) continue;
-      const std::string name = nameOf(token);
       const Place place = tree_.placeOf(at);
-      if (const auto own = directory_.byPlace.find({place.source->path(), place.offset, name});
-          own != directory_.byPlace.end()) {
+      if (const auto own = directory_.byPlace.find({place.source, place.offset}); own != directory_.byPlace.end()) {
         meanings_[at] = {own->second};
         if (kindOf(own->second) == Kind::Machine) machine_ = own->second;
-      } else if (meanings_[at].empty()) {
-        meanings_[at] = byScope(at, name);
+      } else {
+        meanings_[at] = byScope(at, nameOf(token));
       }
       occurrences.push_back({place, meanings_[at]});
     }
@@ -80,21 +72,52 @@ class UseFinder {
   using Kind = Declaration::Kind;
   using Role = syntax::TokenTree::Role;
   using Token = syntax::TokenKind;
+  static constexpr uint32_t kNoItem = syntax::TokenTree::kNoItem;
 
   Kind kindOf(uint32_t declaration) const { return directory_.all[declaration].kind; }
 
-  /// The events that the transition around a token takes, and those in whose parentheses it stands.
-  std::set<uint32_t> eventsAround(uint32_t at) const {
-    std::set<uint32_t> events;
-    const auto add = [&](uint32_t token) { events.insert(meanings_[token].begin(), meanings_[token].end()); };
-    for (const uint32_t open : opened_) {
-      if (open > 0) add(open - 1);
+  /// Adds the event that a token names, or else its channel, unless one of the channel's messages follows.
+  void addEvent(uint32_t token, Candidates& events) const {
+    uint32_t after = token + 1;
+    for (int depth = 0; tokens_[after].kind != Token::End && (depth > 0 || tokens_[after].kind == Token::LeftBracket);
+         ++after)
+      depth += static_cast<int>(tokens_[after].kind == Token::LeftBracket) -
+               static_cast<int>(tokens_[after].kind == Token::RightBracket);
+    if (tokens_[after].kind != Token::Dot)
+      events.insert(events.end(), meanings_[token].begin(), meanings_[token].end());
+  }
+
+  /// The events whose arguments a token may read: in a transition's guard and action those that it takes, and in a
+  /// formula those in whose parentheses it stands.
+  Candidates eventsAround(uint32_t at) const {
+    Candidates events;
+    const uint32_t own = tokens_[at].item;
+    uint32_t row = own;
+    while (row != kNoItem && !tree_.items[row].isTransition) row = tree_.items[row].parent;
+    if (row == kNoItem) {
+      if (own != kNoItem && tokens_[tree_.items[own].first].isWord("send")) return events;
+      for (const uint32_t open : opened_) {
+        if (open > 0 && tokens_[open].kind == Token::LeftParen) addEvent(open - 1, events);
+      }
+      return events;
     }
-    for (uint32_t item = tokens_[at].item; item != syntax::TokenTree::kNoItem; item = tree_.items[item].parent) {
-      if (!tree_.items[item].isTransition) continue;
-      for (uint32_t token = tree_.items[item].first; token < at && tokens_[token].item == item; ++token) add(token);
+    const uint32_t first = tree_.items[row].first;
+    const auto outermost = std::lower_bound(opened_.begin(), opened_.end(), first);
+    if (row == own && outermost != opened_.end() && tokens_[*outermost].kind == Token::LeftParen) return events;
+    int depth = 0;
+    for (uint32_t token = first; token < at && tokens_[token].item == row; ++token) {
+      const Token kind = tokens_[token].kind;
+      if (depth == 0 && tokens_[token].role == Role::Name) addEvent(token, events);
+      depth += static_cast<int>(kind == Token::LeftParen || kind == Token::LeftBracket) -
+               static_cast<int>(kind == Token::RightParen || kind == Token::RightBracket);
     }
     return events;
+  }
+
+  bool isArgumentOf(const Candidates& events, const Declaration& each) const {
+    return each.kind == Kind::Parameter && each.owner != Declaration::kNoOwner &&
+           (holds(events, each.owner) || (holds(events, directory_.all[each.owner].owner) &&
+                                          kindOf(directory_.all[each.owner].owner) == Kind::Channel));
   }
 
   Candidates byScope(uint32_t at, const std::string& name) const {
@@ -109,20 +132,20 @@ class UseFinder {
       return !found.empty();
     };
     const auto isField = [](const Declaration& each) { return each.kind == Kind::Field; };
+    const auto anyOwnedBy = [&](const Candidates& owners) {
+      return any([&](const Declaration& each) { return holds(owners, each.owner); });
+    };
     if (at >= 2 && tokens_[at - 1].kind == Token::Dot) {
-      const Candidates& owners = meanings_[at - 2];
-      if (any([&](const Declaration& each) { return std::count(owners.begin(), owners.end(), each.owner) > 0; }) ||
-          any(isField))
-        return found;
-    } else if (tokens_[at + 1].kind == Token::Is && !opened_.empty() && any(isField)) {
+      if (anyOwnedBy(directory_.withTypes(meanings_[at - 2])) || any(isField)) return found;
+    } else if (tokens_[at + 1].kind == Token::Is && !opened_.empty() && opened_.back() > 0 &&
+               (anyOwnedBy(directory_.withTypes(meanings_[opened_.back() - 1])) || any(isField))) {
       return found;
     } else if (any([&](const Declaration& each) {
                  return each.kind == Kind::Local && spans(each.scope, place.source, place.offset);
                })) {
       return {found.back()};
-    } else if (const std::set<uint32_t> events = eventsAround(at); any([&](const Declaration& each) {
-                 return each.kind == Kind::Parameter && events.contains(each.owner);
-               })) {
+    } else if (const Candidates events = eventsAround(at);
+               any([&](const Declaration& each) { return isArgumentOf(events, each); })) {
       return found;
     }
     const bool isInMachine =
@@ -140,7 +163,7 @@ class UseFinder {
 
   const syntax::TokenTree& tree_;
   const std::vector<syntax::TokenTree::Leaf>& tokens_;
-  Directory& directory_;
+  const Directory& directory_;
   std::vector<Candidates> meanings_;  // For each token.
   std::vector<uint32_t> opened_;      // The brackets that are open.
   uint32_t machine_ = Declaration::kNoOwner;
@@ -148,15 +171,21 @@ class UseFinder {
 
 }  // namespace
 
-NameIndex::NameIndex(std::span<const syntax::TokenTree> files, const Resolutions& resolutions) {
+NameIndex::NameIndex(std::span<const syntax::TokenTree> files, const syntax::File& linked) {
   for (const syntax::TokenTree& file : files) addDeclarations(file, declarations_);
-  Directory directory{declarations_};
-  for (uint32_t index = 0; index < declarations_.size(); ++index) directory.list(index);
-  for (const syntax::TokenTree& file : files) {
-    UseFinder finder(file, directory);
-    finder.take(resolutions);
-    finder.addTo(occurrences_);
+  addForeignDeclarations(files, linked, declarations_);
+  const Directory directory(declarations_);
+  for (const syntax::TokenTree& file : files) UseFinder(file, directory).addTo(occurrences_);
+}
+
+std::vector<uint32_t> NameIndex::membersOf(const Occurrence& name) const {
+  const Candidates owners = Directory(declarations_).withTypes(name.declarations);
+  std::vector<uint32_t> members;
+  for (uint32_t index = 0; index < declarations_.size(); ++index) {
+    const Declaration& each = declarations_[index];
+    if (each.kind != Declaration::Kind::Parameter && holds(owners, each.owner)) members.push_back(index);
   }
+  return members;
 }
 
 const Occurrence* NameIndex::at(const Source& source, uint32_t offset) const {

@@ -8,8 +8,8 @@
 
 #include <absl/container/inlined_vector.h>
 
-#include "model/names/resolutions.hpp"
 #include "syntax/token_tree.hpp"
+#include "syntax/tree.hpp"
 
 namespace fsmcheck::model {
 
@@ -30,7 +30,6 @@ struct Declaration {
     Local,      // Of a family, a loop, a quantifier, a `def` or a `let`.
     Channel,
     Query,
-    Foreign,  // Declared by a file in another format.
   };
 
   std::string name;
@@ -39,6 +38,8 @@ struct Declaration {
   Place item;                 // The whole declaration.
   Place scope;                // Where a Local is known.
   uint32_t owner = kNoOwner;  // Its machine, enum, record, event or channel.
+  std::string type;           // The name of its type or of its elements' type, if it is declared with one.
+  bool isForeign = false;     // Declared by a file in another format.
 };
 
 /// A name where it is declared or used.
@@ -51,8 +52,8 @@ struct Occurrence {
 class NameIndex {
  public:
   NameIndex() = default;
-  /// `resolutions` are what the model's builder found. Names that it did not come to are resolved by their scopes.
-  NameIndex(std::span<const syntax::TokenTree> files, const Resolutions& resolutions);
+  /// `linked` is the spec with its imports, for the names that foreign files declare.
+  NameIndex(std::span<const syntax::TokenTree> files, const syntax::File& linked);
 
   const std::vector<Declaration>& declarations() const { return declarations_; }
   /// File by file, in source order.
@@ -60,6 +61,8 @@ class NameIndex {
 
   /// The name that the offset lies in or just after, or null.
   const Occurrence* at(const Source& source, uint32_t offset) const;
+  /// What may follow the name and a dot.
+  std::vector<uint32_t> membersOf(const Occurrence& name) const;
   /// The occurrences that must have the same name as those of this declaration.
   std::vector<Place> namesakes(uint32_t declaration) const;
 
