@@ -24,6 +24,7 @@ struct Diagram {
     bool accepting = false;
     std::string entry;  ///< Its actions, as text.
     std::string exit;
+    std::string caption;  ///< If not empty, what its author calls it within its parent.
 
     bool isHistory() const { return kind == Kind::ShallowHistory || kind == Kind::DeepHistory; }
   };
@@ -52,8 +53,10 @@ struct Diagram {
 };
 
 Diagram diagramOf(const Spec& spec);
+/// The same, but a foreign machine's parts are in its author's words, and not as they were translated.
+Diagram captionedDiagramOf(const Spec& spec);
 
-/// The line of its file on which a transition starts, without its indentation and alignment.
+/// The lines of its file on which a transition stands, as one line.
 std::string sourceLineOf(const Spec& spec, uint32_t transition);
 /// What the spec's query of that name asks, a line for each formula. Empty for an `equiv`.
 std::string formulaOf(const Spec& spec, const std::string& query);

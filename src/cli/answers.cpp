@@ -11,6 +11,7 @@
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
+#include "cli/vitest.hpp"
 #include "cli/watchdog.hpp"
 #include "fsmcheck/formats.hpp"
 #include "fsmcheck/paths.hpp"
@@ -66,6 +67,7 @@ void Answers::say(const std::string& line) const {
 
 void Answers::ask(const Spec& spec, const report::Sweep& sweep, std::vector<Question> questions,
                   const std::string& suffix) {
+  if (arguments_.has(kVitest)) chooseForVitest(spec);
   constexpr size_t kWidestTitle = 32;
   size_t titleWidth = 0;
   for (Question& question : questions) {
@@ -148,6 +150,7 @@ Exit Answers::finish() const {
   const auto held = holdWatchdog();
   if (arguments_.has(kJson)) print(report::resultsJson(all_, mutations_));
   if (const std::string path = certificatePath(arguments_); !path.empty()) writeCertificate(path);
+  if (driven_) writeVitestTests();
   Exit exit = Exit::Ok;
   for (const report::Answer& answer : all_) {
     const report::Status status = report::statusOf(answer.result);
@@ -156,6 +159,24 @@ Exit Answers::finish() const {
     }
   }
   return exit;
+}
+
+void Answers::chooseForVitest(const Spec& spec) {
+  if (driven_ && &driven_->loaded() != &spec.loaded())
+    throw InputError("--vitest writes the tests of one spec", "name one file, and one value for each constant");
+  checkVitestOption(arguments_, spec);
+  const auto held = holdWatchdog();
+  driven_ = spec;
+}
+
+void Answers::writeVitestTests() const {
+  std::vector<TitledTrace> tests;
+  for (const report::Answer& answer : all_) {
+    const Result& result = answer.result;
+    if (result.trace && !result.comparison && (traces_ == Traces::All || !result.ok))
+      tests.push_back({fmt::format("{}: {}", result.name, report::verdictText(result)), *result.trace});
+  }
+  writeVitestFile(arguments_, *driven_, tests);
 }
 
 void Answers::writeCertificate(const std::string& path) const {
@@ -178,7 +199,7 @@ void Answers::writeCertificate(const std::string& path) const {
 }
 
 std::vector<OptionGroup> oneQueryGroups(const Option& subject) {
-  return {{"Arguments", {subject, kFileOfQuery, kJson}}, questionGroup(), loadGroup(), solveGroup()};
+  return {{"Arguments", {subject, kFileOfQuery, kVitest, kJson}}, questionGroup(), loadGroup(), solveGroup()};
 }
 
 Exit answerOne(const Arguments& arguments, const std::string& text, QueryKind kind, Answers answers) {

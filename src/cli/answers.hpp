@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,10 +33,12 @@ class Answers {
   /// Makes unknown the questions that `ask` has not come to the end of.
   void abandon(const std::string& reason);
   std::vector<report::Case> cases() const;
-  /// Writes the JSON and the certificate, if they are asked for.
+  /// Writes the JSON, the certificate and the tests, if they are asked for.
   Exit finish() const;
 
  private:
+  void chooseForVitest(const Spec& spec);
+  void writeVitestTests() const;
   void writeCertificate(const std::string& path) const;
 
   const Arguments& arguments_;
@@ -44,6 +47,7 @@ class Answers {
   std::vector<report::Answer> all_;
   std::deque<report::Answer> pending_;
   std::vector<report::Mutation> mutations_;
+  std::optional<Spec> driven_;  // The one that Vitest tests are written for.
 };
 
 constexpr Option kQuery{"QUERY", "", "The name of one of the spec's queries, or a formula", Option::Times::Once};

@@ -37,7 +37,8 @@ struct Origin {
   bool startsAtFirstState = false;  // The code that runs it does so, whichever state is initial.
   bool throwsOnUnhandled = false;   // The code that runs it does so, when a state ends with an event that it lacks.
   std::shared_ptr<const Drawing> drawing;
-  std::shared_ptr<const XstateCode> xstate;  // A spec that imports just one XState machine has it too.
+  std::shared_ptr<const XstateCode> xstate;                  // A spec that imports just one XState machine has it too.
+  std::vector<std::shared_ptr<const XstateCode>> allXstate;  // Of a spec and its imports.
 };
 
 }  // namespace fsmcheck::syntax

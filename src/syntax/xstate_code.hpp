@@ -46,18 +46,26 @@ struct XstateCode {
     std::string type;   // Its event's type or pattern; empty for `always`.
     uint32_t rank = 0;  // Among that state's transitions for that type.
     Place place;
+    std::string guard;  // In the author's words, for a diagram; likewise the actions.
+    std::string actions;
     std::vector<std::string> events;  // As the spec names them.
+  };
+
+  struct State {
+    std::vector<std::string> keys;  // From the root down.
+    Place place;
+    std::string entry;
+    std::string exit;
   };
 
   bool isVersion4 = false;
   std::string path;
-  Place place;  // That of the machine's name.
   Access access = Access::Hidden;
   std::string exportName;
   std::string id;  // Empty if it has none.
   std::string root;
-  std::map<std::string, std::vector<std::string>> keysOfState;  // From the root down, by the spec's name.
-  std::map<std::string, Event> events;                          // By the spec's name.
+  std::map<std::string, State> states;  // By the spec's name.
+  std::map<std::string, Event> events;  // By the spec's name.
   std::vector<Transition> transitions;
   Field context;
   std::string crashFlag;  // The variable that says that it has stopped with an error, if it can.

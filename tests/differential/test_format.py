@@ -6,8 +6,8 @@ import textwrap
 import unittest
 from random import Random
 
-import generate
 import printing
+from generate import random_spec
 from generate_protocols import protocol_case, protocol_text
 from program import ProgramTest
 
@@ -32,7 +32,7 @@ class Format(ProgramTest):
         for seed in range(50):
             with self.subTest(seed=seed):
                 rng = Random(seed)
-                plain = protocol_text(*protocol_case(seed)) if seed % 2 else printing.text(generate.random_spec(rng), [])
+                plain = protocol_text(*protocol_case(seed)) if seed % 2 else printing.text(random_spec(rng), [])
                 self.assertEqual(self.formatted(respaced(plain, rng)), self.formatted(plain))
                 text = commented(respaced(plain, rng), rng)
                 tidy = self.formatted(text)
@@ -72,7 +72,8 @@ class Format(ProgramTest):
             }
             check Q { (all i, j in Node: sent link[i].ASK(v.ballot == 0)) leadsto s == {} }
             """)
-        self.assertEqual(self.formatted(re.sub(r" +|(?<=[(\[{.])(?!\.)|(?=[])},?])", "  ", tidy).replace("  \n", "\n")), tidy)
+        scattered = re.sub(r" +|(?<=[(\[{.])(?!\.)|(?=[])},?])", "  ", tidy).replace("  \n", "\n")
+        self.assertEqual(self.formatted(scattered), tidy)
 
     def test_files_are_rewritten_in_place_unless_they_have_errors(self) -> None:
         windows, broken = self.folder / "a.fsm", self.write("b.fsm", "machine   M { states }")

@@ -146,7 +146,8 @@ class Server(ProgramTest):
         self.assertEqual({item["label"] for item in self.at("completion", spec.replace("ajar", ""))},
                          {"shut", "ajar"})
         self.client.type(self.path, spec.replace("‸", ""))
-        reply = self.client.reply("textDocument/rename", newName="x", **self.client.place(self.path, spec.index("ajar")))
+        place = self.client.place(self.path, spec.index("ajar"))
+        reply = self.client.reply("textDocument/rename", newName="x", **place)
         self.assertIn("rename it there", reply["error"]["message"])
 
     def test_hover_outline_and_colours(self) -> None:

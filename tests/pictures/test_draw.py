@@ -76,6 +76,37 @@ class Draw(ProgramTest):
         self.assertIn("entry / motor := true", "".join(within("Album")))
         self.assertEqual(within("On"), within("Album") | {"Stopped", "Audible", "Silent"})
 
+    def test_an_xstate_machine_is_drawn_in_the_words_of_its_author(self) -> None:
+        self.write("a.js", """
+            import { assign, setup } from 'xstate';
+            const isOpen = ({ context }) => context.n < 2;
+            setup({ guards: { isValid: ({ event }) => event.count > 0 }, actions: { track() {} } }).createMachine({
+              context: { n: 0 }, initial: 'a',
+              states: {
+                a: { initial: 'idle', entry: 'track', states: { idle: {} },
+                     on: { GO: { guard: 'isValid', target: 'b', actions: assign({ n: 1 }) } } },
+                b: { initial: 'idle', states: { idle: { exit: { type: 'track' } } },
+                     invoke: { src: 'load', onDone: { guard: isOpen, target: 'a' }, onError: 'a' } },
+              },
+            });
+            """)
+        lines = {line for kind in ("node", "edge", "cluster") for part in self.parts(kind, "a.js") for line in part}
+        self.assertEqual(lines, {"a", "b", "idle", "entry / track", "exit / track", "GO [isValid]", "n = 1",
+                                 "onDone [isOpen]", "onError"})
+
+    def test_scxml_shows_its_own_code(self) -> None:
+        self.write("a.scxml", """
+            <scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" datamodel="ecmascript">
+              <datamodel><data id="n" expr="0"/></datamodel>
+              <state id="a">
+                <onentry><assign location="n" expr="1"/></onentry>
+                <transition event="go" cond="n == 1 &amp;&amp; isOk()" target="a"/>
+              </state>
+            </scxml>""")
+        self.assertEqual(self.parts("node", "a.scxml"), [["a", "entry / n := 1"]])
+        self.assertEqual(self.parts("edge", "a.scxml"), [["go [n == 1 and isOk()]"]])
+        self.assertIn("note right of a : entry / n", self.call("draw", "a.scxml", "--format", "mmd", "-o", "-").stdout)
+
     def test_each_machine_has_a_frame(self) -> None:
         self.assertEqual(self.parts("cluster", SPECS / "philosophers.fsm", "-D", "N=2"), [["Phil[0]"], ["Phil[1]"]])
 
@@ -84,7 +115,7 @@ class Draw(ProgramTest):
             with self.subTest(spec.name):
                 shown = {line.removesuffix(" ◉") for kind in ("node", "cluster") for part in self.parts(kind, spec)
                          for line in part}
-                machines = self.json("info", spec, "--timeout", "0.01")["machines"]
+                machines = self.json("info", spec, "--timeout", "2")["machines"]
                 missing = {state for machine in machines for state in machine["states"]} - shown
                 self.assertLessEqual(len(missing), len(shown & {"H", "H*"}), missing)
 
@@ -162,6 +193,30 @@ class Draw(ProgramTest):
         self.assertIn("&lt;ping&gt;", svg)
         self.assertIn("repeats from here", svg)
         self.assertIn("--trace", self.refusal("draw", "a.fsm", "--sequence", "-o", "a.svg"))
+
+    def test_a_sequence_chart_shows_who_told_whom(self) -> None:
+        self.write("a.fsm", """
+            channel post: fifo 2 lossy { LETTER(n: 0..3) }
+            channel phone: sync { CALL }
+            machine A {
+              events WRITE; var n: 0..3 = 0
+              * + WRITE [n < 3] { send post.LETTER(n); n := n + 1 }
+              * + phone.CALL
+            }
+            machine B {
+              states away, read, done; initial away
+              away + post.LETTER [n == 1 and size(post) == 2] -> read
+              read -> done { send phone.CALL }
+            }
+            reach Done { done }
+            """)
+        words = ["draw", "a.fsm", "--trace", "Done", "--sequence", "-o", "-", "--format"]
+        self.assertEqual([line.strip() for line in self.call(*words, "mmd").stdout.splitlines()[4:]], [
+            "Note over m0: 1. WRITE", "m0--xm0: post.LETTER(0) is lost", "Note over m0: 2. WRITE",
+            "Note over m0: 3. WRITE", "m0--)m0: post.LETTER(2) is under way",
+            "m0-)m1: 4. post.LETTER(n = 1), sent at step 2", "Note right of m1: read",
+            "m1->>m0: 5. (silent)", "Note right of m1: done"])
+        self.assertIn("post.LETTER(0) is lost", self.call(*words, "svg").stdout)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
+#include "cli/vitest.hpp"
 #include "cli/watchdog.hpp"
 #include "fsmcheck/info.hpp"
 #include "report/html/page.hpp"
@@ -208,13 +209,16 @@ class Check {
 }  // namespace
 
 Command checkCommand() {
-  return {
-      "check",
-      "Answer every query of every spec under the paths",
-      {{"Arguments", {kPaths, kShard, kMutate, kHtml, kJson}}, ciGroup(), questionGroup(), loadGroup(), solveGroup()},
-      {"check specs/", "check philosophers.fsm -D N=2..5", "check specs/ --shard 2/4 --timeout 60",
-       "check specs/ --junit report.xml --sarif report.sarif", "check triage.fsm --mutate"},
-      [](const Arguments& arguments) { return Check(arguments).run(); }};
+  return {"check",
+          "Answer every query of every spec under the paths",
+          {{"Arguments", {kPaths, kShard, kMutate, kHtml, kVitest, kJson}},
+           ciGroup(),
+           questionGroup(),
+           loadGroup(),
+           solveGroup()},
+          {"check specs/", "check philosophers.fsm -D N=2..5", "check specs/ --shard 2/4 --timeout 60",
+           "check specs/ --junit report.xml --sarif report.sarif", "check triage.fsm --mutate"},
+          [](const Arguments& arguments) { return Check(arguments).run(); }};
 }
 
 }  // namespace fsmcheck::cli

@@ -8,6 +8,7 @@
 #include "cli/lookup.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "cli/vitest.hpp"
 #include "report/cover.hpp"
 #include "report/itf.hpp"
 
@@ -35,6 +36,7 @@ Exit coverSpec(const Arguments& arguments) {
                                                  : Criterion::Transitions;
   const SolveOptions options = surveyOptions(arguments);
   const Spec spec = loadSpec(arguments);
+  checkVitestOption(arguments, spec);
   const std::string folder = arguments.text(kItf);
   if (arguments.has(kItf)) makeFolder(folder);
 
@@ -46,17 +48,20 @@ Exit coverSpec(const Arguments& arguments) {
     if (savesJson) saved += piece;
   });
   size_t tests = 0;
+  std::vector<TitledTrace> titled;
   const Coverage coverage = cover(spec, criterion, options, [&](const Trace& test) {
     ++tests;
     if (arguments.has(kItf)) replaceFile(itfFile(folder, tests), report::itfText(test, spec.path()));
+    if (arguments.has(kVitest)) titled.push_back({fmt::format("test {}", tests), test});
     if (printsJson || savesJson) {
       json.add(test);
-    } else if (!arguments.has(kItf)) {
+    } else if (!arguments.has(kItf) && !arguments.has(kVitest)) {
       print(report::testText(test, tests, outputStyle()));
     }
   });
   if (printsJson || savesJson) json.finish(coverage);
   if (savesJson) replaceFile(arguments.text(kSuiteFile), saved);
+  if (arguments.has(kVitest)) writeVitestFile(arguments, spec, titled);
   if (!printsJson) print(report::coverageText(coverage, outputStyle()));
   if (std::error_code error; arguments.has(kItf) && std::filesystem::exists(itfFile(folder, tests + 1), error)) {
     show(Diagnostic::Severity::Warning,
@@ -70,8 +75,9 @@ Exit coverSpec(const Arguments& arguments) {
 Command coverCommand() {
   return {"cover",
           "Make a short test suite that takes every transition, or prove that it cannot be taken",
-          {{"Arguments", {kFile, kCriterion, kSuiteFile, kItf, kJson}}, loadGroup(), solveGroup()},
-          {"cover triage.fsm", "cover tcp.fsm --criterion pairs -o suite.json", "cover agent.dot --itf tests/"},
+          {{"Arguments", {kFile, kCriterion, kSuiteFile, kItf, kVitest, kJson}}, loadGroup(), solveGroup()},
+          {"cover triage.fsm", "cover tcp.fsm --criterion pairs -o suite.json", "cover agent.dot --itf tests/",
+           "cover door.ts --vitest door.test.ts"},
           coverSpec};
 }
 

@@ -51,7 +51,7 @@ Exit draw(const Arguments& arguments) {
   if (arguments.has(kSequence) && !arguments.has(kTrace))
     throw InputError("--sequence needs a trace", "add --trace QUERY");
   const Spec spec = loadSpec(arguments);
-  const Diagram diagram = diagramOf(spec);
+  const Diagram diagram = captionedDiagramOf(spec);
 
   report::Overlay overlay;
   Exit exit = Exit::Ok;

@@ -88,7 +88,6 @@ class Linker {
     }
   }
 
-  /// Those of the files that were imported.
   /// Of the files that were imported.
   const std::vector<syntax::Origin>& origins() const { return origins_; }
 
@@ -226,10 +225,11 @@ Imported linkSpec(Imported imported, const Source& source, const LoadOptions& op
   Linker linker(file, options, sources, diagnostics);
   linker.link(source);
   std::vector<Origin> origins = linker.origins();
-  const auto isXstate = [](const Origin& origin) { return origin.xstate != nullptr; };
-  if (std::count_if(origins.begin(), origins.end(), isXstate) == 1)
-    imported.origin.xstate = std::find_if(origins.begin(), origins.end(), isXstate)->xstate;
   origins.push_back(imported.origin);
+  for (const Origin& origin : origins) {
+    if (origin.xstate) imported.origin.allXstate.push_back(origin.xstate);
+  }
+  if (imported.origin.allXstate.size() == 1) imported.origin.xstate = imported.origin.allXstate[0];
   warnOfIdleOptions(source, origins, options, diagnostics);
 
   if (!options.initial.empty() || !options.accepting.empty()) {

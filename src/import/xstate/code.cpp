@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "import/xstate/captions.hpp"
+
 namespace fsmcheck::xstate {
 namespace {
 
@@ -75,8 +77,9 @@ void addTransitions(const StateNode& state, const Alphabet& alphabet, Code& code
     const bool isEventless = alphabet.isEventless(*edge);
     const Event* own = isEventless || edge->cause == Edge::Cause::Event ? nullptr : alphabet.find(*edge);
     const std::string type = own ? own->type : edge->key;
-    Code::Transition& transition =
-        code.transitions.emplace_back(Code::Transition{state.name, type, counts[type]++, edge->place});
+    Code::Transition& transition = code.transitions.emplace_back(
+        Code::Transition{state.name, type, counts[type]++, edge->place, captionOf(edge->config, {"guard", "cond"}),
+                         captionOf(edge->config, {"actions"})});
     if (isEventless) continue;
     for (const Event* event : alphabet.eventsOf(*edge)) transition.events.push_back(event->name.text);
   }
@@ -85,13 +88,14 @@ void addTransitions(const StateNode& state, const Alphabet& alphabet, Code& code
 }  // namespace
 
 std::shared_ptr<const Code> describeCode(Setting& setting, const Source& source, const syntax::Machine& machine) {
-  Code code{setting.version == Version::V4, source.path(), machine.name.place};
+  Code code{setting.version == Version::V4, source.path()};
   findAccess(setting.definition, code);
   if (const ValuePtr id = option(setting.definition.config, "id")) code.id = id->text;
   code.root = setting.chart.root().name;
   for (const StateNode& state : setting.chart.states()) {
-    std::vector<std::string>& keys = code.keysOfState[state.name];
-    if (state.parent) (keys = code.keysOfState[state.parent->name]).push_back(state.key);
+    Code::State& own = code.states[state.name];
+    own = {{}, state.place, captionOf(state.config, {"entry", "onEntry"}), captionOf(state.config, {"exit", "onExit"})};
+    if (state.parent) (own.keys = code.states[state.parent->name].keys).push_back(state.key);
     addTransitions(state, setting.alphabet, code);
   }
   for (const Event& event : setting.alphabet.events()) {
@@ -100,6 +104,7 @@ std::shared_ptr<const Code> describeCode(Setting& setting, const Source& source,
         event.isPattern ? event.type.substr(0, event.type.size() - 1) + "(other)" : event.type,
         describeCell(setting.data.payload(event.name.text))};
   }
+  code.events.try_emplace("*", Code::Event{"(other)"});  // Ignored events can matter without a pattern.
   code.context = describeCell(setting.data.root());
   for (const syntax::Variable& variable : machine.body.variables) {
     const std::string& name = variable.name.text;

@@ -27,7 +27,22 @@ void writeValue(JsonWriter& json, const Value& value) {
   json.end();
 }
 
-void writeStep(JsonWriter& json, const TraceStep& step) {
+/// For each step, what it receives and then what it sends.
+std::vector<std::vector<std::string>> messagesByStep(const Trace& trace) {
+  std::vector<std::vector<std::string>> lines(trace.steps.size());
+  for (const TraceMessage& message : trace.messages) {
+    for (const TraceMessage::Receipt& each : message.receipts) {
+      lines[each.step].push_back(
+          fmt::format("sent by {} at step {}", printable(message.sender), message.sent ? *message.sent + 1 : 0));
+    }
+    if (!message.sent) continue;
+    lines[*message.sent].push_back(printable(
+        fmt::format("sends {}.{}{}", message.channel, message.value.text, message.isLost ? ", which is lost" : "")));
+  }
+  return lines;
+}
+
+void writeStep(JsonWriter& json, const TraceStep& step, const std::vector<std::string>& messages) {
   std::vector<uint32_t> transitions;
   std::vector<std::string> assumptions;
   transitions.reserve(step.by.size());
@@ -35,7 +50,10 @@ void writeStep(JsonWriter& json, const TraceStep& step) {
   assumptions.reserve(step.assumptions.size());
   for (const Diagnostic& assumption : step.assumptions) assumptions.push_back(diagnosticText(assumption, {}));
   json.beginObject().field("event", eventText(step)).field("outputs", printable(joined(step.outputs)));
-  json.field("transitions", transitions).field("assumptions", joined(assumptions, "")).end();
+  json.field("messages", messages)
+      .field("transitions", transitions)
+      .field("assumptions", joined(assumptions, ""))
+      .end();
 }
 
 std::string placeText(const Location& location) {
@@ -68,7 +86,8 @@ void writeTrace(JsonWriter& json, const Diagram& diagram, const Trace& trace) {
   json.end().key("states").beginArray();
   for (const std::vector<Value>& state : trace.states) writeValue(json, {Value::Kind::List, {}, state});
   json.end().key("steps").beginArray();
-  for (const TraceStep& step : trace.steps) writeStep(json, step);
+  const std::vector<std::vector<std::string>> messages = messagesByStep(trace);
+  for (size_t step = 0; step < trace.steps.size(); ++step) writeStep(json, trace.steps[step], messages[step]);
   json.end().field("active", activeStates(diagram, trace)).field("loop", trace.loop);
   json.field("ending", trace.fault ? diagnosticText(*trace.fault, {}) : endingText(trace)).end();
 }
@@ -108,7 +127,7 @@ void writeMachines(JsonWriter& json, const Diagram& diagram) {
 
 void writeSequence(JsonWriter& json, const Trace& trace) {
   const Sequence sequence(trace, "");
-  if (sequence.lanes.size() < 2 || sequence.rows.size() > kMaxPictureParts) return;
+  if (sequence.lanes.size() < 2 || sequence.steps() > kMaxPictureParts) return;
   try {
     const std::string svg = rendered(sequence, "svg");
     json.key("sequence").beginArray().beginObject().field("name", "").field("svg", svg).end().end();
@@ -128,7 +147,7 @@ Page::Page() { json_.beginObject().key("specs").beginArray(JsonWriter::Layout::L
 void Page::add(const Spec& spec, std::span<const Answer> answers) {
   if (answers.empty()) return;
   json_.beginObject().field("title", printable(answers.front().file) + sweepSuffix(answers.front().sweep));
-  const Diagram diagram = diagramOf(spec);
+  const Diagram diagram = captionedDiagramOf(spec);
   writeMachines(json_.key("machines"), diagram);
   writeTaken(json_.key("taken"), spec, answers);
   json_.key("queries").beginArray();

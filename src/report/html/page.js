@@ -112,7 +112,8 @@ function makeStep(number) {
   if (step?.outputs) row.append(` / ${step.outputs}`);
   if (step?.assumptions) row.append(' *');
   if (number === states.length) row.append(' ', makeMark({mark: 'fault'}));
-  if (step) row.append(make('small', '', describeTaken(step, ({machine}) => machine).join(', ')));
+  const notes = step ? [describeTaken(step, ({machine}) => machine).join(', '), ...step.messages] : [];
+  row.append(...notes.map((note) => make('small', '', note)));
   row.id = `step-${number}`;
   return make('li', loop !== null && number > loop ? 'loop' : '', row);
 }

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 #include <new>
 
@@ -14,8 +15,14 @@ namespace {
 
 constexpr const char* kTextInstead = "a .dot or .mmd file needs no layout";
 
+/// A bundled copy is on the loader's path, and comes before the one that the build found.
+void* loadGraphviz() {
+  void* const onPath = dlopen(std::strrchr(FSMCHECK_LIBGVC, '/') + 1, RTLD_LAZY | RTLD_GLOBAL);
+  return onPath ? onPath : dlopen(FSMCHECK_LIBGVC, RTLD_LAZY | RTLD_GLOBAL);
+}
+
 void* symbol(const char* name) {
-  static void* const library = dlopen(FSMCHECK_LIBGVC, RTLD_LAZY | RTLD_GLOBAL);
+  static void* const library = loadGraphviz();
   void* const found = library ? dlsym(library, name) : nullptr;
   if (!found) throw InputError("cannot load Graphviz's " FSMCHECK_LIBGVC, "install Graphviz");
   return found;
@@ -68,10 +75,9 @@ std::string rendered(const Picture& picture, const std::string& format) {
 }
 
 std::string rendered(const Sequence& sequence, const std::string& format) {
-  if (sequence.rows.size() > kMaxPictureParts) {
-    throw InputError(
-        fmt::format("the trace has {} steps, over the limit of {}", sequence.rows.size(), kMaxPictureParts),
-        kTextInstead);
+  if (sequence.steps() > kMaxPictureParts) {
+    throw InputError(fmt::format("the trace has {} steps, over the limit of {}", sequence.steps(), kMaxPictureParts),
+                     kTextInstead);
   }
   return laidOut(dotText(sequence), "nop", format);
 }

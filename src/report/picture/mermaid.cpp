@@ -50,6 +50,7 @@ class MermaidWriter {
     line(0, "stateDiagram-v2");
     for (const uint32_t machine : diagram_.machines) isFramed() ? addState(machine, 1) : addContents(machine, 1);
     for (const Arrow& arrow : picture_.arrows) addArrow(arrow);
+    for (uint32_t state = 0; state < ids_.size(); ++state) addActions(state);
     addClasses();
     return std::move(text_);
   }
@@ -100,6 +101,12 @@ class MermaidWriter {
     }
     const std::string label = joined(labels, "<br>");
     line(1, fmt::format("{} --> {}{}{}", endOf(arrow.source), endOf(arrow.target), label.empty() ? "" : " : ", label));
+  }
+
+  void addActions(uint32_t state) {
+    std::vector<std::string> actions = picture_.actionsOf(state);
+    std::transform(actions.begin(), actions.end(), actions.begin(), escapedForMermaid);
+    if (!actions.empty()) line(1, fmt::format("note right of {} : {}", ids_[state], joined(actions, "<br>")));
   }
 
   void addClasses() {

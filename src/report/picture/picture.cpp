@@ -75,7 +75,10 @@ Picture::Picture(const Diagram& diagram, Overlay overlay, std::vector<uint32_t> 
   }
 }
 
-std::string Picture::nameOf(uint32_t state) const { return shortened(diagram.states[state].name); }
+std::string Picture::nameOf(uint32_t state) const {
+  const Diagram::State& named = diagram.states[state];
+  return shortened(named.caption.empty() ? named.name : named.caption);
+}
 
 std::vector<std::string> Picture::actionsOf(uint32_t state) const {
   std::vector<std::string> actions;

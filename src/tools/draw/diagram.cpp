@@ -1,6 +1,7 @@
 #include "fsmcheck/diagram.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <absl/strings/ascii.h>
@@ -8,8 +9,11 @@
 #include <fmt/ranges.h>
 
 #include "check/loaded_spec.hpp"
+#include "check/xstate_code.hpp"
 #include "model/atoms.hpp"
+#include "model/authored.hpp"
 #include "model/chart.hpp"
+#include "syntax/lexer.hpp"
 #include "syntax/printer.hpp"
 
 namespace fsmcheck {
@@ -29,18 +33,40 @@ std::vector<uint32_t> shifted(std::vector<uint32_t> states, uint32_t by) {
   return states;
 }
 
-/// As the author wrote them. The turns of a `for` are written once.
-std::string textOf(const std::vector<model::Statement>& statements) {
-  std::vector<std::string_view> texts;
-  for (const model::Statement& statement : statements) {
-    const std::string_view text = statement.place.source ? statement.place.text() : "";
-    if (!text.empty() && std::find(texts.begin(), texts.end(), text) == texts.end()) texts.push_back(text);
+/// Finds the entry and exit actions of states in the syntax tree, where they are still as they were written.
+class StateActions {
+ public:
+  explicit StateActions(const syntax::File& file) {
+    for (const syntax::Machine& machine : file.machines) add(machine.body);
   }
-  return fmt::format("{}", fmt::join(texts, "; "));
-}
+
+  void describe(const model::State& declared, Diagram::State& state) const {
+    const auto written = states_.find({declared.place.source, declared.place.offset, declared.name});
+    if (written == states_.end()) return;
+    state.entry = model::authoredText(written->second->entry, added_);
+    state.exit = model::authoredText(written->second->exit, added_);
+  }
+
+ private:
+  void add(const syntax::Body& body) {
+    for (const syntax::Variable& variable : body.variables) {
+      if (variable.added) added_.insert(variable.name.text);
+    }
+    for (const syntax::State& state : body.states) add(state);
+  }
+  void add(const syntax::State& state) {
+    if (!state.entry.empty() || !state.exit.empty())
+      states_[{state.name.place.source, state.name.place.offset, state.name.text}] = &state;
+    for (const syntax::State& child : state.children) add(child);
+  }
+
+  std::map<std::tuple<const Source*, uint32_t, std::string>, const syntax::State*> states_;
+  model::AddedNames added_;
+};
 
 /// Its states keep their order, and the machine follows them as a chart's root does.
-void addMachine(const model::Model& model, const model::Machine& machine, Diagram& diagram) {
+void addMachine(const model::Model& model, const model::Machine& machine, const StateActions& actions,
+                Diagram& diagram) {
   const uint32_t first = diagram.states.size();
   const uint32_t root = first + machine.states.size();
   for (const model::State& state : machine.states)
@@ -58,12 +84,11 @@ void addMachine(const model::Model& model, const model::Machine& machine, Diagra
     const Chart::Node& node = chart.nodes[index];
     Diagram::State& state = diagram.states[first + index];
     state.kind = kindOf(node);
-    state.entry = textOf(node.entry);
-    state.exit = textOf(node.exit);
     state.children = shifted(node.children, first);
     for (const uint32_t history : node.histories) state.children.push_back(first + history);
     if (index == chart.root()) continue;
     state.parent = first + node.parent;
+    actions.describe(machine.states[index], state);
     if (node.kind != Chart::Kind::Parallel) state.initial = shifted(node.initial, first);
     state.terminal =
         node.kind == Chart::Kind::Final || std::count(chart.finishing.begin(), chart.finishing.end(), index);
@@ -117,14 +142,60 @@ void addTransition(const model::Model& model, uint32_t index, Diagram& diagram) 
   diagram.transitions.push_back(std::move(drawn));
 }
 
+/// With each `unknown "code"` as the code alone.
+std::string withCodeAsWritten(const std::string& text) {
+  std::string shown;
+  const char* copied = text.data();
+  syntax::Lexer lexer(text);
+  for (syntax::Token before, token = lexer.next(); token.kind != syntax::TokenKind::End;
+       before = std::exchange(token, lexer.next())) {
+    if (token.kind != syntax::TokenKind::Quoted || !before.isWord("unknown")) continue;
+    shown.append(copied, before.text.data()) += syntax::unquote(token.text);
+    copied = token.text.data() + token.text.size();
+  }
+  return shown + copied;
+}
+
+/// Without the arguments, which the reader chose. An actor that has no id of its own is named after its state.
+std::string captionOfEvent(const std::string& event, const std::string& state) {
+  if (event == "done.invoke." + state) return "onDone";
+  return event == "error.invoke." + state ? "onError" : event;
+}
+
+void addCaptions(const model::Model& model, uint32_t machine, const syntax::XstateCode& code, Diagram& diagram) {
+  const uint32_t root = diagram.machines[machine];
+  for (uint32_t index = root - model.machines[machine].states.size(); index < root; ++index) {
+    Diagram::State& state = diagram.states[index];
+    const auto written = code.states.find(state.name);
+    if (written == code.states.end()) continue;
+    state.entry = written->second.entry;
+    state.exit = written->second.exit;
+    if (!written->second.keys.empty()) state.caption = written->second.keys.back();
+  }
+  const std::vector<const syntax::XstateCode::Transition*> written = writtenTransitions(model, machine, code);
+  for (size_t index = 0; index < written.size(); ++index) {
+    if (!written[index]) continue;
+    Diagram::Transition& transition = diagram.transitions[index];
+    const uint32_t event = model.transitions[index].event;
+    if (event < model.events.size() &&
+        transition.event.starts_with(within(model.machines[machine], model.events[event].name)))
+      transition.event =
+          captionOfEvent(within(model.machines[machine], model.events[event].name), written[index]->state);
+    transition.guard = written[index]->guard;
+    transition.action = written[index]->actions;
+    transition.outputs.clear();  // They are the named actions.
+  }
+}
+
 }  // namespace
 
 Diagram diagramOf(const Spec& spec) {
   const model::Model& model = spec.loaded().model;
   Diagram diagram;
+  const StateActions actions(spec.loaded().tree);
   std::set<std::string> files = {spec.path()};
   for (const model::Machine& machine : model.machines) {
-    addMachine(model, machine, diagram);
+    addMachine(model, machine, actions, diagram);
     for (const model::State& state : machine.states) {
       if (state.place.source) files.insert(state.place.source->path());
     }
@@ -134,10 +205,28 @@ Diagram diagramOf(const Spec& spec) {
   return diagram;
 }
 
+Diagram captionedDiagramOf(const Spec& spec) {
+  const model::Model& model = spec.loaded().model;
+  Diagram diagram = diagramOf(spec);
+  for (size_t index = 0; index < model.transitions.size(); ++index) {
+    const Source* source = model.transitions[index].place.source;
+    if (source && source->path().ends_with(".fsm")) continue;
+    Diagram::Transition& transition = diagram.transitions[index];
+    for (std::string* text : {&transition.guard, &transition.action}) *text = withCodeAsWritten(*text);
+  }
+  for (uint32_t machine = 0; machine < model.machines.size(); ++machine) {
+    if (const auto* code = xstateCodeOf(spec.loaded(), model.machines[machine]))
+      addCaptions(model, machine, *code, diagram);
+  }
+  return diagram;
+}
+
 std::string sourceLineOf(const Spec& spec, uint32_t transition) {
   const Place place = spec.loaded().model.transitions[transition].place;
   if (!place.source) return {};
-  std::string line(place.source->line(place.location().line).text());
+  const Place first = place.source->line(place.location().line);
+  std::string line((place.offset + place.length > first.offset + first.length ? first.through(place) : first).text());
+  std::replace(line.begin(), line.end(), '\n', ' ');
   absl::RemoveExtraAsciiWhitespace(&line);
   return line;
 }

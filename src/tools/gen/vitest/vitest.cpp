@@ -12,7 +12,7 @@
 #include <fmt/ranges.h>
 
 #include "base/diagnostics.hpp"
-#include "check/loaded_spec.hpp"
+#include "check/xstate_code.hpp"
 #include "model/chart.hpp"
 #include "system/firing.hpp"
 #include "tools/gen/vitest/literals.hpp"
@@ -27,22 +27,17 @@ namespace {
 
 using Code = syntax::XstateCode;
 
-bool isAt(Place a, Place b) { return a.source == b.source && a.offset == b.offset; }
-
 uint32_t subjectOf(const LoadedSpec& spec) {
   const Code* code = spec.origin.xstate.get();
   const auto& machines = spec.model.machines;
-  const auto isSubject = [&](const model::Machine& machine) {
-    return code && !machine.states.empty() &&
-           (isAt(machine.place, code->place) || code->keysOfState.contains(machine.states[0].name));
-  };
+  const auto isSubject = [&](const model::Machine& machine) { return xstateCodeOf(spec, machine) != nullptr; };
   if (std::count_if(machines.begin(), machines.end(), isSubject) != 1) {
     throw InputError(
         fmt::format("Vitest tests drive one XState machine, and {} is not one and does not import just one", spec.path),
         "for other machines, use --itf, -o F.json or `gen --tests`");
   }
   if (code->access == Code::Access::Config && code->exportName.empty())
-    fail(code->place, "a test cannot get hold of this configuration", "export it");
+    fail(code->states.at(code->root).place, "a test cannot get hold of this configuration", "export it");
   return std::find_if(machines.begin(), machines.end(), isSubject) - machines.begin();
 }
 
@@ -74,7 +69,7 @@ class VitestWriter {
 
  private:
   std::string pathOf(const std::string& state) const {
-    return fmt::format("{}", fmt::join(code_.keysOfState.at(state), "."));
+    return fmt::format("{}", fmt::join(code_.states.at(state).keys, "."));
   }
 
   /// As the driver's `nameOf`.
@@ -84,29 +79,11 @@ class VitestWriter {
                        transition.rank == 0 ? "" : fmt::format(" #{}", transition.rank + 1));
   }
 
-  /// A transition keeps the place of its code. A helper function may give several that one place.
   void nameTransitions() {
-    std::multimap<uint32_t, const Code::Transition*> byOffset;
-    for (const Code::Transition& each : code_.transitions) byOffset.emplace(each.place.offset, &each);
-    std::map<std::tuple<uint32_t, uint32_t, uint32_t>, size_t> seen;
-    names_.resize(model_.transitions.size());
-    for (size_t index = 0; index < names_.size(); ++index) {
-      const model::Transition& row = model_.transitions[index];
-      if (row.machine != subject_ || row.added) continue;
-      const std::string& source = row.source < machine_.states.size() ? machine_.states[row.source].name : code_.root;
-      std::vector<const Code::Transition*> written;
-      for (auto [each, end] = byOffset.equal_range(row.place.offset); each != end; ++each) {
-        if (isAt(each->second->place, row.place)) written.push_back(each->second);
-      }
-      if (written.size() > 1) std::erase_if(written, [&](const auto* each) { return each->state != source; });
-      if (written.size() > 1 && row.event < model_.events.size()) {
-        std::erase_if(written, [&](const auto* each) {
-          return std::count(each->events.begin(), each->events.end(), model_.events[row.event].name) == 0;
-        });
-      }
-      if (written.empty()) continue;
-      names_[index] = nameOf(*written[seen[{row.place.offset, row.source, row.event}]++ % written.size()]);
-      if (uncertainty_.ofGuard(row)) stubbed_.insert(names_[index]);
+    for (const Code::Transition* written : writtenTransitions(model_, subject_, code_)) {
+      const model::Transition& row = model_.transitions[names_.size()];
+      names_.push_back(written ? nameOf(*written) : "");
+      if (written && uncertainty_.ofGuard(row)) stubbed_.insert(names_.back());
     }
   }
 
@@ -123,8 +100,8 @@ class VitestWriter {
     const std::string imported = fmt::format("import {{ {} as subject }} from {};\n", code_.exportName, module);
     if (captures) {
       std::vector<std::string> keys;
-      for (const auto& [name, path] : code_.keysOfState) {
-        if (path.size() == 1) keys.push_back(path[0]);
+      for (const auto& [name, state] : code_.states) {
+        if (state.keys.size() == 1) keys.push_back(state.keys[0]);
       }
       text += code_.access == Code::Access::Factory ? imported : fmt::format("import {};\n", module);
       text += fmt::format("\n{}\n{}const machine = findMade({}, {});\n", kVitestCapture,
@@ -172,7 +149,7 @@ class VitestWriter {
     }
     for (const uint32_t leaf : model::activeLeaves(machine_, step.after)) {
       const std::string& name = machine_.states[leaf].name;
-      if (code_.keysOfState.contains(name) && name != code_.root) states.push_back(pathOf(name));
+      if (code_.states.contains(name) && name != code_.root) states.push_back(pathOf(name));
     }
     members.push_back("states: " + jsStrings(states));
     const std::vector<std::string> context = contextOf(step.after, Purpose::Expect);
