@@ -28,6 +28,8 @@ inline constexpr LintRule kLintRules[] = {
     {"cannot-finish", "A machine can move, but can no longer reach a state where it may stop"},
     {"overlapping-guards", "Two transitions with the same source and event are enabled at once"},
     {"silent-loop", "Silent transitions can follow each other for ever"},
+    {"blocked-channel", "A message that can never be received holds up its channel"},
+    {"unreceived-message", "No transition receives the message"},
     {"fault", "A step faults"},
     {"no-on-error", "An invocation can fail with no onError to take that"},
     {"uncaught-throw", "A guard or an action throws, which stops the machine"},

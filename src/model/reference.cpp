@@ -164,6 +164,11 @@ void Elaborator::unknownName(const syntax::Name& name, Symbol::Kinds kinds) cons
          use_ == Use::Formula ? fmt::format("write '{}(condition)'", event.name)
                               : "only a transition on that event can read it");
   }
+  for (const Message& message : model_.messages) {
+    if (message.type->name == name.text)
+      fail(name.place, fmt::format("the message '{}' needs its channel", name.text),
+           fmt::format("write '{}'", message.name));
+  }
   constexpr auto kMeant = std::to_array<std::pair<std::string_view, std::string_view>>({
       {" len Len length Cardinality card nempty empty full nfull ", "write 'size(x)'"},
       {" Head head ", "write 'first(l)'"},
@@ -304,8 +309,12 @@ void Elaborator::pickField(Reference& reference, const Expr& expr, const Context
   const TypePtr type = dataType(reference, base, context);
   if (!type->is(Type::Kind::Record)) {
     const bool asksSize = !type->isScalar() && (expr.text == "size" || expr.text == "length" || expr.text == "len");
+    const char* hint = asksSize                     ? "write 'size({0})'"
+                       : type->is(Type::Kind::Set)  ? "a set has no methods; write 'x in {0}' or '{0} := {0} + {{x}}'"
+                       : type->is(Type::Kind::List) ? "a list has no methods; write 'first({0})' or '{0} := {0} + [x]'"
+                                                    : "";
     fail(base.place, fmt::format("expected a machine or a record before '.', found {}", describe(*type)),
-         asksSize ? fmt::format("write 'size({})'", syntax::print(base)) : "");
+         fmt::format(fmt::runtime(hint), syntax::print(base)));
   }
   std::vector<std::string> names;
   for (const Field& field : type->fields) names.push_back(field.name);

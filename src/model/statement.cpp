@@ -31,10 +31,17 @@ Checked Elaborator::pattern(const Event& event, std::span<const syntax::ExprPtr>
   for (size_t i = 0, offset = 0; i < fields.size(); offset += fields[i++].type->width) {
     if (!given[i]) continue;
     const Expr& written = *given[i];
-    if (written.kind == ExprKind::Name && written.text == fields[i].name && !bound(written, context) &&
-        !symbols_.has(written.text, Symbol::kData | Symbol::kMember)) {
+    const auto isOwnName = [&](const Expr& each) {
+      return each.kind == ExprKind::Name && each.text == fields[i].name && !bound(each, context) &&
+             !symbols_.has(each.text, Symbol::kData | Symbol::kMember);
+    };
+    if (isOwnName(written)) {
       fail(written.place, "a transition does not list its event's arguments",
            "its guard and action read them by their declared names; here stands a value that one must have, or '_'");
+    }
+    if (std::ranges::any_of(written.operands, [&](const syntax::ExprPtr& each) { return isOwnName(*each); })) {
+      fail(written.place, "here stands a value that the argument must have, and it cannot read the argument",
+           fmt::format("a condition goes in the guard: '[{}]'", syntax::print(written)));
     }
     Value argument{rebuild(fields[i].type, std::span(scalars).subspan(offset), terms_)};
     Value wanted = value(written, context, Expected::of(fields[i].type));
@@ -196,7 +203,9 @@ void Elaborator::invoke(const syntax::Statement& statement, const Context& conte
   const auto level = deeper(callee, context);
   if (callee.kind == ExprKind::Name && !symbols_.has(callee.text, Symbol::kEveryKind))
     symbols_.unknown({callee.text, callee.place}, Symbol::kAction, std::nullopt,
-                     fmt::format("declare it: 'action {} {{ ... }}'", syntax::print(*statement.value)));
+                     callee.text == "skip"
+                         ? "to do nothing, write nothing"
+                         : fmt::format("declare it: 'action {} {{ ... }}'", syntax::print(*statement.value)));
   const Reference named = resolve(callee, context, Symbol::kAction);
   const Symbol& symbol = named.symbol();
   if (symbol.kind != Symbol::kAction || named.targets.size() > 1) {

@@ -184,7 +184,9 @@ void Symbols::unknownType(const syntax::Name& name) const {
   if (broken_.contains(name.text)) throw AlreadyReported{};
   std::vector<std::string> candidates = {"bool", "int", "real"};
   for (const NamedType& each : types) candidates.push_back(each.name);
-  const std::string nearest = suggest(name.text, candidates);
+  const std::string nearest = name.text == "byte"  ? "write '0..255'"
+                              : name.text == "bit" ? "write '0..1' or 'bool'"
+                                                   : suggest(name.text, candidates);
   fail(name.place, fmt::format("unknown type '{}'", name.text),
        nearest.empty() ? "a type is 'bool', 'int', 'real', a range such as '0..9', 'set of T', 'list 3 of T', or the "
                          "name of an 'enum', a 'record' or a 'type'"

@@ -13,8 +13,21 @@ namespace {
 
 constexpr size_t kIndent = 2;
 constexpr size_t kLeastListWidth = 40;
+constexpr size_t kLongestWholeSet = 24;
 
-/// Adds `name = value` for what differs from `before`, which may be null. An array shows only its changed elements.
+/// The members of one set that another lacks, as a set. Empty if there are none.
+std::string membersOnlyIn(const Value& set, const Value& other) {
+  std::set<std::string> common;
+  for (const Value& member : other.items) common.insert(valueText(member));
+  std::vector<std::string> members;
+  for (const Value& member : set.items) {
+    if (std::string text = valueText(member); !common.contains(text)) members.push_back(std::move(text));
+  }
+  return members.empty() ? "" : '{' + joined(members) + '}';
+}
+
+/// Adds `name = value` for what differs from `before`, which may be null. An array shows only its changed elements, and
+/// a long set what it has gained and lost.
 void addItems(const std::string& name, const Value& value, const Value* before, bool isMachine,
               std::vector<std::string>& items) {
   if (before && *before == value) return;
@@ -23,6 +36,11 @@ void addItems(const std::string& name, const Value& value, const Value* before, 
       addItems(fmt::format("{}[{}]", name, value.keys.empty() ? std::to_string(i) : value.keys[i]), value.items[i],
                &before->items[i], false, items);
     }
+  } else if (before && value.kind == Value::Kind::Set && value.text.size() > kLongestWholeSet) {
+    if (const std::string gained = membersOnlyIn(value, *before); !gained.empty())
+      items.push_back(fmt::format("{} += {}", printable(name), gained));
+    if (const std::string lost = membersOnlyIn(*before, value); !lost.empty())
+      items.push_back(fmt::format("{} -= {}", printable(name), lost));
   } else {
     items.push_back(fmt::format("{} = {}", printable(name), valueText(value)));
   }

@@ -29,6 +29,15 @@ bool startsOperand(const Token& token) {
   }
 }
 
+/// `forall x in s`, or Alloy's `all x: s`, of which the first word has been read as a name.
+void refuseQuantifier(const Expr& word, Cursor& in) {
+  const bool isAll = word.text == "forall" || word.text == "all";
+  const Kind after = in.peek().kind;
+  if ((!isAll && word.text != "exists" && word.text != "some") || (after != Kind::In && after != Kind::Colon)) return;
+  in.abandon(word.place, "this is not how a quantifier is written",
+             fmt::format("write '{} {} in s: condition'", isAll ? "all" : "some", in.token().text));
+}
+
 }  // namespace
 
 const Expr* possiblePrefix(const Expr& comparison) {
@@ -45,6 +54,7 @@ ExprPtr ExpressionParser::expression(Precedence least) {
   const Cursor::Level level(in_);
   const Place start = in_.place();
   ExprPtr left = prefixed();
+  if (left->kind == ExprKind::Name && in_.token().isName() && in_.continues(in_.token())) refuseQuantifier(*left, in_);
   while (const Operator* op = infixHere()) {
     if (op->level < least) break;
     left = op->level == Precedence::Sum ? sum(std::move(left), start) : infix(*op, std::move(left), start);
@@ -79,6 +89,7 @@ ExprPtr ExpressionParser::bracketed() {
 }
 
 const Operator* ExpressionParser::infixHere() const {
+  if (in_.atOnLine(Kind::Not) && in_.peek().kind == Kind::In) return operatorOf(ExprKind::In);
   if (in_.at(Kind::Word) && !in_.token().isWord("leadsto")) return nullptr;
   const bool continues =
       in_.continues(in_.token()) || (in_.at(Kind::Word) && !in_.peek().startsLine && startsOperand(in_.peek()));
@@ -90,7 +101,7 @@ const Operator* ExpressionParser::prefixHere() const {
   const Operator* op = operatorOf(in_.token(), false);
   if (!op || op->token != Kind::Word) return op;
   const Token next = in_.peek();
-  if (!in_.continues(next)) return nullptr;
+  if (!in_.continues(next) || (next.kind == Kind::Not && in_.peek(2).kind == Kind::In)) return nullptr;
   if (op->level == Precedence::Binder) {
     const Kind after = next.isName() ? in_.peek(2).kind : Kind::End;
     return after == Kind::In || after == Kind::Comma ? op : nullptr;
@@ -107,6 +118,7 @@ ExprPtr ExpressionParser::infix(const Operator& op, ExprPtr left, Place start) {
   std::vector<ExprPtr> operands;
   operands.reserve(2);
   operands.push_back(std::move(left));
+  const bool isNegated = in_.accept(Kind::Not);  // `x not in s`
   do {
     in_.advance();
     if (op.kind == ExprKind::In) {
@@ -127,7 +139,8 @@ ExprPtr ExpressionParser::infix(const Operator& op, ExprPtr left, Place start) {
                                              : "join them with 'and', or write 'x in low..high'");
   }
   if (op.kind == ExprKind::BitXor) refusePower(*operands[0], *operands[1], in_.since(start));
-  return node(op.kind, std::move(operands), in_.since(start));
+  ExprPtr whole = node(op.kind, std::move(operands), in_.since(start));
+  return isNegated ? node(ExprKind::Not, {std::move(whole)}, in_.since(start)) : whole;
 }
 
 /// In `2^N - 1` and `3 * x^2`, the operands that stand next to the sign tell what was meant.
@@ -377,6 +390,8 @@ ExprPtr ExpressionParser::primary() {
     return node(ExprKind::List, std::move(items), in_.since(start));
   }
   if (in_.at(Kind::LeftBrace)) return set();
+  if (in_.token().text == "#" && in_.peek().text.data() == in_.token().text.data() + 1 && in_.peek().isName())
+    in_.abandon(in_.place(), "unexpected character '#'", "write 'size(s)', or '//' for a comment");
   if (in_.at(Kind::ShiftLeft)) in_.unexpected("an expression", "a list is written '[a, b]'");
   if (in_.at(Kind::Any)) in_.unexpected("an expression", "'any' stands alone after ':='");
   in_.expect(Kind::LeftParen, "an expression");

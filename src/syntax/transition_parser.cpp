@@ -168,9 +168,13 @@ void FileParser::assignment(Statement& statement) {
     if (in_.at(Kind::Question))
       in_.unexpected("':='", "receiving is a transition: 'source + channel.MESSAGE -> target'");
     if (statement.target->text == "var" && in_.token().isName()) in_.unexpected("':='", "write 'let name = value'");
+    if (statement.target->text == "while")
+      in_.unexpected("':='", "a loop is 'for x in D { ... }', or a transition that is taken again");
     const bool counts = in_.at(Kind::Plus) || in_.at(Kind::Minus);
-    const std::string_view target = statement.target->place.text();
-    in_.unexpected("':='", counts ? fmt::format("write '{0} := {0} {1} 1'", target, in_.token().text)
+    const bool isPrimed = statement.target->kind == ExprKind::Primed;
+    const std::string_view target = (isPrimed ? statement.target->operands[0] : statement.target)->place.text();
+    in_.unexpected("':='", counts ? fmt::format("write '{0} := {0} {1} {2}'", target, in_.token().text,
+                                                in_.peek(2).kind == Kind::LeftBrace ? "{x}" : "1")
                                   : fmt::format("write '{} := value'", target));
   }
   if (in_.accept(Kind::Any)) {

@@ -99,6 +99,11 @@ Type FileParser::plainType() {
     return inside;
   }
   const Token next = in_.peek();
+  if (in_.token().isWord("Seq") && next.kind == TokenKind::LeftParen && in_.peek(3).kind == TokenKind::DotDot)
+    in_.unexpected("a type", "for up to 3 values, write 'list 3 of T'");
+  const bool isSubset = in_.token().isWord("SUBSET") && (next.isName() || next.kind == TokenKind::Number);
+  if (in_.continues(next) && (isSubset || (in_.token().isName() && next.kind == TokenKind::Less)))
+    in_.unexpected("a type", "write 'set of T', or 'list 3 of T' for up to 3 values");
   if (in_.continues(next) && (next.isName() || next.kind == TokenKind::Number || next.kind == TokenKind::LeftParen)) {
     if (in_.acceptWord("set")) {
       if (!in_.acceptWord("of")) in_.unexpected("'of'", "write 'set of 0..3'");

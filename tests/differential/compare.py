@@ -45,7 +45,7 @@ def drawn(seed: int, with_data: bool, bounded: bool) -> tuple[Behaviour, list[Qu
 
     if with_data:
         protocol, queries = protocol_case(seed)
-        return protocol, asked(queries), protocol_text(protocol, asked(queries))
+        return protocol, asked(queries), protocol_text(protocol, asked(queries), as_charts=seed % 3 == 2)
     spec, queries = case(seed)
     return spec, asked(queries), text_with_definitions(spec, asked(queries), Random(seed))
 

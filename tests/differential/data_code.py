@@ -263,7 +263,8 @@ class Scope:
         def bits() -> Code:
             sign = self.rng.choice(list(BITS))
             right = self.plain(SMALL) if sign in ("<<", ">>") else self.number(0)
-            return call(f"({{}} {sign} {{}})", BITS[sign], self.number(depth - 1), right)
+            form = "(({}) ^ {})" if sign == "^" else f"({{}} {sign} {{}})"  # A bare `2 ^ n` is taken for a power.
+            return call(form, BITS[sign], self.number(depth - 1), right)
 
         def spelled() -> Code:
             n = self.rng.randrange(4)
@@ -299,8 +300,9 @@ class Scope:
 
         def member() -> Code:
             whole = self.of_kind("set", "list").kind
-            return call("({} in {})", lambda item, items: item in items, self.value(whole.element, depth - 1),
-                        self.typed(whole, depth))
+            words = rng.choice(["in", "in", "not in"])
+            return call(f"({{}} {words} {{}})", lambda item, items: (item in items) == (words == "in"),
+                        self.value(whole.element, depth - 1), self.typed(whole, depth))
 
         def quantified() -> Code:
             word = rng.choice(["all", "some"])

@@ -237,7 +237,8 @@ class ProtocolFormulas(Formulas):
         return super().pattern()
 
 
-def protocol_text(spec: Protocol, queries: list[Query]) -> str:
+def protocol_text(spec: Protocol, queries: list[Query], as_charts: bool = False) -> str:
+    """A state around all of a machine's makes it a statechart, and changes no meaning."""
     def signature(name: str, record: Type) -> str:
         return name + (f"({listed(record)})" if record.fields else "")
 
@@ -251,7 +252,10 @@ def protocol_text(spec: Protocol, queries: list[Query]) -> str:
         messages = ", ".join(signature(*each) for each in c.messages.items())
         lines.append(f"channel {c.name}{f'[{c.index}]' if c.index else ''}: {kind} {{ {messages} }}")
     for p in spec.processes:
-        body = [f"states {', '.join(p.states)}; initial {p.states[0]}"] if p.states else []
+        states = f"states {', '.join(p.states)}"
+        if as_charts and not any(row.is_fallback for row in p.rows):
+            states = f"state Around {{ {states} }}"
+        body = [f"{states}; initial {p.states[0]}"] if p.states else []
         body += [f"events {', '.join(signature(*each) for each in p.events.items())}", *variables(p.variables)]
         lines.append(f"machine {p.name}{f'[i in {p.index}]' if p.index else ''} {{")
         lines += [*(f"  {line}" for line in body + [row.text for row in p.rows]), "}"]

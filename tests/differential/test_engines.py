@@ -11,8 +11,8 @@ from program import PROGRAM, ProgramTest
 
 
 class Engines(ProgramTest):
-    def agree(self, engines: list[str], seeds: range) -> None:
-        tally = compare(PROGRAM, engines, seeds)
+    def agree(self, engines: list[str], seeds: range, with_data: bool = False) -> None:
+        tally = compare(PROGRAM, engines, seeds, with_data=with_data)
         self.assertEqual(tally["wrong"], 0)
         for verdict in ("found", "none", "fault"):
             self.assertGreater(tally[verdict], len(seeds) // 2, verdict)
@@ -22,6 +22,12 @@ class Engines(ProgramTest):
 
     def test_the_solvers_agree_with_brute_force(self) -> None:
         self.agree(["smt", "sat"], range(40, 56))
+
+    def test_search_and_auto_agree_on_data_and_channels(self) -> None:
+        self.agree(["auto", "explicit"], range(30), with_data=True)
+
+    def test_the_solvers_agree_on_data_and_channels(self) -> None:
+        self.agree(["smt", "sat"], range(30, 40), with_data=True)
 
     def test_the_judge_objects_to_planted_mistakes(self) -> None:
         spec, queries = case(3)

@@ -14,10 +14,7 @@ std::string itemsText(const Shown& value) {
   std::string text;
   for (const Shown& item : value.items) {
     if (&item != value.items.data()) text += ", ";
-    const bool isList = item.kind == Shown::Kind::List || item.kind == Shown::Kind::Sequence;
-    text += isList                           ? "[" + itemsText(item) + "]"
-            : item.kind == Shown::Kind::Name ? syntax::printName(item.text)
-                                             : item.text;
+    text += item.kind == Shown::Kind::Name ? syntax::printName(item.text) : textOf(item);
   }
   return text;
 }
@@ -177,6 +174,11 @@ void forEachBare(std::string_view text, const auto& visit) {
 }
 
 }  // namespace
+
+std::string textOf(const fsmcheck::Value& value) {
+  const bool isList = value.kind == Shown::Kind::List || value.kind == Shown::Kind::Sequence;
+  return isList ? "[" + itemsText(value) + "]" : value.text;
+}
 
 Shown shownValue(const Type& type, std::span<const Number> scalars) {
   if (type.isScalar()) {

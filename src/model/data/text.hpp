@@ -17,6 +17,9 @@ namespace fsmcheck::model {
 /// The value that the scalars store, from the first of them on.
 fsmcheck::Value shownValue(const Type& type, std::span<const Number> scalars);
 
+/// As a spec writes it.
+std::string textOf(const fsmcheck::Value& value);
+
 /// Sets the scalars that store the value, or returns false if the text is no value of the type. A record's name may be
 /// left out, its fields may be named, and any value may stand in quotes.
 bool readValue(std::string_view text, const Type& type, Terms& terms, std::span<Number> scalars);

@@ -141,7 +141,7 @@ Goal Targets::goalOf(uint32_t target) const {
     (successors_.begin(middle) <= item ? first : end) = middle;
   }
   const Term wasLast = terms.leaf(Role::Latch, 0);
-  const Term moves = terms.leaf(Role::Moves, model_.transitions[first].machine);
+  const Term moves = model::moves(model_, model_.transitions[first].machine);
   return {ReachGoal{never, wasLast && takes(successors_.items()[item])},
           {{false, takes(first) || (wasLast && !moves)}}};
 }

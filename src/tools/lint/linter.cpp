@@ -169,6 +169,7 @@ Lint lint(const Spec& spec, const SolveOptions& options, const std::set<std::str
   findUnused(*linter, Budget(&linter->survey.budget(), share()));
   findRuntimeTraps(*linter);
   findOverlaps(*linter);
+  findStuckMessages(*linter);
   findStandstills(*linter);
   Lint found = linter->finish();
   if (linter->survey.hasRaced()) spec.loaded().reaper->discard(std::move(linter));

@@ -89,6 +89,7 @@ void findUnused(Linter& linter, const Budget& budget);
 /// Deadlocks, stuck machines, states that cannot finish and silent loops.
 void findStandstills(Linter& linter);
 void findOverlaps(Linter& linter);
+void findStuckMessages(Linter& linter);
 /// What gv2fsm's code and JADE do with a machine that its file does not show.
 void findRuntimeTraps(Linter& linter);
 

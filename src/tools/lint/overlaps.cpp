@@ -8,6 +8,7 @@
 
 #include "check/describe.hpp"
 #include "model/chart.hpp"
+#include "model/data/text.hpp"
 #include "system/stepper.hpp"
 #include "term/eliminate.hpp"
 #include "term/walk.hpp"
@@ -18,6 +19,11 @@ namespace fsmcheck {
 namespace {
 
 using model::Transition;
+
+/// Whether each of its scalars has a name that a spec would write.
+bool hasNamedScalars(const model::Type& type) {
+  return type.is(model::Type::Kind::Array) ? hasNamedScalars(*type.element) : type.isScalar();
+}
 
 class Overlaps {
  public:
@@ -47,7 +53,9 @@ class Overlaps {
   /// SCXML and XState take the first in order, and nothing is known of a guard that could not be translated.
   bool mayCompete(uint32_t index) const {
     const auto& chart = model_.machines[model_.transitions[index].machine].chart;
-    if (model_.transitions[index].added) return false;
+    const uint32_t receives = behaviourOf(index).receives;
+    if (model_.transitions[index].added || (receives != kNone && model_.isRendezvous(model_.events[receives])))
+      return false;
     if (chart && (chart->rules != model::Chart::Rules::Tiers || linter_.survey.targets().isWithinStep(index)))
       return false;
     const std::vector<Term> read = leaves(behaviourOf(index).guard.term, Role::State);
@@ -96,23 +104,34 @@ class Overlaps {
     const std::array guards = {model.behaviours[earlier.behaviour].guard.term,
                                model.behaviours[later.behaviour].guard.term};
     std::vector<std::string> values;
-    const auto add = [&](const std::string& name, Term leaf, const model::Labels& labels) {
-      const Number value = valueOf(leaf, witness.state(witness.steps.size() - 1), &witness.steps.back());
-      values.push_back(fmt::format("{} = {}", name, describe(value, leaf.sort(), labels).text));
+    const State& state = witness.state(witness.steps.size() - 1);
+    const auto add = [&](const std::string& name, const Value& value) {
+      const std::string text = fmt::format("{} = {}", name, model::textOf(value));
+      if (values.empty() || values.back() != text) values.push_back(text);
     };
-    for (const Term leaf : leaves(guards, Role::Input)) {
-      for (const model::Parameter& parameter : model.events[later.event].parameters) {
-        if (parameter.term == leaf) add(parameter.name, leaf, parameter.labels);
+    if (later.event < model.events.size()) {
+      const std::vector<Term> read = leaves(guards, Role::Input);
+      const std::vector<model::Parameter>& parameters = model.events[later.event].parameters;
+      std::vector<Number> given;
+      for (const model::Parameter& each : parameters) given.push_back(valueOf(each.term, state, &witness.steps.back()));
+      for (const Argument& argument : describe(given, parameters)) {
+        const auto isRead = [&](const model::Parameter& each) {
+          return each.argument->name == argument.name && std::ranges::count(read, each.term) > 0;
+        };
+        if (std::ranges::any_of(parameters, isRead)) add(argument.name, argument.value);
       }
     }
     for (const Term leaf : leaves(guards, Role::State)) {
-      const auto isControl = [&](const model::Machine& machine) { return machine.control == leaf.index(); };
-      const auto machine = std::find_if(model.machines.begin(), model.machines.end(), isControl);
-      if (machine == model.machines.end()) {
-        add(model.slots[leaf.index()].name, leaf, model.slots[leaf.index()].labels());
+      const uint32_t slot = leaf.index();
+      const auto machine = std::ranges::find(model.machines, slot, &model::Machine::control);
+      const auto holds = [&](const model::Variable& each) { return slot - each.firstSlot < each.size(); };
+      const auto variable = std::ranges::find_if(model.variables, holds);
+      if (machine != model.machines.end()) {
+        values.push_back(fmt::format("{} = {}", machine->name, machine->states[state[slot].small()].name));
+      } else if (variable == model.variables.end() || hasNamedScalars(*variable->type)) {
+        add(model.slots[slot].name, describe(state[slot], leaf.sort(), model.slots[slot].labels()));
       } else {
-        const Number& state = witness.state(witness.steps.size() - 1)[leaf.index()];
-        values.push_back(fmt::format("{} = {}", machine->name, machine->states[state.small()].name));
+        add(variable->name, model::shownValue(*variable->type, std::span(state).subspan(variable->firstSlot)));
       }
     }
     return {later.place,

@@ -53,11 +53,15 @@ Term mayStop(const model::Model& model, uint32_t machine) {
 }
 
 Term canMove(Linter& linter, uint32_t machine) {
-  return linter.enabledness.resolve(enabled(linter.model.terms->leaf(Role::Moves, machine)));
+  return linter.enabledness.resolve(enabled(model::moves(linter.model, machine)));
 }
 
 Probe::Wording deadlockWording(const model::Machine& machine, const Whereabouts& at) {
   const Dialect dialect = dialectOf(machine);
+  if (machine.isStateless) {
+    return {at.place, fmt::format("deadlock: no step is possible, and {} has no state to stop in", machine.name),
+            "if it may stop, give it one: 'states up; initial up; accepting up'"};
+  }
   if (dialect == Dialect::Spec) {
     return {at.place, fmt::format("deadlock: no step is possible with {} in {}", machine.name, at.text),
             "if it may stop there, make the state 'terminal' or 'accepting'"};
@@ -148,7 +152,8 @@ void probeStuck(Linter& linter, uint32_t index) {
   };
   const auto word = [&, index](const Execution& witness) -> Probe::Wording {
     const Whereabouts at(model, index, witness);
-    return {at.place, fmt::format("{} can be stuck in {} for ever while others move", machine.name, at.text)};
+    return {at.place, fmt::format("{} can be stuck{} for ever while others move", machine.name,
+                                  machine.isStateless ? "" : " in " + at.text)};
   };
   Probe probe{"stuck-machine", machine.place, {}, fmt::format("whether {} can get stuck", machine.name), goal, word};
   probe.otherwise = [&, index, question = probe.question](const Goal& asked) {

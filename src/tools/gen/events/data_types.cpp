@@ -40,18 +40,11 @@ std::string stemOf(const Type& type) {
 
 std::string addText(const std::string& text) { return fmt::format("add_text(t, {});\n", literal(text)); }
 
-std::string valueText(const Value& value) {
-  if (value.kind != Value::Kind::List && value.kind != Value::Kind::Sequence) return value.text;
-  std::vector<std::string> items;
-  for (const Value& item : value.items) items.push_back(valueText(item));
-  return fmt::format("[{}]", fmt::join(items, ", "));
-}
-
 /// What a set or a bag may hold, as a spec writes it.
 std::vector<std::string> universeTexts(const Type& type) {
   std::vector<std::string> texts;
   for (const std::vector<Number>& scalars : type.universe->scalars)
-    texts.push_back(valueText(model::shownValue(*type.element, scalars)));
+    texts.push_back(model::textOf(model::shownValue(*type.element, scalars)));
   return texts;
 }
 
