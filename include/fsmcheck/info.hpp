@@ -30,7 +30,7 @@ struct Info {
   uint64_t transitions = 0;
 
   std::optional<uint64_t> reachable;  ///< Configurations: a state for each machine and a value for each variable.
-  std::optional<uint64_t> depth;      ///< The most steps that any of them needs.
+  std::optional<uint64_t> depth;      ///< The most steps that any of them needs. Empty where time is tracked.
   std::string whyNotCounted;          ///< Where those two are missing.
 };
 

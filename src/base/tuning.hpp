@@ -11,7 +11,10 @@ namespace fsmcheck::tuning {
 constexpr uint64_t kShortBreadthSteps = 30'000;
 constexpr uint64_t kShortGuidedSteps = 3'000;
 constexpr uint64_t kShorteningSteps = 200'000;  // Breadth first again, for a witness shorter than the guided one.
-constexpr uint64_t kShortZoneSteps = 200'000;
+constexpr uint64_t kShortZoneSteps = 20'000;
+constexpr uint64_t kShortDeepZoneSteps = 5'000;
+constexpr uint64_t kShorteningZoneSteps = 30'000;
+constexpr uint64_t kDeepZoneSteps = 3'000'000;  // In a race. Its zones would otherwise double the memory of a proof.
 constexpr uint64_t kShortGraphSteps = 150'000;
 
 // The race. Turns start short, so that an engine with a quick answer is not kept waiting, and grow as it goes on.

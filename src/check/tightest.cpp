@@ -35,27 +35,32 @@ void addTightestBound(const LoadedSpec& spec, Portfolio& portfolio, std::span<co
   const auto note = [&](std::string text) {
     result.notes.push_back(diagnose(Diagnostic::Severity::Note, claims[0].place, std::move(text)));
   };
-  // With more time an `eventually` comes to pass, and an `always` to fail.
-  const auto isPast = [&](int64_t time) {
+  // With no time it is plain liveness, though fairness is no help against a deadline.
+  const auto failsWith = [&](std::optional<int64_t> time) {
     Enabledness enabledness(spec.system);
-    return asked.isLasting == std::any_of(claims.begin(), claims.end(), [&](const Formula& claim) {
-             const Goal goal = counterexampleGoal(spec.system, enabledness, model::withTime(claim, time), result.steps);
-             const Answer answer = portfolio.solve(goal, budget, result.name);
-             if (answer.verdict == Verdict::Unknown) throw Undecided(answer.method);
-             return answer.witness.has_value();
-           });
+    return std::any_of(claims.begin(), claims.end(), [&](const Formula& claim) {
+      Goal goal = counterexampleGoal(spec.system, enabledness, model::withTime(claim, time), result.steps);
+      if (auto* trace = std::get_if<TraceGoal>(&goal.what)) trace->fairness.clear();
+      const Answer answer = portfolio.solve(goal, budget, result.name);
+      if (answer.verdict == Verdict::Unknown) throw Undecided(answer.method);
+      return answer.witness.has_value();
+    });
   };
+  // With more time an `eventually` comes to pass, and an `always` to fail.
+  const auto isPast = [&](int64_t time) { return failsWith(time) == asked.isLasting; };
 
   const bool fails = result.verdict == Verdict::Found;
   int64_t low = 0;
   int64_t high = asked.time;
   try {
-    constexpr int64_t kMostFactor = 1000;
-    const int64_t most = std::min(kLargestTime, kMostFactor * std::max<int64_t>(asked.time, 100));
-    for (bool found = asked.isLasting == fails; !found; found = isPast(high)) {
-      low = high + 1;
-      if (low > most) return note(fmt::format("it {} with a time of {} too", fails ? "fails" : "holds", high));
-      high = std::min(4 * high + 1, most);
+    if (asked.isLasting != fails) {
+      // A loop that puts it off would be unrolled for as long as the time is.
+      if ((fails && !result.steps && failsWith(std::nullopt)) || !isPast(kLargestTime))
+        return note(fails ? "no time is long enough" : "it holds however long the time is");
+      do {
+        low = high + 1;
+        high = std::min(2 * high + 1, kLargestTime);
+      } while (!isPast(high));
     }
     high = firstPast(low, high, isPast);
   } catch (const Undecided& stop) {

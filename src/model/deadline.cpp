@@ -78,7 +78,7 @@ std::vector<Formula> splitDeadlines(const Formula& claim) {
   return parts;
 }
 
-Formula withTime(Formula claim, int64_t time) {
+Formula withTime(Formula claim, std::optional<int64_t> time) {
   Formula* timed = &claim;
   while (!timed->within) timed = &timed->operands.back();
   timed->within = time;

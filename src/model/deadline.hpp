@@ -25,8 +25,8 @@ std::optional<Deadline> deadlineOf(const Formula& claim);
 /// Claims that all hold just if this one does, of which each is one deadline or has none.
 std::vector<Formula> splitDeadlines(const Formula& claim);
 
-/// The claim, which is one deadline, with another time.
-Formula withTime(Formula claim, int64_t time);
+/// The claim, which is one deadline, with another time or with none.
+Formula withTime(Formula claim, std::optional<int64_t> time);
 
 /// Throws InputError for a `within` that stands anywhere else.
 void checkDeadlines(const Query& query);

@@ -140,7 +140,11 @@ class Portfolio::Engines {
     };
     // Going once over a table costs less than reading it did.
     const uint64_t table = 2 * moves_;
-    if (zones_) return attempt(*zones_, "short zone search", tuning::kShortZoneSteps + table);
+    if (zones_) {
+      Answer answer = attempt(*zones_, "short zone search", tuning::kShortZoneSteps + table);
+      if (answer.verdict != Verdict::Unknown || !deepZones_->suits(goal)) return answer;
+      return attempt(*deepZones_, "short deep zone search", tuning::kShortDeepZoneSteps);
+    }
     if (!breadth_->suits(goal))
       return graph_->suits(goal) ? attempt(*graph_, "short graph search", tuning::kShortGraphSteps + 4 * table)
                                  : Answer();
@@ -155,6 +159,7 @@ class Portfolio::Engines {
   std::vector<Entrant> timedEntrants(const Goal& goal, bool withSearch) {
     std::vector<Entrant> all;
     if (withSearch) all.push_back({.engine = zones_.get(), .name = "zone search", .weight = 8});
+    if (withSearch && deepZones_->suits(goal)) all.push_back({.engine = deepZones_.get(), .name = "deep zone search"});
     if (!unrolling_) unrolling_ = makeDenseSolver(system_, options_);
     if ((isFree() || options_.engine == EngineChoice::Smt) && unrolling_->suits(goal))
       all.push_back({.engine = unrolling_.get(), .name = "solvers on real clocks"});
@@ -207,6 +212,7 @@ class Portfolio::Engines {
   std::unique_ptr<SearchEngine> guided_ = makeGuidedSearch(system_);
   std::unique_ptr<SearchEngine> graph_ = makeGraphSearch(system_);
   std::unique_ptr<ZoneEngine> zones_ = system_.timing ? makeZoneSearch(system_, options_) : nullptr;
+  std::unique_ptr<ZoneEngine> deepZones_ = system_.timing ? makeDeepZoneEngine(system_) : nullptr;
   std::unique_ptr<Engine> unrolling_;
   std::unique_ptr<Engine> induction_;
   std::unique_ptr<Engine> ic3_;

@@ -72,7 +72,13 @@ struct Shape {
   bool operator==(const Shape&) const = default;
   template <class Hash>
   friend Hash AbslHashValue(Hash state, const Shape& shape) {
-    return Hash::combine(std::move(state), shape.clocks, shape.maxima, shape.invariant, shape.isUrgent);
+    // A location is given its shape once for each zone or so, and a general hash would take a tenth of a search.
+    constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
+    uint64_t sum = shape.isUrgent ? 1 : 0;
+    for (size_t i = 0; i < shape.clocks.size(); ++i)
+      sum = sum * kMultiplier + shape.clocks[i] + (shape.maxima[i].lower << 20) + (shape.maxima[i].upper << 40);
+    for (const Limit& limit : shape.invariant) sum = sum * kMultiplier + limit.clock + (limit.upper << 20);
+    return Hash::combine(std::move(state), sum);
   }
 };
 

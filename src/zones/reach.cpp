@@ -13,7 +13,7 @@ class ZoneSearch {
   ZoneSearch(Automaton& automaton, const Quarry& quarry, search::Effort& effort, Headway& headway)
       : automaton_(automaton),
         quarry_(quarry),
-        byDepth_(quarry.byDepth || quarry.bound),
+        byDepth_(quarry.order == Order::ByDepth || quarry.bound),
         effort_(effort),
         headway_(headway) {}
 
@@ -111,7 +111,8 @@ class ZoneSearch {
     const uint32_t location = nodes_.emplace_back(std::move(node)).location;
     ++kept_;
     // Its successors will replace those of the old node, so the sooner the better (Herbreteau and Tran 2015).
-    replacesExpanded && !byDepth_ ? waiting_.push_front(index) : waiting_.push_back(index);
+    (replacesExpanded || quarry_.order == Order::Deep) && !byDepth_ ? waiting_.push_front(index)
+                                                                    : waiting_.push_back(index);
     if (quarry_.where(location, next_).empty()) return;
     finish(index, {{.location = location, .atEnd = [&](const Zone& zone) { return quarry_.where(location, zone); }}});
   }
@@ -153,6 +154,16 @@ class ZoneSearch {
 
 Outcome reach(Automaton& automaton, const Quarry& quarry, search::Effort& effort, Headway& headway) {
   return ZoneSearch(automaton, quarry, effort, headway).run();
+}
+
+std::vector<uint32_t> reachedLocations(Automaton& automaton, search::Effort& effort) {
+  std::vector<uint32_t> reached;
+  Headway unshared;
+  reach(automaton,
+        {.where = [](uint32_t, const Zone&) { return Federation(); },
+         .onLocation = [&](uint32_t location) { reached.push_back(location); }},
+        effort, unshared);
+  return reached;
 }
 
 }  // namespace fsmcheck::zones

@@ -26,13 +26,7 @@ Federation withTimerStarted(const Federation& values) {
 
 absl::flat_hash_map<uint32_t, Federation> strandedValues(Automaton& automaton, bool timePassing,
                                                          search::Effort& effort) {
-  std::vector<uint32_t> reached;
-  Headway unshared;
-  reach(automaton,
-        {.where = [](uint32_t, const Zone&) { return Federation(); },
-         .onLocation = [&](uint32_t location) { reached.push_back(location); }},
-        effort, unshared);
-
+  const std::vector<uint32_t> reached = reachedLocations(automaton, effort);
   struct Place {
     Federation leadThere;
     bool isWhole = false;  // Every value does.

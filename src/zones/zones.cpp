@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "base/plural.hpp"
+#include "base/tuning.hpp"
 #include "zones/reach.hpp"
 #include "zones/stranded.hpp"
 #include "zones/unfolding.hpp"
@@ -17,38 +18,49 @@ namespace {
 
 bool dependsOnTime(Term term) { return term.mentionsClock() || term.mentionsEnabled(); }
 
+bool remembersTime(const Goal& goal) {
+  return std::any_of(goal.latches.begin(), goal.latches.end(),
+                     [](const Latch& each) { return dependsOnTime(each.next); }) ||
+         (goal.stopwatch && (dependsOnTime(goal.stopwatch->restart) || dependsOnTime(goal.stopwatch->matters)));
+}
+
+/// With no untimed solver, it goes depth first.
 class Zones : public ZoneEngine {
  public:
   Zones(const System& system, UntimedSolver solveUntimed) : system_(system), solveUntimed_(std::move(solveUntimed)) {}
+
+  bool suits(const Goal& goal) const override {
+    return solveUntimed_ || (std::holds_alternative<ReachGoal>(goal.what) && !goal.bound && !remembersTime(goal));
+  }
+  Outcome solve(const Goal& goal, const Budget& budget, Headway& headway) override {
+    return search(goal, budget, headway, solveUntimed_ ? UINT64_MAX : tuning::kDeepZoneSteps);
+  }
 
   Outcome search(const Goal& goal, const Budget& budget, Headway& headway, uint64_t steps) override {
     if (!skeleton_) skeleton_.emplace(system_);
     if (!maxima_) maxima_.emplace(*skeleton_);
     search::Effort effort{.budget = &budget, .steps = steps, .doubles = false};
-    const bool remembersTime =
-        std::any_of(goal.latches.begin(), goal.latches.end(),
-                    [](const Latch& each) { return dependsOnTime(each.next); }) ||
-        (goal.stopwatch && (dependsOnTime(goal.stopwatch->restart) || dependsOnTime(goal.stopwatch->matters)));
     const bool isStranded = std::holds_alternative<StrandedGoal>(goal.what);
-    if (remembersTime && (goal.stopwatch || isStranded))
+    if (remembersTime(goal) && (goal.stopwatch || isStranded))
       throw Undecided(
           "'within' and 'possibly' cannot remember a condition that reads a clock, 'enabled' or 'deadlock'");
-    if (remembersTime || std::holds_alternative<TraceGoal>(goal.what)) return solveUnfolded(goal, effort, headway);
+    if (remembersTime(goal) || std::holds_alternative<TraceGoal>(goal.what))
+      return solveUnfolded(goal, effort, headway);
 
-    Outcome outcome = solveReach(goal, false, effort, headway);
+    Outcome outcome = solveReach(goal, solveUntimed_ ? Order::Wide : Order::Deep, effort, headway);
     if (!outcome.witness || outcome.shortest) return outcome;
-    // A shortest witness is worth a little more than the first took.
-    constexpr uint64_t kShorteningSteps = 1 << 18;
-    search::Effort spare{.budget = &budget, .steps = steps - effort.steps + kShorteningSteps, .doubles = false};
+    // A shortest witness is worth a little more.
+    search::Effort spare{
+        .budget = &budget, .steps = tuning::kShorteningZoneSteps + (steps - effort.steps) / 4, .doubles = false};
     try {
-      return solveReach(goal, true, spare, headway);
+      return solveReach(goal, Order::ByDepth, spare, headway);
     } catch (const Undecided&) {
       return outcome;
     }
   }
 
  private:
-  Outcome solveReach(const Goal& goal, bool byDepth, search::Effort& effort, Headway& headway) {
+  Outcome solveReach(const Goal& goal, Order order, search::Effort& effort, Headway& headway) {
     Watch watch{.latches = &goal.latches, .stopwatch = goal.stopwatch};
     const auto* stranded = std::get_if<StrandedGoal>(&goal.what);
     if (stranded) {
@@ -75,10 +87,10 @@ class Zones : public ZoneEngine {
       };
       Headway trial;  // How far it has come is known only once it is clear that these zones will do.
       Outcome outcome =
-          reach(automaton, {where, goal.faults, goal.bound, byDepth}, effort, watch.bisimilar ? headway : trial);
+          reach(automaton, {where, goal.faults, goal.bound, order}, effort, watch.bisimilar ? headway : trial);
       if (watch.bisimilar || !automaton.needsBisimulation) return outcome;
       outcome.shortest = false;
-      if (outcome.witness && !byDepth) return outcome;
+      if (outcome.witness && order != Order::ByDepth) return outcome;
     }
   }
 
@@ -121,8 +133,19 @@ class Zones : public ZoneEngine {
 }  // namespace
 }  // namespace zones
 
+uint64_t countLocations(const System& system, const Budget& budget) {
+  const zones::Skeleton skeleton(system);
+  const zones::ClockMaxima maxima(skeleton);
+  search::Effort effort{.budget = &budget, .doubles = false};
+  zones::Automaton automaton(skeleton, maxima, {.ofSteps = {system.terms->boolean(false)}, .keepsEveryVariable = true},
+                             effort);
+  return zones::reachedLocations(automaton, effort).size();
+}
+
 std::unique_ptr<ZoneEngine> makeZoneEngine(const System& system, UntimedSolver solveUntimed) {
   return std::make_unique<zones::Zones>(system, std::move(solveUntimed));
 }
+
+std::unique_ptr<ZoneEngine> makeDeepZoneEngine(const System& system) { return makeZoneEngine(system, nullptr); }
 
 }  // namespace fsmcheck

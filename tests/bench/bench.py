@@ -12,6 +12,7 @@ import features
 import printers
 import race
 import rates
+import timed
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs" / "performance.md"
@@ -60,6 +61,18 @@ def run_rates(spaces: list[str], options: argparse.Namespace) -> None:
         publish("rates", text)
 
 
+def run_timed(cases: list[str], options: argparse.Namespace) -> bool:
+    if not timed.has_peer():
+        print("The timed families are left out: TChecker's tck-reach is not on the path.\n")
+        return True
+    leads: list[float] = []
+    text = table(timed.HEADING, timed.rows(cases, options.program, options.limit, leads))
+    print(f"\n{timed.summary(leads)}\n")
+    if options.publish and len(cases) == len(timed.CASES):
+        publish("timed", f"{text}\n\n{timed.summary(leads)}")
+    return bool(min(leads) >= options.lead)
+
+
 def run_jobs(jobs: list[str], options: argparse.Namespace) -> bool:
     text = table(features.HEADING, (features.row(job, options.program, options.limit) for job in jobs))
     if options.publish and len(jobs) == len(features.JOBS):
@@ -70,7 +83,7 @@ def run_jobs(jobs: list[str], options: argparse.Namespace) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("patterns", nargs="*", default=["*"],
-                        help="rows to run, such as 'filter-*', or whole tables: races, rates, commands")
+                        help="rows to run, such as 'filter-*', or whole tables: races, timed, rates, commands")
     parser.add_argument("--program", default=str(ROOT / "build" / "fsmcheck"),
                         type=lambda path: str(Path(path).resolve()))
     parser.add_argument("--flags", default="", help="more flags for fsmcheck in a race, as in --flags='--engine smt'")
@@ -86,14 +99,19 @@ def main() -> int:
                 if any(pattern == section or fnmatch.fnmatch(name, pattern) for pattern in options.patterns)]
 
     cases, spaces, jobs = chosen("races", race.CASES), chosen("rates", rates.SPACES), chosen("commands", features.JOBS)
-    if not cases + spaces + jobs:
-        parser.error(f"nothing matches; there are {', '.join([*race.CASES, *rates.SPACES, *features.JOBS])}")
+    networks = chosen("timed", timed.CASES)
+    if not cases + networks + spaces + jobs:
+        every = [*race.CASES, *timed.CASES, *rates.SPACES, *features.JOBS]
+        parser.error(f"nothing matches; there are {', '.join(every)}")
     if options.write:
         options.write.mkdir(parents=True, exist_ok=True)
         for case in cases:
             (options.write / f"{case}.fsm").write_text(printers.fsm(race.CASES[case]()))
+        for case in networks:
+            (options.write / f"{case}.fsm").write_text(timed.to_fsm(timed.network_of(case)))
         return 0
     won = not cases or run_races(cases, options)
+    won = (not networks or run_timed(networks, options)) and won
     if spaces:
         run_rates(spaces, options)
     finished = not jobs or run_jobs(jobs, options)

@@ -57,6 +57,7 @@ std::string infoText(const Spec& spec, const Info& info) {
   addNames(table, "reachable",
            {info.reachable && info.depth ? fmt::format("{}, each within {}", counted(*info.reachable, "configuration"),
                                                        counted(*info.depth, "step"))
+            : info.reachable             ? counted(*info.reachable, "configuration") + ", apart from the clocks"
                                          : "not counted: " + info.whyNotCounted});
   std::vector<std::string> others;
   for (const MachineInfo& machine : info.machines) {

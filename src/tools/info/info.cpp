@@ -15,6 +15,7 @@
 #include "search/engines.hpp"
 #include "space/expander.hpp"
 #include "space/store/state_index.hpp"
+#include "zones/zones.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -121,6 +122,10 @@ Info inspect(const Spec& spec, const SolveOptions& options) {
   limited.timeoutSeconds = options.timeoutSeconds.value_or(kCensusSeconds);
   try {
     const Budget budget(limited);
+    if (spec.loaded().system.timing && guardChoices.empty()) {
+      info.reachable = budget.enforce([&] { return countLocations(spec.loaded().system, budget); });
+      return info;
+    }
     const Census census = budget.enforce([&] { return takeCensus(spec.loaded().system, budget, guardChoices); });
     info.reachable = census.states;
     info.depth = census.depth;
