@@ -33,7 +33,8 @@ struct Replay {
     size_t stateCount = 0;             ///< How many such states there are.
     std::vector<std::string> allowed;  ///< The events that they allow.
     std::optional<Diagnostic> fault;
-    bool isStale = false;  ///< It names an event, a state or a value that the spec does not have at all.
+    std::optional<Diagnostic> deadline;  ///< What keeps time from passing until its stamp.
+    bool isStale = false;                ///< It names an event, a state or a value that the spec does not have at all.
   };
 
   struct Log {
@@ -86,7 +87,11 @@ struct ReplayOptions {
   const std::atomic<bool>* interrupt = nullptr;
   /// What each run is to come to, as in a regression test. There must then be a run, and it must not be stale.
   std::optional<Replay::Outcome> expect;
-  SolveOptions limits;  ///< Its timeout and its memory limit hold for all the logs together.
+  SolveOptions limits;          ///< Its timeout and its memory limit hold for all the logs together.
+  std::string timeField;        ///< The one with the time stamp; by default `time`, `timestamp` or `ts`.
+  std::string timeUnit = "ms";  ///< Of the spec's own times, for stamps that are dates: ns, us, ms, s, min or h.
+  std::string startTime;        ///< The stamp at which each run starts, or `any`. The default depends on the stamps.
+  bool ignoresTime = false;
 };
 
 /// Reads each log as a stream; the path `-` is standard input. Throws InputError for one that cannot be read.

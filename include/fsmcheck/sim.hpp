@@ -27,12 +27,16 @@ class Simulation {
     Unknown,  ///< None of the runs that are followed takes it, but some are not followed. Nothing has changed.
   };
 
-  explicit Simulation(Spec spec);
+  /// A spec with clocks always tracks time. One that only has timeouts does so on request.
+  explicit Simulation(Spec spec, bool tracksTime = false);
   ~Simulation();
 
   /// `event` is as in `OPEN`, `Phil[2].TAKE`, `PAY(3, true)` or `PAY(amount = 3, urgent = true)`. Throws InputError if
   /// the spec has no such event or the arguments do not fit it.
+  /// `wait 2.5` lets that much time pass, with silent steps at any instant of it; nothing else takes time.
   Outcome take(std::string_view event);
+  /// Whether `take` reads this as a wait.
+  static bool isWait(std::string_view event);
   /// Takes back the last event or step. False if there is none.
   bool undo();
 
@@ -41,7 +45,8 @@ class Simulation {
   /// Makes one of those the state that is *shown*.
   void show(size_t index);
   bool showsAccepting() const;
-  /// Each step from the shown state, as a trace of its own. Of an argument with many values it takes a few.
+  /// Each step from the shown state, as a trace of its own. Of an argument with many values it takes a few, and
+  /// one that needs a wait comes after a short one that allows it.
   std::vector<Trace> steps();
   /// Takes one of those, and drops all other runs.
   Outcome choose(size_t index);

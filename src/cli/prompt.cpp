@@ -21,6 +21,7 @@ namespace {
 
 constexpr std::string_view kPromptHelp = R"(  3 or :3       take the step with that number
   EVENT(ARGS)   take an event, with the silent steps that it needs; or several, with commas
+  wait 2.5      let time pass
   :why EVENT    say what keeps an event from happening here
   :load TRACE   step through a saved trace, a log, or a query's own trace; a file may be followed by a run's name
   :next [N]     take the next steps of that; an empty line takes one, and :end all
@@ -37,7 +38,7 @@ std::string notesText(const std::vector<Diagnostic>& notes) {
 
 class Prompt {
  public:
-  explicit Prompt(const Spec& spec) : spec_(spec), simulation_(spec) { simulation_.show(0); }
+  Prompt(const Spec& spec, bool tracksTime) : spec_(spec), simulation_(spec, tracksTime) { simulation_.show(0); }
 
   void load(const std::string& what) {
     if (spec_.hasQuery(what)) {
@@ -218,8 +219,8 @@ class Prompt {
 
 }  // namespace
 
-void runPrompt(const Spec& spec, const std::string& trace) {
-  Prompt prompt(spec);
+void runPrompt(const Spec& spec, const std::string& trace, bool tracksTime) {
+  Prompt prompt(spec, tracksTime);
   if (!trace.empty()) prompt.load(trace);
   prompt.run();
 }

@@ -34,6 +34,7 @@ std::string findingText(const Replay::Finding& finding, std::optional<Replay::Ou
     text += labelledList("  State:   ", std::move(state), style);
     text += finding.allowed.empty() ? "  No event is allowed.\n" : labelledList("  Allowed: ", finding.allowed, style);
   }
+  if (finding.deadline) text += diagnosticText(*finding.deadline, style);
   return finding.fault ? text + diagnosticText(*finding.fault, style) : text;
 }
 
@@ -85,6 +86,7 @@ void write(JsonWriter& json, const Replay::Finding& finding) {
     report::write(json.key(finding.before.columns[i].name), finding.before.states[0][i]);
   }
   json.end();
+  if (finding.deadline) report::write(json.key("deadline"), *finding.deadline);
   if (finding.isStale) json.field("stale", true);
   if (finding.fault) report::write(json.key("fault"), *finding.fault);
   json.end();

@@ -263,6 +263,7 @@ std::vector<std::string> changedItems(const Trace& trace, size_t position) {
 
 std::string causeText(const TraceStep& step) {
   if (step.event) return eventText(step);
+  if (step.isWait) return "wait";
   if (step.by.empty()) return "silent";
   return fmt::format("{}, line {}", printable(step.by.front().machine), step.by.front().location.line);
 }

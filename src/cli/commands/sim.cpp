@@ -26,6 +26,7 @@ constexpr Option kEvents{"--events", "A,B(3),C",
 
 constexpr Option kLoadedRun{"--load", "TRACE",
                             "Step through a saved trace or log, or a query's own trace, at the prompt"};
+constexpr Option kTracksTime{"--time", "", "Track time even where only timeouts need it, so that the prompt can wait"};
 constexpr Option kAtPrompt{"--prompt", "",
                            "Take the prompt's commands from standard input, even if that is no terminal"};
 
@@ -49,8 +50,8 @@ std::string simulationJson(const Simulation& simulation, Outcome outcome, const 
 }
 
 /// Stops at the first event that cannot happen.
-Exit runEvents(const Spec& spec, const std::vector<std::string>& events, bool asJson) {
-  Simulation simulation(spec);
+Exit runEvents(const Spec& spec, const std::vector<std::string>& events, bool tracksTime, bool asJson) {
+  Simulation simulation(spec, tracksTime || std::any_of(events.begin(), events.end(), Simulation::isWait));
   Outcome outcome = Outcome::Taken;
   size_t taken = 0;
   while (taken < events.size() && goesOn(outcome = simulation.take(events[taken]))) ++taken;
@@ -83,7 +84,7 @@ Exit sim(const Arguments& arguments) {
   }
   if (!arguments.has(kEvents)) {
     if (wantsPrompt || (isatty(STDIN_FILENO) != 0 && !arguments.has(kJson))) {
-      runPrompt(spec, arguments.text(kLoadedRun));
+      runPrompt(spec, arguments.text(kLoadedRun), arguments.has(kTracksTime));
       return Exit::Ok;
     }
     const Source input("standard input", {std::istreambuf_iterator<char>(std::cin), {}});
@@ -93,7 +94,9 @@ Exit sim(const Arguments& arguments) {
   for (const std::string& list : lists) {
     for (std::string& event : splitEvents(list)) events.push_back(std::move(event));
   }
-  return Budget(solveOptions(arguments)).enforce([&] { return runEvents(spec, events, arguments.has(kJson)); });
+  return Budget(solveOptions(arguments)).enforce([&] {
+    return runEvents(spec, events, arguments.has(kTracksTime), arguments.has(kJson));
+  });
 }
 
 }  // namespace
@@ -101,7 +104,7 @@ Exit sim(const Arguments& arguments) {
 Command simCommand() {
   return {"sim",
           "Run the given events, or step by hand at a prompt",
-          {{"Arguments", {kFile, kEvents, kLoadedRun, kAtPrompt, kJson}}, loadGroup(), limitGroup()},
+          {{"Arguments", {kFile, kEvents, kLoadedRun, kAtPrompt, kTracksTime, kJson}}, loadGroup(), limitGroup()},
           {"sim recognizer.fsm --events 0,0,1", "sim triage.fsm --events 'INPUT_RECEIVED(0.9),COMPLEX'",
            "sim tcp.fsm --load bug.json"},
           sim};

@@ -165,8 +165,26 @@ class Differ {
       result.status = MachineDiff::Status::Unknown;
       result.reason = "the old version cannot be read";
       result.errors = old.errors;
+    } else if (old.spec->loaded().system.timing || now.spec->loaded().system.timing) {
+      refuseClocks(*old.spec, *now.spec, result);
     } else {
       compareVersions(*old.spec, *now.spec, options_, result);
+    }
+  }
+
+  /// One whose files are as they were must not fail the check of a whole folder.
+  static void refuseClocks(const Spec& old, const Spec& now, MachineDiff& result) {
+    const auto isAsItWas = [](const std::string& a, const std::string& b) { return haveSameText({a, b}); };
+    if (std::ranges::equal(old.files(), now.files(), isAsItWas)) {
+      result.status = MachineDiff::Status::Same;
+      result.reason = "its files have not changed";
+      return;
+    }
+    try {
+      for (const Spec* spec : {&now, &old}) requireNoClocks(spec->loaded(), "diff");
+    } catch (const InputError& error) {
+      result.status = MachineDiff::Status::Unknown;
+      result.reason = error.diagnostics().front().message;
     }
   }
 

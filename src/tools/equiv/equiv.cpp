@@ -186,6 +186,7 @@ Comparison compare(const Alphabet& alphabet, const SolveOptions& options, Faults
 }  // namespace equiv
 
 Comparison compare(const Spec& first, const Spec& second, const CompareOptions& how, const SolveOptions& options) {
+  for (const Spec* spec : {&first, &second}) requireNoClocks(spec->loaded(), "equiv");
   return equiv::compare(equiv::Alphabet(first.loaded(), second.loaded(), how), options, equiv::Faults::RuleOut);
 }
 

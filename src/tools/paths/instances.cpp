@@ -163,6 +163,7 @@ std::vector<Result> findInstances(const Spec& spec, const Question& question, co
     throw InputError(fmt::format("'{}' is no 'run' query, so it has no instances to choose from", query.name),
                      "leave out --count and --seed");
   }
+  requireNoClocks(spec.loaded(), "--count and --seed");
   // The usual answer also rules out a fault within the bound.
   Result result = spec.ask(question, options);
   if (result.verdict != Verdict::Found) return {result};

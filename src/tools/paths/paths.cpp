@@ -97,6 +97,7 @@ class Lister {
 }  // namespace
 
 Paths countPaths(const Spec& spec, uint64_t steps, const SolveOptions& options) {
+  requireNoClocks(spec.loaded(), "paths");
   const Budget budget(options);
   Paths paths;
   try {
@@ -111,6 +112,7 @@ Paths countPaths(const Spec& spec, uint64_t steps, const SolveOptions& options) 
 
 Paths listPaths(const Spec& spec, uint64_t steps, const std::function<bool(const Trace&)>& onTrace,
                 const SolveOptions& options) {
+  requireNoClocks(spec.loaded(), "paths");
   const Budget budget(options);
   Paths paths;
   try {

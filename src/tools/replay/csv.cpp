@@ -66,7 +66,7 @@ class CsvReader {
   }
 
  private:
-  enum class Use : uint8_t { None, Event, Run, Outputs, Arguments, Parameter };
+  enum class Use : uint8_t { None, Event, Run, Time, Outputs, Arguments, Parameter };
   struct Heading {
     Use use = Use::None;
     std::string name;
@@ -111,6 +111,9 @@ class CsvReader {
         heading.use = Use::Outputs;
       }
       if (heading.use == Use::None && sameLetters(cell, "args")) heading.use = Use::Arguments;
+      for (const std::string& name : names_.time) {
+        if (sameLetters(cell, name)) heading.use = Use::Time;
+      }
       if (!cell.empty() && sameLetters(cell, names_.run)) heading.use = Use::Run;
       if (headings_.size() == eventColumn_) heading = {Use::Event, std::string(cell)};
       headings_.push_back(std::move(heading));
@@ -145,10 +148,8 @@ class CsvReader {
   }
 
   void readRecord() {
-    if (eventColumn_ >= cells_.size() || cells_[eventColumn_].empty()) {
-      refuse("this row names no event", "fill it in, or leave the row out");
-    }
-    record_.event = cells_[eventColumn_];
+    record_.isWait = eventColumn_ >= cells_.size() || cells_[eventColumn_].empty();
+    if (!record_.isWait) record_.event = cells_[eventColumn_];
     for (size_t i = 0; i < std::max(cells_.size(), headings_.size()); ++i) {
       const std::string_view cell = i < cells_.size() ? cells_[i] : "";
       if (i >= headings_.size()) {
@@ -157,6 +158,10 @@ class CsvReader {
         record_.arguments.push_back({{}, withPoint(cell)});
       } else if (headings_[i].use == Use::Run) {
         record_.run = cell;
+      } else if (headings_[i].use == Use::Time) {
+        record_.time = withPoint(cell);
+      } else if (record_.isWait) {
+        continue;
       } else if (headings_[i].use == Use::Parameter && !cell.empty()) {
         record_.others.push_back({headings_[i].name, withPoint(cell)});
       } else if (headings_[i].use == Use::Arguments && !cell.empty()) {
@@ -165,6 +170,7 @@ class CsvReader {
         readOutputs(cell);
       }
     }
+    if (record_.isWait && record_.time.empty()) refuse("this row names no event", "fill it in, or leave the row out");
   }
 
   void readOutputs(std::string_view cell) {

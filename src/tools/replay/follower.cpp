@@ -71,10 +71,10 @@ void Follower::finish(Run& run) {
   }
 }
 
-std::vector<State> Follower::statesBefore() const {
-  std::vector<State> states;
-  for (const Position& position : before_) states.push_back(graph_.state(position.node));
-  return states;
+Refusal Follower::explain(const Run&, const Observation&, std::string_view, std::string_view) const {
+  Refusal refusal;
+  for (const Position& position : before_) refusal.states.push_back(graph_.state(position.node));
+  return refusal;
 }
 
 void Follower::forget(std::span<Run* const> runs) {

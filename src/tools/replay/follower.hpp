@@ -35,14 +35,15 @@ class Follower {
   /// False, with the run where it was, if no step fits.
   bool advance(Run& run, const Observation& seen);
   void finish(Run& run);
-  /// Where the last `advance` began, with the silent steps that may come first.
-  std::vector<State> statesBefore() const;
+  /// Of the last `advance`.
+  Refusal explain(const Run& run, const Observation& seen, std::string_view subject, std::string_view unit) const;
 
   /// Whether so much has been worked out that it is time to `forget`.
   bool isCrowded() const { return graph_.weight() > kRoom + spareRoom_; }
   /// `runs` are all that are still followed.
   void forget(std::span<Run* const> runs);
 
+  const LoadedSpec& spec() const { return spec_; }
   const EventSteps& steps() const { return graph_.steps(); }
   const std::vector<bool>& taken() const { return taken_; }
 

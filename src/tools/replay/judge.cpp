@@ -15,14 +15,26 @@ namespace {
 
 using Outcome = Replay::Outcome;
 
+constexpr std::string_view kStampForms = "write a number, or a date such as 2027-01-04T10:00:00.250Z";
+
 std::string outputsText(const auto& names) {
   return names.empty() ? "no output" : fmt::format("{}", fmt::join(names, ", "));
 }
 
 }  // namespace
 
-Judge::Judge(Replay& result, const Budget& budget)
-    : result_(result), spec_(result.spec.loaded()), budget_(budget), events_(spec_.model), follower_(spec_, budget) {
+Judge::Judge(Replay& result, const ReplayOptions& options, const Budget& budget)
+    : result_(result),
+      spec_(result.spec.loaded()),
+      budget_(budget),
+      events_(spec_.model),
+      timeUnit_(options.timeUnit),
+      unitsPerSecond_(unitsPerSecond(timeUnit_)),
+      startTime_(options.startTime) {
+  if (!startTime_.empty() && startTime_ != "any" && !readStamp(startTime_, unitsPerSecond_)) {
+    throw InputError(fmt::format("'{}' is no time to start at", startTime_), std::string(kStampForms) + ", or 'any'");
+  }
+  if (!spec_.system.timing) follower_.emplace(spec_, budget);
   for (uint32_t i = 0; i < spec_.model.outputs.size(); ++i) outputs_[spec_.model.outputs[i].name] = i;
 }
 
@@ -30,7 +42,12 @@ Judge::Run& Judge::runOf(std::string_view name) {
   if (current_ && (isInTrace_ || current_->name == name)) return *current_;
   const auto [entry, isNew] = runs_.try_emplace(std::string(name));
   if (isNew) {
-    entry->second = {entry->first, follower_.start(std::nullopt)};
+    entry->second.name = entry->first;
+    if (follower_) {
+      entry->second.followed = follower_->start(std::nullopt);
+    } else {
+      entry->second.timed = timed().start(std::nullopt);
+    }
     ++result_.logs.back().runs;
     if (recordings_) {
       entry->second.recording = recordings_->size();
@@ -50,14 +67,19 @@ void Judge::beginTrace(const std::string& name, uint64_t line, const RecordedSta
   try {
     const StateDemand start = demandOf(*state);
     if (recordings_) recordings_->back().start = start;
-    run.followed = follower_.start(start);
-    if (!run.followed.positions.empty()) return;
+    if (start.time) {
+      run.timed = timed().start(std::nullopt);
+      hasReadTime_ = true;
+      if (recordings_) recordings_->back().hasTime = true;
+    }
+    if (follow(run, [&](auto& follower, auto& own) { return !(own = follower.start(start)).positions.empty(); }))
+      return;
   } catch (const InputError& error) {
     cause = error.diagnostics().front().message;
-    isStale = run.followed.isComplete = true;
+    isStale = true;
   }
-  if (Replay::Finding* finding =
-          stop(run, {line}, run.followed.isComplete ? Outcome::Illegal : Outcome::Unknown, isStale)) {
+  const bool isSure = isStale || follow(run, [](auto&, auto& own) { return own.isComplete; });
+  if (Replay::Finding* finding = stop(run, {line}, isSure ? Outcome::Illegal : Outcome::Unknown, isStale)) {
     finding->where.message = std::move(cause);
     finding->step = 0;
   }
@@ -66,7 +88,7 @@ void Judge::beginTrace(const std::string& name, uint64_t line, const RecordedSta
 void Judge::endTrace() {
   Replay::Log& log = result_.logs.back();
   for (auto& [name, run] : runs_) {
-    follower_.finish(run.followed);
+    follow(run, [](auto& follower, auto& own) { follower.finish(own); });
     if (run.hasStopped || result_.expect.value_or(Outcome::Legal) == Outcome::Legal) continue;
     if (++log.unexpectedRuns <= Replay::Log::kMaxFindings) log.legalRuns.push_back(name);
   }
@@ -80,7 +102,7 @@ void Judge::endLog() {
   Replay::Log& log = result_.logs.back();
   log.fails = log.unexpectedRuns > 0 || (log.runs == 0 && result_.expect);
   std::sort(log.legalRuns.begin(), log.legalRuns.end());
-  hasWarnedOfUnknownEvent_ = false;
+  hasWarnedOfUnknownEvent_ = hasReadTime_ = false;
   if (!states_ || states_->stranger.empty()) return;
   result_.warnings.push_back(diagnose(Diagnostic::Severity::Warning, {},
                                       fmt::format("{} records '{}', which {} does not have, so that is not checked",
@@ -100,40 +122,85 @@ bool Judge::take(const Record& record) {
   }
 }
 
+/// The first stamp of a run also decides when the run began. A number counts from 0, unless it looks like the time
+/// since 1970 or the log has several runs. Otherwise the run began at any time before that record.
+std::optional<Stamp> Judge::stampOf(Run& run, const Record& record) {
+  constexpr int64_t kSecondsUntil2001 = 1'000'000'000;
+  if (record.time.empty()) return std::nullopt;
+  const auto refuse = [&](std::string message, std::string_view hint) {
+    throw InputError({aboutLine(result_.logs.back().path, record.line, record.text, nullptr, std::move(message),
+                                fmt::format("{}; --no-time ignores time stamps", hint))});
+  };
+  const std::optional<Stamp> stamp = readStamp(record.time, unitsPerSecond_);
+  if (!stamp) refuse(fmt::format("'{}' is no time", shortened(record.time)), kStampForms);
+  if (!run.timed && run.steps > 0)
+    refuse("this record has a time, but the first of its run has none", "give each a time");
+  if (!run.timed) run.timed = timed().start(std::nullopt);
+  hasReadTime_ = true;
+  if (recordings_) (*recordings_)[run.recording].hasTime = true;
+  if (!run.origin && run.steps == 0) {
+    const bool countsFromZero = !stamp->isDate && stamp->time < kSecondsUntil2001 && record.run.empty();
+    run.origin = startTime_.empty() && countsFromZero ? Stamp() : readStamp(startTime_, unitsPerSecond_);
+  }
+  if (run.origin && stamp->isDate != run.origin->isDate)
+    refuse("this run mixes dates and numbers", "write its times in one form");
+  return stamp;
+}
+
 bool Judge::judge(Run& run, const Record& record) {
-  if (follower_.isCrowded()) {
+  if (follower_ && follower_->isCrowded()) {
     std::vector<Follower::Run*> followed;
     for (auto& entry : runs_) followed.push_back(&entry.second.followed);
-    follower_.forget(followed);
+    follower_->forget(followed);
   }
 
   if (record.event && !isUtf8(*record.event)) {
     throw InputError({aboutLine(result_.logs.back().path, record.line, record.text, nullptr,
                                 "this event's name is not UTF-8", std::string(kSaveAsUtf8))});
   }
+  const std::optional<Stamp> stamp = stampOf(run, record);
   try {
     observe(record);
   } catch (const InputError& error) {
-    follower_.advance(run.followed, {.hasOutputs = true, .outputs = {kNone}});
-    if (Replay::Finding* finding = stop(run, record, Outcome::Illegal, true)) {
-      describeStates(*finding, follower_.statesBefore());
-      finding->where.message = error.diagnostics().front().message;
-      finding->where.hint = error.diagnostics().front().hint;
-    }
+    Replay::Finding* finding = stop(run, record, Outcome::Illegal, true);
+    if (!finding) return !run.name.empty();
+    follow(run, [&](auto& follower, auto& own) {
+      const Observation impossible{.hasOutputs = true, .outputs = {kNone}};
+      follower.advance(own, impossible);
+      describeStates(*finding, follower.steps(), follower.explain(own, impossible, {}, {}));
+    });
+    finding->where.message = error.diagnostics().front().message;
+    finding->where.hint = error.diagnostics().front().hint;
     return !run.name.empty();
   }
-  if (recordings_) (*recordings_)[run.recording].steps.emplace_back(seen_, record.event.value_or("a silent step"));
-  if (!follower_.advance(run.followed, seen_)) {
+  if (stamp && run.origin) seen_.time = stamp->time - run.origin->time;
+  if (recordings_) {
+    (*recordings_)[run.recording].steps.emplace_back(seen_,
+                                                     record.isWait ? "a wait" : record.event.value_or("a silent step"));
+  }
+  if (seen_.time && seen_.time < run.time) {
+    throw InputError(
+        {aboutLine(result_.logs.back().path, record.line, record.text, nullptr,
+                   "this time is earlier than the one before it, or than the start", "sort the records by time")});
+  }
+  if (!follow(run, [&](auto& follower, auto& own) { return follower.advance(own, seen_); })) {
     explainRefusal(run, record);
     return !run.name.empty();
   }
-  if (follower_.fault && !std::exchange(hasWarnedOfFault_, true)) {
-    Diagnostic warning = describe(spec_, *follower_.fault).fault.value();
+  if (seen_.time) run.time = *seen_.time;
+  if (stamp && !run.origin) {
+    run.origin = stamp;
+    timed_->restartTime(run.timed.value());
+  }
+  const std::optional<Execution>& fault = run.timed ? timed_->fault : follower_->fault;
+  if (fault && !std::exchange(hasWarnedOfFault_, true)) {
+    Diagnostic warning = describe(run.timed ? timed_->spec() : spec_, *fault).fault.value();
     warning.severity = Diagnostic::Severity::Warning;
     warning.message =
         fmt::format("another run faults at {}:{}: {}", result_.logs.back().path, record.line, warning.message);
     result_.warnings.push_back(std::move(warning));
   }
+  if (record.isWait) return true;
   ++run.steps;
   ++result_.logs.back().steps;
   return true;
@@ -141,7 +208,7 @@ bool Judge::judge(Run& run, const Record& record) {
 
 /// Throws InputError if the spec has no such step anywhere.
 void Judge::observe(const Record& record) {
-  seen_.isSilent = !record.event;
+  seen_.isSilent = !record.event && !record.isWait;
   seen_.event = kNone;
   seen_.arguments.clear();
   if (const auto index = record.event ? events_.eventNamed(*record.event) : std::nullopt) {
@@ -174,11 +241,13 @@ void Judge::observe(const Record& record) {
   }
   seen_.after.reset();
   if (record.after) seen_.after = demandOf(*record.after);
+  seen_.time = seen_.after ? seen_.after->time : std::nullopt;
+  seen_.mayBeWait = record.isWait || (seen_.isSilent && seen_.time);
 }
 
 /// A machine that ignores unhandled events would pass any log at all, even one in the wrong format, so that is said.
 void Judge::noteUnknownEvent(const Record& record, std::string_view event) {
-  if (!follower_.steps().mayBeIgnored(kNone)) events_.refuse(event);
+  if (!(follower_ ? follower_->steps() : timed().steps()).mayBeIgnored(kNone)) events_.refuse(event);
   if (std::exchange(hasWarnedOfUnknownEvent_, true)) return;
   Diagnostic& warning = result_.warnings.emplace_back(aboutLine(
       result_.logs.back().path, record.line, record.text, nullptr,
@@ -192,35 +261,42 @@ StateDemand Judge::demandOf(const RecordedState& state) {
 }
 
 void Judge::explainRefusal(Run& run, const Record& record) {
-  const Outcome outcome = follower_.fault           ? Outcome::Fault
-                          : run.followed.isComplete ? Outcome::Illegal
-                                                    : Outcome::Unknown;
-  const std::vector<State> states = follower_.statesBefore();
-  Replay::Finding* finding = stop(run, record, outcome);
-  if (!finding) return;
-  describeStates(*finding, states);
-  if (follower_.fault) {
-    finding->fault = describe(spec_, *follower_.fault).fault.value();
-    finding->where.message = "the spec faults: " + finding->fault->message;
-  } else if (outcome == Outcome::Unknown) {
-    finding->where.message =
-        "a free value has too many values to follow them all, and those that were tried do not fit";
-  } else {
-    finding->where.message = causeOfRefusal(record, states);
-  }
+  follow(run, [&](auto& follower, auto& own) {
+    const std::optional<Execution> fault = follower.fault;
+    const Outcome outcome = fault ? Outcome::Fault : own.isComplete ? Outcome::Illegal : Outcome::Unknown;
+    Replay::Finding* finding = stop(run, record, outcome);
+    if (!finding) return;
+    const Refusal refusal =
+        follower.explain(own, seen_, subjectOf(record), run.origin && run.origin->isDate ? ' ' + timeUnit_ : "");
+    describeStates(*finding, follower.steps(), refusal);
+    if (fault) {
+      finding->fault = describe(follower.spec(), *fault).fault.value();
+      finding->where.message = "the spec faults: " + finding->fault->message;
+    } else if (outcome == Outcome::Unknown) {
+      finding->where.message =
+          run.timed ? "there are too many runs to follow them all, and those that were followed do not fit"
+                    : "a free value has too many values to follow them all, and those that were tried do not fit";
+    } else {
+      finding->where.message =
+          refusal.cause.empty() ? causeOfRefusal(record, follower.steps(), refusal.states) : refusal.cause;
+      finding->deadline = refusal.deadline;
+    }
+  });
 }
 
-std::string Judge::causeOfRefusal(const Record& record, const std::vector<State>& states) const {
-  const EventSteps& steps = follower_.steps();
+std::string Judge::subjectOf(const Record& record) const {
+  std::string subject(record.event.value_or("a silent step"));
+  if (seen_.event == kNone || seen_.arguments.empty() || subject.ends_with(')')) return subject;
+  std::vector<std::string_view> values;
+  for (const ArgumentText& argument : arguments_) values.push_back(argument.value);
+  return fmt::format("{}({})", subject, fmt::join(values, ", "));
+}
+
+std::string Judge::causeOfRefusal(const Record& record, const EventSteps& steps,
+                                  const std::vector<State>& states) const {
   std::vector<uint32_t> actions = steps.silentActions();
   if (!seen_.isSilent) actions = {seen_.event == kNone ? kNone : steps.actionOf(seen_.event)};
-  std::string subject(record.event.value_or("a silent step"));
-  if (seen_.event != kNone && !seen_.arguments.empty() && !subject.ends_with(')')) {
-    std::vector<std::string_view> values;
-    for (const ArgumentText& argument : arguments_) values.push_back(argument.value);
-    subject += fmt::format("({})", fmt::join(values, ", "));
-  }
-
+  const std::string subject = subjectOf(record);
   std::vector<std::string> others;
   bool isComplete = true;
   for (const State& state : states) {
@@ -254,10 +330,18 @@ Replay::Finding* Judge::stop(Run& run, const Record& record, Outcome outcome, bo
   return &finding;
 }
 
-void Judge::describeStates(Replay::Finding& finding, const std::vector<State>& states) const {
-  finding.before = describe(spec_, Execution{states.front()});
-  finding.stateCount = states.size();
-  finding.allowed = follower_.steps().possibleEvents(states);
+void Judge::describeStates(Replay::Finding& finding, const EventSteps& steps, const Refusal& refusal) const {
+  Trace& before = finding.before = describe(spec_, Execution{refusal.states.front()});
+  for (size_t i = before.columns.size(); i-- > 0;) {
+    const auto isItsClock = [&](const std::string& clock) {
+      return clock == before.columns[i].name || clock.starts_with(before.columns[i].name + '[');
+    };
+    if (std::ranges::none_of(refusal.vagueClocks, isItsClock)) continue;
+    before.columns.erase(before.columns.begin() + static_cast<ptrdiff_t>(i));
+    before.states[0].erase(before.states[0].begin() + static_cast<ptrdiff_t>(i));
+  }
+  finding.stateCount = refusal.states.size();
+  finding.allowed = steps.possibleEvents(refusal.states);
 }
 
 }  // namespace fsmcheck::logs

@@ -1,4 +1,6 @@
 // JSON Lines, and one event a line.
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "tools/replay/formats.hpp"
@@ -50,12 +52,16 @@ void readObject(std::string_view object, const FieldNames& names, Unescaped& str
       readOutputs(value, strings, record);
     } else if (key == names.run && !key.empty()) {
       record.run = textOf(value, strings);
+    } else if (std::count(names.time.begin(), names.time.end(), key) > 0) {
+      if (value != "null") record.time = textOf(value, strings);
     } else if (names.event != kItfEvent) {  // There, the rest are variables.
       if (key == names.fallback && !key.empty()) fallback = value;
       if (value != "null") record.others.push_back({key, textOf(value, strings)});
     }
   });
   if (event.empty()) event = fallback;
+  record.isWait = event.empty() && !record.time.empty() && record.others.empty();
+  if (record.isWait) return;
   if (event.empty()) throw BadJson{object.data(), fmt::format("this record has no \"{}\"", names.event)};
   // XState's inspector wraps the event, with its type and its payload, in another object.
   if (event.starts_with('{')) return readObject(event, {"type"}, strings, record);
@@ -76,6 +82,10 @@ void readLines(Lines& lines, const FieldNames& names, Judge& judge) {
       } catch (const BadJson& bad) {
         throw InputError({aboutLine(lines.path(), lines.number(), *line, bad.at, bad.message)});
       }
+    } else if (const size_t stamp = names.time.empty() || judge.events().isDeclared(text) ? 0 : lengthOfStamp(text)) {
+      record.time = text.substr(0, stamp);
+      record.isWait = stamp == text.size();
+      if (!record.isWait) record.event = trimmed(text.substr(stamp));
     } else {
       record.event = text;
     }

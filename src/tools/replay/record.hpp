@@ -21,6 +21,8 @@ struct Record {
   uint64_t line = 0;
   std::string_view text;  // Of that line, if the record is all of it.
   std::string_view run;
+  std::string_view time;
+  bool isWait = false;                    // It has a time, and nothing else.
   std::optional<std::string_view> event;  // Empty for a silent step. Arguments may follow the name in parentheses.
   std::vector<ArgumentText> arguments;
   std::vector<ArgumentText> others;  // Its other fields, of which those named as parameters are arguments too.
@@ -32,7 +34,8 @@ struct Record {
   void reset(uint64_t number, std::string_view whole) {
     line = number;
     text = whole;
-    run = {};
+    run = time = {};
+    isWait = false;
     event.reset();
     arguments.clear();
     others.clear();

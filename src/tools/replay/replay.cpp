@@ -13,15 +13,20 @@
 namespace fsmcheck {
 namespace {
 
-logs::FieldNames fieldNames(const model::Model& model, const ReplayOptions& options) {
-  logs::FieldNames names{"event", "type", "run"};
-  for (const model::Event& event : model.events) {
+logs::FieldNames fieldNames(const LoadedSpec& spec, const ReplayOptions& options) {
+  logs::FieldNames names{"event", "type", "run", {"time", "timestamp", "ts"}};
+  for (const model::Event& event : spec.model.events) {
     for (const model::Parameter& parameter : event.parameters) {
       if (parameter.name == names.run) names.run.clear();
+      std::erase(names.time, parameter.name);
     }
   }
-  if (!options.eventField.empty()) names = {options.eventField, {}, names.run};
+  if (!options.eventField.empty()) names = {options.eventField, {}, names.run, names.time};
   if (!options.runField.empty()) names.run = options.runField;
+  if (!options.timeField.empty()) names.time = {options.timeField};
+  const auto isDelayed = [](const model::Timeout& timeout) { return timeout.earliest > 0; };
+  const bool mindsTime = spec.system.timing || std::ranges::any_of(spec.model.time.timeouts, isDelayed);
+  if (!mindsTime || options.ignoresTime) names.time.clear();
   return names;
 }
 
@@ -55,10 +60,10 @@ std::vector<logs::Recording> logs::readRecordings(const Spec& spec, const std::s
                                                   std::optional<std::string_view> document) {
   Replay result{.spec = spec, .logs = {{path}}};
   const Budget budget;
-  Judge judge(result, budget);
+  Judge judge(result, {}, budget);
   std::vector<Recording> recordings;
   judge.recordIn(recordings);
-  const FieldNames names = fieldNames(spec.loaded().model, {});
+  const FieldNames names = fieldNames(spec.loaded(), {});
   if (document) {
     readDocument(*document, path, 1, names, judge);
   } else {
@@ -75,12 +80,12 @@ std::vector<logs::Recording> logs::readRecordings(const Spec& spec, const std::s
 
 Replay replay(const Spec& spec, const std::vector<std::string>& logs, const ReplayOptions& options) {
   const model::Model& model = spec.loaded().model;
-  const logs::FieldNames names = fieldNames(model, options);
+  const logs::FieldNames names = fieldNames(spec.loaded(), options);
   Replay result{.spec = spec, .expect = options.expect};
   SolveOptions limits = options.limits;
   if (options.interrupt) limits.interrupt = options.interrupt;
   const Budget budget(limits);
-  logs::Judge judge(result, budget);
+  logs::Judge judge(result, options, budget);
   for (const std::string& path : logs) {
     const Replay::Log& log = result.logs.emplace_back(Replay::Log{path});
     const bool isDocument = readLog(path, options.isCsv || isCsv(path), names, judge);
@@ -88,6 +93,13 @@ Replay replay(const Spec& spec, const std::vector<std::string>& logs, const Repl
       result.warnings.push_back(diagnose(
           Diagnostic::Severity::Warning, {},
           fmt::format("no record that was read from {} has a '{}', so all are one run", path, options.runField)));
+    }
+    if (!options.timeField.empty() && !judge.hasReadTime()) {
+      result.warnings.push_back(diagnose(
+          Diagnostic::Severity::Warning, {},
+          names.time.empty() ? fmt::format("no time is checked, since {} has no clock and no timeout", spec.path())
+                             : fmt::format("no record that was read from {} has a '{}', so no time is checked", path,
+                                           options.timeField)));
     }
     judge.endLog();
     result.outcome = std::max(result.outcome, log.outcome);
@@ -98,7 +110,7 @@ Replay replay(const Spec& spec, const std::vector<std::string>& logs, const Repl
 
   result.transitionCount = model.transitions.size();
   for (size_t index = 0; index < model.transitions.size(); ++index) {
-    if (judge.taken()[index]) continue;
+    if (judge.hasTaken(index)) continue;
     const model::Transition& row = model.transitions[index];
     result.neverTaken.push_back({model.machines[row.machine].name, sourceName(model, row), eventName(model, row),
                                  model.behaviours[row.behaviour].guardText, targetName(model, row),

@@ -54,6 +54,10 @@ StateDemand StateReader::read(const RecordedState& recorded) {
   StateDemand demand;
   for (const Column& column : recorded) {
     const auto found = columns_.find(column.name);
+    if (found == columns_.end() && (column.name == "time" || column.name == "(time)")) {
+      demand.time = Number::parse(column.text);
+      if (demand.time) continue;
+    }
     if (found == columns_.end()) {
       if (stranger.empty()) stranger = column.name;
       continue;

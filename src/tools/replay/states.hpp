@@ -16,6 +16,7 @@ namespace fsmcheck::logs {
 struct StateDemand {
   std::vector<std::pair<uint32_t, Number>> slots;
   std::vector<std::pair<uint32_t, std::vector<uint32_t>>> charts;  // A statechart, and its active leaves in order.
+  std::optional<Number> time;
 
   bool isMetBy(const model::Model& model, const State& state) const;
   /// A value that was chosen from too many to list is solved for. `step` is a step term that must hold of a step from

@@ -9,8 +9,10 @@
 #include "model/atoms.hpp"
 #include "model/chart.hpp"
 #include "system/firing.hpp"
+#include "system/timing.hpp"
 #include "term/walk.hpp"
 #include "tools/cover/blame.hpp"
+#include "tools/replay/deadline.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -132,7 +134,24 @@ class RefusalExplainer {
 
 std::vector<Diagnostic> explainRefusal(const LoadedSpec& spec, const EventSteps& steps, const State& state,
                                        const EventCall& call) {
-  return RefusalExplainer(spec, state, call, steps.actionOf(call.event)).explain();
+  const uint32_t action = steps.actionOf(call.event);
+  std::vector<Diagnostic> notes = RefusalExplainer(spec, state, call, action).explain();
+  const auto add = [&](std::string message) {
+    notes.push_back(diagnose(Diagnostic::Severity::Note, {}, std::move(message)));
+  };
+  for (const Number& length : tellingWaits(spec.system, state)) {
+    bool isComplete = true;
+    if (steps.from(advanced(spec.system, state, length), action, call.arguments, isComplete).empty()) continue;
+    if (length != 0) add(fmt::format("it can happen after 'wait {}'", length.toString()));
+    return notes;
+  }
+  if (notes.empty()) add("it would break an invariant, or a machine in a committed state must move first");
+  return notes;
+}
+
+std::vector<Diagnostic> explainWait(const LoadedSpec& spec, const State& state, const Number& length) {
+  if (allowsWait(spec.system, state, length)) return {};
+  return {logs::deadlineAt(spec, *spec.system.timing, state, advanced(spec.system, state, length))};
 }
 
 }  // namespace fsmcheck

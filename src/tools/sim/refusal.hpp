@@ -12,4 +12,7 @@ namespace fsmcheck {
 std::vector<Diagnostic> explainRefusal(const LoadedSpec& spec, const EventSteps& steps, const State& state,
                                        const EventCall& call);
 
+/// Likewise, what keeps this much time from passing.
+std::vector<Diagnostic> explainWait(const LoadedSpec& spec, const State& state, const Number& length);
+
 }  // namespace fsmcheck

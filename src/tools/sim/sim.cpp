@@ -9,14 +9,18 @@
 #include "check/describe.hpp"
 #include "check/event_text.hpp"
 #include "syntax/exit_values.hpp"
+#include "system/timing.hpp"
 #include "tools/replay/recording.hpp"
 #include "tools/runs/event_graph.hpp"
 #include "tools/runs/run_layer.hpp"
 #include "tools/runs/shown.hpp"
 #include "tools/sim/refusal.hpp"
+#include "tools/sim/waiting.hpp"
 
 namespace fsmcheck {
 namespace {
+
+constexpr std::string_view kWait = "wait ";
 
 struct Layer {
   RunLayer runs;
@@ -24,7 +28,25 @@ struct Layer {
   std::optional<size_t> shown;
   std::optional<size_t> loadedSteps;   // How many steps of the loaded run lead here, if no others do.
   std::optional<size_t> beforeSilent;  // How many ends it had before silent steps were added, which waits for a need.
+  std::optional<RunLayer> during;      // The silent steps within a wait.
+  bool isPart = false;                 // Of the step that the next layer ends.
 };
+
+logs::Recording recordingNamed(std::vector<logs::Recording> recordings, const std::string& path,
+                               const std::string& name) {
+  std::vector<std::string> names;
+  for (logs::Recording& each : recordings) {
+    if (!name.empty() && names.emplace_back(each.name) != name) continue;
+    if (each.staleness) throw InputError({*each.staleness});
+    return std::move(each);
+  }
+  if (names.empty()) throw InputError(fmt::format("{} holds no trace", path));
+  throw InputError(fmt::format("{} has no run called '{}'", path, name), suggest(name, names));
+}
+
+Spec withTime(Spec spec, bool tracksTime) {
+  return tracksTime && !spec.loaded().system.timing ? Spec(trackingTime(spec.loaded())) : spec;
+}
 
 }  // namespace
 
@@ -36,7 +58,10 @@ class Simulation::Runs {
     layers_.back().runs.addStarts(steps_);
   }
 
+  const Spec& spec() const { return spec_; }
+
   Outcome take(std::string_view text) {
+    if (const std::optional<Number> length = waitOf(text)) return wait(*length, true);
     const std::optional<EventCall> call = callOf(text);
     return advance(call ? logs::Observation{.event = call->event, .arguments = call->arguments} : logs::Observation(),
                    text, true);
@@ -44,7 +69,9 @@ class Simulation::Runs {
 
   bool undo() {
     if (layers_.size() == 1) return false;
-    layers_.pop_back();
+    do {
+      layers_.pop_back();
+    } while (layers_.back().isPart);
     return true;
   }
 
@@ -77,12 +104,13 @@ class Simulation::Runs {
   }
 
   std::vector<Diagnostic> whyRefused(std::string_view text) {
+    if (const std::optional<Number> length = waitOf(text))
+      return explainWait(spec_.loaded(), shownEnd().state(), *length);
     const std::optional<EventCall> call = callOf(text);
     return call ? explainRefusal(spec_.loaded(), steps_, shownEnd().state(), *call) : std::vector<Diagnostic>();
   }
 
-  void load(const std::string& path, const std::string& name, std::optional<std::string_view> json) {
-    logs::Recording recording = recordingNamed(logs::readRecordings(spec_, path, json), path, name);
+  void load(logs::Recording recording) {
     RunLayer all(kMaxStates, nullptr), fitting(kMaxStates, nullptr);
     all.addStarts(steps_);
     for (const RunEnd& end : all.ends) {
@@ -108,7 +136,9 @@ class Simulation::Runs {
 
   Outcome next() {
     const size_t taken = layers_.back().loadedSteps.value(), before = layers_.size();
-    const Outcome outcome = advance(upcoming().first, upcoming().second, !loaded_.start);
+    const logs::Observation& seen = upcoming().first;
+    const Outcome outcome = spec_.loaded().system.timing ? advanceInTime(seen, upcoming().second)
+                                                         : advance(seen, upcoming().second, !loaded_.start);
     if (layers_.size() > before) {
       layers_.back().loadedSteps = taken + 1;
       show(0);
@@ -139,23 +169,56 @@ class Simulation::Runs {
   }
 
  private:
-  static logs::Recording recordingNamed(std::vector<logs::Recording> recordings, const std::string& path,
-                                        const std::string& name) {
-    std::vector<std::string> names;
-    for (logs::Recording& each : recordings) {
-      if (!name.empty() && names.emplace_back(each.name) != name) continue;
-      if (each.staleness) throw InputError({*each.staleness});
-      return std::move(each);
-    }
-    if (names.empty()) throw InputError(fmt::format("{} holds no trace", path));
-    throw InputError(fmt::format("{} has no run called '{}'", path, name), suggest(name, names));
-  }
-
   /// Nothing for an event that the spec does not know, but lets pass.
   std::optional<EventCall> callOf(std::string_view text) const {
     std::optional<EventCall> call = reader_.read(text);
     if (!call && !steps_.mayBeIgnored(kNone)) reader_.refuse(text);
     return call;
+  }
+
+  std::optional<Number> waitOf(std::string_view text) const {
+    if (!isWait(text) || reader_.isDeclared(text)) return std::nullopt;
+    const std::optional<Number> length = Number::parse(trimmed(trimmed(text).substr(kWait.size())));
+    if (!length || *length < 0)
+      throw InputError(fmt::format("'{}' has no length of time", shortened(text)), "write 'wait 100' or 'wait 2.5'");
+    if (spec_.loaded().system.timing) return length;
+    throw InputError(fmt::format("{} has no clock, so no time is tracked", spec_.path()),
+                     "to time its timeouts, start with --time");
+  }
+
+  Outcome wait(const Number& length, bool assumesSilentSteps) {
+    Layer layer{layers_.back().runs.next()};
+    letTimePass(spec_.loaded().system, steps_, sources(false), length, assumesSilentSteps,
+                layer.during.emplace(layer.runs.next()), layer.runs);
+    return push(std::move(layer), Outcome::Taken);
+  }
+
+  Outcome push(Layer layer, Outcome outcome) {
+    if (layer.runs.ends.empty() && !layer.runs.faulting)
+      return layer.runs.isComplete ? Outcome::Refused : Outcome::Unknown;
+    return layers_.emplace_back(std::move(layer)).runs.ends.empty() ? Outcome::Faults : outcome;
+  }
+
+  /// A recorded step is a wait and then its event. Where it has no time, the first wait that fits is taken.
+  Outcome advanceInTime(const logs::Observation& seen, std::string_view text) {
+    const System& system = spec_.loaded().system;
+    const State& state = shownEnd().state();
+    const std::vector<Number> lengths =
+        seen.time ? std::vector{*seen.time - state[system.timing->now()]} : tellingWaits(system, state);
+    for (const Number& length : lengths) {
+      const size_t before = layers_.size();
+      const bool waits = length != 0 || (seen.mayBeWait && !seen.isSilent);
+      const Outcome waited = waits ? wait(length, !loaded_.start) : Outcome::Taken;
+      if (waited != Outcome::Taken || (seen.mayBeWait && !seen.isSilent)) return waited;
+      const Outcome outcome = advance(seen, text, !loaded_.start);
+      if (outcome != Outcome::Refused && outcome != Outcome::Unknown) {
+        layers_[before].isPart = waits;
+        return outcome;
+      }
+      if (waits && seen.mayBeWait && seen.after.value().isMetBy(model_, shownEnd().state())) return waited;
+      if (waits) layers_.pop_back();
+    }
+    return Outcome::Refused;
   }
 
   const RunLayer& closed() {
@@ -216,13 +279,12 @@ class Simulation::Runs {
       }
       if (outcome == Outcome::Faults && !runs.ends.empty()) outcome = Outcome::Ignored;
     }
-    if (runs.ends.empty() && !runs.faulting) return runs.isComplete ? Outcome::Refused : Outcome::Unknown;
-    layers_.push_back(std::move(layer));
-    return outcome;
+    return push(std::move(layer), outcome);
   }
 
   std::vector<Step> listSteps() {
     if (layers_.back().runs.ends.empty()) return {};
+    if (spec_.loaded().system.timing) return soonestSteps(spec_.loaded().system, shownEnd().state());
     if (!graph_) {
       constexpr uint64_t kMostReadable = 64, kMostListed = 1 << 12;
       const System& system = spec_.loaded().system;
@@ -260,13 +322,20 @@ class Simulation::Runs {
     auto layer = layers_.begin();
     for (size_t i = 1; i < way.size(); ++i) {
       if (!way[i]->step.firings.empty()) {
-        execution.steps.push_back(way[i]->step);
+        Step step = way[i]->step;
+        const auto waitsForIt = [&](const Layer& each) { return each.isPart && each.runs.holds(*way[i - 1]); };
+        if (way[i - 1]->step.isPause() && std::ranges::any_of(layers_, waitsForIt)) {
+          step.firings.front().wait = execution.steps.back().wait();
+          execution.steps.pop_back();
+        }
+        execution.steps.push_back(std::move(step));
         continue;
       }
       while (!layer->runs.holds(*way[i])) ++layer;
-      ignored.emplace_back(i - 1, &layer->ifIgnored);
+      ignored.emplace_back(execution.steps.size() + ignored.size(), &layer->ifIgnored);
       (execution.steps.empty() ? execution.start : execution.steps.back().after) = way[i]->state();
     }
+    if (spec_.loaded().system.timing) execution.timed = &spec_.loaded().system;
     Trace trace = describe(spec_.loaded(), execution);
     for (const auto& [index, step] : ignored) {
       trace.steps.insert(trace.steps.begin() + static_cast<ptrdiff_t>(index), *step);
@@ -290,7 +359,12 @@ class Simulation::Runs {
   std::optional<EventGraph> graph_;  // For listing steps, since it finds the arguments that guards ask for.
 };
 
-Simulation::Simulation(Spec spec) : runs_(std::make_unique<Runs>(std::move(spec))) {}
+Simulation::Simulation(Spec spec, bool tracksTime)
+    : runs_(std::make_unique<Runs>(withTime(std::move(spec), tracksTime))) {}
+bool Simulation::isWait(std::string_view event) {
+  event = trimmed(event);
+  return event.starts_with(kWait) && event.back() >= '0' && event.back() <= '9';
+}
 Simulation::~Simulation() = default;
 Simulation::Outcome Simulation::take(std::string_view event) { return runs_->take(event); }
 bool Simulation::undo() { return runs_->undo(); }
@@ -302,7 +376,10 @@ std::vector<Trace> Simulation::steps() { return runs_->steps(); }
 Simulation::Outcome Simulation::choose(size_t index) { return runs_->choose(index); }
 std::vector<Diagnostic> Simulation::whyRefused(std::string_view event) const { return runs_->whyRefused(event); }
 void Simulation::load(const std::string& path, const std::string& run, std::optional<std::string_view> json) {
-  runs_->load(path, run, json);
+  logs::Recording recording = recordingNamed(logs::readRecordings(runs_->spec(), path, json), path, run);
+  auto runs = std::make_unique<Runs>(withTime(runs_->spec(), recording.hasTime));
+  runs->load(std::move(recording));
+  runs_ = std::move(runs);
 }
 std::optional<size_t> Simulation::stepsLeft() const { return runs_->stepsLeft(); }
 const std::string& Simulation::nextEvent() const { return runs_->upcoming().second; }
