@@ -81,6 +81,10 @@ class Replay(Case):
                              ("200 START\n2027-01-04T10:00:00Z STOP", "mixes dates and numbers")]:
             self.assertRegex(self.refusal("replay", "pump.fsm", self.write("a.log", log)), rf"a.log:\d:1: .*{message}")
 
+    def test_a_record_that_lacks_its_event_is_no_wait(self) -> None:
+        for name, log in [("a.jsonl", '{"time": 5, "evnt": "START"}'), ("a.csv", "time,event,outputs\n5,,DONE")]:
+            self.assertRegex(self.refusal("replay", "pump.fsm", self.write(name, log)), 'no "?event')
+
     def test_a_timer_of_a_machine_that_ignores_events_cannot_strike_early(self) -> None:
         self.write("lamp.ts", LAMP)
         self.call("replay", "lamp.ts", self.write("a.log", "0 PRESS\n900 xstate.after.100.lamp.on"))

@@ -77,6 +77,8 @@ class CsvReader {
         {aboutLine(lines_.path(), record_.line, record_.text, nullptr, std::move(message), std::move(hint))});
   }
 
+  [[noreturn]] void refuseEventless() const { refuse("this row names no event", "fill it in, or leave the row out"); }
+
   /// With no headings, the first column is the event and the others are its arguments.
   void findColumns() {
     for (std::optional<std::string_view> line; lines_.number() < kMostTitleRows && (line = lines_.next());) {
@@ -161,7 +163,7 @@ class CsvReader {
       } else if (headings_[i].use == Use::Time) {
         record_.time = withPoint(cell);
       } else if (record_.isWait) {
-        continue;
+        if (headings_[i].use != Use::None && !cell.empty()) refuseEventless();
       } else if (headings_[i].use == Use::Parameter && !cell.empty()) {
         record_.others.push_back({headings_[i].name, withPoint(cell)});
       } else if (headings_[i].use == Use::Arguments && !cell.empty()) {
@@ -170,7 +172,7 @@ class CsvReader {
         readOutputs(cell);
       }
     }
-    if (record_.isWait && record_.time.empty()) refuse("this row names no event", "fill it in, or leave the row out");
+    if (record_.isWait && record_.time.empty()) refuseEventless();
   }
 
   void readOutputs(std::string_view cell) {

@@ -60,7 +60,8 @@ void readObject(std::string_view object, const FieldNames& names, Unescaped& str
     }
   });
   if (event.empty()) event = fallback;
-  record.isWait = event.empty() && !record.time.empty() && record.others.empty();
+  record.isWait =
+      event.empty() && !record.time.empty() && record.others.empty() && record.arguments.empty() && !record.hasOutputs;
   if (record.isWait) return;
   if (event.empty()) throw BadJson{object.data(), fmt::format("this record has no \"{}\"", names.event)};
   // XState's inspector wraps the event, with its type and its payload, in another object.
