@@ -69,6 +69,7 @@ struct Result {
   std::vector<Diagnostic> notes;                 ///< What a `None` does not cover, though it may seem to.
   /// The least time that an `eventually within` could be given, or the most for an `always within`, where it is known.
   std::optional<int64_t> tightest;
+  std::vector<Diagnostic> assumptions;  ///< What a `None` takes on trust about foreign code.
 };
 
 struct LoadedSpec;

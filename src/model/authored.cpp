@@ -12,11 +12,12 @@ bool isBookkeeping(const syntax::Expr& expr, const AddedNames& added) {
   return expr.kind == syntax::ExprKind::Name && added.contains(expr.text);
 }
 
-/// `if asked then known else unknown "..."` is the reader's memory of that code's value.
+/// `if asked then known else unknown "..."` is the reader's memory of that code's value, and a tie is the reader's too.
 syntax::ExprPtr withoutMemory(const syntax::Expr& expr, const AddedNames& added) {
   if (expr.kind == syntax::ExprKind::If && isBookkeeping(*expr.operands[0], added) &&
       isBookkeeping(*expr.operands[1], added))
-    return expr.operands[2];
+    return withoutMemory(*expr.operands[2], added);
+  if (expr.kind == syntax::ExprKind::Unknown) return syntax::leaf(expr.kind, expr.text, expr.place);
   syntax::Expr result = expr;
   for (syntax::ExprPtr& operand : result.operands) operand = withoutMemory(*operand, added);
   return std::make_shared<const syntax::Expr>(std::move(result));

@@ -1,10 +1,13 @@
 // What statecharts and imported code add to expressions and actions: `raise`, `unknown`, and atoms of their own.
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "model/chart.hpp"
 #include "model/elaborator.hpp"
 #include "model/limits.hpp"
 #include "syntax/printer.hpp"
+#include "syntax/unknown.hpp"
 
 namespace fsmcheck::model {
 
@@ -34,6 +37,11 @@ Term Elaborator::freeChoice(const Expr& expr, const Context& context, const Scal
     fail(expr.place, "'unknown' can stand only in a guard or an action, or as a whole initial value");
   }
   Term term;
+  const std::string tie = use_ == Use::Guard ? syntax::tieOf(expr) : "";
+  const auto isTied = [&](const FreeChoice& other) { return other.tie == tie && other.machine == context.machine; };
+  if (const auto& all = model_.freeChoices; !tie.empty()) {
+    if (const auto tied = std::find_if(all.begin(), all.end(), isTied); tied != all.end()) return tied->term;
+  }
   if (use_ == Use::Guard) {
     if (growing_->slots.size() >= kMaxSlots) {
       throw LimitError(expr.place, fmt::format("a spec can have at most {} variables and unknown guards", kMaxSlots));
@@ -44,7 +52,8 @@ Term Elaborator::freeChoice(const Expr& expr, const Context& context, const Scal
     term = assigned ? terms_.leaf(Role::Input, growing_->inputCount++, assigned->sort(), assigned->range)
                     : terms_.leaf(Role::Input, growing_->inputCount++);
   }
-  growing_->freeChoices.push_back({expr.text, term, context.machine, use_ == Use::Guard, expr.place});
+  growing_->freeChoices.push_back(
+      {expr.text, term, context.machine, use_ == Use::Guard, expr.place, syntax::identityOf(expr), tie});
   return term;
 }
 

@@ -6,6 +6,7 @@
 #include "model/builder.hpp"
 #include "model/limits.hpp"
 #include "syntax/printer.hpp"
+#include "syntax/unknown.hpp"
 
 namespace fsmcheck::model {
 namespace {
@@ -302,7 +303,8 @@ void Builder::initialise(const syntax::Expr& expr, const Variable& variable, con
   }
   if (expr.kind == syntax::ExprKind::Unknown) {
     for (const Slot& each : slots)
-      model_.freeChoices.push_back({expr.text, each.term, context.machine, false, expr.place});
+      model_.freeChoices.push_back(
+          {expr.text, each.term, context.machine, false, expr.place, syntax::identityOf(expr)});
     return requireValue(type, first, expr.place);
   }
   Flat flat = elaborator_.stored(elaborator_.constant(expr, context, type), *type, variable.name, expr.place);

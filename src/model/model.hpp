@@ -166,6 +166,8 @@ struct FreeChoice {
   uint32_t machine = kNone;
   bool inGuard = false;  // Its slot belongs to no variable, and is chosen afresh in each state.
   Place place;
+  std::string identity;  // The same just for the same code. Empty if only `text` tells.
+  std::string tie;       // If it is not empty, the machine's guards share it among all with that tie.
 };
 
 struct Fairness {

@@ -159,10 +159,9 @@ uint32_t Builder::addBehaviour(const syntax::Transition& written, const syntax::
   Behaviour behaviour{
       .guard = {model_.terms->boolean(true)}, .outputs = {outputs.begin(), outputs.end()}, .actionText = actionText};
   if (guard) addGuard(*guard, context, behaviour);
-  if (!addedVariables_.empty()) {
-    behaviour.actionText = authoredText(written.action, addedVariables_);
-    if (guard) behaviour.guardText = authoredText(*guard, addedVariables_);
-  }
+  if (!addedVariables_.empty()) behaviour.actionText = authoredText(written.action, addedVariables_);
+  if (guard && (!addedVariables_.empty() || !model_.freeChoices.empty()))
+    behaviour.guardText = authoredText(*guard, addedVariables_);
   if (receives) behaviour.receives = event;
   if (pattern) addPattern(model_.events[event], *pattern, context, behaviour);
   const bool isReached = !behaviour.guard.term.isFalse();

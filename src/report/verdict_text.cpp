@@ -85,6 +85,16 @@ std::string verdictText(const Result& result) {
   return unknownText(result);
 }
 
+std::string trustText(std::span<const Diagnostic> assumptions, const Style& style) {
+  std::string text;
+  for (const Diagnostic& each : assumptions) {
+    const std::string place = fmt::format("({}:{})", printable(each.location.file), each.location.line);
+    text += fmt::format("  {} {} {}\n", style.paint(Ink::Doubtful, "assumes that"), each.message,
+                        style.paint(Ink::Dim, place));
+  }
+  return text;
+}
+
 std::string verdictLine(const Result& result, const std::string& title, size_t titleWidth, const Style& style) {
   const Status status = statusOf(result);
   const std::string mark = status == Status::Passed   ? style.paint(Ink::Good, "PASS")
@@ -98,7 +108,7 @@ std::string verdictLine(const Result& result, const std::string& title, size_t t
     text += fmt::format("  {} {}{}\n", style.paint(Ink::Doubtful, "note:"), printable(note.message),
                         note.hint.empty() ? "" : "; " + printable(note.hint));
   }
-  return text;
+  return text + trustText(result.assumptions, style);
 }
 
 std::string summaryLine(std::span<const Answer> answers, const Style& style) {

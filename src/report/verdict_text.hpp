@@ -21,4 +21,7 @@ std::string verdictLine(const Result& result, const std::string& title, size_t t
 /// One line that counts the answers by how they came out.
 std::string summaryLine(std::span<const Answer> answers, const Style& style);
 
+/// A line for each thing that a pass takes on trust.
+std::string trustText(std::span<const Diagnostic> assumptions, const Style& style);
+
 }  // namespace fsmcheck::report

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "syntax/unknown.hpp"
+
 namespace fsmcheck::syntax {
 namespace {
 
@@ -332,7 +334,11 @@ ExprPtr ExpressionParser::postfix() {
     in_.advance();
     if (op->kind != ExprKind::Unknown) return withKind(op->kind, postfix(), start);
     Name code = in_.name("the foreign code");
-    return leaf(op->kind, std::move(code.text), in_.since(start));
+    if (!in_.continues(in_.token()) || in_.peek().kind != Kind::Number || !in_.acceptWord("as"))
+      return leaf(op->kind, std::move(code.text), in_.since(start));
+    std::string tie(in_.place().text());
+    in_.advance();
+    return identified(leaf(op->kind, std::move(code.text), in_.since(start)), {}, std::move(tie));
   }
   return suffixed();
 }

@@ -7,6 +7,7 @@
 #include "syntax/joined.hpp"
 #include "syntax/operators.hpp"
 #include "syntax/printer.hpp"
+#include "syntax/unknown.hpp"
 
 namespace fsmcheck::syntax {
 namespace {
@@ -126,7 +127,8 @@ std::string print(const Expr& expr) {
     case ExprKind::StateName:
     case ExprKind::EventName:
     case ExprKind::OutputName: return fmt::format("{} {}", op->spelling, member(expr, printName(expr.text)));
-    case ExprKind::Unknown: return "unknown " + quote(asUtf8(expr.text));
+    case ExprKind::Unknown:
+      return "unknown " + quote(asUtf8(expr.text)) + (tieOf(expr).empty() ? "" : " as " + tieOf(expr));
     case ExprKind::Index: return fmt::format("{}[{}]", operand(*operands[0], Precedence::Atom), print(*operands[1]));
     case ExprKind::Call:
       return fmt::format("{}({})", operand(*operands[0], Precedence::Atom), expressions(operands.subspan(1)));

@@ -182,6 +182,7 @@ class Printer {
     std::string head = "machine " + spell(machine.name);
     if (machine.index) head += fmt::format("[{} in {}]", spell(*machine.index), print(*machine.indices));
     gap();
+    for (const Assumption& assumption : machine.assumptions) line("// This assumes that " + assumption.text + ".");
     braces(head, [&] {
       if (machine.priority != Priority::Tiers) {
         line(machine.priority == Priority::Scxml ? "priority scxml" : "priority xstate");

@@ -12,6 +12,7 @@
 
 #include "base/source.hpp"
 #include "fsmcheck/spec.hpp"
+#include "syntax/assumption.hpp"
 #include "syntax/expression.hpp"
 #include "syntax/remark.hpp"
 
@@ -244,6 +245,8 @@ struct Machine {
   Body body;
   Priority priority = Priority::Tiers;
   bool ignoresUnhandled = false;  // `sim` and `replay` accept an event that it cannot take, and nothing changes.
+  std::vector<Assumption> assumptions;
+  std::vector<Name> unmodelled;  // Foreign code of which the machine keeps nothing, or not all. Each is an identity.
 };
 
 struct Constant {

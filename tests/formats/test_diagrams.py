@@ -31,6 +31,17 @@ class Diagrams(ProgramTest):
                 self.write("m.dot", f'digraph {{ a -> a [label="go [x]"]; a -> a [label="go {other}"] }}')
                 self.call("assert", "always not deadlock", "m.dot", "--initial", "a", exits=exits)
 
+    def test_the_way_of_a_failed_test_can_be_taken(self) -> None:
+        self.write("m.mmd", "stateDiagram-v2\n[*] --> Valid\nValid --> Ok : [true]\nValid --> Bad : [false]\n")
+        self.call("reach", "Bad", "m.mmd")
+
+    def test_a_node_that_can_be_read_two_ways_gets_a_warning(self) -> None:
+        for graph, warning in [("legend2 [shape=plaintext]; legend2 -> b; a -> b", "marking an initial state"),
+                               ("subgraph cluster_on { a } a -> b; cluster_on -> c", "not as the cluster")]:
+            self.assertIn(warning, self.call("reach", "b", self.write("m.dot", f"digraph {{ {graph} }}")).stderr)
+        self.write("m.dot", "digraph { Start [shape=plaintext]; Start -> a; a -> b }")
+        self.assertEqual(self.call("reach", "b", "m.dot").stderr, "")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -19,6 +19,13 @@ class Jade(ProgramTest):
             }}
             """)
 
+    def test_a_proof_says_what_it_assumes(self) -> None:
+        for event, count in (("1", 1), ("Codes.STOP", 2)):
+            self.behaviour(f'registerTransition("A", "B", {event});')
+            text = self.call("assert", "always not Z", "M.java").stdout
+            self.assertEqual(text.count("assumes that"), count)
+            self.assertIn("assumes that only the source tree", text)
+
     def test_a_constant_may_replace_another_event_until_its_value_is_found(self) -> None:
         self.behaviour('registerTransition("A", "B", 1); registerTransition("A", "Z", Codes.STOP);')
         formula = 'always ("1" implies next not Z)'

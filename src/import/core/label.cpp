@@ -35,8 +35,8 @@ size_t findActions(std::string_view text) {
 }
 
 ExprPtr condition(std::string_view text, Place place) {
+  // `[false]` is no such constant: people draw it for the way that a failed test leads.
   if (text == "true") return leaf(ExprKind::True, {}, place);
-  if (text == "false") return leaf(ExprKind::False, {}, place);
   for (const std::string_view negation : {"!", "not "}) {
     if (!text.starts_with(negation)) continue;
     if (const std::string_view name = trim(text.substr(negation.size())); isIdentifier(name)) {

@@ -1,6 +1,7 @@
 #include "import/dot/roles.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -103,6 +104,26 @@ void keepOutermostMarkers(const Graph& graph, Roles& roles, Doubts& doubts) {
   }
 }
 
+/// A caption with an arrow looks like a marker, and `fdp` takes a node that has a cluster's name for that cluster.
+void doubtRoles(const Graph& graph, const Roles& roles, Doubts& doubts) {
+  std::set<std::string_view> clusters;
+  for (const auto& cluster : graph.clusters) clusters.insert(cluster.id);
+  for (uint32_t index = 0; index < graph.nodes.size(); ++index) {
+    const Node& node = graph.nodes[index];
+    const auto says = [&](std::string_view word) {
+      return startsWithAnyCase(trim(node.label ? node.label->shown : node.id), word);
+    };
+    if (roles.nodes[index] == Role::Start && !showsNothing(node) && !isLearnedStart(node) && !says("start") &&
+        !says("init") && !says("begin")) {
+      doubts.warn(node.place, fmt::format("'{}' is read as marking an initial state, and is no state itself", node.id),
+                  "give a state a border, and a caption's edge style=invis; or give --initial");
+    } else if (roles.nodes[index] == Role::State && clusters.contains(node.id) && !showsNothing(node)) {
+      doubts.warn(node.place, fmt::format("'{}' is read as a state of its own, and not as the cluster", node.id),
+                  "join a node of the cluster, with `ltail` or `lhead`");
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Dialect> statedDialect(const Graph& graph, const LoadOptions& options) {
@@ -130,6 +151,7 @@ Roles assignRoles(const Graph& graph, const LoadOptions& options, Doubts& doubts
   roles.dialect = stated ? *stated : detectDialect(graph, roles, sources.size());
 
   keepOutermostMarkers(graph, roles, doubts);
+  doubtRoles(graph, roles, doubts);
   for (const Edge& edge : graph.edges) {
     if (roles.nodes[edge.from] == Role::Start && roles.nodes[edge.to] == Role::State) roles.initial.push_back(edge.to);
   }

@@ -39,7 +39,9 @@ class Translator {
     for (const Way& way : ways_) addTransitions(way);
     addJumps();
     addEnds();
-    return std::move(chart_).finish();
+    syntax::File file = std::move(chart_).finish();
+    file.machines.front().assumptions = assumptions();
+    return file;
   }
 
  private:
@@ -55,6 +57,19 @@ class Translator {
     std::string_view unless;
     const Call* call = nullptr;
   };
+
+  std::vector<syntax::Assumption> assumptions() const {
+    std::vector<syntax::Assumption> all = {
+        {"only the source tree builds and changes the machine, with no reflection, other thread or unseen exception",
+         behaviour_.name.place}};
+    const auto namesMissing = [](const Call& call) {
+      return call.arguments.back().value.kind == Constant::Kind::Missing;
+    };
+    const auto call = std::find_if(behaviour_.calls.begin(), behaviour_.calls.end(), namesMissing);
+    if (call != behaviour_.calls.end())
+      all.push_back({"a name in capitals that is not found is a constant", call->arguments.back().place});
+    return all;
+  }
 
   void warn(Place place, std::string message) {
     if (++warnings_ <= kMaxMessages) diagnostics_.warning(place, std::move(message));

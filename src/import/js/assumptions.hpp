@@ -3,10 +3,11 @@
 
 #include <vector>
 
-#include "import/core/assumption.hpp"
 #include "import/js/data.hpp"
 
 namespace fsmcheck::js {
+
+using syntax::Assumption;
 
 /// That the declared types which the machine relies on are true, and that rounding is as it is modelled.
 std::vector<Assumption> assumptionsOf(const syntax::Machine& machine, const Data& data);

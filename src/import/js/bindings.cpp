@@ -3,6 +3,7 @@
 
 #include "import/js/cell.hpp"
 #include "import/js/evaluator.hpp"
+#include "import/js/lengths.hpp"
 #include "import/js/operators.hpp"
 
 namespace fsmcheck::js {
@@ -12,12 +13,15 @@ namespace {
 bool isChangeable(const Value& value) {
   if (value.node.is("enum_declaration")) return false;  // TypeScript lets no code change one.
   if (value.is(Kind::Choice)) return isChangeable(*value.items[0]) || isChangeable(*value.items[1]);
+  if (value.is(Kind::Opaque)) return (value.kinds & kArray) != 0;
   return value.is(Kind::Object) || value.is(Kind::Array) ||
          (value.is(Kind::Cell) && value.cell->role() != Cell::Role::State);
 }
 
 /// What is still known of an object that code may change in place.
 ValuePtr afterChanges(const ValuePtr& value, const Flows::Changes& changes, bool isShared) {
+  if (value->is(Kind::Opaque))
+    return share({.node = value->node, .grain = value->grain, .kinds = value->kinds, .isShared = true});
   if (changes.anywhere) return opaque(changes.anywhere);
   if (!value->is(Kind::Object)) {
     const Node within = changes.within.empty() ? changes.withinAny : changes.within.begin()->second;
@@ -167,6 +171,9 @@ void Evaluator::bind(Node pattern, const ValuePtr& value, Frame& frame) {
   } else if (kind == "object_pattern") {
     std::vector<std::string> taken;
     bool areKnown = true;
+    requirePresent(
+        value, pattern.child(0).is("shorthand_property_identifier_pattern") ? std::string(pattern.child(0).text()) : "",
+        pattern);
     for (const Node part : pattern.children()) {
       if (part.is("rest_pattern")) {
         bind(part.child(0), areKnown ? remainderOf(value, taken, part) : opaque(part), frame);
@@ -181,12 +188,22 @@ void Evaluator::bind(Node pattern, const ValuePtr& value, Frame& frame) {
   } else if (const Binding* binding = program_.binding(pattern)) {
     frame.locals[binding] = value;
   } else {
-    // A hole in an array pattern leaves no node, only a comma more.
-    const std::vector<Node> parts = pattern.children();
-    const size_t commas = std::count(pattern.text().begin(), pattern.text().end(), ',');
-    const bool isPlain = kind == "array_pattern" && value->is(Kind::Array) && commas < parts.size();
-    for (size_t i = 0; i < parts.size(); ++i) {
-      bind(parts[i], isPlain && !parts[i].is("rest_pattern") ? argument(value->items, i) : opaque(parts[i]), frame);
+    const bool isList = kind == "array_pattern";
+    if (isList) requirePresent(value, {}, pattern);
+    const char* from = pattern.text().data();
+    size_t position = 0;
+    for (const Node part : pattern.children()) {
+      // A hole leaves no node, only a comma more.
+      const std::string between = withoutComments({from, part.text().data()});
+      position += std::count(between.begin(), between.end(), ',');
+      from = part.text().data() + part.text().size();
+      ValuePtr item;
+      if (isList && part.is("rest_pattern")) {
+        item = derivedArray(value, "slice", {number(static_cast<double>(position), part)}, part);
+      } else if (isList && value->is(Kind::Array)) {
+        item = argument(value->items, position);
+      }
+      bind(part.is("rest_pattern") ? part.child(0) : part, item ? item : opaque(part), frame);
     }
   }
 }

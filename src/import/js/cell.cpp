@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "import/js/data.hpp"
+#include "import/js/lengths.hpp"
 #include "import/js/operators.hpp"
 #include "import/js/snapshot.hpp"
 
@@ -25,6 +26,12 @@ bool isTag(const std::string& member) { return member == kNumberMember || member
 Kinds kindsOfMember(const std::string& member) {
   if (isTag(member)) return member == kNumberMember ? kFinite : kBoolean;
   return kindsOf(*valueOfMember(member, {}));
+}
+
+/// Whether it may have fields that the text does not name, and that are not the data's own.
+bool isOpenEnded(const Value& value) {
+  if (value.is(Kind::Object)) return value.rest && isOpenEnded(*value.rest);
+  return !value.is(Kind::Cell) || value.cell->role() != Cell::Role::State || !value.cell->path().empty();
 }
 
 }  // namespace
@@ -91,11 +98,13 @@ void Cell::expectTypeTest() {
 
 const Contents& Cell::contents() const {
   static const Contents kOpen{.open = true};
-  if (role_ != Role::Payload) return written_;
+  static const Contents kCount{.number = true};
+  if (role_ != Role::Payload) return isLength() ? kCount : written_;
   return declared_ ? *declared_ : kOpen;
 }
 
 Shape Cell::shape() const {
+  if (isLength() && !uses_.number && !uses_.value && !uses_.compared) return {.flag = true, .isOnlyTested = true};
   const Contents& holds = contents();
   std::set<std::string> literals = holds.literals;
   for (const std::string& member : uses_.literals) {
@@ -140,6 +149,11 @@ Kinds Cell::kinds() const {
   return all;
 }
 
+bool Cell::hasLength() const {
+  return role_ == Role::State && (kinds() & ~(kNull | kUndefined)) == kArray && !contents().isShared && !mutation() &&
+         !data_.mutationOf("length");
+}
+
 bool Cell::isModelled() const {
   if (isRoot() || !isTracked()) return false;
   const Shape own = shape();
@@ -155,6 +169,7 @@ std::string Cell::path() const {
 }
 
 std::string Cell::variable() const {
+  if (isLength() && shape().flag) return data_.distinctName(parent_->path() + ".nonempty", role_, false);
   // Beside a value of its own enum, a name would mean the member.
   return data_.distinctName(path(), role_, shape().has(path()));
 }
@@ -171,6 +186,10 @@ ValuePtr Cell::member(const std::string& key, unsigned snapshot, Node node) {
   const bool isNew =
       std::none_of(children_.begin(), children_.end(), [&](const Cell& each) { return each.key_ == key; });
   const bool isBuiltIn = !isRoot() && isNew && (key == "length" || key == "size");
+  if (key == "length" && hasLength()) {
+    const ValuePtr length = child(key, node.place()).reference(snapshot, node);
+    return choose(isSurelyAbsent(snapshot, node), undefined(node), length, node);
+  }
   if (key == "length" && (kinds() & ~(kArray | kText | kNull | kUndefined)) == 0) {
     if (declared_) data_.trustType(*this);
     return opaque(node, kFinite | (kinds() & (kNull | kUndefined) ? kUndefined : 0), Grain::Whole);
@@ -261,6 +280,7 @@ void Cell::absorbOpaque(const Value& value) {
   }
   written_.include(given);
   written_.foreign |= mayBe(kAnything | kText | kArray | kObject);
+  written_.isShared |= value.isShared || mayBe(kAnything);
   if (!mayBe(kAnything)) return;
   if (!declared_) return void(written_.open = true);
   written_.include(*declared_);
@@ -302,6 +322,8 @@ void Cell::absorb(const ValuePtr& value) {
   if (source.isRoot() || !source.isTracked()) return absorb(opaque(value->node));
   if (source.declared_ && source.role_ == Role::Payload) data_.trustType(source);
   askOf(source);
+  if (source.isLength()) source.expectNumber();
+  written_.isShared |= source.contents().isShared || source.mutation();
   const Shape from = source.shape();
   written_.foreign |= source.role_ == Role::Payload ? role_ == Role::State : source.contents().foreign;
   (from.isOnlyTested ? written_.truth : written_.boolean) |= from.flag;
@@ -334,8 +356,11 @@ Block Cell::write(const ValuePtr& value, Writer writer) {
     if (isModelled() && (!mutation() || value->node == mutation())) block = writeOwn(force(value), writer.place);
     if (role_ == Role::State && depth() == 1 && data_.isWatched(key_))
       block.push_back(mark(kAssigned + key_, truthValue(true), writer.place));
-    if (role_ == Role::State && written_.foreign && !textOf(*value)) data_.noteLoss();
+    if (role_ == Role::State && written_.foreign && !textOf(*value)) data_.noteLoss(rootField());
+    append(block, writeLength(value, writer.place));
     if (written_.foreign) return block;
+  } else if (role_ == Role::State && isOpenEnded(*value) && data_.watchesAny()) {
+    block.push_back(mark(kAssigned, truthValue(true), writer.place));
   }
   if (role_ == Role::State && depth() < kMaxFieldDepth) {
     for (const Field& field : value->fields) child(field.key, field.node.place());
@@ -350,6 +375,13 @@ Block Cell::write(const ValuePtr& value, Writer writer) {
     append(block, each.write(part, {writer.place, writer.snapshot}));
   }
   return block;
+}
+
+Block Cell::writeLength(const ValuePtr& value, Place place) {
+  const auto length = std::find_if(children_.begin(), children_.end(), std::mem_fn(&Cell::isLength));
+  if (length == children_.end()) return {};
+  if (value->cell && value->cell->role_ != Role::State) data_.trustUnchanged(*length);
+  return storeLength(length->variable(), value, length->shape().flag ? Measure::Presence : Measure::Count, place);
 }
 
 Block Cell::writeOwn(const ValuePtr& value, Place place) const {

@@ -49,9 +49,10 @@ struct Contents {
   bool anyText = false;
   Kinds unnamed = 0;  // What it holds that is no number, Boolean or literal.
   bool falsy = false;
-  bool open = false;     // Anything at all. It gets the variables that its uses call for, and `other` for the rest.
-  bool mayLack = false;  // A Boolean from such a cell, which stays a flag though it may be undefined.
-  bool foreign = false;  // An object that code elsewhere made, and may change.
+  bool open = false;      // Anything at all. It gets the variables that its uses call for, and `other` for the rest.
+  bool mayLack = false;   // A Boolean from such a cell, which stays a flag though it may be undefined.
+  bool foreign = false;   // An object that code elsewhere made, and may change.
+  bool isShared = false;  // An array whose length that code may change.
   std::set<std::string> literals;
 
   void include(const Contents& more);
@@ -96,6 +97,9 @@ class Cell {
   Shape shape() const;
   Kinds kinds() const;
   bool mayHoldObject() const { return (kinds() & (kArray | kObject | kAnything)) != 0; }
+  /// Whether it holds arrays whose lengths change only as it is written. Its child `length` then has that.
+  bool hasLength() const;
+  bool isLength() const { return key_ == "length" && !isRoot() && parent_->hasLength(); }
   /// Whether nothing in the files says what it holds.
   bool isUntypedPayload() const { return role_ == Role::Payload && !isRoot() && !declared_; }
   /// The event whose payload it is part of, or the name of its scratch cell.
@@ -142,12 +146,13 @@ class Cell {
 
   const Contents& contents() const;
   bool isRoot() const { return parent_ == nullptr; }
-  bool isTracked() const { return isRoot() || (!parent_->contents().foreign && parent_->isTracked()); }
+  bool isTracked() const { return isRoot() || isLength() || (!parent_->contents().foreign && parent_->isTracked()); }
   size_t depth() const { return isRoot() ? 0 : parent_->depth() + 1; }
   void learn(bool& use);
   void askOf(Cell& source);
   void absorb(const ValuePtr& value);
   void absorbOpaque(const Value& value);
+  Block writeLength(const ValuePtr& value, Place place);
   Block writeOwn(const ValuePtr& value, Place place) const;
   Block writeOpaque(const Value& value, Place place) const;
   ValuePtr unmodelled(Node node) const;

@@ -1,6 +1,7 @@
 // The evaluator's chains of properties, subscripts and calls, and the errors that a missing link gives.
 #include "import/js/cell.hpp"
 #include "import/js/evaluator.hpp"
+#include "import/js/lengths.hpp"
 #include "import/js/operators.hpp"
 
 namespace fsmcheck::js {
@@ -75,7 +76,13 @@ ValuePtr Evaluator::evaluateChain(Node node, Frame& frame, ExprPtr& isCut) {
   if (node.is("subscript_expression"))
     return under(negation(isCut), [&] { return evaluateSubscript(node, object, frame); });
   const ValuePtr member = memberOf(object, std::string(node.field("property").text()), node);
-  return member->is(Kind::Opaque) ? opaque(node, member->kinds, member->grain) : member;
+  if (!member->is(Kind::Opaque)) return member;
+  // A message about it names the whole chain.
+  return share({.node = node,
+                .grain = member->grain,
+                .kinds = member->kinds,
+                .isShared = member->isShared,
+                .length = member->length});
 }
 
 ValuePtr Evaluator::evaluateSubscript(Node node, const ValuePtr& object, Frame& frame) {
@@ -102,17 +109,24 @@ ValuePtr Evaluator::evaluateCall(Node node, Frame& frame, ExprPtr& isCut) {
   if (isOptional(node)) isCut = either(isCut, mayBeAbsent(function, node));
   const bool onArray = receiver && receiver->is(Kind::Array);
   const bool isRequire = callee.text() == "require" && !program_.binding(callee);
-  const bool isFollowed =
-      onArray || isRequire || function->is(Kind::Function) || function->is(Kind::Native) || function->is(Kind::Library);
+  const bool isFollowed = isRequire || (receiver && isArrayOrAbsent(*receiver)) || function->is(Kind::Function) ||
+                          function->is(Kind::Native) || function->is(Kind::Library);
   const ValuePtr result = under(negation(isCut), [&] {
-    const std::optional<Values> arguments = isFollowed ? evaluateList(node.field("arguments"), frame) : std::nullopt;
-    const ValuePtr known = !arguments  ? nullptr
-                           : isRequire ? host_.package(argument(*arguments, 0)->text, node)
-                           : onArray   ? callArrayMethod(*receiver, method, *arguments, *this, node)
-                                       : call(function, *arguments, node);
-    return known ? known : skipCall(node, receiver, frame);
+    const ValuePtr list = isFollowed ? evaluateList(node.field("arguments"), frame) : nullptr;
+    if (!list || !list->is(Kind::Array)) return skipCall(node, receiver, frame);
+    const Values& arguments = list->items;
+    const bool isArrayMethod = receiver && isArrayOrAbsent(*receiver);
+    ValuePtr known = isRequire       ? host_.package(argument(arguments, 0)->text, node)
+                     : onArray       ? callArrayMethod(*receiver, method, arguments, *this, node)
+                     : isArrayMethod ? nullptr
+                                     : call(function, arguments, node);
+    if (known) return known;
+    const ValuePtr skipped = skipCall(node, receiver, frame);
+    known = isArrayMethod ? derivedArray(receiver, method, arguments, node) : nullptr;
+    return known ? known : skipped;
   });
-  if (isFalse(isCut) || !result->is(Kind::Opaque)) return result;
+  if (isFalse(isCut)) return result;
+  if (!result->is(Kind::Opaque)) return choose(isCut, undefined(node), result, node);
   return opaque(node, result->kinds | kUndefined, result->grain);
 }
 

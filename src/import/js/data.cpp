@@ -80,6 +80,7 @@ void Data::settle(const std::function<void()>& translate) {
     usesChanged_ = contentsChanged_ = false;
     trusted_.clear();
     presumed_.clear();
+    lent_.clear();
     initial_.clear();
     originals_.clear();
     enums_.clear();
@@ -204,6 +205,8 @@ void Data::declare(syntax::File& file) {
     declareType(part);
     body.variables.emplace_back(part.variable).added = part.cell->role() == Cell::Role::Scratch;
     if (initial_.contains(name)) body.variables.back().initial = initial_[name];
+    if (part.cell->isLength() && part.cell->shape().number && body.variables.back().initial->kind == ExprKind::Unknown)
+      body.inits.push_back(binary(ExprKind::GreaterEqual, variable(name, part.cell->place()), numeral(0)));
     for (const auto& [copy, original] : originals_) {
       if (original == name)
         body.variables.push_back({{copy, part.variable.name.place}, part.variable.type, part.variable.initial, true});

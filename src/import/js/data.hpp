@@ -48,12 +48,17 @@ class Data {
   void presume(Cell& cell) { presumed_.insert(&cell); }
   const std::set<Cell*>& presumed() const { return presumed_; }
 
+  /// Notes that it relies on whoever sent an array to leave its length alone.
+  void trustUnchanged(Cell& length) { lent_.insert(&length); }
+  const std::set<Cell*>& lent() const { return lent_; }
+
   /// Has each assignment to this field of the root leave a mark. The empty key stands for all.
   void watch(const std::string& key) { usesChanged_ |= watched_.insert(key).second; }
   bool isWatched(const std::string& key) const { return watched_.contains(key) || watched_.contains(""); }
-  /// A value was stored of which the variables do not tell everything.
-  void noteLoss() { hasLost_ = true; }
-  bool takeLoss() { return std::exchange(hasLost_, false); }
+  bool watchesAny() const { return !watched_.empty(); }
+  /// A value was stored in this field of the root, and the variables do not tell everything about it.
+  void noteLoss(const std::string& key) { losses_.insert(key); }
+  std::set<std::string> takeLosses() { return std::exchange(losses_, {}); }
 
   /// Calls `translate` until the cells have learnt their types, so that its last result holds.
   void settle(const std::function<void()>& translate);
@@ -94,7 +99,7 @@ class Data {
   std::map<std::string, Cell> scratches_;
   Mutations mutations_;
   std::set<std::string> watched_;
-  bool hasLost_ = false;
+  std::set<std::string> losses_;
   bool mayShare_ = false;
   bool usesChanged_ = false;
   bool contentsChanged_ = false;
@@ -102,6 +107,7 @@ class Data {
   // Of the present translation.
   std::set<Cell*> trusted_;
   std::set<Cell*> presumed_;
+  std::set<Cell*> lent_;
   std::map<std::string, ExprPtr> initial_;
   std::map<std::string, std::string> originals_;           // By copy.
   std::map<std::vector<std::string>, std::string> enums_;  // Cells with the same members share one.

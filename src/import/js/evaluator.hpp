@@ -73,7 +73,8 @@ class Evaluator {
   ValuePtr evaluateBinary(Node node, std::string_view name, Frame& frame);
   ValuePtr evaluateObject(Node node, Frame& frame);
   ValuePtr evaluateTemplate(Node node, Frame& frame);
-  std::optional<Values> evaluateList(Node list, Frame& frame);
+  /// The items of an array or a call. It is opaque if a spread among them is.
+  ValuePtr evaluateList(Node list, Frame& frame);
   std::optional<std::string> keyOf(Node key, Frame& frame);
   ValuePtr giveUp(Node node, const Frame& frame, Kinds kinds = kAnything);
   void findHiddenEffects(Node node, const Environment& locals, size_t depth);

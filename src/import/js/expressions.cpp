@@ -4,6 +4,7 @@
 #include "import/js/cell.hpp"
 #include "import/js/evaluator.hpp"
 #include "import/js/fingerprint.hpp"
+#include "import/js/lengths.hpp"
 #include "import/js/operators.hpp"
 
 namespace fsmcheck::js {
@@ -134,10 +135,7 @@ ValuePtr Evaluator::dispatch(Node node, Frame& frame) {
     const ValuePtr then = evaluateUnder(condition, node.field("consequence"), frame);
     return choose(condition, then, evaluateUnder(negation(condition), node.field("alternative"), frame), node);
   }
-  if (kind == "array") {
-    std::optional<Values> items = hasHoles(node) ? std::nullopt : evaluateList(node, frame);
-    return items ? array(std::move(*items), node) : giveUp(node, frame, kArray);
-  }
+  if (kind == "array") return hasHoles(node) ? giveUp(node, frame, kArray) : evaluateList(node, frame);
   return giveUp(node, frame, kind == "new_expression" || kind == "regex" ? kObject | kArray : kAnything);
 }
 
@@ -235,18 +233,26 @@ ValuePtr Evaluator::evaluateTemplate(Node node, Frame& frame) {
   return text;
 }
 
-std::optional<Values> Evaluator::evaluateList(Node list, Frame& frame) {
+ValuePtr Evaluator::evaluateList(Node list, Frame& frame) {
   Values items;
+  Values unlisted;  // Spreads whose items are not known.
   for (const Node item : list.children()) {
     if (!item.is("spread_element")) {
       items.push_back(evaluate(item, frame));
       continue;
     }
     const ValuePtr several = evaluate(item.child(0), frame);
-    if (!several->is(Kind::Array) || items.size() + several->items.size() > kMaxItems) return std::nullopt;
-    items.insert(items.end(), several->items.begin(), several->items.end());
+    requirePresent(several, {}, item);
+    if (several->is(Kind::Array) && items.size() + several->items.size() <= kMaxItems) {
+      items.insert(items.end(), several->items.begin(), several->items.end());
+    } else {
+      unlisted.push_back(several);
+    }
   }
-  return items;
+  if (unlisted.empty()) return array(std::move(items), list);
+  findHiddenEffects(list, frame.locals, 0);
+  unlisted.push_back(array(std::move(items), list));
+  return joinedArrays(std::move(unlisted), list);
 }
 
 ValuePtr Evaluator::giveUp(Node node, const Frame& frame, Kinds kinds) {

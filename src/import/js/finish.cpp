@@ -4,6 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "import/js/assumptions.hpp"
+#include "import/js/fingerprint.hpp"
+
 namespace fsmcheck::js {
 namespace {
 
@@ -22,8 +25,7 @@ void retryEventless(syntax::Body& body) {
     retry.guard = either(retry.guard, source.empty() ? truthValue(true) : inState(source, transition.place));
   }
   if (sources.empty()) return;
-  retry.guard =
-      both(retry.guard, identified(unknown("an ignored event makes the eventless guards run again", retry.place), "0"));
+  retry.guard = both(retry.guard, unknown("an ignored event makes the eventless guards run again", retry.place));
   const auto isAnyOther = [](const syntax::Event& event) { return event.name.text == kAnyOtherEvent; };
   if (std::none_of(body.events.begin(), body.events.end(), isAnyOther))
     body.events.push_back({.name = {kAnyOtherEvent, retry.place}, .added = true});
@@ -32,6 +34,52 @@ void retryEventless(syntax::Body& body) {
   }
   body.transitions.push_back(std::move(retry));
 }
+
+/// Gives the choices that have no identity one by their code's whole text, and ties those that guards share.
+class ChoiceMarker {
+ public:
+  void run(syntax::Body& body) {
+    const auto complete = [&](const ExprPtr& choice) { return completed(choice); };
+    for (syntax::Variable& variable : body.variables) variable.initial = replaceUnknowns(variable.initial, complete);
+    run(body.states);
+    std::map<std::string, size_t> counts;
+    for (syntax::Transition& transition : body.transitions) {
+      transition.guard = replaceUnknowns(transition.guard, complete);
+      replaceUnknowns(transition.action, complete);
+      forEachNode(transition.guard, [&](const syntax::Expr& expr) {
+        if (expr.kind == ExprKind::Unknown) ++counts[identityOf(expr)];
+      });
+    }
+    std::map<std::string, size_t> ties;
+    for (syntax::Transition& transition : body.transitions) {
+      transition.guard = replaceUnknowns(transition.guard, [&](const ExprPtr& choice) {
+        const std::string identity = identityOf(*choice);
+        if (counts[identity] == 1) return choice;
+        return identified(choice, identity, std::to_string(ties.try_emplace(identity, ties.size() + 1).first->second));
+      });
+    }
+  }
+
+ private:
+  void run(std::vector<syntax::State>& states) {
+    for (syntax::State& state : states) {
+      for (Block* block : {&state.entry, &state.exit, &state.initialAction})
+        replaceUnknowns(*block, [&](const ExprPtr& choice) { return completed(choice); });
+      run(state.children);
+    }
+  }
+
+  ExprPtr completed(const ExprPtr& choice) {
+    if (!identityOf(*choice).empty()) return choice;
+    Fingerprint print;
+    print.add(choice->text);
+    if (choice->text.ends_with("...") && choice->place.source) print.add(choice->place.text());
+    print.add(std::to_string(occurrences_[print.hash]++));
+    return identified(choice, identityOf(print));
+  }
+
+  std::map<uint64_t, size_t> occurrences_;
+};
 
 struct Notes {
   Diagnostics& diagnostics;
@@ -89,6 +137,8 @@ syntax::File finishChart(syntax::Machine machine, const Block& onEachEvent, Data
   for (syntax::Transition& transition : body.transitions) {
     if (!transition.eventless) append(transition.action, onEachEvent);
   }
+  ChoiceMarker().run(body);
+  file.machines.front().assumptions = assumptionsOf(file.machines.front(), data);
   return file;
 }
 

@@ -97,13 +97,6 @@ ExprPtr unknown(std::string_view code, Place place) {
   return leaf(ExprKind::Unknown, std::move(line), place);
 }
 
-std::string identityOf(const syntax::Expr& choice) { return choice.operands.empty() ? "" : choice.operands[0]->text; }
-
-ExprPtr identified(const ExprPtr& choice, std::string identity) {
-  const ExprPtr digits = leaf(ExprKind::Number, std::move(identity), choice->place);
-  return std::make_shared<const syntax::Expr>(syntax::Expr{choice->kind, choice->text, {digits}, choice->place});
-}
-
 ExprPtr replaceUnknowns(const ExprPtr& expr, const std::function<ExprPtr(const ExprPtr&)>& replace) {
   if (!hasUnknown(expr)) return expr;
   if (expr->kind == ExprKind::Unknown) return replace(expr);
@@ -111,6 +104,14 @@ ExprPtr replaceUnknowns(const ExprPtr& expr, const std::function<ExprPtr(const E
   syntax::Expr result = *expr;
   for (ExprPtr& operand : result.operands) operand = replaceUnknowns(operand, replace);
   return std::make_shared<const syntax::Expr>(std::move(result));
+}
+
+void replaceUnknowns(Block& block, const std::function<ExprPtr(const ExprPtr&)>& replace) {
+  for (Statement& statement : block) {
+    statement.value = replaceUnknowns(statement.value, replace);
+    replaceUnknowns(statement.body, replace);
+    replaceUnknowns(statement.otherwise, replace);
+  }
 }
 
 Statement mark(std::string what, ExprPtr condition, Place place) {

@@ -5,12 +5,15 @@
 #include <string>
 
 #include "syntax/tree.hpp"
+#include "syntax/unknown.hpp"
 
 namespace fsmcheck::js {
 
 using syntax::Block;
 using syntax::ExprKind;
 using syntax::ExprPtr;
+using syntax::identified;
+using syntax::identityOf;  // Choices in guards that have the same one have the same value.
 
 ExprPtr truthValue(bool value);
 inline bool isTrue(const ExprPtr& expr) { return expr->kind == ExprKind::True; }
@@ -30,11 +33,9 @@ ExprPtr variable(const std::string& name, Place place);
 ExprPtr inState(const std::string& state, Place place);
 /// A free choice that stands for some code, which is shortened to a line.
 ExprPtr unknown(std::string_view code, Place place);
-/// Choices in guards that have the same identity have the same value. It is empty until it is given one.
-std::string identityOf(const syntax::Expr& choice);
-ExprPtr identified(const ExprPtr& choice, std::string identity);
 /// Replaces each free choice. The expression may be null.
 ExprPtr replaceUnknowns(const ExprPtr& expr, const std::function<ExprPtr(const ExprPtr&)>& replace);
+void replaceUnknowns(Block& block, const std::function<ExprPtr(const ExprPtr&)>& replace);
 
 syntax::Statement assignment(const std::string& variable, ExprPtr value, Place place);
 syntax::Statement raising(const std::string& event, Place place);
@@ -43,7 +44,7 @@ syntax::Statement mark(std::string what, ExprPtr condition, Place place);
 /// Whether it is a mark whose text starts so.
 bool isMark(const syntax::Statement& statement, std::string_view prefix);
 void removeMarks(Block& block);
-/// With a field's key after it, the mark for an assignment to that field of the data.
+/// With a field's key after it, the mark for an assignment to that field of the data. With none, to any field.
 inline const std::string kAssigned = "assigns ";
 void appendIf(Block& block, const ExprPtr& condition, Block then, Block otherwise, Place place);
 void append(Block& block, Block more);

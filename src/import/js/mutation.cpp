@@ -42,8 +42,11 @@ Data::Mutations findMutations(const std::vector<Node>& parameters, Flows& flows,
       parameters, [&](std::string_view key) { return fields.contains(key); },
       [&](const FlowGraph::Write& write, std::string_view field) {
         touched.emplace(field);
-        if (write.isToArray) return;  // Arrays are not modelled.
         if (!field.empty() && !fields.at(field)->mayHoldObject()) return;
+        // Of an array, only the length is modelled.
+        const bool isToItem = write.key.empty() && (field.empty() || fields.at(field)->kinds() != kObject);
+        if (write.isToArray || isToItem) mutations.emplace("length", write.change);
+        if (write.isToArray) return;
         if (!write.key.empty()) return void(mutations.emplace(write.key, write.change));
         forEachCell(field.empty() ? data.root() : *fields.at(field),
                     [&](Cell& cell) { mutations.emplace(cell.key(), write.change); });

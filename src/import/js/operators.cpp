@@ -5,6 +5,7 @@
 
 #include "import/js/cell.hpp"
 #include "import/js/fingerprint.hpp"
+#include "import/js/lengths.hpp"
 
 namespace fsmcheck::js {
 namespace {
@@ -365,6 +366,7 @@ ExprPtr strictlyEqual(const ValuePtr& left, const ValuePtr& right, Node node) {
 ExprPtr isNullish(const ValuePtr& value, Node node) {
   return truthOf(distribute(value, [&](const ValuePtr& branch) {
     const bool isPresent = branch->truthy == true || (kindsOf(*branch) & (kAnything | kNull | kUndefined)) == 0;
+    if (branch->cell && branch->cell->isLength()) return boolean(truthValue(false), node);
     if (branch->is(Kind::Opaque)) return isPresent ? boolean(truthValue(false), node) : opaque(node);
     const ExprPtr isNull = strictlyEqual(branch, valueOfMember("null", node), node);
     return boolean(either(isNull, strictlyEqual(branch, undefined(node), node)), node);
@@ -452,6 +454,7 @@ ExprPtr hasType(const ValuePtr& value, const std::string& type, Node node) {
 }
 
 ValuePtr applyBinary(std::string_view name, const ValuePtr& left, const ValuePtr& right, Node node) {
+  if (ValuePtr test = testOfEmptiness(name, left, right, node)) return test;
   if (name == "===" || name == "!==" || name == "==" || name == "!=") {
     const ExprPtr equal = name.size() == 3 ? strictlyEqual(left, right, node) : looselyEqual(left, right, node);
     return boolean(name[0] == '!' ? unequal(equal, node) : equal, node);

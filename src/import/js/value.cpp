@@ -23,7 +23,8 @@ void weigh(const ExprPtr& expr, size_t depth, size_t& weight) {
 ValuePtr bounded(Value value) {
   weigh(value.expr, 0, value.weight);
   for (const ValuePtr& branch : value.items) value.weight += branch->weight + kMaxWeight / kMaxValueDepth / 2;
-  return value.weight > kMaxWeight ? opaque(value.node, kindsOf(value)) : share(std::move(value));
+  if (value.weight <= kMaxWeight) return share(std::move(value));
+  return share({.node = value.node, .grain = Grain::Exact, .kinds = kindsOf(value), .isShared = true});
 }
 
 /// Its value if the key is an array index, else more than any index.
@@ -87,10 +88,11 @@ ValuePtr choose(const ExprPtr& condition, const ValuePtr& then, const ValuePtr& 
   if (isFalse(condition)) return otherwise;
   if (then->kind == otherwise->kind) {
     if (then->isNullish() || then->is(Kind::NotANumber)) return then;
-    if (then->is(Kind::Opaque) && then->truthy == otherwise->truthy) {
+    if (then->is(Kind::Opaque) && then->truthy == otherwise->truthy && !then->length && !otherwise->length) {
       Value either = *then;
       either.print = nullptr;
       either.kinds |= otherwise->kinds;
+      either.isShared |= otherwise->isShared;
       either.grain = std::max(either.grain, otherwise->grain);
       return share(std::move(either));
     }

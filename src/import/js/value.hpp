@@ -50,6 +50,15 @@ constexpr Kinds kUndefined = 256;
 constexpr Kinds kAnything = 512;
 constexpr Kinds kNumeric = kFinite | kNaN | kInfinite;
 
+/// How an array's length is asked for: as a number, or as whether there is any item.
+enum class Measure : uint8_t { Count, Presence };
+
+/// They are the same pointer where the length is known exactly. `most` is null for a count with no limit.
+struct Bounds {
+  ExprPtr least;
+  ExprPtr most;
+};
+
 struct Value {
   enum class Kind : uint8_t {
     Undefined,
@@ -86,8 +95,9 @@ struct Value {
   std::function<ValuePtr(const Values& arguments, Node call)> native;
   bool hasEffect = false;  // A Native that must not be called by code which is not followed.
   bool called = false;
-  bool isShared = false;                     // An Object that code may change later, under a name of its own.
+  bool isShared = false;                     // An object that code may change later, under a name of its own.
   std::shared_ptr<const Fingerprint> print;  // Of the pure code that gave an Opaque, where that is asked for.
+  std::function<Bounds(Measure)> length;     // Of an Opaque that is a new array. Asking makes cells keep theirs.
   js::Cell* cell = nullptr;
   unsigned snapshot = 0;  // See snapshot.hpp.
   size_t weight = 1;      // The nodes in `expr` and in a Choice's branches.

@@ -44,6 +44,7 @@ Block Behaviour::action(const ValuePtr& action, const ValuePtr& params) {
   append(block, std::move(effects));
   setting_.evaluator.addThrown(outer);
   identify(block, action, params);
+  noteLosses(action, params);
   return resolveSnapshot(std::move(block), snapshot_--, Order::Fixed, setting_.data);
 }
 
@@ -178,12 +179,7 @@ Block Behaviour::assign(const ValuePtr& assigner, const ValuePtr& params, Node n
   }
   --snapshot_;
   Block block = resolveSnapshot(takeThrown(), snapshot, Order::Fixed, setting_.data);
-  setting_.data.takeLoss();
   const Block writes = setting_.data.root().write(update, {node.place(), snapshot, true});
-  if (setting_.data.takeLoss()) {
-    drop(assigner, params);
-    setting_.writers.add(printOf(assigner, params));
-  }
   append(block, resolveSnapshot(writes, snapshot, Order::Free, setting_.data));
   return block;
 }

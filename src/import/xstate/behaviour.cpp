@@ -7,6 +7,15 @@ namespace fsmcheck::xstate {
 
 using js::opaque;
 
+namespace {
+
+/// A function that does nothing but throw stands for one that an importer is to provide.
+bool isPlaceholder(const js::Value& implementation) {
+  return implementation.is(Kind::Function) && implementation.node.field("body").child(0).is("throw_statement");
+}
+
+}  // namespace
+
 Behaviour::Named Behaviour::lookUp(const ValuePtr& reference, std::string_view table) {
   const bool isObject = reference->is(Kind::Object);
   if (isObject && !option(reference, "type"))
@@ -27,6 +36,10 @@ Behaviour::Named Behaviour::lookUp(const ValuePtr& reference, std::string_view t
   };
   for (const ValuePtr& layer : setting_.definition.implementations) {
     if (!named.implementation) named.implementation = within(layer);
+  }
+  if (named.implementation && setting_.variants.isExported && isPlaceholder(*named.implementation)) {
+    const ExprPtr isProvided = js::unknown(named.name + " is provided", reference->node.place());
+    named.implementation = js::choose(isProvided, opaque(reference->node), named.implementation, reference->node);
   }
   for (Variant& variant : setting_.variants.all) {
     const ValuePtr provided = within(variant.implementations);
@@ -100,6 +113,7 @@ ExprPtr Behaviour::identify(const ExprPtr& expr, const ValuePtr& code, const Val
     if (!whole) whole = printOf(code, params);
     js::Fingerprint print{whole->hash};
     print.add(std::to_string(setting_.occurrences[whole->hash]++));
+    setting_.fieldsRead[js::identityOf(print)] = whole->fields;
     return result = js::identified(choice, js::identityOf(print));
   });
 }
@@ -113,7 +127,15 @@ void Behaviour::identify(Block& block, const ValuePtr& code, const ValuePtr& par
 }
 
 void Behaviour::drop(const ValuePtr& code, const ValuePtr& params) {
-  setting_.dropped.push_back({js::identityOf(printOf(code, params)), code->node.place()});
+  setting_.unmodelled.push_back({js::identityOf(printOf(code, params)), code->node.place()});
+}
+
+void Behaviour::noteLosses(const ValuePtr& code, const ValuePtr& params) {
+  const std::set<std::string> fields = setting_.data.takeLosses();
+  if (fields.empty()) return;
+  const js::Fingerprint print = printOf(code, params);
+  for (const std::string& field : fields) setting_.writers[field].add(print);
+  setting_.unmodelled.push_back({js::identityOf(print), code->node.place()});
 }
 
 void Behaviour::step(Node node) {

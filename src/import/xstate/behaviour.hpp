@@ -47,10 +47,15 @@ struct Setting {
   std::set<std::string> changedInPlace;  // See js::findMutations.
 
   // Of the present translation.
-  std::map<uint64_t, size_t> occurrences;  // Of each piece of code that is not pure, by its hash.
-  js::Fingerprint writers;                 // Of all the code that gives the context a value.
-  std::vector<syntax::Name> dropped;       // See Imported::dropped.
+  std::map<uint64_t, size_t> occurrences;                   // Of each piece of code that is not pure, by its hash.
+  std::map<std::string, std::set<std::string>> fieldsRead;  // By that code's free choices, by their identities.
+  /// By a field of the context, the code that stores more in it than its variables tell.
+  std::map<std::string, js::Fingerprint> writers;
+  std::vector<syntax::Name> unmodelled;  // See syntax::Machine.
 };
+
+/// The code on which the values of these fields depend in ways that no variable shows.
+js::Fingerprint writersOf(const Setting& setting, std::set<std::string> fields);
 
 /// The code that runs on one event, which is null if it is not known.
 class Behaviour {
@@ -106,6 +111,8 @@ class Behaviour {
   /// Gives each free choice that has no identity yet one of its own, as a part of that code.
   ExprPtr identify(const ExprPtr& expr, const ValuePtr& code, const ValuePtr& params);
   void identify(Block& block, const ValuePtr& code, const ValuePtr& params);
+  /// Notes that the code has given the context what was lost since the last call.
+  void noteLosses(const ValuePtr& code, const ValuePtr& params);
   /// Notes code of which the model keeps nothing, or not all.
   void drop(const ValuePtr& code, const ValuePtr& params);
 

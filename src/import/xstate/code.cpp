@@ -27,7 +27,9 @@ Code::Field describeCell(js::Cell& cell) {
     for (const std::string& member : shape.members) field.members.push_back(describeMember(member));
     field.isOnlyTested = shape.isOnlyTested;
   }
-  for (js::Cell& child : cell.children()) field.fields.push_back(describeCell(child));
+  for (js::Cell& child : cell.children()) {
+    if (!child.isLength()) field.fields.push_back(describeCell(child));
+  }
   return field;
 }
 

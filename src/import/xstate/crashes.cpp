@@ -2,6 +2,8 @@
 // throw gets another ahead of it, which has that condition as its guard and does nothing but crash.
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "import/xstate/passage.hpp"
 
 namespace fsmcheck::xstate {
@@ -16,7 +18,10 @@ class ThrowFinder {
   void run(const Block& block, const ExprPtr& path) {
     for (const Statement& statement : block) {
       if (statement.kind == Statement::Kind::Raise) continue;
-      const ExprPtr value = before(statement.value);
+      // The data may have changed since the guard, so the same code need not give the same value.
+      const ExprPtr value = before(js::replaceUnknowns(statement.value, [&](const ExprPtr& choice) {
+        return js::identified(choice, fmt::format("{}.{}", js::identityOf(*choice), choices_++));
+      }));
       if (statement.target) {
         const std::string& name = statement.target->text;
         const ExprPtr old = before(js::variable(name, statement.place));
@@ -58,6 +63,7 @@ class ThrowFinder {
   }
 
   std::map<std::string, ExprPtr> values_;
+  size_t choices_ = 0;
 };
 
 bool mayThrow(const Block& block) {

@@ -76,6 +76,12 @@ class TypeReader {
  private:
   static bool isObject(Node type) { return type.is("object_type") || type.is("interface_body"); }
 
+  static bool isArray(Node type) {
+    const std::string_view generic = type.is("generic_type") ? type.field("name").text() : "";
+    return type.is("readonly_type") ? isArray(type.child(0))
+                                    : type.is("array_type") || generic == "Array" || generic == "ReadonlyArray";
+  }
+
   static std::string keyOf(Node member) { return js::decodeString(member.field("name")); }
 
   Node bodyOf(Node name) {
@@ -102,7 +108,7 @@ class TypeReader {
       contents.anyText = true;
     } else if (const auto member = value ? js::memberFor(*value) : std::nullopt) {
       contents.literals.insert(*member);
-    } else if (type.is("array_type") || (type.is("generic_type") && type.field("name").text() == "Array")) {
+    } else if (isArray(type)) {
       contents.unnamed |= js::kArray;
     } else if (isObject(type) && type.child(0)) {
       contents.unnamed |= js::kObject;

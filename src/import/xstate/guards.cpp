@@ -45,7 +45,7 @@ ExprPtr Behaviour::guard(const ValuePtr& guard, const ValuePtr& params) {
         setting_.evaluator.under(condition, [&] { return js::boolean(this->guard(inner, given), node); }));
   };
   if (guard->is(Kind::Function)) return identify(js::truthOf(apply(guard, params)), guard, params);
-  if (guard->is(Kind::Choice) && !js::hasUnknown(guard->expr)) {
+  if (guard->is(Kind::Choice)) {
     const ExprPtr then = under(guard->expr, guard->items[0], params);
     return js::conditional(guard->expr, then, under(js::negation(guard->expr), guard->items[1], params));
   }

@@ -52,7 +52,9 @@ class Memory {
     std::string asked;  // The flag that says that `answer` holds.
     std::string answer;
 
-    bool reads(const std::string& field) const { return print->fields.contains(field) || print->fields.contains(""); }
+    bool reads(const std::string& field) const {
+      return field.empty() || print->fields.contains(field) || print->fields.contains("");
+    }
   };
 
   /// Those that are asked most often.
@@ -71,10 +73,10 @@ class Memory {
     });
     for (const syntax::Expr* choice : choices) {
       Known known{setting_.evaluator.pureCode(js::identityOf(*choice))};
-      const auto isChanged = [&](const std::string& field) { return field.empty() || known.reads(field); };
+      const auto isChanged = [&](const std::string& field) { return known.reads(field); };
       if (known_.size() == kMostRemembered ||
           std::any_of(setting_.changedInPlace.begin(), setting_.changedInPlace.end(), isChanged) ||
-          setting_.evaluator.fingerprints().seesChanges(setting_.writers)) {
+          setting_.evaluator.fingerprints().seesChanges(writersOf(setting_, known.print->fields))) {
         continue;
       }
       known.asked = draft_.addFlag(setting_.data, "asked " + choice->text, choice->place);

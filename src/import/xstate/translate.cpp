@@ -39,8 +39,8 @@ class Translator {
     const StateNode& root = setting_.chart.root();
     const Node start = root.config->node;
     setting_.occurrences.clear();
-    setting_.dropped.clear();
-    setting_.writers = {};
+    setting_.unmodelled.clear();
+    setting_.writers.clear();
     const Block failure = startContext(start);
     data_.start(data_.mutate());
     for (const StateNode& state : setting_.chart.states()) translateActions(state);
@@ -63,8 +63,6 @@ class Translator {
   Block startContext(Node start) {
     js::Evaluator& evaluator = setting_.evaluator;
     const auto made = [&](const ValuePtr& context) {
-      const js::Fingerprint print = evaluator.fingerprints().of(*context);
-      setting_.writers.add(print);
       if (!context->is(Kind::Function)) return context;
       const Node node = context->node;
       const ValuePtr input = data_.payload(kInput).member("input", 0, node);
@@ -88,9 +86,10 @@ class Translator {
       const ValuePtr given = variant.addsToContext ? extended(own, made(variant.context)) : made(variant.context);
       context = variant.isSure ? given : js::choose(js::unknown(variant.node), given, context, variant.node);
     }
-    data_.takeLoss();
+    data_.takeLosses();
     data_.start(data_.root().write(context, {start.place()}));
-    if (data_.takeLoss()) setting_.dropped.push_back({js::identityOf(setting_.writers), context->node.place()});
+    for (const std::string& field : data_.takeLosses())
+      setting_.writers[field].add(evaluator.fingerprints().of(*js::memberOf(context, field, context->node)));
     const auto [when, by] = evaluator.takeThrown();
     if (js::isFalse(when)) return {};
     return {js::mark(kThrows, js::isTrue(when) ? when : js::unknown(std::string(by.text()) + " throws", by.place()),
@@ -108,6 +107,16 @@ class Translator {
     return js::share({.kind = Kind::Object, .node = node, .fields = {{"type", opaque(node)}}, .rest = payload});
   }
 
+  /// What else version 5 calls as it enters a state, which may throw as an action may. Some may be null.
+  Values calledOnEntry(const StateNode& state) const {
+    Values functions;
+    if (setting_.version == Version::V4) return functions;
+    for (const ValuePtr& invoke : state.invokes) functions.push_back(option(invoke, "input"));
+    if (state.kind == StateNode::Kind::Final && state.parent && !state.isRegion())
+      functions.push_back(option(state.config, "output"));
+    return functions;
+  }
+
   void translateActions(const StateNode& state) {
     const auto listed = [&](const char* key, const char* older) {
       return option(state.config, key) || setting_.version == Version::V5 ? option(state.config, key)
@@ -115,7 +124,12 @@ class Translator {
     };
     StateActions& actions = draft_.actions[&state];
     if (state.isHistory()) return;
-    if (const ValuePtr entry = listed("entry", "onEntry")) {
+    Values onEntry = listOf(listed("entry", "onEntry"));
+    for (const ValuePtr& function : calledOnEntry(state)) {
+      if (function && function->is(Kind::Function)) onEntry.push_back(function);
+    }
+    if (!onEntry.empty()) {
+      const ValuePtr entry = js::array(onEntry, onEntry[0]->node);
       // An entry action cannot read arguments, so the transitions that lead to it leave it those that it needs.
       js::Cell& event = data_.scratch(state.name + ".event");
       actions.entry = Behaviour(setting_, event.reference(0, entry->node), "entry " + state.name)

@@ -4,7 +4,6 @@
 #include <map>
 #include <vector>
 
-#include "import/core/assumption.hpp"
 #include "import/xstate/behaviour.hpp"
 
 namespace fsmcheck::xstate {
@@ -76,6 +75,9 @@ Block stopCircling(Setting& setting, Draft& draft);
 /// Lets a pure guard that is not translated keep its value while the data that it reads stays the same.
 void rememberGuards(Setting& setting, Draft& draft);
 
+/// Makes each free choice's identity depend on the code that gives it its data, for comparing it with another file's.
+void includeWriters(const Setting& setting, Draft& draft);
+
 /// Stops the machine where code throws, and after any crash.
 void addCrashes(Setting& setting, Draft& draft);
 /// A finding for `lint` that holds if the machine can crash, on that event if there is one. It has no message yet.
@@ -83,7 +85,7 @@ syntax::Remark crashRemark(std::string rule, Place place, const std::string& cra
 
 syntax::Machine assemble(const Setting& setting, Draft draft);
 
-/// What a proof about the finished machine takes on trust.
-std::vector<Assumption> assumptionsOf(const Setting& setting, const syntax::Machine& machine);
+/// Says what a proof about the finished machine takes on trust, beyond what any JavaScript data calls for.
+void addAssumptions(const Setting& setting, const std::string& crashFlag, syntax::Machine& machine);
 
 }  // namespace fsmcheck::xstate

@@ -14,6 +14,20 @@ bool isHook(std::string_view name) {
   return name == "useMachine" || name == "useInterpret" || name == "createActorContext";
 }
 
+/// Whether it starts a machine somewhere else than at its start.
+bool restoresState(Node call) {
+  const Node callee = js::unwrap(call.field("function"));
+  const std::string_view name = callee.is("member_expression") ? callee.field("property").text() : callee.text();
+  const Node arguments = call.field("arguments");
+  if (name == "start") return arguments.child(0) && callee.text().starts_with("interpret(");
+  if (!isHook(name) && name != "createActor" && !name.starts_with("useActor")) return name == "resolveState";
+  const std::vector<Node> options = arguments.child(1).children();
+  return std::any_of(options.begin(), options.end(), [](Node entry) {
+    const std::string_view key = (entry.is("pair") ? entry.field("key") : entry).text();
+    return key == "snapshot" || key == "state";
+  });
+}
+
 class VariantFinder {
  public:
   VariantFinder(const Definition& definition, js::Evaluator& evaluator)
@@ -102,6 +116,7 @@ class VariantFinder {
     const Node callee = js::unwrap(call.field("function"));
     const std::string_view method = callee.field("property").text();
     const bool isHooked = isHook(callee.text()) && call.field("arguments").child(1);
+    if (restoresState(call) && !result_.restoring) result_.restoring = call;
     if (!isDerivation(method) && !isHooked) return;
     const Node machine = isHooked ? call.field("arguments").child(0) : callee.field("object");
     const std::optional<size_t> distance = isForeign(machine) ? std::nullopt : distanceTo(evaluator_.evaluate(machine));

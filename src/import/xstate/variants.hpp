@@ -21,6 +21,7 @@ struct Variant {
 struct Variants {
   std::vector<Variant> all;  // A later one overrides an earlier.
   bool isExported = false;   // Files that were not read may have more.
+  Node restoring;            // A call that starts a machine from a saved state, or null.
 };
 
 Variants findVariants(const Definition& definition, js::Evaluator& evaluator);

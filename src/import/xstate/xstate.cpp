@@ -60,10 +60,15 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   Block onEachEvent = stopCircling(setting, draft);
   js::append(onEachEvent, data.mutate());
   rememberGuards(setting, draft);
+  includeWriters(setting, draft);
   addCrashes(setting, draft);
+  const std::string crashFlag = draft.crashed;
   syntax::Machine machine = assemble(setting, std::move(draft));
   machine.name = name;
+  machine.unmodelled = std::move(setting.unmodelled);
   syntax::File file = js::finishChart(std::move(machine), onEachEvent, data, diagnostics);
+  addAssumptions(setting, crashFlag, file.machines.front());
+  file.remarks = std::move(setting.remarks);
   syntax::Origin origin{.readsDialect = true, .xstate = describeCode(setting, source, file.machines.front())};
   return {std::move(file), version == Version::V4 ? "XState v4" : "XState v5", std::move(origin)};
 }

@@ -1,12 +1,17 @@
 #include "tools/ask/ask.hpp"
 
+#include "check/trust.hpp"
 #include "tools/equiv/declared.hpp"
 
 namespace fsmcheck {
 
 Result answerQuery(Asker& asker, const LoadedSpec& spec, const model::Query& query, const Question& question,
                    const SolveOptions& options) {
-  if (!query.comparison) return asker.ask(query, question);
+  if (!query.comparison) {
+    Result result = asker.ask(query, question);
+    if (result.verdict == Verdict::None) result.assumptions = assumptionsBehind(spec, query);
+    return result;
+  }
   Result result = unanswered(spec, query, question);
   equiv::answerDeclared(spec, query, question, options, result);
   return result;

@@ -64,7 +64,7 @@ class Twins {
     return alphabet_.outputOf[0][a.index] == alphabet_.outputOf[1][b.index] && same(a.when, b.when);
   }
   bool same(const model::FreeChoice& a, const model::FreeChoice& b) {
-    return identityOf(a) == identityOf(b) && same(a.term, b.term);
+    return identityOf(alphabet_, a) == identityOf(alphabet_, b) && same(a.term, b.term);
   }
 
   const Alphabet& alphabet_;

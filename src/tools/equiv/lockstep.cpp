@@ -18,10 +18,10 @@ constexpr size_t kMostMergedMoves = 1 << 12;
 /// Names a side's choices by what they stand for. Several of one kind are told apart by their order.
 class ChoiceNames {
  public:
-  explicit ChoiceNames(const LoadedSpec& spec) : system_(spec.system) {
+  ChoiceNames(const Alphabet& alphabet, const LoadedSpec& spec) : system_(spec.system) {
     absl::flat_hash_map<std::string, uint32_t> counts;
     for (const model::FreeChoice& choice : spec.model.freeChoices) {
-      std::string name = (choice.inGuard ? "guard " : "value ") + identityOf(choice);
+      std::string name = (choice.inGuard ? "guard " : "value ") + identityOf(alphabet, choice);
       if (choice.term.is(Role::State)) name += fmt::format(" {}", counts[name]++);
       untranslated_[choice.term] = std::move(name);
     }
@@ -55,14 +55,23 @@ bool haveOneType(Term a, Term b) { return a.sort() == b.sort() && a.range() == b
 
 }  // namespace
 
-const std::string& identityOf(const model::FreeChoice& choice) { return choice.text; }
+const std::string& identityOf(const Alphabet& alphabet, const model::FreeChoice& choice) {
+  // A converted machine keeps only the text.
+  const auto isConverted = [](const LoadedSpec* spec) {
+    const std::vector<model::FreeChoice>& all = spec->model.freeChoices;
+    return !all.empty() && std::all_of(all.begin(), all.end(), [](const auto& each) { return each.identity.empty(); });
+  };
+  return choice.identity.empty() || isConverted(alphabet.specs[0]) || isConverted(alphabet.specs[1]) ? choice.text
+                                                                                                     : choice.identity;
+}
 
 std::vector<const model::FreeChoice*> codeOnlyIn(const Alphabet& alphabet, size_t side) {
   absl::flat_hash_set<std::string_view> seen;
-  for (const model::FreeChoice& choice : alphabet.specs[1 - side]->model.freeChoices) seen.insert(identityOf(choice));
+  for (const model::FreeChoice& choice : alphabet.specs[1 - side]->model.freeChoices)
+    seen.insert(identityOf(alphabet, choice));
   std::vector<const model::FreeChoice*> own;
   for (const model::FreeChoice& choice : alphabet.specs[side]->model.freeChoices) {
-    if (seen.insert(identityOf(choice)).second) own.push_back(&choice);
+    if (seen.insert(identityOf(alphabet, choice)).second) own.push_back(&choice);
   }
   return own;
 }
@@ -70,7 +79,7 @@ std::vector<const model::FreeChoice*> codeOnlyIn(const Alphabet& alphabet, size_
 void Lockstep::addSide(size_t side, Offsets offsets) {
   offsets_[side] = offsets;
   const std::vector<Effect>& effects = alphabet_.specs[side]->system.effects;
-  const ChoiceNames names(*alphabet_.specs[side]);
+  const ChoiceNames names(alphabet_, *alphabet_.specs[side]);
   for (uint32_t i = 0; i < effects.size(); ++i) {
     absl::flat_hash_map<std::string, uint32_t> counts;
     for (size_t k = 0; k < effects[i].choices.size(); ++k) {
@@ -187,7 +196,7 @@ std::vector<Assignment> Lockstep::shareStart() {
   if (!offsets_[0] || !offsets_[1]) return {};
   absl::flat_hash_map<std::string, Term> free;
   for (size_t side = 0; side < 2; ++side) {
-    const ChoiceNames names(*alphabet_.specs[side]);
+    const ChoiceNames names(alphabet_, *alphabet_.specs[side]);
     const System& system = alphabet_.specs[side]->system;
     const std::vector<Term> bound = system.start.isNull() ? std::vector<Term>() : leaves(system.start, Role::State);
     for (const Variable& own : system.variables) {

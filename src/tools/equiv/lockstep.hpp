@@ -20,7 +20,7 @@
 namespace fsmcheck::equiv {
 
 /// Equal for two free choices just if they stand for the same code.
-const std::string& identityOf(const model::FreeChoice& choice);
+const std::string& identityOf(const Alphabet& alphabet, const model::FreeChoice& choice);
 
 /// The side's untranslated code that the other side does not have, each piece once.
 std::vector<const model::FreeChoice*> codeOnlyIn(const Alphabet& alphabet, size_t side);

@@ -7,14 +7,14 @@
 
 #include "base/source.hpp"
 
-namespace fsmcheck {
+namespace fsmcheck::syntax {
 
 struct Assumption {
   /// Which proofs lean on it.
   enum class Scope : uint8_t {
     All,
     Data,      // Those that depend on one of `variables`, or on an argument of one of `events`.
-    Progress,  // Those that a machine's stopping could refute: all but of what is never reached.
+    Progress,  // Those that a machine's stopping could refute, and those that read one of `variables`.
   };
   std::string text;  // It follows "assumes that".
   Place place;       // The first code that calls for it.
@@ -23,4 +23,4 @@ struct Assumption {
   std::vector<std::string> events;
 };
 
-}  // namespace fsmcheck
+}  // namespace fsmcheck::syntax
