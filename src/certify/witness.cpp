@@ -63,6 +63,17 @@ bool meets(const TraceGoal& goal, const Observed& observed, const Execution& exe
   return kept[0];
 }
 
+/// For a loop that closes only on the variables that can influence a step or the goal.
+std::optional<Execution> executeLoosely(const System& system, const Goal& goal, Path path) {
+  const size_t loop = std::exchange(path.loop, std::nullopt).value();
+  std::optional<Execution> execution = execute(system, path);
+  if (!execution || execution->faults() || loop >= execution->steps.size()) return std::nullopt;
+  execution->loop = loop;
+  const bool closes =
+      agreeOn(relevantVariables(system, termsOf(goal)), execution->state(loop), execution->steps.back().after);
+  return closes ? execution : std::nullopt;
+}
+
 }  // namespace
 
 bool meets(const Goal& goal, const Execution& execution) {
@@ -111,6 +122,7 @@ Number Observed::value(Term term, size_t position, const std::vector<bool>& owed
 
 std::optional<Execution> certify(const System& system, const Goal& goal, const Path& path) {
   std::optional<Execution> execution = execute(system, path);
+  if (!execution && path.loop && !goal.bound && !system.timing) execution = executeLoosely(system, goal, path);
   if (execution && !meets(goal, *execution)) execution.reset();
   return execution;
 }

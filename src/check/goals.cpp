@@ -44,6 +44,8 @@ Goal witnessGoal(const System& system, Enabledness& enabledness, const model::Qu
   if (query.kind == QueryKind::Run) return instanceGoal(system, enabledness, query.formula, query.steps.value());
   Goal goal = counterexampleGoal(system, enabledness, claimOf(query), query.steps);
   goal.faults = true;
+  // A whole formula is symmetric, though a promise or a latch may be about one value.
+  goal.isSymmetric = std::holds_alternative<ReachGoal>(goal.what) && goal.latches.empty();
   return goal;
 }
 

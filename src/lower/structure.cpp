@@ -12,18 +12,26 @@ namespace {
 using model::Type;
 
 void addCollections(const model::Model& model, System& system) {
-  std::vector<bool> isChannel(model.variables.size());
+  std::vector<const model::Channel*> channels(model.variables.size());
   for (const model::Channel& channel : model.channels) {
-    if (channel.variable != kNone) isChannel[channel.variable] = true;
+    if (channel.variable != kNone) channels[channel.variable] = &channel;
   }
   for (size_t i = 0; i < model.variables.size(); ++i) {
     const model::Variable& variable = model.variables[i];
     const Type& type = *variable.type;
-    if (!isChannel[i] && !type.is(Type::Kind::Set)) continue;
+    const model::Channel* channel = channels[i];
+    if (!channel && !type.is(Type::Kind::Set)) continue;
     const auto kind = type.is(Type::Kind::Set)                      ? Collection::Kind::Set
                       : type.is(Type::Kind::List) && !type.isSorted ? Collection::Kind::Fifo
                                                                     : Collection::Kind::Bag;
-    system.collections.push_back({kind, variable.firstSlot, variable.size(), isChannel[i]});
+    Collection& added = system.collections.emplace_back(Collection{kind, variable.firstSlot, variable.size()});
+    if (!channel) continue;
+    using enum Collection::Full;
+    added.isChannel = true;
+    added.whenFull = channel->blocking ? Blocks : channel->lossy ? Loses : Faults;
+    added.isMeasured = channel->isMeasured;
+    added.firstMessage = channel->firstMessage;
+    added.messages = channel->messages->fields.size();
   }
 }
 

@@ -116,8 +116,10 @@ Value Elaborator::size(const Expr& argument, const Context& context) {
   if (reference.symbol().kind == Symbol::kChannel) {
     requireUse(Use::Action, argument, "a channel");
     spreadMembers(reference, argument.place);
-    const Value size = combine(reference, argument,
-                               [&](const Symbol& each) { return Value::of(channelSize(model_.channels[each.index])); });
+    const Value size = combine(reference, argument, [&](const Symbol& each) {
+      if (growing_) growing_->channels[each.index].isMeasured = true;
+      return Value::of(channelSize(model_.channels[each.index]));
+    });
     return reference.isPrimed ? primed(size, argument) : size;
   }
   Value result = unwrapped(valueOf(std::move(reference), argument, context), argument);

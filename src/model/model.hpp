@@ -190,6 +190,7 @@ struct Channel {
   uint32_t firstMessage = 0;
   uint32_t variable = kNone;  // What it holds, unless it is `sync`.
   Place place;
+  bool isMeasured = false;  // Whether the spec reads its size.
 };
 
 /// One kind of message on one channel.

@@ -7,6 +7,7 @@
 
 #include "base/plural.hpp"
 #include "engine/engine.hpp"
+#include "space/reduce/reducing.hpp"
 
 namespace fsmcheck {
 
@@ -25,11 +26,11 @@ class SearchEngine : public Engine {
 };
 
 /// Breadth first, on all cores, for a ReachGoal. It resumes from goal to goal.
-std::unique_ptr<SearchEngine> makeBreadthSearch(const System& system);
+std::unique_ptr<SearchEngine> makeBreadthSearch(const System& system, Reducing reducing = Reducing::WhereWorthwhile);
 /// Best first, for a ReachGoal whose witness lies too deep for breadth, or provably beyond the bound.
 std::unique_ptr<SearchEngine> makeGuidedSearch(const System& system);
-/// On the graph of states, for a TraceGoal or a StrandedGoal.
-std::unique_ptr<SearchEngine> makeGraphSearch(const System& system);
+/// On the graph of states, for a TraceGoal or a StrandedGoal. A long search for a trace goes depth first, on all cores.
+std::unique_ptr<SearchEngine> makeGraphSearch(const System& system, Reducing reducing = Reducing::WhereWorthwhile);
 
 /// A proof by listing. The count is of states as the search sees them: without the variables that do not matter, and
 /// with the goal's latches.

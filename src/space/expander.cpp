@@ -175,14 +175,7 @@ bool Expander::follow(const Word* state, const Budget& budget, Path& path,
 
 void Expander::record(Path& path) const {
   if (plainRule_) return path.firings.push_back(firingOf(frames_[0], *plainRule_));
-  if (starting_) {
-    for (size_t i = 0; i < space_.kept.size(); ++i) {
-      const Variable& variable = space_.system.variables[i];
-      const Number any = someInitial(variable);
-      path.start.push_back(space_.kept[i] ? space_.programs.numbers.decode(space_.variables[i].read(start_.data()))
-                                          : any);
-    }
-  }
+  if (starting_) path.start = space_.unpack(start_.data());
   for (size_t depth = starting_ ? 1 : 0; depth <= depth_; ++depth)
     path.firings.push_back(firingOf(frames_[depth], *frames_[depth].rule));
   // The variables that were sliced away need not repeat, so go round until the limit on settling says the same.

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <memory>
 #include <vector>
 
 #include <absl/functional/function_ref.h>
@@ -18,8 +17,9 @@ namespace fsmcheck::search {
 class RuleFilter {
  public:
   virtual ~RuleFilter() = default;
-  /// The low half of each match is a rule's index. It moves those to be kept to the front, and gives their end.
-  virtual Word* narrow(Word* frame, Word* first, Word* end) = 0;
+  /// The low half of each match is a rule's index, and the high half says which of the states in hand it is of. It
+  /// moves those to be kept to the front, and gives their end.
+  virtual Word* narrow(Word* frame, Word* first, Word* end) const = 0;
 };
 
 class Expander {
@@ -29,6 +29,8 @@ class Expander {
 
   explicit Expander(const Space& space);
 
+  const Space& space() const { return space_; }
+
   /// Gives `sink` each settled start.
   void starts(Effort& effort, Sink sink);
 
@@ -36,14 +38,14 @@ class Expander {
   template <class Take>
   void expand(const Word* state, Effort& effort, Take&& sink) {
     std::copy_n(state, space_.words, source_.begin());  // The sink may move the original.
-    expandAll(source_.data(), 1, effort, [&](const Word* /*state*/, const Word* after) { sink(after); });
+    expandAll(source_.data(), 1, 0, effort, [&](const Word* /*state*/, const Word* after) { sink(after); });
   }
 
-  /// The same for consecutive states, in order, and `sink` takes the state too. `kWords` is the size of a state, or 0
-  /// if that is not known at compile time. Finding the rules for many states before firing any keeps both loops
-  /// predictable.
+  /// The same for states that lie `stride` words apart, in order, and `sink` takes the state too. `kWords` is the size
+  /// of a state, or 0 if that is not known at compile time. Finding the rules for many states before firing any keeps
+  /// both loops predictable.
   template <size_t kWords = 0, class Take>
-  [[gnu::always_inline]] void expandAll(const Word* states, size_t count, Effort& effort, Take&& sink) {
+  [[gnu::always_inline]] void expandAll(const Word* states, size_t count, size_t stride, Effort& effort, Take&& sink) {
     const size_t words = kWords ? kWords : space_.words;
     Word* const before = first_;
     Word* const after = before + space_.spanWords;
@@ -55,12 +57,12 @@ class Expander {
     for (size_t next = 0; next < count;) {
       Word* end = matches;
       for (; next < count && end < matches + kMatchesAtOnce; ++next) {
-        for (size_t i = 0; i < words; ++i) before[i] = states[next * words + i];
+        for (size_t i = 0; i < words; ++i) before[i] = states[next * stride + i];
         Word* const first = std::exchange(end, space_.visible.collect(space_.programs, before, Word{next} << 32, end));
         if (filter && end - first > 1) end = filter->narrow(before, first, end);
       }
       for (const Word* match = matches; match != end; ++match) {
-        const Word* const state = states + (*match >> 32) * words;
+        const Word* const state = states + (*match >> 32) * stride;
         const Rule& rule = rules[static_cast<uint32_t>(*match)];
         for (size_t i = 0; i < words; ++i) before[i] = state[i];
         if (settles || rule.compound != kNone) [[unlikely]] {
@@ -105,7 +107,7 @@ class Expander {
   /// Whether some value of an input, or some start, has been left out.
   bool sampled = false;
   /// With none, every step is listed.
-  std::unique_ptr<RuleFilter> filter;
+  const RuleFilter* filter = nullptr;
 
  private:
   static constexpr size_t kMatchesAtOnce = 256;

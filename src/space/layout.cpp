@@ -26,20 +26,28 @@ Number Numbers::decode(int64_t value) const {
   return table_[value - kFirstIndexed];
 }
 
-Field Packer::add(Term leaf) {
+Packer::Packer(uint64_t bits) : lookBack_(1) {
+  const uint64_t words = std::bit_ceil((bits + 63) / 64);
+  if (words == 2 || words == 4) share_ = (bits + words - 1) / words;
+}
+
+uint32_t Packer::widthOf(Term leaf) {
   constexpr int64_t kWidest = int64_t{1} << 60;
   const auto& [low, high] = leaf.range();
-  if (leaf.sort() == Sort::Real || !low || !high || *low < -kWidest || *high > kWidest) return add(64, 0);
-  return add(std::bit_width(static_cast<Word>(high->small() - low->small())), low->small());
+  if (leaf.sort() == Sort::Real || !low || !high || *low < -kWidest || *high > kWidest) return 64;
+  return std::bit_width(static_cast<Word>(high->small() - low->small()));
+}
+
+Field Packer::add(Term leaf) {
+  const uint32_t width = widthOf(leaf);
+  return add(width, width == 64 ? 0 : leaf.range().low->small());
 }
 
 Field Packer::add(uint32_t width, int64_t offset) {
   if (width == 0) return {0, 0, 0, offset};
-  while (firstOpen_ < used_.size() && used_[firstOpen_] == 64) ++firstOpen_;
-  // Looking far back would make a very wide state slow to lay out, and save next to nothing.
-  constexpr uint32_t kLookBack = 8;
-  uint32_t word = std::max<int64_t>(firstOpen_, std::ssize(used_) - kLookBack);
-  while (word < used_.size() && used_[word] + width > 64) ++word;
+  while (firstOpen_ < used_.size() && used_[firstOpen_] >= share_) ++firstOpen_;
+  uint32_t word = std::max<int64_t>(firstOpen_, std::ssize(used_) - lookBack_);
+  while (word < used_.size() && (used_[word] >= share_ || used_[word] + width > 64)) ++word;
   if (word == used_.size()) used_.push_back(0);
   const Field field{word, used_[word], ~Word{0} >> (64 - width), offset};
   used_[word] += width;

@@ -59,17 +59,23 @@ struct Patch {
 /// Hands out fields, each in the first word that has room.
 class Packer {
  public:
+  Packer() = default;
+  /// Keeps the fields in order, and spreads this many bits evenly over the chunks that compression will cut.
+  explicit Packer(uint64_t bits);
+
+  static uint32_t widthOf(Term leaf);
   /// As few bits as the leaf's range needs, or a whole word for a real or a very wide integer.
   Field add(Term leaf);
   Field addFlag() { return add(1, 0); }
+  Field add(uint32_t width, int64_t offset);
   /// Leaves the words used so far as they are; later fields go in new ones.
   uint32_t seal();
   uint32_t bitsIn(uint32_t word) const { return used_[word]; }
 
  private:
-  Field add(uint32_t width, int64_t offset);
-
   std::vector<uint32_t> used_ = {0};
+  uint32_t share_ = 64;   // A word with this many bits in use takes no more.
+  int64_t lookBack_ = 8;  // Looking far back would make a very wide state slow to lay out, and save next to nothing.
   uint32_t firstOpen_ = 0;
 };
 

@@ -28,10 +28,7 @@ class RuleCompiler {
     Dispatch::Builder visible(compiler_);
     Dispatch::Builder internal(compiler_);
     // A table has a rule for each move, and would be copied many times as it grew.
-    size_t moves = 0;
-    for (const Action& action : system_.actions) {
-      for (const Part& part : action.parts) moves += part.moves.size();
-    }
+    const size_t moves = countMoves(system_);
     visible.reserve(moves);
     space_.rules.reserve(moves);
     space_.moves.reserve(moves);

@@ -6,16 +6,27 @@
 
 namespace fsmcheck::search {
 
+size_t countMoves(const System& system) {
+  size_t moves = 0;
+  for (const Action& action : system.actions) {
+    for (const Part& part : action.parts) moves += part.moves.size();
+  }
+  return moves;
+}
+
 Space::Space(const System& system, View wanted) : system(system), view(std::move(wanted)) {
   if (system.timing) throw Undecided("a spec with clocks has endlessly many states");
   std::vector<Term> observed = view.observed;
   for (const Latch& latch : view.latches) observed.push_back(latch.next);
   kept = view.slice ? relevantVariables(system, observed) : std::vector(system.variables.size(), true);
 
-  Packer packer;
+  uint64_t width = view.latches.size() + view.spareBits;
+  for (size_t i = 0; i < kept.size(); ++i) width += kept[i] ? Packer::widthOf(system.variables[i].term) : 0;
+  Packer packer = view.isLong ? Packer(width) : Packer();
   for (size_t i = 0; i < kept.size(); ++i)
     variables.push_back(kept[i] ? packer.add(system.variables[i].term) : Field());
   for (size_t i = 0; i < view.latches.size(); ++i) latches.push_back(packer.addFlag());
+  spare = packer.add(view.spareBits, 0);
   words = packer.seal();
   bits = packer.bitsIn(0);
   for (const Role role : {Role::Event, Role::Output, Role::Moves, Role::Takes}) {
@@ -38,6 +49,14 @@ Space::Space(const System& system, View wanted) : system(system), view(std::move
   const Term always = system.terms->boolean(true);
   for (size_t i = 0; i < latches.size(); ++i) writes.push_back({after(latches[i]), view.latches[i].next, always});
   updateLatches = compiler_->writes(!always, writes, kTrue);
+}
+
+State Space::unpack(const Word* state) const {
+  State values;
+  values.reserve(kept.size());
+  for (uint32_t i = 0; i < kept.size(); ++i)
+    values.push_back(kept[i] ? programs.numbers.decode(variables[i].read(state)) : someInitial(system.variables[i]));
+  return values;
 }
 
 Field Space::fieldOf(Term leaf) const {

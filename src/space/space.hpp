@@ -30,7 +30,8 @@ struct View {
   bool everyArgument = false;
   /// By action, if it is not empty: whether only `Expander::expandWith` fires it.
   std::vector<bool> given;
-  bool isLong = false;  // Whether the search is worth some milliseconds more of compiling.
+  bool isLong = false;     // Whether the search is worth some milliseconds more of compiling.
+  uint32_t spareBits = 0;  // Room in each state for the search's own use.
 };
 
 /// The values that search gives an argument, a choice or a free initial value.
@@ -85,6 +86,8 @@ class Space {
   /// For the terms of `View::observed`. Compile them all before making an Expander.
   Compiler& compiler() { return *compiler_; }
   uint32_t frameWords() const { return compiler_->words(); }
+  /// A variable that was sliced away has its `someInitial` value.
+  State unpack(const Word* state) const;
   /// The same field in the state after a firing.
   Field after(Field field) const {
     field.word += spanWords;
@@ -102,6 +105,7 @@ class Space {
   std::vector<bool> kept;    // By variable.
   std::vector<Field> variables;
   std::vector<Field> latches;
+  Field spare;                                                    // It starts at 0, and steps leave it as it is.
   absl::flat_hash_map<std::pair<Role, uint32_t>, Field> signals;  // Those that are observed.
   absl::flat_hash_map<uint32_t, Field> claims;                    // By variable.
 
@@ -122,6 +126,8 @@ class Space {
   absl::flat_hash_set<Term> observedInputs_;
   std::optional<Compiler> compiler_;
 };
+
+size_t countMoves(const System& system);
 
 /// Fills in the space's rules, compounds and dispatches.
 void compileRules(Space& space);

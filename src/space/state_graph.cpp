@@ -35,15 +35,6 @@ uint32_t StateGraph::nodeOf(const State& state) {
   return nodeOf(packed.data());
 }
 
-State StateGraph::unpack(uint32_t node) const {
-  State values;
-  values.reserve(space_.kept.size());
-  for (uint32_t i = 0; i < space_.kept.size(); ++i) {
-    values.push_back(space_.kept[i] ? valueOf(node, i) : someInitial(space_.system.variables[i]));
-  }
-  return values;
-}
-
 bool StateGraph::holds(uint32_t node, Entry condition) const {
   expander().load(state(node));
   return expander_->holds(condition);

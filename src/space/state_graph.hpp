@@ -47,8 +47,7 @@ class StateGraph {
   /// Valid until the next node is added.
   const Word* state(uint32_t node) const { return states_[node]; }
   Number valueOf(uint32_t node, uint32_t variable) const;
-  /// A variable that was sliced away has its `someInitial` value.
-  State unpack(uint32_t node) const;
+  State unpack(uint32_t node) const { return space_.unpack(state(node)); }
   /// Whether a compiled state term holds. Not for use within the labeller.
   bool holds(uint32_t node, Entry condition) const;
 

@@ -2,24 +2,36 @@
 
 namespace fsmcheck {
 
-std::vector<Term> termsOf(const Goal& goal) {
-  std::vector<Term> terms;
-  if (const auto* reach = std::get_if<ReachGoal>(&goal.what)) {
-    terms = {reach->state, reach->step};
-  } else if (const auto* stranded = std::get_if<StrandedGoal>(&goal.what)) {
-    terms = {stranded->premise, stranded->target};
+void forEachTerm(Goal& goal, absl::FunctionRef<void(Term&)> visit) {
+  const auto each = [&](auto&... terms) { (visit(terms), ...); };
+  if (auto* reach = std::get_if<ReachGoal>(&goal.what)) {
+    each(reach->state, reach->step);
+  } else if (auto* stranded = std::get_if<StrandedGoal>(&goal.what)) {
+    each(stranded->premise, stranded->target);
   } else {
-    const auto& trace = std::get<TraceGoal>(goal.what);
-    terms = {trace.finish};
-    for (const Promise& promise : trace.promises) {
-      terms.insert(terms.end(), {promise.step, promise.last});
-      if (!promise.fulfils.isNull()) terms.push_back(promise.fulfils);
+    auto& trace = std::get<TraceGoal>(goal.what);
+    each(trace.finish);
+    for (Promise& promise : trace.promises) {
+      each(promise.step, promise.last);
+      if (!promise.fulfils.isNull()) each(promise.fulfils);
     }
-    for (const FairnessCondition& item : trace.fairness) terms.insert(terms.end(), {item.taken, item.enabled});
+    for (FairnessCondition& item : trace.fairness) each(item.taken, item.enabled);
   }
-  for (const Latch& latch : goal.latches) terms.push_back(latch.next);
-  if (goal.stopwatch) terms.insert(terms.end(), {goal.stopwatch->restart, goal.stopwatch->matters});
+  for (Latch& latch : goal.latches) each(latch.next);
+  if (goal.stopwatch) each(goal.stopwatch->restart, goal.stopwatch->matters);
+}
+
+std::vector<Term> termsOf(Goal goal) {
+  std::vector<Term> terms;
+  forEachTerm(goal, [&](Term term) { terms.push_back(term); });
   return terms;
+}
+
+bool agreeOn(const std::vector<bool>& chosen, std::span<const Number> a, std::span<const Number> b) {
+  for (size_t i = 0; i < chosen.size(); ++i) {
+    if (chosen[i] && a[i] != b[i]) return false;
+  }
+  return true;
 }
 
 }  // namespace fsmcheck

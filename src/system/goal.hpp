@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include <absl/functional/function_ref.h>
+
 #include "term/clocks.hpp"
 
 namespace fsmcheck {
@@ -44,7 +46,8 @@ struct FairnessCondition {
 ///  - a loop back to an earlier position with the same state, latches and owed promises, in which each promise with a
 ///    `fulfils` is somewhere not owed or fulfilled, each weak item is somewhere taken or not enabled, and each strong
 ///    item is somewhere taken or nowhere enabled.
-/// With `lassos`, a proof must also rule out infinite traces of that kind that never repeat a state.
+/// With `lassos`, a proof must also rule out infinite traces of that kind that never repeat a state. With no bound, a
+/// loop need close only on the `relevantVariables`, for then it can be repeated for ever.
 struct TraceGoal {
   std::vector<Promise> promises;
   Term finish;
@@ -75,9 +78,14 @@ struct Goal {
   std::optional<uint64_t> bound;  // The most steps.
   bool faults = false;            // Whether a trace whose last step faults is a witness too.
   std::optional<Stopwatch> stopwatch;
+  bool isSymmetric = false;  // Whether each of its terms is known to be left as it is by the system's symmetries.
 };
 
 /// Every term of the goal.
-std::vector<Term> termsOf(const Goal& goal);
+std::vector<Term> termsOf(Goal goal);
+void forEachTerm(Goal& goal, absl::FunctionRef<void(Term&)> visit);
+
+/// Whether two states have the same values in the chosen variables.
+bool agreeOn(const std::vector<bool>& chosen, std::span<const Number> a, std::span<const Number> b);
 
 }  // namespace fsmcheck

@@ -120,6 +120,16 @@ struct Collection {
   uint32_t first = 0;
   uint32_t count = 0;
   bool isChannel = false;
+
+  // Of a channel.
+  /// What a send does if it is full. `NeverIs` says that some other fault comes first.
+  enum class Full : uint8_t { Faults, Blocks, Loses, NeverIs };
+  Full whenFull = Full::Faults;
+  bool isMeasured = false;  // Whether anything but its own sends and receives reads it.
+  uint32_t firstMessage = 0;
+  uint32_t messages = 0;
+
+  bool carries(uint32_t message) const { return message - firstMessage < messages; }
 };
 
 struct Timing;

@@ -3,7 +3,8 @@
 
 #include "search/engines.hpp"
 #include "search/outcomes.hpp"
-#include "search/reach/sweep.hpp"
+#include "search/reach/long_sweep.hpp"
+#include "space/tuning.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck {
@@ -31,9 +32,93 @@ std::vector<bool> relevantAmong(std::vector<bool> variables, const System& syste
   return variables;
 }
 
+uint64_t stepsOfShortSearch(const System& system) {
+  return tuning::kStepsOfShortSearch +
+         tuning::kStepsForEachMove * std::min(countMoves(system), tuning::kMostSimplifiedMoves);
+}
+
+/// Reads the answer to one goal from sweeps.
+class Reading {
+ public:
+  Reading(const Goal& goal, const Watches& watches, Effort& effort, Headway& headway)
+      : goal_(goal), effort_(effort), headway_(headway) {
+    if (goal.faults) wanted_.push_back(watches.size());
+    if (const uint32_t watch = watches.find(std::get<ReachGoal>(goal.what)); watch != kNone) wanted_.push_back(watch);
+  }
+
+  Outcome from(Sweep& sweep, bool& triedPastBound) {
+    std::optional<Outcome> outcome;
+    while (!(outcome = ofExact(sweep))) sweep.advance(effort_, wanted_, &headway_);
+    if (outcome->witness || outcome->proved || std::exchange(triedPastBound, true)) return std::move(*outcome);
+    Effort little{effort_.budget, kStepsPastBound};
+    try {
+      while (!sweep.isExhausted() && !sweep.exactThrough()) sweep.advance(little, {});
+    } catch (const Undecided&) {
+      return std::move(*outcome);
+    }
+    return isProvedBy(sweep) ? exhausted(sweep.states()) : std::move(*outcome);
+  }
+
+  /// Under a bound either sweep may answer first, so they grow side by side.
+  Outcome from(LongSweep& sweeps) {
+    while (true) {
+      sweeps.review(goal_.faults, effort_);
+      Sweep* next = &sweeps.exact();
+      if (auto outcome = ofExact(*next)) return std::move(*outcome);
+      if (Sweep* reduced = sweeps.reduced()) {
+        if (isProvedBy(*reduced)) return exhausted(reduced->states());
+        const uint32_t watch = nearestIn(*reduced);
+        if (watch != kNone && isWithinBound(reduced->hit(watch)->length))
+          return {reduced->pathTo(watch, *effort_.budget)};
+        if (watch == kNone && !reduced->exactThrough() && (!goal_.bound || reduced->states() < next->states()))
+          next = reduced;
+      }
+      sweeps.advance(*next, effort_, wanted_, &headway_);
+    }
+  }
+
+ private:
+  bool isWithinBound(uint64_t length) const { return length <= goal_.bound.value_or(length); }
+  bool isProvedBy(const Sweep& sweep) const {
+    return sweep.isExhausted() && !sweep.exactThrough() && nearestIn(sweep) == kNone;
+  }
+
+  /// The watch with the shortest hit, or kNone.
+  uint32_t nearestIn(const Sweep& sweep) const {
+    uint32_t best = kNone;
+    for (const uint32_t watch : wanted_) {
+      if (sweep.hit(watch) && (best == kNone || sweep.hit(watch)->length < sweep.hit(best)->length)) best = watch;
+    }
+    return best;
+  }
+
+  /// Nothing if the sweep must go on.
+  std::optional<Outcome> ofExact(const Sweep& sweep) {
+    if (isProvedBy(sweep)) return exhausted(sweep.states());
+    const uint32_t watch = nearestIn(sweep);
+    const int64_t length = watch == kNone ? 0 : static_cast<int64_t>(sweep.hit(watch)->length);
+    int64_t cleared = watch == kNone ? static_cast<int64_t>(sweep.depth()) : length - 1;
+    cleared = std::min(cleared, sweep.exactThrough().value_or(cleared));
+    headway_.clear(cleared);
+    headway_.states = std::max(headway_.states.load(), sweep.states());
+    if (watch != kNone && isWithinBound(length))
+      return Outcome{sweep.pathTo(watch, *effort_.budget), cleared + 1 == length};
+    if (!isWithinBound(cleared + 1)) return searchedToBound();
+    const uint64_t mostSampled = effort_.isUnlimited() ? tuning::kMostSampledStates : 1 << 9;
+    const bool isSpent = sweep.isExhausted() || watch != kNone || !isWithinBound(sweep.depth() + 1);
+    if (isSpent || (sweep.exactThrough() && sweep.states() > mostSampled)) throw Undecided(kSampled);
+    return std::nullopt;
+  }
+
+  const Goal& goal_;
+  Effort& effort_;
+  Headway& headway_;
+  std::vector<uint32_t> wanted_;  // Faults first, so that they win a tie.
+};
+
 class BreadthSearch : public SearchEngine {
  public:
-  explicit BreadthSearch(const System& system) : system_(system) {}
+  BreadthSearch(const System& system, Reducing reducing) : system_(system), reducing_(reducing) {}
 
   bool suits(const Goal& goal) const override { return std::holds_alternative<ReachGoal>(goal.what); }
 
@@ -46,12 +131,28 @@ class BreadthSearch : public SearchEngine {
   Outcome search(const Goal& goal, const Budget& budget, Headway& headway, uint64_t steps) override {
     Group& group = groupOf(goal);
     if (!group.watches) group.watches.emplace(system_, group.goals, View{.latches = goal.latches});
-    if (steps == UINT64_MAX) dropOtherSweeps(group);
+    const bool isLong = steps == UINT64_MAX;
+    // The sweep as it is gives the shortest witness, and needs no time to prepare.
+    if (!isLong || (reducing_ == Reducing::WhereWorthwhile && !group.sweeps)) {
+      Effort effort{.budget = &budget, .steps = isLong ? stepsOfShortSearch(system_) : steps, .doubles = false};
+      try {
+        if (!group.sweep || !group.sweep->isIntact()) group.sweep.emplace(*group.watches, effort);
+        return Reading(goal, *group.watches, effort, headway).from(*group.sweep, group.triedPastBound);
+      } catch (const Undecided&) {
+        if (budget.stopped() || (!isLong && !group.sweeps)) throw;
+      }
+    }
+    if (isLong) dropOtherSweeps(group);
     Effort effort{.budget = &budget, .steps = steps, .doubles = false};
     try {
-      return answer(group, goal, effort, headway);
+      if (!group.sweeps || !group.sweeps->isIntact())
+        group.sweeps.emplace(system_, LongSweep::Scope{group.goals, goal.latches, group.isSymmetric, false, reducing_},
+                             budget);
+      Outcome outcome = Reading(goal, *group.watches, effort, headway).from(*group.sweeps);
+      if (outcome.witness) outcome.witness = group.sweeps->restore(std::move(*outcome.witness));
+      return outcome;
     } catch (const Undecided&) {
-      if (steps == UINT64_MAX && !budget.stopped()) group.sweep.reset();  // Leave the memory to the other engines.
+      if (isLong && !budget.stopped()) group.sweeps.reset();  // Leave the memory to the other engines.
       throw;
     }
   }
@@ -61,9 +162,11 @@ class BreadthSearch : public SearchEngine {
   struct Group {
     std::vector<Latch> latches;
     std::vector<bool> wide;
+    bool isSymmetric = false;
     std::vector<ReachGoal> goals;
     std::optional<Watches> watches;
     std::optional<Sweep> sweep;
+    std::optional<LongSweep> sweeps;
     bool triedPastBound = false;
   };
 
@@ -85,8 +188,11 @@ class BreadthSearch : public SearchEngine {
         return group;
     }
     std::vector<bool> wide = wideVariablesOf(goal);
+    const bool isSymmetric =
+        !system_.symmetries.empty() && goal.latches.empty() && (goal.isSymmetric || isOnlyFaults(reach));
     auto group = std::find_if(groups_.begin(), groups_.end(), [&](const Group& g) {
-      return (!g.watches || isOnlyFaults(reach)) && g.wide == wide && sameLatches(g.latches, goal.latches);
+      return (!g.watches || isOnlyFaults(reach)) && g.isSymmetric == isSymmetric && g.wide == wide &&
+             sameLatches(g.latches, goal.latches);
     });
     if (group == groups_.end()) {
       // Goals that nobody announced come and go, so only the latest are kept.
@@ -95,6 +201,7 @@ class BreadthSearch : public SearchEngine {
       group = groups_.emplace(groups_.end());
       group->latches = goal.latches;
       group->wide = std::move(wide);
+      group->isSymmetric = isSymmetric;
     }
     if (!isOnlyFaults(reach)) group->goals.push_back(reach);
     return *group;
@@ -103,77 +210,40 @@ class BreadthSearch : public SearchEngine {
   void dropOtherSweeps(const Group& kept) {
     constexpr uint64_t kLarge = 1 << 20;
     for (Group& group : groups_) {
-      if (&group != &kept && group.sweep && group.sweep->states() > kLarge) group.sweep.reset();
-    }
-  }
-
-  static Outcome answer(Group& group, const Goal& goal, Effort& effort, Headway& headway) {
-    if (!group.sweep || !group.sweep->isIntact()) group.sweep.emplace(*group.watches, effort);
-    Sweep& sweep = *group.sweep;
-    std::vector<uint32_t> wanted;  // Faults first, so that they win a tie.
-    if (goal.faults) wanted.push_back(sweep.faults());
-    if (const uint32_t watch = group.watches->find(std::get<ReachGoal>(goal.what)); watch != kNone)
-      wanted.push_back(watch);
-    const auto lengthOf = [&](uint32_t watch) {
-      return watch != kNone && sweep.hit(watch) ? sweep.hit(watch)->length : UINT64_MAX;
-    };
-    const auto nearest = [&] {
-      const auto best = std::min_element(wanted.begin(), wanted.end(),
-                                         [&](uint32_t a, uint32_t b) { return lengthOf(a) < lengthOf(b); });
-      return best != wanted.end() && sweep.hit(*best) ? *best : kNone;
-    };
-    const auto isProved = [&] { return sweep.isExhausted() && !sweep.exactThrough() && nearest() == kNone; };
-
-    while (!isProved()) {
-      const uint32_t watch = nearest();
-      const uint64_t length = lengthOf(watch);
-      auto cleared = watch == kNone ? static_cast<int64_t>(sweep.depth()) : static_cast<int64_t>(length) - 1;
-      cleared = std::min(cleared, sweep.exactThrough().value_or(cleared));
-      headway.clear(cleared);
-      headway.states = sweep.states();
-      if (watch != kNone && length <= goal.bound.value_or(length)) {
-        return {sweep.pathTo(watch, *effort.budget), cleared + 1 == static_cast<int64_t>(length)};
-      }
-      if (goal.bound && cleared >= 0 && static_cast<uint64_t>(cleared) >= *goal.bound) {
-        if (!std::exchange(group.triedPastBound, true)) goOnALittle(sweep, *effort.budget);
-        if (!isProved()) return searchedToBound();
-        break;
-      }
-      const uint64_t mostSampledStates = effort.isUnlimited() ? 1 << 20 : 1 << 9;
-      const bool isSpent = sweep.isExhausted() || watch != kNone || sweep.depth() >= goal.bound.value_or(UINT64_MAX);
-      if (isSpent || (sweep.exactThrough() && sweep.states() > mostSampledStates)) throw Undecided(kSampled);
-      sweep.advance(effort, wanted);
-    }
-    return exhausted(sweep.states());
-  }
-
-  static void goOnALittle(Sweep& sweep, const Budget& budget) {
-    Effort effort{&budget, kStepsPastBound};
-    try {
-      while (!sweep.isExhausted() && !sweep.exactThrough()) sweep.advance(effort, {});
-    } catch (const Undecided&) {
-      return;  // The bounded answer stands.
+      if (&group != &kept && group.sweeps && group.sweeps->states() > kLarge) group.sweeps.reset();
     }
   }
 
   const System& system_;
+  const Reducing reducing_;
   std::list<Group> groups_;
   std::optional<bool> needsEveryWide_;
 };
 
 }  // namespace
 
-std::unique_ptr<SearchEngine> makeBreadthSearch(const System& system) {
-  return std::make_unique<BreadthSearch>(system);
+std::unique_ptr<SearchEngine> makeBreadthSearch(const System& system, Reducing reducing) {
+  return std::make_unique<BreadthSearch>(system, reducing);
 }
 
 Census takeCensus(const System& system, const Budget& budget, std::span<const uint32_t> ignored) {
-  const Watches nothing(system, {}, {.slice = false});
   Effort effort{.budget = &budget, .doubles = false};
-  Sweep sweep(nothing, effort);
-  while (!sweep.isExhausted() && !sweep.exactThrough()) sweep.advance(effort, {});
-  if (sweep.exactThrough()) throw Undecided(kSampled);
-  return {ignored.empty() ? sweep.states() : sweep.statesApartFrom(ignored, budget), sweep.depth() - 1};
+  const auto censusOf = [&](Sweep& sweep) -> Census {
+    if (sweep.exactThrough()) throw Undecided(kSampled);
+    return {ignored.empty() ? sweep.states() : sweep.statesApartFrom(ignored, budget), sweep.depth() - 1};
+  };
+  const auto isOver = [](const Sweep& sweep) { return sweep.isExhausted() || sweep.exactThrough(); };
+  {
+    const Watches nothing(system, {}, {.slice = false});
+    Sweep sweep(nothing, effort);
+    const uint64_t most = stepsOfShortSearch(system);
+    while (!isOver(sweep) && UINT64_MAX - effort.steps < most) sweep.advance(effort, {});
+    if (isOver(sweep)) return censusOf(sweep);
+  }
+  LongSweep sweeps(system, {.countsStates = true}, budget);
+  for (sweeps.review(false, effort); !isOver(sweeps.exact()); sweeps.review(false, effort))
+    sweeps.advance(sweeps.exact(), effort, {});
+  return censusOf(sweeps.exact());
 }
 
 }  // namespace fsmcheck

@@ -12,67 +12,99 @@ constexpr size_t kTasksPerThread = 24;
 
 }  // namespace
 
-Sweep::Sweep(const Watches& watches, Effort& effort)
+Sweep::Worker::Worker(const Space& space, size_t treeWords, const RuleFilter* filter)
+    : expander(space), scratch(treeWords), frame(std::max<size_t>(space.frameWords(), treeWords)) {
+  expander.filter = filter;
+}
+
+Sweep::Sweep(const Watches& watches, Effort& effort, Pruning pruning)
     : watches_(watches),
       space_(watches.space),
-      seen_(space_.words, space_.bits, *effort.budget),
+      pruning_(pruning),
+      compressor_(space_.words),
+      seen_(space_.words == 1 ? space_.bits : 64, *effort.budget),
       hits_(watches.size() + 1),
       sighted_(hits_.size()) {
-  Worker& worker = workers_.emplace_back(space_);
+  Worker& worker = workers_.emplace_back(space_, compressor_.treeWords(), pruning_.filter);
   size_t count = 0;
   worker.expander.starts(effort, [&](const Word* start) {
     if (!start) return;
-    std::copy_n(start, space_.words, &worker.batch[count * space_.words]);
+    worker.batch[count] = keyOf(worker, start, nullptr, *effort.budget);
     if (++count == StateSet::kLargestBatch) keep(worker, std::exchange(count, 0), {}, *effort.budget);
   });
   keep(worker, count, {}, *effort.budget);
   finishLevel(-1);
 }
 
-void Sweep::advance(Effort& effort, std::span<const uint32_t> wanted) {
-  const size_t worthwhile = effort.isUnlimited() ? tasks_.size() / kTasksPerThread : 1;
-  const size_t threads = std::clamp<size_t>(worthwhile, 1, effort.budget->jobs());
-  while (workers_.size() < threads) workers_.emplace_back(space_);
+void Sweep::advance(Effort& effort, std::span<const uint32_t> wanted, Headway* headway) {
+  const size_t worthwhile =
+      effort.isUnlimited() ? (tasks_.size() - std::min(tasks_.size(), nextTask_.load())) / kTasksPerThread : 1;
+  const auto threadsNow = [&] { return worthwhile < 2 ? 1 : std::clamp<size_t>(effort.budget->jobs(), 1, worthwhile); };
+  const size_t threads = threadsNow();
+  const auto goesOn = [&] {
+    if (headway) {
+      const uint64_t expanded = expanded_;
+      headway->waiting = (headway->states = states()) - expanded;
+    }
+    const auto isHit = [&](uint32_t watch) { return sighted_[watch].load(std::memory_order_relaxed); };
+    return intact_ && std::none_of(wanted.begin(), wanted.end(), isHit) && threadsNow() == threads;
+  };
+  while (workers_.size() < threads) workers_.emplace_back(space_, compressor_.treeWords(), pruning_.filter);
   {
     std::vector<std::future<void>> helpers;
     for (size_t i = 1; i < threads; ++i) {
       helpers.push_back(
-          std::async(std::launch::async, [&, i, own = effort]() mutable { work(workers_[i], own, wanted); }));
+          std::async(std::launch::async, [&, i, own = effort]() mutable { work(workers_[i], own, goesOn); }));
     }
-    work(workers_[0], effort, wanted);
+    work(workers_[0], effort, goesOn);
     for (auto& helper : helpers) helper.get();
   }
   if (nextTask_ < tasks_.size()) return;
   finishLevel(static_cast<int64_t>(depth_++));
 }
 
-void Sweep::work(Worker& worker, Effort& effort, std::span<const uint32_t> wanted) {
-  const auto isHit = [&](uint32_t watch) { return sighted_[watch].load(std::memory_order_relaxed); };
+void Sweep::work(Worker& worker, Effort& effort, absl::FunctionRef<bool()> goesOn) {
   const auto expandTask = space_.words == 1   ? &Sweep::expand<1>
                           : space_.words == 2 ? &Sweep::expand<2>
                                               : &Sweep::expand<0>;
-  while (intact_ && std::none_of(wanted.begin(), wanted.end(), isHit)) {
+  while (goesOn()) {
     // Neighbouring tasks reach many of the same states, so in a long level a thread takes several at once.
     constexpr size_t kLongLevel = 256;
     const size_t claimed = effort.isUnlimited() && tasks_.size() > kLongLevel ? 16 : 1;
     const size_t first = nextTask_.fetch_add(claimed);
     if (first >= tasks_.size()) return;
     uint64_t steps = 0;
+    uint64_t expanded = 0;
     try {
       for (size_t i = first; i < std::min(first + claimed, tasks_.size()); ++i) {
         steps += (this->*expandTask)(worker, tasks_[i], effort);
+        for (const Block& block : std::span(blocks_).subspan(tasks_[i].first, tasks_[i].count)) expanded += block.count;
       }
     } catch (...) {
       intact_ = false;
       throw;
     }
+    expanded_ += expanded;
     effort.spend(steps);
   }
 }
 
+[[gnu::always_inline]] inline Word Sweep::keyOf(Worker& worker, const Word* state, const Word* like,
+                                                const Budget& budget) {
+  Word* const tree = worker.scratch.data();
+  if (pruning_.symmetries) {
+    if (like && sameWords(state, like, space_.words)) return like[compressor_.treeWords() - 1];
+    std::copy_n(state, space_.words, tree);
+    pruning_.symmetries->normalise(tree);
+    state = tree;
+  }
+  return compressor_.keyOf(state, like, tree, budget);
+}
+
 template <size_t kWords>
 uint64_t Sweep::expand(Worker& worker, Blocks task, Effort& effort) {
-  const size_t words = kWords ? kWords : space_.words;
+  const size_t treeWords = kWords == 1 ? 1 : compressor_.treeWords();
+  const bool isOwnKey = kWords == 1 && !pruning_.symmetries;
   const bool watchesSteps = !watches_.inSteps.empty();
   Word* const batch = worker.batch.data();
   size_t count = 0;
@@ -87,41 +119,42 @@ uint64_t Sweep::expand(Worker& worker, Blocks task, Effort& effort) {
           if (!sighted_[watch] && worker.expander.holds(condition)) sight(watch, true, state, parents);
         }
       }
-      for (size_t i = 0; i < words; ++i) batch[count * words + i] = after[i];
+      batch[count] = isOwnKey ? after[0] : keyOf(worker, after, state, *effort.budget);
       if (++count < StateSet::kLargestBatch) [[likely]]
         return;
       steps += count;
       keep(worker, std::exchange(count, 0), task, *effort.budget);
     };
-    worker.expander.expandAll<kWords>(block.states, block.count, effort, take);
+    if constexpr (kWords != 1) {
+      worker.trees.resize(std::max(worker.trees.size(), block.count * treeWords));
+      for (size_t i = 0; i < block.count; ++i) compressor_.unpack(block.keys[i], &worker.trees[i * treeWords]);
+    }
+    worker.expander.expandAll<kWords>(kWords == 1 ? block.keys : worker.trees.data(), block.count, treeWords, effort,
+                                      take);
   }
   keep(worker, count, task, *effort.budget);
   return steps + count;
 }
 
 void Sweep::keep(Worker& worker, size_t count, Blocks parents, const Budget& budget) {
-  const size_t words = space_.words;
-  if (worker.storage.empty() || worker.used + count * words > worker.storage.back().size()) {
-    const size_t size = worker.storage.empty() ? Pages::kHugeWords / 8 : Pages::kHugeWords;
-    worker.storage.emplace_back(std::max(size, 4 * StateSet::kLargestBatch * words), budget);
+  if (worker.storage.empty() || worker.used + count > worker.storage.back().size()) {
+    worker.storage.emplace_back(worker.storage.empty() ? Pages::kHugeWords / 8 : Pages::kHugeWords, budget);
     worker.used = 0;
-    worker.frame.resize(space_.frameWords());
   }
   Word* const fresh = worker.storage.back().data() + worker.used;
   const size_t added = seen_.add(worker.batch.data(), count, fresh, budget);
-  worker.used += added * words;
+  worker.used += added;
 
   const size_t blocks = (added + kBlockStates - 1) / kBlockStates;
   for (size_t i = 0; i < blocks; ++i) {
     const size_t first = added * i / blocks;
-    worker.found.push_back({fresh + first * words, static_cast<uint16_t>(added * (i + 1) / blocks - first),
+    worker.found.push_back({fresh + first, static_cast<uint16_t>(added * (i + 1) / blocks - first),
                             static_cast<uint16_t>(parents.count), parents.first});
   }
   Word* const frame = worker.frame.data();
-  for (const Word *state = fresh, *end = fresh + added * words; state != end; state += words) {
-    frame[0] = state[0];
-    for (size_t i = 1; i < words; ++i) frame[i] = state[i];
-    watches_.inStates.forEach(space_.programs, frame, [&](uint32_t watch) { sight(watch, false, state, parents); });
+  for (const Word key : std::span(fresh, watches_.size() > 0 ? added : 0)) {
+    compressor_.unpack(key, frame);
+    watches_.inStates.forEach(space_.programs, frame, [&](uint32_t watch) { sight(watch, false, frame, parents); });
   }
 }
 
@@ -133,15 +166,15 @@ void Sweep::sight(uint32_t watch, bool inStep, const Word* state, Blocks parents
 void Sweep::finishLevel(int64_t exactIfSampled) {
   tasks_.clear();
   nextTask_ = 0;
-  size_t states = kBlockStates;
+  size_t inTask = kBlockStates;
   for (Worker& worker : workers_) {
     if (worker.expander.sampled && !exactThrough_) exactThrough_ = exactIfSampled;
     for (const Block& block : worker.found) {
-      if (states >= kBlockStates / 4 * 3) {
+      if (inTask >= kBlockStates / 4 * 3) {
         tasks_.push_back({static_cast<uint32_t>(blocks_.size()), 0});
-        states = 0;
+        inTask = 0;
       }
-      states += block.count;
+      inTask += block.count;
       ++tasks_.back().count;
       blocks_.push_back(block);
     }
@@ -149,56 +182,82 @@ void Sweep::finishLevel(int64_t exactIfSampled) {
   }
 }
 
-uint64_t Sweep::statesApartFrom(std::span<const uint32_t> variables, const Budget& budget) const {
-  StateSet distinct(space_.words, space_.bits, budget);
-  std::deque<std::vector<Word>> kept;
+uint64_t Sweep::statesApartFrom(std::span<const uint32_t> variables, const Budget& budget) {
+  StateSet distinct(64, budget);
+  std::vector<Word> tree(compressor_.treeWords());
+  std::array<Word, kBlockStates> keys;
   for (const Block& block : blocks_) {
-    std::vector<Word> states(block.states, block.states + block.count * space_.words);
-    for (size_t i = 0; i < states.size(); i += space_.words) {
-      for (const uint32_t variable : variables) space_.variables[variable].write(&states[i], 0);
+    for (size_t i = 0; i < block.count; ++i) {
+      compressor_.unpack(block.keys[i], tree.data());
+      for (const uint32_t variable : variables) space_.variables[variable].write(tree.data(), 0);
+      keys[i] = compressor_.keyOf(tree.data(), nullptr, tree.data(), budget);
     }
-    distinct.add(states.data(), block.count, kept.emplace_back(states.size()).data(), budget);
+    distinct.add(keys.data(), block.count, workers_[0].batch.data(), budget);
   }
   return distinct.size();
 }
 
-Path Sweep::pathTo(uint32_t watch, const Budget& budget) const {
-  const Hit& found = *hits_[watch];
+std::vector<std::vector<Word>> Sweep::statesTo(const Hit& found, const Budget& budget) const {
   Expander expander(space_);
-  std::vector<Path> pieces;  // Last first.
-  const auto tryFrom = [&](const Word* state, absl::FunctionRef<bool(const Word*)> isWanted) {
-    Path piece;
-    const bool leadsThere = expander.follow(state, budget, piece, isWanted);
-    if (leadsThere) pieces.push_back(std::move(piece));
-    return leadsThere;
-  };
-
-  const Word* target = found.state.data();
-  if (found.inStep) {
-    const auto condition = std::find_if(watches_.inSteps.begin(), watches_.inSteps.end(),
-                                        [&](const auto& entry) { return entry.first == watch; });
-    tryFrom(target,
-            [&](const Word* after) { return watch == faults() ? !after : after && expander.holds(condition->second); });
-  }
-  const auto isTarget = [&](const Word* after) {
-    return after && after[0] == target[0] && std::equal(after, after + space_.words, target);
-  };
+  Effort effort{.budget = &budget, .doubles = false};
+  std::vector<std::vector<Word>> states = {found.state};
+  std::vector<Word> tree(compressor_.treeWords());
   const auto stepBack = [&](Blocks parents) -> Blocks {
     for (const Block& block : std::span(blocks_).subspan(parents.first, parents.count)) {
-      for (size_t i = 0; i < block.count; ++i) {
-        if (!tryFrom(block.states + i * space_.words, isTarget)) continue;
-        target = block.states + i * space_.words;
+      for (const Word key : std::span(block.keys, block.count)) {
+        compressor_.unpack(key, tree.data());
+        bool leadsThere = false;
+        expander.expand(tree.data(), effort, [&](const Word* after) { leadsThere |= standsFor(states.back(), after); });
+        if (!leadsThere) continue;
+        states.emplace_back(tree.begin(), tree.begin() + space_.words);
         return {block.firstParent, block.parentCount};
       }
     }
     throw std::logic_error("a state that search found has no parent");
   };
   for (Blocks parents = found.parents; parents.count > 0;) parents = stepBack(parents);
-  tryFrom(nullptr, isTarget);
+  std::reverse(states.begin(), states.end());
+  return states;
+}
 
-  Path path = std::move(pieces.back());
-  for (auto piece = pieces.rbegin() + 1; piece != pieces.rend(); ++piece) {
-    std::move(piece->firings.begin(), piece->firings.end(), std::back_inserter(path.firings));
+bool Sweep::standsFor(const std::vector<Word>& kept, const Word* state) const {
+  if (!state || !pruning_.symmetries) return state && sameWords(state, kept.data(), space_.words);
+  std::vector<Word> normal(state, state + space_.words);
+  pruning_.symmetries->normalise(normal.data());
+  return normal == kept;
+}
+
+// Under symmetry each kept state is a permutation of the run's, so every swap that led to it is undone.
+Path Sweep::pathTo(uint32_t watch, const Budget& budget) const {
+  const Hit& found = *hits_[watch];
+  Expander expander(space_);
+  Path path;
+  std::vector<Word> last;  // Of the run.
+  const auto take = [&](absl::FunctionRef<bool(const Word*)> isWanted) {
+    if (!expander.follow(last.empty() ? nullptr : last.data(), budget, path, isWanted))
+      throw Undecided("search cannot retrace its steps through symmetric states");
+  };
+  std::vector<uint32_t> swaps;
+  const Word* previous = nullptr;
+  for (const std::vector<Word>& kept : statesTo(found, budget)) {
+    std::vector<Word> next = kept;
+    if (pruning_.symmetries) {
+      Path unused;
+      expander.follow(std::exchange(previous, kept.data()), budget, unused, [&](const Word* after) {
+        if (!standsFor(kept, after)) return false;
+        std::copy_n(after, space_.words, next.begin());
+        pruning_.symmetries->normalise(next.data(), &swaps);
+        return true;
+      });
+      pruning_.symmetries->undo(next.data(), swaps);
+    }
+    take([&](const Word* after) { return after && sameWords(after, next.data(), space_.words); });
+    last = std::move(next);
+  }
+  if (found.inStep) {
+    const auto condition = std::find_if(watches_.inSteps.begin(), watches_.inSteps.end(),
+                                        [&](const auto& entry) { return entry.first == watch; });
+    take([&](const Word* after) { return watch == faults() ? !after : after && expander.holds(condition->second); });
   }
   return path;
 }

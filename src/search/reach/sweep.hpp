@@ -1,7 +1,8 @@
 // One breadth-first sweep of a space, a level at a time, that can be paused and resumed.
 //
 // States are kept in the order found, in small blocks. A block remembers only which few blocks its states came from,
-// and a trace is rebuilt by expanding those again. So a state costs its own words and a slot of the table, and no more.
+// and a trace is rebuilt by expanding those again. So a state, however wide, costs its key of one word
+// and a slot of the table.
 #pragma once
 
 #include <atomic>
@@ -9,8 +10,11 @@
 #include <optional>
 #include <vector>
 
+#include "engine/engine.hpp"
 #include "search/reach/watches.hpp"
 #include "space/expander.hpp"
+#include "space/reduce/symmetries.hpp"
+#include "space/store/compressor.hpp"
 #include "space/store/state_set.hpp"
 
 namespace fsmcheck::search {
@@ -31,12 +35,18 @@ class Sweep {
     Blocks parents;
   };
 
-  /// Adds the starts.
-  Sweep(const Watches& watches, Effort& effort);
+  /// Either may be null. With a filter, depths and lengths are not the least.
+  struct Pruning {
+    const Symmetries* symmetries;
+    const RuleFilter* filter;
+  };
 
-  /// Goes on with the next level until that is complete, one of `wanted` is hit or the effort is spent. If it throws,
-  /// and `isIntact()` no longer holds, it cannot be resumed.
-  void advance(Effort& effort, std::span<const uint32_t> wanted);
+  /// Adds the starts.
+  Sweep(const Watches& watches, Effort& effort, Pruning pruning = {});
+
+  /// Goes on with the next level until that is complete, one of `wanted` is hit, the effort is spent or the number of
+  /// jobs changes. If it throws, and `isIntact()` no longer holds, it cannot be resumed.
+  void advance(Effort& effort, std::span<const uint32_t> wanted, Headway* headway = nullptr);
 
   /// Stands in place of a goal's index.
   uint32_t faults() const { return watches_.size(); }
@@ -45,7 +55,7 @@ class Sweep {
 
   uint64_t states() const { return seen_.size(); }
   /// How many differ in some other variable than these.
-  uint64_t statesApartFrom(std::span<const uint32_t> variables, const Budget& budget) const;
+  uint64_t statesApartFrom(std::span<const uint32_t> variables, const Budget& budget);
   /// Every trace of this many steps has been seen, apart from sampling.
   uint64_t depth() const { return depth_; }
   /// If values have been sampled, the most steps within which none was; -1 for the starts.
@@ -55,32 +65,42 @@ class Sweep {
 
  private:
   struct Block {
-    const Word* states;
+    const Word* keys;
     uint16_t count;
     uint16_t parentCount;
     uint32_t firstParent;
   };
 
   struct alignas(64) Worker {
-    explicit Worker(const Space& space) : expander(space), batch(StateSet::kLargestBatch * space.words) {}
+    Worker(const Space& space, size_t treeWords, const RuleFilter* filter);
     Expander expander;
-    std::vector<Word> batch;
+    std::array<Word, StateSet::kLargestBatch> batch;  // Of keys.
+    std::vector<Word> trees;                          // Of the block in hand.
+    std::vector<Word> scratch;
     std::vector<Word> frame;  // For testing new states while the expander is busy.
     std::vector<Pages> storage;
     size_t used = 0;  // Words of the last of the storage.
     std::vector<Block> found;
   };
 
-  void work(Worker& worker, Effort& effort, std::span<const uint32_t> wanted);
+  void work(Worker& worker, Effort& effort, absl::FunctionRef<bool()> goesOn);
   /// Gives how many steps it looked at.
   template <size_t kWords>
   uint64_t expand(Worker& worker, Blocks task, Effort& effort);
+  /// The key of the state that stands for this one. `like` is the tree of a similar state, or null.
+  Word keyOf(Worker& worker, const Word* state, const Word* like, const Budget& budget);
+  /// The states from a start to that of a hit, each a step from the last once that is normalised.
+  std::vector<std::vector<Word>> statesTo(const Hit& found, const Budget& budget) const;
+  /// Whether `state`, which may be null, is kept as `kept`.
+  bool standsFor(const std::vector<Word>& kept, const Word* state) const;
   void keep(Worker& worker, size_t count, Blocks parents, const Budget& budget);
   void sight(uint32_t watch, bool inStep, const Word* state, Blocks parents);
   void finishLevel(int64_t exactIfSampled);
 
   const Watches& watches_;
   const Space& space_;
+  const Pruning pruning_;
+  Compressor compressor_;
   StateSet seen_;
   std::deque<Worker> workers_;
   std::vector<Block> blocks_;
@@ -91,6 +111,7 @@ class Sweep {
   std::vector<std::optional<Hit>> hits_;
   std::vector<std::atomic<bool>> sighted_;
   alignas(64) std::atomic<size_t> nextTask_ = 0;
+  std::atomic<uint64_t> expanded_ = 0;  // States.
 };
 
 }  // namespace fsmcheck::search

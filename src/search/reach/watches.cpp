@@ -1,14 +1,11 @@
 #include "search/reach/watches.hpp"
 
 namespace fsmcheck::search {
-namespace {
 
 View observing(View view, std::span<const ReachGoal> goals) {
   for (const ReachGoal& goal : goals) view.observed.insert(view.observed.end(), {goal.state, goal.step});
   return view;
 }
-
-}  // namespace
 
 Watches::Watches(const System& system, std::span<const ReachGoal> goals, View view)
     : space(system, observing(std::move(view), goals)), goals_(goals.begin(), goals.end()) {

@@ -8,6 +8,9 @@
 
 namespace fsmcheck::search {
 
+/// The view with the goals' terms too.
+View observing(View view, std::span<const ReachGoal> goals);
+
 class Watches {
  public:
   Watches(const System& system, std::span<const ReachGoal> goals, View view);

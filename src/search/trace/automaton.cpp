@@ -31,9 +31,44 @@ std::vector<Set> both(const std::vector<Set>& as, const std::vector<Set>& bs) {
   return ways;
 }
 
+bool renews(const Promise& promise, uint32_t index) {
+  const std::vector<Term> owed = leaves(promise.step, Role::Promise);
+  return std::any_of(owed.begin(), owed.end(), [&](Term leaf) { return leaf.index() == index; });
+}
+
+/// Those that renew themselves and need never be fulfilled, and all that they may owe.
+std::vector<bool> lastingPromises(const std::vector<Promise>& promises) {
+  std::vector<uint32_t> pending;
+  for (uint32_t i = 0; i < promises.size(); ++i) {
+    if (promises[i].fulfils.isNull() && renews(promises[i], i)) pending.push_back(i);
+  }
+  std::vector<bool> lasts(promises.size());
+  while (!pending.empty()) {
+    const uint32_t index = pending.back();
+    pending.pop_back();
+    if (lasts[index]) continue;
+    lasts[index] = true;
+    for (const Term term : {promises[index].step, promises[index].fulfils}) {
+      if (term.isNull()) continue;
+      for (const Term leaf : leaves(term, Role::Promise)) pending.push_back(leaf.index());
+    }
+  }
+  return lasts;
+}
+
+/// Whether owing that promise is enough for the term, whatever the step.
+bool isMetByOwing(Term term, uint32_t promise) {
+  const auto isMet = [&](Term operand) { return isMetByOwing(operand, promise); };
+  if (!term.mentions(Role::Promise)) return term.isTrue();
+  if (term.op() == Op::Leaf) return term.index() == promise;
+  const std::span<const Term> operands = term.operands();
+  return term.op() == Op::And ? std::all_of(operands.begin(), operands.end(), isMet)
+                              : std::any_of(operands.begin(), operands.end(), isMet);
+}
+
 }  // namespace
 
-Automaton::Automaton(const TraceGoal& goal) : goal_(goal) {
+Automaton::Automaton(const TraceGoal& goal) : goal_(goal), lasts_(lastingPromises(goal.promises)) {
   for (const FairnessCondition& item : goal.fairness) edgeAtoms_.insert(edgeAtoms_.end(), {item.taken, item.enabled});
   for (const Promise& promise : goal.promises) {
     nodeAtoms_.push_back(promise.last);
@@ -59,6 +94,49 @@ uint32_t Automaton::numberOf(const Set& set) {
 bool Automaton::mayStop(const Graph& graph, uint32_t node, uint32_t owed) const {
   const auto isKept = [&](uint32_t promise) { return graph.nodeHas(node, promise); };
   return graph.nodeHas(node, goal_.promises.size()) && std::all_of(sets_[owed].begin(), sets_[owed].end(), isKept);
+}
+
+Set Automaton::stopAtomsOf(uint32_t owed) const {
+  Set atoms = sets_[owed];
+  atoms.push_back(goal_.promises.size());
+  return atoms;
+}
+
+Set Automaton::edgeAtomsOf(uint32_t owed) const {
+  std::vector<Term> pending;
+  for (const uint32_t promise : sets_[owed])
+    pending.insert(pending.end(), {goal_.promises[promise].step, goal_.promises[promise].fulfils});
+  Set atoms;
+  for (absl::flat_hash_set<Term> seen = {Term()}; !pending.empty();) {
+    const Term term = pending.back();
+    pending.pop_back();
+    if (!seen.insert(term).second) continue;
+    if (const uint32_t atom = atomOf_.at(term); atom != kNone) {
+      atoms.push_back(atom);
+    } else {
+      pending.insert(pending.end(), term.operands().begin(), term.operands().end());
+    }
+  }
+  return atoms;
+}
+
+bool Automaton::mayRecur(uint32_t owed) const {
+  return goal_.lassos &&
+         std::all_of(sets_[owed].begin(), sets_[owed].end(), [&](uint32_t promise) { return lasts_[promise]; });
+}
+
+bool Automaton::followsEveryTrace() const {
+  for (uint32_t i = 1; i < goal_.promises.size(); ++i) {
+    if (isMetByOwing(goal_.promises[0].step, i) && isMetByOwing(goal_.promises[i].step, i)) return true;
+  }
+  return false;
+}
+
+bool Automaton::ignoresStuttering() const {
+  for (uint32_t i = 1; i < goal_.promises.size(); ++i) {
+    if (!renews(goal_.promises[i], i)) return false;
+  }
+  return true;
 }
 
 Automaton::Ways Automaton::waysOf(const Graph& graph, Term term, uint32_t label) const {

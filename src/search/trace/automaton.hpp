@@ -37,6 +37,15 @@ class Automaton {
 
   /// Whether a finite trace may stop at the node with these promises owed.
   bool mayStop(const Graph& graph, uint32_t node, uint32_t owed) const;
+  /// The node atoms that must all hold for that, and the edge atoms that `options` reads.
+  Set stopAtomsOf(uint32_t owed) const;
+  Set edgeAtomsOf(uint32_t owed) const;
+  /// False if no loop that keeps its promises has a position where these are owed.
+  bool mayRecur(uint32_t owed) const;
+  /// Whether every trace has a way through it, or a prefix that may stop.
+  bool followsEveryTrace() const;
+  /// Whether no promise is about the next position alone.
+  bool ignoresStuttering() const;
   /// The least demanding options. They stay valid.
   std::span<const Option> options(const Graph& graph, uint32_t owed, uint32_t label);
 
@@ -51,6 +60,7 @@ class Automaton {
   std::vector<Term> nodeAtoms_;
   std::vector<Term> edgeAtoms_;
   TermMap<uint32_t> atomOf_;
+  std::vector<bool> lasts_;  // By promise: whether it may be owed again and again, though it is kept.
   std::deque<Set> sets_;
   absl::flat_hash_map<Set, uint32_t> numbers_;
   absl::flat_hash_map<uint64_t, std::vector<Option>> options_;

@@ -11,7 +11,7 @@ namespace fsmcheck::search {
 namespace {
 
 using Arc = Product::Arc;
-using Places = std::vector<uint32_t>;
+using Members = std::vector<uint32_t>;
 
 /// What a loop that takes some arcs still lacks.
 class Debts {
@@ -89,7 +89,7 @@ class Splitter {
       : product_(product), effort_(effort), order_(product.places.size(), kOutside) {}
 
   /// Sorts the components among `places` into those that are fair and those to split again.
-  void split(const Places& places, std::vector<Places>& fair, std::vector<Places>& again) {
+  void split(const Members& places, std::vector<Members>& fair, std::vector<Members>& again) {
     for (const uint32_t place : places) order_[place] = kUnseen;
     for (const uint32_t root : places) {
       if (order_[root] == kUnseen) enter(root);
@@ -124,7 +124,7 @@ class Splitter {
   }
 
   /// The component is the stack from `first` on.
-  void judge(uint32_t first, std::vector<Places>& fair, std::vector<Places>& again) const {
+  void judge(uint32_t first, std::vector<Members>& fair, std::vector<Members>& again) const {
     const std::span<const uint32_t> component = std::span(stack_).subspan(first);
     std::optional<Debts> debts;
     for (const uint32_t place : component) {
@@ -134,7 +134,7 @@ class Splitter {
     }
     if (!debts || debts->isHopeless()) return;
     const std::vector<size_t> starved = debts->starved();
-    Places& kept = (starved.empty() ? fair : again).emplace_back(component.begin(), component.end());
+    Members& kept = (starved.empty() ? fair : again).emplace_back(component.begin(), component.end());
     std::erase_if(kept, [&](uint32_t place) {
       const uint32_t label = product_.labelOf(place, product_.arcs(place).front());
       return std::any_of(starved.begin(), starved.end(), [&](size_t item) { return debts->offers(item, label); });
@@ -144,9 +144,9 @@ class Splitter {
   const Product& product_;
   Effort& effort_;
   std::vector<uint32_t> order_;  // For a place on the stack, its index there.
-  Places stack_;
+  Members stack_;
   std::vector<uint32_t> roots_;
-  std::vector<std::pair<uint32_t, uint32_t>> path_;  // Places, each with the next of its arcs to follow.
+  std::vector<std::pair<uint32_t, uint32_t>> path_;  // Members, each with the next of its arcs to follow.
 };
 
 using Walk = std::vector<std::pair<uint32_t, const Arc*>>;
@@ -155,7 +155,7 @@ using Walk = std::vector<std::pair<uint32_t, const Arc*>>;
 Walk walkTo(const Product& product, const absl::flat_hash_set<uint32_t>& inside, uint32_t from,
             absl::FunctionRef<bool(uint32_t, const Arc&)> isWanted) {
   absl::flat_hash_map<uint32_t, Walk::value_type> cameBy = {{from, {}}};
-  Places queue = {from};
+  Members queue = {from};
   for (size_t next = 0; next < queue.size(); ++next) {
     const uint32_t place = queue[next];
     for (const Arc& arc : product.arcs(place)) {
@@ -174,17 +174,17 @@ Walk walkTo(const Product& product, const absl::flat_hash_set<uint32_t>& inside,
 
 }  // namespace
 
-std::vector<Places> fairComponents(const Product& product, Effort& effort) {
-  std::vector<Places> fair;
-  std::vector<Places> pending(1);
+std::vector<Members> fairComponents(const Product& product, Effort& effort) {
+  std::vector<Members> fair;
+  std::vector<Members> pending(1);
   for (uint32_t place = 0; place < product.places.size(); ++place) pending[0].push_back(place);
   Splitter splitter(product, effort);
   while (!pending.empty()) {
-    const Places places = std::move(pending.back());
+    const Members places = std::move(pending.back());
     pending.pop_back();
     splitter.split(places, fair, pending);
   }
-  for (Places& component : fair) std::sort(component.begin(), component.end());
+  for (Members& component : fair) std::sort(component.begin(), component.end());
   std::sort(fair.begin(), fair.end());
   return fair;
 }

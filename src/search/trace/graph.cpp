@@ -5,16 +5,16 @@
 namespace fsmcheck::search {
 namespace {
 
-View viewOf(const Goal& goal, std::vector<Term> atoms, const std::vector<Term>& more, bool slice) {
-  atoms.insert(atoms.end(), more.begin(), more.end());
-  return {std::move(atoms), goal.latches, slice};
+View withAtoms(View view, const std::vector<Term>& atoms, const std::vector<Term>& more) {
+  view.observed = atoms;
+  view.observed.insert(view.observed.end(), more.begin(), more.end());
+  return view;
 }
 
 }  // namespace
 
-Graph::Graph(const System& system, const Goal& goal, const std::vector<Term>& nodeAtoms,
-             const std::vector<Term>& edgeAtoms, bool slice, Effort& effort)
-    : StateGraph(system, viewOf(goal, nodeAtoms, edgeAtoms, slice),
+Graph::Graph(const System& system, const std::vector<Term>& nodeAtoms, const std::vector<Term>& edgeAtoms, View view)
+    : StateGraph(system, withAtoms(std::move(view), nodeAtoms, edgeAtoms),
                  [this](Expander& step, uint32_t source, uint32_t target) {
                    return source == kNone || target == kNone ? 0 : labelOf(step, source);
                  }),
@@ -22,9 +22,10 @@ Graph::Graph(const System& system, const Goal& goal, const std::vector<Term>& no
       sourceLabel_(edgeAtoms.size() / 64 + 1) {
   Compiler& compiler = space().compiler();
   for (const Term atom : nodeAtoms) nodeAtoms_.push_back(compiler.condition(atom));
-  for (uint32_t i = 0; i < edgeAtoms.size(); ++i)
-    (edgeAtoms[i].mentionsStep() ? stepAtoms_ : sourceAtoms_).emplace_back(i, compiler.condition(edgeAtoms[i]));
-  addStarts(effort);
+  for (const Term atom : edgeAtoms) {
+    (atom.mentionsStep() ? stepAtoms_ : sourceAtoms_).emplace_back(edgeAtoms_.size(), compiler.condition(atom));
+    edgeAtoms_.push_back(compiler.condition(atom));
+  }
 }
 
 uint32_t Graph::labelOf(Expander& step, uint32_t source) {
@@ -37,7 +38,7 @@ uint32_t Graph::labelOf(Expander& step, uint32_t source) {
   }
   label_ = sourceLabel_;
   mark(stepAtoms_, label_);
-  return labels_.add(label_.data()).first;
+  return labelOf(label_.data());
 }
 
 }  // namespace fsmcheck::search

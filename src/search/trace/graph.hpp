@@ -10,10 +10,14 @@ namespace fsmcheck::search {
 
 class Graph : public StateGraph {
  public:
-  /// The label of an edge speaks of the step and of the state that it leaves. It adds the starts.
-  Graph(const System& system, const Goal& goal, const std::vector<Term>& nodeAtoms, const std::vector<Term>& edgeAtoms,
-        bool slice, Effort& effort);
+  /// The label of an edge speaks of the step and of the state that it leaves. The view need not list the atoms.
+  Graph(const System& system, const std::vector<Term>& nodeAtoms, const std::vector<Term>& edgeAtoms, View view);
 
+  Entry nodeAtom(uint32_t atom) const { return nodeAtoms_[atom]; }
+  Entry edgeAtom(uint32_t atom) const { return edgeAtoms_[atom]; }
+  /// The label of a bit for each edge atom, in so many words.
+  uint32_t labelOf(const Word* bits) { return labels_.add(bits).first; }
+  size_t labelWords() const { return sourceLabel_.size(); }
   bool nodeHas(uint32_t node, uint32_t atom) const { return holds(node, nodeAtoms_[atom]); }
   bool labelHas(uint32_t label, uint32_t atom) const { return (labels_[label][atom / 64] >> atom % 64 & 1) != 0; }
 
@@ -23,6 +27,7 @@ class Graph : public StateGraph {
   uint32_t labelOf(Expander& step, uint32_t source);
 
   std::vector<Entry> nodeAtoms_;
+  std::vector<Entry> edgeAtoms_;
   Atoms sourceAtoms_;  // The edge atoms that are the same for every edge of a node.
   Atoms stepAtoms_;
   StateIndex labels_;

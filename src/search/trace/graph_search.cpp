@@ -7,48 +7,15 @@
 
 #include "search/engines.hpp"
 #include "search/outcomes.hpp"
+#include "search/trace/closing.hpp"
+#include "search/trace/on_the_fly.hpp"
 #include "search/trace/product.hpp"
+#include "space/tuning.hpp"
 
 namespace fsmcheck {
 namespace {
 
 using namespace search;
-
-/// What a search of the explored part of a graph came to.
-struct Finding {
-  std::optional<Route> route;    // Within the bound.
-  bool isShortest = false;       // Among the routes of the explored part.
-  bool noneWithinBound = false;  // If the graph is explored as far as the bound.
-  bool noneAtAll = false;        // If the graph is complete.
-};
-
-Finding findTrace(const Graph& graph, Automaton& automaton, uint64_t bound, Effort& effort) {
-  const Product product(graph, automaton, effort);
-  Finding finding{.isShortest = true, .noneWithinBound = true, .noneAtAll = product.firstStop == kNone};
-  const auto consider = [&](Route route) {
-    if (route.edges.size() > bound) return;
-    bound = route.edges.size() - 1;
-    finding.route = std::move(route);
-  };
-  if (product.firstStop != kNone) consider(product.routeTo(product.firstStop));
-  if (!automaton.goal().lassos || (finding.route && finding.route->edges.empty())) return finding;
-
-  const auto components = fairComponents(product, effort);
-  if (components.empty()) return finding;
-  finding.noneAtAll = false;
-  consider(lassoThrough(product, components.front()));
-  // With a witness in hand this is only polish. Without one, it decides the answer.
-  constexpr uint64_t kPolish = 30'000;
-  Effort polish{effort.budget, kPolish};
-  try {
-    if (auto lasso = shortestLasso(product, components, bound, finding.route ? polish : effort))
-      consider(std::move(*lasso));
-  } catch (const Undecided&) {
-    if (!finding.route) throw;
-    finding.isShortest = false;
-  }
-  return finding;
-}
 
 /// The nodes that can reach one for which `isTarget` holds.
 std::vector<bool> reaching(const Graph& graph, absl::FunctionRef<bool(uint32_t)> isTarget) {
@@ -120,9 +87,8 @@ Outcome searchInRounds(Graph& graph, const Goal& goal, Effort& effort, Headway& 
       const bool sawAllShorter = graph.isExact() && (graph.isComplete() || length <= graph.depth() + 1);
       return {graph.pathOf(*finding.route, *effort.budget), finding.isShortest && sawAllShorter};
     }
-    constexpr uint32_t kMostSampledStates = 1 << 18;
     const bool isCovered = graph.isComplete() || graph.depth() >= bound;
-    if (!graph.isExact() && (isCovered || graph.size() > kMostSampledStates)) throw Undecided(kSampled);
+    if (!graph.isExact() && (isCovered || graph.size() > tuning::kMostSampledStates / 4)) throw Undecided(kSampled);
     if (graph.isComplete() && finding.noneAtAll && fault == 0) return exhausted(graph.size());
     if (isCovered && finding.noneWithinBound) return searchedToBound();
     if (graph.isExact() && finding.noneWithinBound) headway.clear(static_cast<int64_t>(graph.depth()));
@@ -169,7 +135,7 @@ Outcome searchExactLength(Graph& graph, Automaton& automaton, uint64_t length, E
 
 class GraphSearch : public SearchEngine {
  public:
-  explicit GraphSearch(const System& system) : system_(system) {}
+  GraphSearch(const System& system, Reducing reducing) : system_(system), reducing_(reducing) {}
 
   bool suits(const Goal& goal) const override {
     const auto* trace = std::get_if<TraceGoal>(&goal.what);
@@ -177,31 +143,57 @@ class GraphSearch : public SearchEngine {
   }
 
   Outcome search(const Goal& goal, const Budget& budget, Headway& headway, uint64_t steps) override {
-    Effort effort{&budget, steps};
+    const auto* trace = std::get_if<TraceGoal>(&goal.what);
+    if (trace && !goal.bound && steps == UINT64_MAX) {
+      try {
+        if (prefersBreadth(goal)) return searchGraph(goal, {&budget, tuning::kStepsBeforeDiving}, headway, false);
+      } catch (const Undecided&) {
+        budget.check();
+      }
+      if (auto outcome = searchOnTheFly(system_, goal, reducing_, budget, headway)) return std::move(*outcome);
+    }
+    return searchGraph(goal, {&budget, steps}, headway, true);
+  }
+
+ private:
+  /// Depth first finds long prefixes, and in a space without end it may never come back.
+  bool prefersBreadth(const Goal& goal) const {
+    return reducing_ == Reducing::WhereWorthwhile &&
+           (!std::get<TraceGoal>(goal.what).lassos || mayBeEndless(system_, relevantVariables(system_, termsOf(goal))));
+  }
+
+  /// A lasso of the sliced system need not close on the rest. One that must be `shortest` is sought again with all of
+  /// it.
+  Outcome searchGraph(const Goal& goal, Effort effort, Headway& headway, bool shortest) const {
     const uint64_t bound = goal.bound.value_or(UINT64_MAX);
     if (const auto* stranded = std::get_if<StrandedGoal>(&goal.what)) {
-      Graph graph(system_, goal, {stranded->premise, stranded->target}, {}, true, effort);
+      Graph graph(system_, {stranded->premise, stranded->target}, {}, {.latches = goal.latches});
+      graph.addStarts(effort);
       return searchInRounds(graph, goal, effort, headway, [&] { return findStranded(graph, bound); });
     }
-    // A lasso of the sliced system need not close on the rest, so then the search is done again with all of it.
     for (bool slice = true;; slice = false) {
       Automaton automaton(std::get<TraceGoal>(goal.what));
-      Graph graph(system_, goal, automaton.nodeAtoms(), automaton.edgeAtoms(), slice, effort);
+      Graph graph(system_, automaton.nodeAtoms(), automaton.edgeAtoms(), {.latches = goal.latches, .slice = slice});
+      graph.addStarts(effort);
       if (automaton.goal().exactLength) return searchExactLength(graph, automaton, bound, effort);
       Outcome outcome =
           searchInRounds(graph, goal, effort, headway, [&] { return findTrace(graph, automaton, bound, effort); });
       const std::vector<bool>& kept = graph.space().kept;
       if (!outcome.witness || !outcome.witness->loop || std::find(kept.begin(), kept.end(), false) == kept.end())
         return outcome;
+      if (shortest) continue;
+      if (auto path = closed(system_, goal, std::move(*outcome.witness))) return {std::move(path)};
     }
   }
 
- private:
   const System& system_;
+  const Reducing reducing_;
 };
 
 }  // namespace
 
-std::unique_ptr<SearchEngine> makeGraphSearch(const System& system) { return std::make_unique<GraphSearch>(system); }
+std::unique_ptr<SearchEngine> makeGraphSearch(const System& system, Reducing reducing) {
+  return std::make_unique<GraphSearch>(system, reducing);
+}
 
 }  // namespace fsmcheck

@@ -45,4 +45,32 @@ Route Product::routeTo(uint32_t place) const {
   return route;
 }
 
+Finding findTrace(const Graph& graph, Automaton& automaton, uint64_t bound, Effort& effort) {
+  const Product product(graph, automaton, effort);
+  Finding finding{.isShortest = true, .noneWithinBound = true, .noneAtAll = product.firstStop == kNone};
+  const auto consider = [&](Route route) {
+    if (route.edges.size() > bound) return;
+    bound = route.edges.size() - 1;
+    finding.route = std::move(route);
+  };
+  if (product.firstStop != kNone) consider(product.routeTo(product.firstStop));
+  if (!automaton.goal().lassos || (finding.route && finding.route->edges.empty())) return finding;
+
+  const auto components = fairComponents(product, effort);
+  if (components.empty()) return finding;
+  finding.noneAtAll = false;
+  consider(lassoThrough(product, components.front()));
+  // With a witness in hand this is only polish. Without one, it decides the answer.
+  constexpr uint64_t kPolish = 30'000;
+  Effort polish{effort.budget, kPolish};
+  try {
+    if (auto lasso = shortestLasso(product, components, bound, finding.route ? polish : effort))
+      consider(std::move(*lasso));
+  } catch (const Undecided&) {
+    if (!finding.route) throw;
+    finding.isShortest = false;
+  }
+  return finding;
+}
+
 }  // namespace fsmcheck::search

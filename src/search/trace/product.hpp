@@ -55,4 +55,14 @@ Route lassoThrough(const Product& product, std::span<const uint32_t> component);
 std::optional<Route> shortestLasso(const Product& product, const std::vector<std::vector<uint32_t>>& components,
                                    uint64_t most, Effort& effort);
 
+/// What a search of the explored part of a graph came to.
+struct Finding {
+  std::optional<Route> route;    // Within the bound.
+  bool isShortest = false;       // Among the routes of the explored part.
+  bool noneWithinBound = false;  // If the graph is explored as far as the bound.
+  bool noneAtAll = false;        // If the graph is complete.
+};
+
+Finding findTrace(const Graph& graph, Automaton& automaton, uint64_t bound, Effort& effort);
+
 }  // namespace fsmcheck::search

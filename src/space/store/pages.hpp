@@ -20,7 +20,7 @@ class Pages {
 
   Word* data() const { return data_; }
   size_t size() const { return size_; }
-  /// Gives the memory behind one huge page back. It must not be read again.
+  /// Gives the memory behind one huge page back. It then reads as zeros.
   void release(size_t firstWord) const;
 
  private:

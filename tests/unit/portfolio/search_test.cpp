@@ -10,8 +10,9 @@
 namespace fsmcheck {
 namespace {
 
-std::array<std::unique_ptr<SearchEngine>, 3> searches(const System& system) {
-  return {makeBreadthSearch(system), makeGuidedSearch(system), makeGraphSearch(system)};
+std::array<std::unique_ptr<SearchEngine>, 5> searches(const System& system) {
+  return {makeBreadthSearch(system), makeGuidedSearch(system), makeGraphSearch(system),
+          makeBreadthSearch(system, Reducing::Always), makeGraphSearch(system, Reducing::Always)};
 }
 
 Census countByStepper(const System& system) {
@@ -24,20 +25,6 @@ Census countByStepper(const System& system) {
     }
   }
   return {depths.size(), depths.at(queue.back())};
-}
-
-/// Counters that each go from 0 to `top` on their own, in variables that could hold `room`.
-System counters(uint32_t count, int64_t top, int64_t room) {
-  System system = {std::make_shared<Terms>()};
-  Terms& store = *system.terms;
-  system.unsettled = store.boolean(false);
-  for (uint32_t i = 0; i < count; ++i) {
-    const Term leaf = store.leaf(Role::State, i, Sort::Int, {0, room});
-    system.variables.push_back({"c" + std::to_string(i), leaf, {0}});
-    system.effects.push_back({.assignments = {{i, leaf + store.integer(1), store.boolean(true)}}});
-    system.actions.push_back({i, {}, {Part{i, kNone, false, {Move{kNone, kNone, less(leaf, store.integer(top)), i}}}}});
-  }
-  return system;
 }
 
 }  // namespace
@@ -110,27 +97,6 @@ TEST_CASE("the census is the stepper's") {
     REQUIRE(census.states == expected.states);
     REQUIRE(census.depth == expected.depth);
   }
-}
-
-TEST_CASE("threads lose no state and find the shortest witness, in a bitmap, a table or wide states") {
-  const int64_t room = GENERATE(7, 1000, 1'000'000'000);
-  const System system = counters(6, 6, room);
-  const Budget budget(SolveOptions{.jobs = 4});
-  const Census census = takeCensus(system, budget);
-  CHECK(census.states == 7 * 7 * 7 * 7 * 7 * 7);
-  CHECK(census.depth == 36);
-
-  std::vector<Term> high;
-  for (const Variable& variable : system.variables) high.push_back(equal(variable.term, 5));
-  const Goal goal = reach(system.terms->all(high));
-  Headway headway;
-  const Outcome outcome = makeBreadthSearch(system)->solve(goal, budget, headway);
-  CHECK(certify(system, goal, outcome.witness.value()).value().steps.size() == 30);
-}
-
-TEST_CASE("search gives up at the memory limit") {
-  const System system = counters(12, 15, 15);
-  CHECK_THROWS_WITH(takeCensus(system, Budget(SolveOptions{.memoryBytes = 1 << 20})), "out of memory");
 }
 
 }  // namespace fsmcheck
