@@ -16,7 +16,7 @@ import peers
 import printers
 from race import duration
 
-HEADING = ["Space", "States", "Peer", "Its search", "fsmcheck, whole process", "Peak bytes a state", "Lead"]
+HEADING = ["Space", "States", "Peer", "Its search", "fsmcheck, whole process", "Its memory", "Lead"]
 EXPLORE = """import { getAdjacencyMap } from 'xstate/graph';
 import { machine } from './machine.mjs';
 const start = performance.now();
@@ -36,8 +36,8 @@ def compare(program: str, command: str, files: features.Files, peer: str, script
     ours = features.measure(f"{shlex.quote(program)} {command}", files, 60)
     assert found and ours, said
     states, seconds = int(found[1]), float(found[2])
-    each = f"{ours[1] * 1024 / states:.0f}"
-    return [f"{states:,}", peer, duration(seconds), duration(ours[0]), each, f"{seconds / ours[0]:.0f}x"]
+    memory = f"{ours[1] / 1024:.0f} MB"
+    return [f"{states:,}", peer, duration(seconds), duration(ours[0]), memory, f"{seconds / ours[0]:.0f}x"]
 
 
 def against_spin(program: str) -> list[str]:
