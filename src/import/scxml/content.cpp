@@ -2,288 +2,340 @@
 
 #include <algorithm>
 
+#include <absl/strings/str_join.h>
 #include <fmt/core.h>
 
-#include "base/diagnostics.hpp"
-#include "import/js/operators.hpp"
 #include "import/js/snapshot.hpp"
 
 namespace fsmcheck::scxml {
 namespace {
 
 using js::append;
+using js::appendIf;
+using js::assignment;
 using js::Kind;
-using js::Node;
-using js::opaque;
+using js::truthValue;
 
 constexpr size_t kMaxUnrolled = 10'000;
-
-void refuseChanges(Node expression, Place place) {
-  expression.walk([&](Node inner) {
-    if (js::changedBy(inner)) fail(place, "an expression that changes data is not supported", "use <assign>");
-    return true;
-  });
-}
+const std::string kFailed = "failed";
 
 }  // namespace
 
-Content::Content(const Document& document, Sources& sources, js::Data& data, std::set<std::string> states,
-                 bool handlesErrors)
+Content::Content(const Document& document, const Events& events, const Timers& timers, Code& code, DataModel& model,
+                 js::Data& data, Diagnostics& diagnostics)
     : document_(document),
-      program_(sources),
-      evaluator_(program_, {[this](Node identifier) { return global(identifier); },
-                            [](const std::string&, Node) { return nullptr; }}),
+      events_(events),
+      timers_(timers),
+      code_(code),
+      model_(model),
       data_(data),
-      states_(std::move(states)),
-      handlesErrors_(handlesErrors) {
-  for (const Element element : document.elements()) {
-    const std::string_view name = document.nameOf(element);
-    if (name == "data") {
-      if (!declared_.insert(element.attribute("id").value()).second)
-        fail(document.place(element, "id"), "this id is already declared");
-      if (element.attribute("src"))
-        fail(document.place(element, "src"), "<data> with 'src' is not supported", "give the value in 'expr'");
-      if (element.parent().parent() != document.root() &&
-          document.root().attribute("binding").value() == std::string_view("late")) {
-        fail(document.place(element), "<data> within a state is not supported with binding=\"late\"");
-      }
-    }
-    if (name == "log" && element.attribute("expr")) {
-      const Place place = document.place(element, "expr");
-      refuseChanges(program_.addExpression(element.attribute("expr").value(), place), place);
-    }
-    if (name == "assign") assigned_.insert(location(element, "location")[0]);
-    for (const char* attribute : {"item", "index"}) {
-      if (name == "foreach" && element.attribute(attribute)) assigned_.insert(location(element, attribute)[0]);
-    }
-  }
-  for (const Element element : document.elements()) {
-    for (const char* attribute : {"item", "index"}) {
-      if (document.nameOf(element) == "foreach" && element.attribute(attribute))
-        declared_.insert(location(element, attribute)[0]);
-    }
-  }
+      diagnostics_(diagnostics),
+      awaitsErrors_(events.isAwaited(kExecutionError)) {}
+
+void Content::start() {
+  unrolled_ = 0;
+  failingGuard_ = unknownCode_ = {};
+  model_.start();
 }
 
-ValuePtr Content::global(Node identifier) {
-  const std::string name(identifier.text());
-  if (declared_.contains(name)) {
-    ValuePtr first = first_.contains(name) ? first_.at(name) : js::undefined(identifier);
-    if (starting_ && first->is(Kind::Object)) data_.noteSharing();
-    if (starting_ || (first->is(Kind::Array) && !assigned_.contains(name))) return first;
-    return data_.root().member(name, snapshot_, identifier);
-  }
-  if (name == "_event") {
-    const std::string_view field = identifier.parent().field("property").text();
-    if (field != "data" && (field != "name" || !event_)) {
-      fail(identifier.place(), "this use of _event is not supported",
-           "read _event.data, or _event.name in a transition that has an event");
-    }
-    hasReadEvent_ = true;
-    return event_;
-  }
-  if (name == "_name" || name == "_sessionid" || name == "_ioprocessors") {
-    fail(identifier.place(), fmt::format("the system variable {} is not supported", name));
-  }
-  if (name != "In") return nullptr;
-  return js::native([this](const js::Values& arguments, Node call) {
-    const ValuePtr state = js::argument(arguments, 0);
-    if (!state->is(Kind::String)) return opaque(call);
-    const bool isKnown = !starting_ && states_.contains(state->text);
-    return js::boolean(isKnown ? js::inState(state->text, call.place()) : js::truthValue(false), call);
-  });
+const std::string& Content::flag(const std::string& name, Place place) {
+  if (!flags_.contains(name)) flags_[name] = {data_.takeUnused(name), place};
+  return flags_[name].text;
 }
 
-Node Content::parse(Element element, const char* attribute, const std::string& text) {
-  Node& node = parsed_[{element.internal_object(), attribute}];
-  if (node) return node;
-  const Place place = document_.place(element, attribute);
-  node = program_.addExpression(text, place);
-  if (!node) fail(place, fmt::format("expected an ECMAScript expression in <{}>", element.name()));
-  refuseChanges(node, place);
-  node.walk([&](Node inner) {
-    // The grammar takes a keyword for a name where no statement can start.
-    static const std::set<std::string_view> kKeywords = {"return", "break", "continue", "if",    "else", "for",
-                                                         "while",  "var",   "const",    "throw", "case", "do"};
-    if (inner.is("identifier") && kKeywords.contains(inner.text()))
-      fail(place, fmt::format("'{}' cannot stand in an expression", inner.text()));
-    if (js::isFunction(inner)) fail(place, "a function in an expression is not supported");
-    return true;
-  });
-  return node;
+void Content::declare(syntax::Body& body) const {
+  for (const auto& entry : flags_) body.variables.push_back(flagNamed(entry.second));
+  for (const auto& entry : outputs_) body.outputs.push_back(entry.second);
 }
 
-ValuePtr Content::evaluate(Element element, const char* attribute) {
-  return evaluator_.evaluate(parse(element, attribute, element.attribute(attribute).value()));
-}
-
-/// Of `<data>` or `<assign>`: its `expr`, else the JSON or the words within it.
-ValuePtr Content::valueOf(Element element) {
-  if (element.attribute("expr")) return evaluate(element, "expr");
-  for (const Element child : element.children()) {
-    if (child.type() == pugi::node_element) fail(document_.place(child), "XML as a value is not supported");
-  }
-  const std::string text = element.text().get();
-  const size_t start = text.find_first_not_of(" \t\r\n");
-  ValuePtr value = evaluator_.evaluate(parse(element, "", start == std::string::npos ? "undefined" : text));
-  if (value->is(Kind::Opaque))
-    fail(document_.place(element), "text as a value is not supported", "give a string in 'expr'");
-  return value;
-}
-
-std::vector<std::string> Content::location(Element element, const char* attribute) {
-  std::vector<std::string> path;
-  Node node = parse(element, attribute, element.attribute(attribute).value());
-  for (; node.is("member_expression"); node = node.field("object"))
-    path.emplace(path.begin(), node.field("property").text());
-  if (!node.is("identifier")) fail(node.place(), fmt::format("'{}' must be a name, or a path such as a.b", attribute));
-  path.emplace(path.begin(), node.text());
-  return path;
-}
-
-/// Code that is not translated may throw, and then a chart that waits for the error would take another way.
-Block Content::checked(Block block) const {
-  js::forEachNode(block, [&](const syntax::Expr& expr) {
-    if (!handlesErrors_ || expr.kind != syntax::ExprKind::Unknown) return;
-    fail(expr.place, fmt::format("cannot tell whether {} raises error.execution, which this chart handles", expr.text));
-  });
+Block Content::failIf(const ExprPtr& condition, Place place) {
+  Block block;
+  if (js::isFalse(condition)) return block;
+  mayHaveFailed_ = true;
+  appendIf(block, condition, {assignment(flag(kFailed, place), truthValue(true), place)}, {}, place);
   return block;
 }
 
-void Content::check(const js::Value& value) const {
-  if (value.is(Kind::Opaque)) checked({{.value = js::unknown(value.node)}});
+/// Code that is not translated is taken to throw only in a chart that waits for that.
+Block Content::failures(const DataModel::Result& result, Node code) {
+  if (!result.isKnown && !unknownCode_.source) unknownCode_ = code.place();
+  const ExprPtr unseen = js::unknown(fmt::format("{} throws", code.text()), code.place());
+  const ExprPtr throws = awaitsErrors_ && !result.isKnown ? js::either(result.throws, unseen) : result.throws;
+  return js::resolveSnapshot(failIf(throws, code.place()), 1, js::Order::Fixed, data_);
 }
 
-void Content::start() {
-  starting_ = true;
-  unrolled_ = 0;
-  forgetEvent();
-  first_.clear();
-  js::Value all;
-  for (const Element element : document_.elements()) {
-    if (document_.nameOf(element) != "data") continue;
-    const std::string id = element.attribute("id").value();
-    data_.root().child(id, document_.place(element, "id"));
-    all.fields.push_back({id, first_[id] = valueOf(element)});
-  }
-  data_.start(checked(data_.root().write(js::finishObject(std::move(all)), {document_.place(document_.root())})));
-  starting_ = false;
+void Content::proceed(Block& block, const std::function<Block()>& next, Place place) {
+  const ExprPtr goesOn = mayHaveFailed_ ? js::negation(js::variable(flag(kFailed, place), place)) : truthValue(true);
+  appendIf(block, goesOn, next(), {}, place);
 }
 
-void Content::setEvent(const std::string& name, bool isPattern, bool hasPayload) {
-  js::Value event{.kind = Kind::Object, .rest = opaque({})};
-  if (!isPattern) event.fields.push_back({"name", js::string(name, {})});
-  // To read a payload that is not there is an error.
-  if (hasPayload && !handlesErrors_) event.fields.push_back({"data", data_.payload(name).reference(0, {})});
-  event_ = js::share(std::move(event));
-  hasReadEvent_ = false;
+Block Content::finish(Block block, Place place) {
+  if (!std::exchange(mayHaveFailed_, false)) return block;
+  Block error = {assignment(flag(kFailed, place), truthValue(false), place)};
+  if (events_.has(kExecutionError)) error.push_back(js::raising(kExecutionError, place));
+  appendIf(block, js::variable(flag(kFailed, place), place), std::move(error), {}, place);
+  return block;
 }
 
-ExprPtr Content::condition(Element element) {
-  if (!element.attribute("cond")) return js::truthValue(true);
-  ExprPtr truth = js::truthOf(evaluate(element, "cond"));
-  checked({{.value = truth}});
-  return truth;
-}
-
-bool Content::isBadAssignment(Element element) {
-  return handlesErrors_ && document_.nameOf(element) == "assign" &&
-         !declared_.contains(location(element, "location")[0]);
+ExprPtr Content::guard(Element transition) {
+  if (document_.words(transition, "cond").empty()) return truthValue(true);
+  const DataModel::Result result = model_.evaluateCondition(transition);
+  const Place place = document_.place(transition, "cond");
+  if (!result.isKnown && !unknownCode_.source) unknownCode_ = place;
+  const bool mayFail = js::isFalse(result.throws) ? awaitsErrors_ && !result.isKnown : events_.has(kExecutionError);
+  if (mayFail && !failingGuard_.source) failingGuard_ = place;
+  return result.value->expr;
 }
 
 Block Content::block(Element parent) {
   Block all;
-  for (const Element child : parent.children()) {
-    // An error ends the block. Within <if> or <foreach> it would end the outer block too, so there it is refused.
-    if (document_.nameOf(parent) != "foreach" && isBadAssignment(child)) {
-      all.push_back(js::raising(kExecutionError, document_.place(child)));
-      break;
-    }
-    append(all, statement(child));
+  for (const Element child : document_.actions(parent))
+    proceed(
+        all, [&] { return statement(child); }, document_.place(child));
+  return finish(std::move(all), document_.place(parent));
+}
+
+Block Content::onEntering(Element element) {
+  const Place place = document_.place(element);
+  if (document_.nameOf(element) != "datamodel") return finish(effects(element), place);
+  Block first;
+  for (const Element datum : document_.children(element, "data")) {
+    if (!model_.isLate(datum) || code_.isForeign()) continue;
+    const Node name = code_.parse(datum.attribute("id").value(), document_.place(datum, "id"));
+    append(first, finish(assign(name, model_.valueCodeOf(datum), document_.place(datum)), place));
   }
-  return all;
+  if (first.empty()) return first;
+  const std::string& bound =
+      flag(fmt::format("bound.{}", document_.children(element, "data")[0].attribute("id").value()), place);
+  first.push_back(assignment(bound, truthValue(true), place));
+  Block block;
+  appendIf(block, js::variable(bound, place), {}, std::move(first), place);
+  return block;
 }
 
 Block Content::statement(Element element) {
   const std::string_view name = document_.nameOf(element);
-  const Place place = element.type() == pugi::node_element ? document_.place(element) : Place{};
-  // Editors leave their notes in elements of their own; any other may be a platform's action.
-  if (element.type() != pugi::node_element || std::string_view(element.name()).ends_with(":editorinfo")) return {};
-  if (name == "log") {
-    if (handlesErrors_ && *element.attribute("expr").value() != '\0') check(*js::force(evaluate(element, "expr")));
-    return {};
-  }
   if (name == "if") return branches(element);
   if (name == "foreach") return loop(element);
-  if (name == "raise" || name == "send") return {js::raising(document_.words(element, "event").at(0).text, place)};
-  if (name != "assign") document_.refuse(element);
-  const std::vector<std::string> path = location(element, "location");
-  if (!declared_.contains(path[0]))
-    fail(document_.place(element, "location"), fmt::format("no <data> declares '{}'", path[0]));
-  snapshot_ = 1;
-  const ValuePtr value = valueOf(element);
-  snapshot_ = 0;
-  check(*value);
-  return assign(path, value, place);
+  if (name == "assign") return assignElement(element);
+  if (name == "script") return script(element);
+  if (name.empty()) return unknownAction(element);
+  Block block = effects(element);
+  if (name != "log")
+    proceed(
+        block, [&] { return name == "cancel" ? timers_.cancel(element) : send(element); }, document_.place(element));
+  return block;
 }
 
-Block Content::assign(const std::vector<std::string>& path, const ValuePtr& value, Place place) {
-  js::Cell* cell = &data_.root();
-  for (const std::string& key : path) cell = &cell->child(key, place);
-  Block block = js::resolveSnapshot(cell->write(value, {place, 1}), 1, js::Order::Free, data_);
-  if (path.size() == 1 || !data_.mayShare()) return checked(std::move(block));
-  // Any other object may be the same one.
-  for (js::Cell& object : data_.root().children()) {
-    js::forEachCell(object, [&](js::Cell& field) {
-      if (&field != cell && &field != &object && field.key() == path.back())
-        append(block, data_.havoc(field, value->node));
-    });
+Block Content::effects(Node code) {
+  const Changes changes = code_.isForeign() ? Changes() : code_.changesBy(code);
+  // To read data gives them variables, which only a possible error is worth.
+  if (!awaitsErrors_ && !changes.any() && !changes.throws) return {};
+  Block block = model_.havoc(changes, code);
+  append(block, failures(model_.evaluate(code), code));
+  return block;
+}
+
+Block Content::effects(Element element) {
+  Block block;
+  std::vector<Element> parts = document_.children(element);
+  parts.insert(parts.begin(), element);
+  for (const Element part : parts) {
+    for (const pugi::xml_attribute attribute : part.attributes()) {
+      const std::string_view name = attribute.name();
+      const bool isRead = name.ends_with("expr") || name == "location";
+      if (isRead && !document_.words(part, attribute.name()).empty())
+        append(block, effects(model_.codeOf(part, attribute.name())));
+    }
   }
-  return checked(std::move(block));
+  if (const Node id = code_.expression(element, "idlocation")) append(block, model_.havoc(model_.changesAt(id), id));
+  return block;
+}
+
+Block Content::assign(Node location, Node value, Place place) {
+  const Path path = code_.isForeign() ? Path() : pathOf(location);
+  DataModel::Result result = model_.evaluate(value, 1);
+  result.isKnown = result.isKnown && !path.empty();
+  Block block = model_.havoc(code_.changesBy(value), value);
+  append(block, failures(result, value));
+  const auto write = [&] {
+    return path.empty() ? model_.havoc(model_.changesAt(location), value) : model_.assign(path, result.value, place);
+  };
+  proceed(block, write, place);
+  return block;
+}
+
+Block Content::assignElement(Element element) {
+  const Place place = document_.place(element);
+  const Node location = model_.codeOf(element, "location");
+  const std::string name(js::baseOf(location).text());
+  Block block;
+  if (!code_.isForeign() && !model_.isDeclared(name) && !code_.allChanges().names.contains(name)) {
+    // The recommendation makes it an error, but some processors declare it, as may the program that runs the chart.
+    const bool isSure = name.starts_with('_') || (awaitsErrors_ && !code_.hasScripts());
+    if (isSure) return failIf(truthValue(true), place);
+    if (!code_.allChanges().all) {
+      diagnostics_.warning(location.place(), fmt::format("no <data> declares '{}', so this may be an error", name));
+    }
+    block = failIf(js::unknown(fmt::format("'{}' is not declared", name), location.place()), place);
+  }
+  proceed(
+      block, [&] { return assign(location, model_.valueCodeOf(element), place); }, place);
+  return block;
+}
+
+Block Content::script(Element element) {
+  if (!code_.script(element)) return unknownAction(element);
+  const Place place = document_.place(element);
+  Block block;
+  for (const Node each : code_.script(element).children()) {
+    if (each.is("function_declaration") || each.is("empty_statement")) continue;
+    const auto run = [&] {
+      if (const auto plain = model_.assignmentIn(each))
+        return assign(code_.parse(absl::StrJoin(plain->path, "."), place), plain->value, place);
+      Block changes = model_.havoc(code_.changesBy(each), each);
+      append(changes, failures(model_.skip(each), each));
+      return changes;
+    };
+    proceed(block, run, place);
+  }
+  return block;
+}
+
+/// A script that is not read, or an element that the platform adds.
+Block Content::unknownAction(Element element) {
+  const Node code = code_.standIn(fmt::format("<{}>", element.name()), document_.place(element));
+  if (!code_.isForeign() && document_.nameOf(element).empty())
+    diagnostics_.note(code.place(), fmt::format("<{}> is not SCXML's, so it may change any data", element.name()));
+  Block block = model_.havoc({.all = true}, code);
+  append(block, failures(model_.skip(code), code));
+  return block;
+}
+
+Block Content::raiseAny(std::span<const Event* const> events, Element element) {
+  const Place place = document_.place(element);
+  if (events.size() == 1) return events[0] ? Block{js::raising(events[0]->name.text, place)} : Block();
+  const size_t half = events.size() / 2;
+  Block block;
+  appendIf(block, js::unknown(element.attribute("eventexpr").value(), place), raiseAny(events.first(half), element),
+           raiseAny(events.subspan(half), element), place);
+  return block;
+}
+
+Block Content::send(Element element) {
+  const Place place = document_.place(element);
+  const Send send(element);
+  Block block;
+  if (send.mayRaise()) {
+    std::vector<const Event*> raised = {nullptr};
+    for (const Event& event : events_.all()) {
+      if (send.event ? event.name.text == *send.event : !event.doneOf) raised.push_back(&event);
+    }
+    const bool isSure = send.to == Send::To::Internal;
+    const ExprPtr isInternal = isSure ? truthValue(true) : js::unknown("the target is #_internal", place);
+    appendIf(block, isInternal, raiseAny(std::span(raised).subspan(send.event && raised.size() > 1 ? 1 : 0), element),
+             {}, place);
+    if (isSure) return block;
+  }
+  if (send.to == Send::To::Self && (!send.event || events_.isTaken(*send.event))) return timers_.start(element);
+  // Some programs watch the chart's own queue for the events that it does not take.
+  if (send.event && !send.event->empty() && !send.isDelayed()) {
+    if (!outputs_.contains(*send.event)) outputs_[*send.event] = {data_.takeUnused("sent." + *send.event), place};
+    block.push_back({.kind = syntax::Statement::Kind::Output, .name = outputs_[*send.event], .place = place});
+  }
+  if (send.to == Send::To::Self) return block;
+  if (events_.has(kCommunicationError))
+    appendIf(block, js::unknown("the target cannot be reached", place), {js::raising(kCommunicationError, place)}, {},
+             place);
+  if (awaitsErrors_) append(block, failIf(js::unknown("the processor refuses this type or target", place), place));
+  return block;
 }
 
 Block Content::branches(Element element) {
   struct Branch {
-    ExprPtr condition;
+    Block before;
+    ExprPtr condition = truthValue(true);
     Block block;
   };
-  std::vector<Branch> all = {{condition(element)}};
-  for (const Element child : element.children()) {
+  const Place place = document_.place(element);
+  const auto branchOf = [&](Element head) {
+    Branch branch;
+    if (!head.attribute("cond")) return branch;
+    const Node code = model_.codeOf(head, "cond");
+    const DataModel::Result result = model_.evaluateCondition(head);
+    branch.before = model_.havoc(code_.changesBy(code), code);
+    append(branch.before, failures(result, code));
+    branch.condition = result.value->expr;
+    return branch;
+  };
+  std::vector<Branch> all = {branchOf(element)};
+  for (const Element child : document_.actions(element)) {
     const std::string_view name = document_.nameOf(child);
-    if (name == "elseif" || name == "else") {
-      if (all.size() == Document::kMaxDepth)
-        fail(document_.place(child), fmt::format("more branches than the limit of {}", all.size()));
-      all.push_back({condition(child)});
+    if (name != "elseif" && name != "else") {
+      proceed(
+          all.back().block, [&] { return statement(child); }, document_.place(child));
+    } else if (all.size() < Document::kMaxDepth) {
+      all.push_back(branchOf(child));
     } else {
-      append(all.back().block, statement(child));
+      fail(document_.place(child), fmt::format("more branches than the limit of {}", all.size()));
     }
   }
   Block rest;
   for (auto branch = all.rbegin(); branch != all.rend(); ++branch) {
-    Block chosen;
-    js::appendIf(chosen, branch->condition, std::move(branch->block), std::move(rest), document_.place(element));
-    rest = std::move(chosen);
+    appendIf(branch->before, branch->condition, std::move(branch->block), std::move(rest), place);
+    rest = std::move(branch->before);
   }
   return rest;
 }
 
 Block Content::loop(Element element) {
   const Place place = document_.place(element);
-  const ValuePtr list = evaluate(element, "array");
-  const auto isConstant = [](const ValuePtr& item) { return item->constant || js::textOf(*item); };
-  if (!list->is(Kind::Array) || !std::all_of(list->items.begin(), list->items.end(), isConstant)) {
-    fail(document_.place(element, "array"),
-         "<foreach> is supported only over an array of constants that is never assigned");
-  }
+  const Node code = model_.codeOf(element, "array");
+  const DataModel::Result list = model_.evaluate(code);
+  const Path item = pathOf(code_.expression(element, "item"));
+  const Path index = pathOf(code_.expression(element, "index"));
+  const js::Values& items = list.value->items;
+  const auto isConstant = [](const ValuePtr& each) { return each->constant || js::textOf(*each); };
   Block all;
-  for (size_t i = 0; i < list->items.size(); ++i) {
+  if (!list.value->is(Kind::Array) || item.empty() || !std::all_of(items.begin(), items.end(), isConstant)) {
+    all = failures({nullptr, list.throws, false}, code);
+    proceed(
+        all, [&] { return anyRepetition(element); }, place);
+    return all;
+  }
+  for (size_t i = 0; i < items.size(); ++i) {
     if (++unrolled_ > kMaxUnrolled)
       fail(place, fmt::format("<foreach> repeats more than the limit of {} times", kMaxUnrolled));
-    append(all, assign(location(element, "item"), list->items[i], place));
-    if (element.attribute("index")) append(all, assign(location(element, "index"), js::number(i, list->node), place));
-    append(all, block(element));
+    proceed(
+        all, [&] { return model_.assign(item, items[i], place); }, place);
+    if (!index.empty())
+      proceed(
+          all, [&] { return model_.assign(index, js::number(i, code), place); }, place);
+    for (const Element child : document_.actions(element))
+      proceed(
+          all, [&] { return statement(child); }, place);
   }
   return all;
+}
+
+/// Covers whatever the body does in any number of rounds. Two rounds bring each timer to every count and order.
+Block Content::anyRepetition(Element element) {
+  const Place place = document_.place(element);
+  const Node code = model_.codeOf(element, "array");
+  Block block = model_.havoc(model_.changesWithin(element), code);
+  for (int round = 0; round < 2; ++round) {
+    for (const Element inner : document_.elements()) {
+      const std::string_view name = document_.nameOf(inner);
+      if ((name != "send" && name != "raise" && name != "cancel") || !liesWithin(inner, element)) continue;
+      if (name != "cancel" && Send(inner).to == Send::To::Internal) {
+        diagnostics_.error(document_.place(inner), "cannot tell how many events this raises",
+                           "a <foreach> that raises events needs an array of constants that is never changed");
+      }
+      const ExprPtr runs = js::unknown(fmt::format("a round over {} comes here", code.text()), document_.place(inner));
+      appendIf(block, runs, name == "cancel" ? timers_.cancel(inner) : send(inner), {}, place);
+    }
+  }
+  return block;
 }
 
 }  // namespace fsmcheck::scxml

@@ -1,69 +1,74 @@
-// SCXML's data model, conditions and executable content.
+// SCXML's conditions and executable content.
 #pragma once
 
 #include <map>
-#include <set>
+#include <span>
 #include <string>
 
-#include "import/js/data.hpp"
-#include "import/js/evaluator.hpp"
-#include "import/scxml/document.hpp"
+#include "import/scxml/data_model.hpp"
+#include "import/scxml/timers.hpp"
 
 namespace fsmcheck::scxml {
 
-using js::Block;
-using js::ExprPtr;
-using js::ValuePtr;
-
-inline const std::string kExecutionError = "error.execution";
-
 class Content {
  public:
-  /// `states` are those that `In()` can find active.
-  Content(const Document& document, Sources& sources, js::Data& data, std::set<std::string> states, bool handlesErrors);
+  Content(const Document& document, const Events& events, const Timers& timers, Code& code, DataModel& model,
+          js::Data& data, Diagnostics& diagnostics);
 
-  /// Gives the data their first values.
+  /// Begins a round of translation.
   void start();
-  /// Sets the event that the code runs on, which is otherwise not known.
-  void setEvent(const std::string& name, bool isPattern, bool hasPayload);
-  void forgetEvent() { event_ = nullptr; }
-  /// Whether any code has read the event since it was set.
-  bool hasReadEvent() const { return hasReadEvent_; }
 
-  /// Of an element's `cond`; true if it has none.
-  ExprPtr condition(Element element);
-  /// The executable content among an element's children.
+  /// Of a transition's `cond`; true if it has none.
+  ExprPtr guard(Element transition);
+  /// The executable content among an element's children. An error ends it.
   Block block(Element parent);
+  /// What the `<datamodel>` of a state, its `<invoke>` or its `<donedata>` does as the state is entered.
+  Block onEntering(Element element);
+
+  /// Adds the variables and outputs that the blocks use.
+  void declare(syntax::Body& body) const;
+  /// The first condition of a transition that may raise an error which the chart waits for.
+  Place failingGuard() const { return failingGuard_; }
+  /// The first code that is not translated.
+  Place unknownCode() const { return unknownCode_; }
 
  private:
-  ValuePtr global(js::Node identifier);
-  js::Node parse(Element element, const char* attribute, const std::string& text);
-  ValuePtr evaluate(Element element, const char* attribute);
-  ValuePtr valueOf(Element element);
-  Block checked(Block block) const;
-  void check(const js::Value& value) const;
-  /// Whether it assigns what no `<data>` declares, in a chart that expects the error. In any other that is refused.
-  bool isBadAssignment(Element element);
+  Block finish(Block block, Place place);
+  /// Ends the block if the condition holds.
+  Block failIf(const ExprPtr& condition, Place place);
+  Block failures(const DataModel::Result& result, Node code);
+  /// Appends what runs only if nothing has failed.
+  void proceed(Block& block, const std::function<Block()>& next, Place place);
+  const std::string& flag(const std::string& name, Place place);
+
   Block statement(Element element);
-  Block assign(const std::vector<std::string>& path, const ValuePtr& value, Place place);
+  /// Runs code for its changes and errors alone.
+  Block effects(Node code);
+  /// Of all the expressions in an element, and in its `<param>` and `<content>`.
+  Block effects(Element element);
+  Block assign(Node location, Node value, Place place);
+  Block assignElement(Element element);
+  Block script(Element element);
+  Block unknownAction(Element element);
+  Block send(Element element);
+  Block raiseAny(std::span<const Event* const> events, Element element);
   Block branches(Element element);
   Block loop(Element element);
-  std::vector<std::string> location(Element element, const char* attribute);
+  Block anyRepetition(Element element);
 
   const Document& document_;
-  js::Program program_;
-  js::Evaluator evaluator_;
+  const Events& events_;
+  const Timers& timers_;
+  Code& code_;
+  DataModel& model_;
   js::Data& data_;
-  std::set<std::string> states_;
-  bool handlesErrors_;
-  std::set<std::string> declared_;
-  std::set<std::string> assigned_;
-  std::map<std::string, ValuePtr> first_;  // The value that each datum starts with.
-  std::map<std::pair<const void*, std::string>, js::Node> parsed_;
-  ValuePtr event_;
-  bool hasReadEvent_ = false;
-  bool starting_ = false;
-  unsigned snapshot_ = 0;
+  Diagnostics& diagnostics_;
+  bool awaitsErrors_;
+  std::map<std::string, syntax::Name> flags_;
+  std::map<std::string, syntax::Name> outputs_;  // By event.
+  Place failingGuard_;
+  Place unknownCode_;
+  bool mayHaveFailed_ = false;  // In the block so far.
   size_t unrolled_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -29,16 +30,25 @@ Document::Document(const Source& source) : source_(source), buffer_(source.text(
          fmt::format("the XML is not well-formed: {}", result.description()));
   }
   checkTopLevel();
-  const std::string_view name = root().name();
+  const Element top = xml_.document_element();
+  const std::string_view name = top.name();
   prefix_ = name.substr(0, name.find(':') + 1);
-  if (nameOf(root()) != "scxml") fail(place(root()), fmt::format("expected <scxml>, not <{}>", name));
-  collect(root(), 0);
+  if (nameOf(top) != "scxml") fail(place(top), fmt::format("expected <scxml>, not <{}>", name));
+  collect(top, 0, ofFile_, true);
+  select(top);
+}
+
+std::vector<Element> Document::charts() const { return elementsOfFile("scxml"); }
+
+void Document::select(Element chart) {
+  elements_.clear();
+  collect(chart, 0, elements_, false);
 }
 
 /// pugixml passes over a second root, leaves declared entities as they are written, and applies no default attributes.
 void Document::checkTopLevel() const {
   for (const pugi::xml_node node : xml_.children()) {
-    if (node.type() == pugi::node_element && node != root())
+    if (node.type() == pugi::node_element && node != xml_.document_element())
       fail(place(node), "the XML is not well-formed: it has a second root element");
     if (node.type() != pugi::node_doctype) continue;
     for (const std::string_view keyword : {"<!ENTITY", "<!ATTLIST"}) {
@@ -61,12 +71,38 @@ void Document::refuseRepeatedAttributes(Element element) const {
   }
 }
 
-void Document::collect(Element element, size_t depth) {
+void Document::collect(Element element, size_t depth, std::vector<Element>& found, bool entersCharts) const {
   if (depth > kMaxDepth) fail(place(element), fmt::format("elements nest deeper than the limit of {}", kMaxDepth));
   refuseRepeatedAttributes(element);
-  elements_.push_back(element);
-  if (nameOf(element) == "data" || nameOf(element) == "content" || nameOf(element) == "assign") return;
-  for (const Element child : children(element)) collect(child, depth + 1);
+  found.push_back(element);
+  const std::string_view name = nameOf(element);
+  const bool holdsValue = name == "data" || name == "content" || name == "assign";
+  if (holdsValue && !(entersCharts && nameOf(element.parent()) == "invoke")) return;
+  for (const Element child : children(element, holdsValue ? "scxml" : ""))
+    collect(child, depth + 1, found, entersCharts);
+}
+
+std::vector<Element> Document::elements(std::string_view name) const {
+  std::vector<Element> found = elements_;
+  std::erase_if(found, [&](Element element) { return nameOf(element) != name; });
+  return found;
+}
+
+std::vector<Element> Document::elementsOfFile(std::string_view name) const {
+  std::vector<Element> found = ofFile_;
+  std::erase_if(found, [&](Element element) { return nameOf(element) != name; });
+  return found;
+}
+
+bool Document::owns(Element element) const {
+  while (element && nameOf(element) != "scxml") element = element.parent();
+  return element == root();
+}
+
+std::string Document::textOf(Element element) {
+  std::string text;
+  for (const Element child : element.children()) text += child.value();
+  return text;
 }
 
 std::string_view Document::nameOf(Element element) const {
@@ -74,7 +110,8 @@ std::string_view Document::nameOf(Element element) const {
   const size_t start = name.find(':') + 1;
   const std::string_view prefix = name.substr(0, start);
   // A file may leave the namespace out, so whatever has the prefix of its root counts as SCXML.
-  const bool isLikeRoot = prefix == prefix_ && (element == root() || start > 0 || !element.attribute("xmlns"));
+  const bool isLikeRoot =
+      prefix == prefix_ && (element == xml_.document_element() || start > 0 || !element.attribute("xmlns"));
   if (isLikeRoot || namespaceOf(element, prefix.substr(0, prefix.find(':'))) == kNamespace) return name.substr(start);
   return {};
 }
@@ -83,6 +120,18 @@ std::vector<Element> Document::children(Element parent, std::string_view name) c
   std::vector<Element> found;
   for (const Element child : parent.children()) {
     if (name.empty() ? !nameOf(child).empty() : nameOf(child) == name) found.push_back(child);
+  }
+  return found;
+}
+
+std::vector<Element> Document::actions(Element parent) const {
+  static const std::set<std::string_view> kHolders = {"onentry", "onexit", "transition", "if", "foreach", "finalize"};
+  std::vector<Element> found;
+  if (!kHolders.contains(nameOf(parent))) return found;
+  for (const Element child : parent.children()) {
+    // Editors leave their notes in elements of their own.
+    if (child.type() == pugi::node_element && !std::string_view(child.name()).ends_with(":editorinfo"))
+      found.push_back(child);
   }
   return found;
 }
@@ -105,8 +154,9 @@ std::vector<syntax::Name> Document::words(Element element, const char* attribute
   return found;
 }
 
-void Document::refuse(Element element, std::string hint) const {
-  fail(place(element), fmt::format("<{}> is not supported here", element.name()), std::move(hint));
+bool liesWithin(Element inner, Element outer) {
+  while (inner && inner != outer) inner = inner.parent();
+  return inner == outer;
 }
 
 bool hasScxmlRoot(const Source& source) {

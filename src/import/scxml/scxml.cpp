@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "import/core/choose.hpp"
 #include "import/js/finish.hpp"
@@ -13,7 +14,6 @@ namespace fsmcheck::scxml {
 namespace {
 
 using js::append;
-using js::kAnyOtherEvent;
 using syntax::Name;
 using syntax::State;
 using syntax::Trigger;
@@ -22,127 +22,84 @@ bool isState(std::string_view name) {
   return name == "state" || name == "parallel" || name == "final" || name == "history";
 }
 
-/// `a`, `a.` and `a.*` are one descriptor.
-std::string normalised(std::string descriptor) {
-  if (descriptor.ends_with(".*")) descriptor.pop_back();
-  if (descriptor.ends_with('.')) descriptor.pop_back();
-  return descriptor.empty() ? kAnyOtherEvent : descriptor;
+/// A chart with no name goes by its file's, or by the id of its `<invoke>`.
+std::vector<Name> namesOfCharts(const Document& document, const Source& source) {
+  std::vector<Name> names;
+  for (const Element chart : document.charts()) {
+    std::string name = chart.attribute("name").as_string(chart.parent().parent().attribute("id").value());
+    if (name.empty()) name = nameFromPath(source.path()) + (names.empty() ? "" : std::to_string(names.size() + 1));
+    names.push_back({name, document.place(chart)});
+  }
+  return names;
 }
 
-bool matches(const std::string& descriptor, const std::string& event) {
-  return descriptor == kAnyOtherEvent || (event + ".").starts_with(descriptor + ".");
+StateNames nameStates(const Document& document) {
+  StateNames names;
+  std::set<std::string> ids;
+  for (const Element element : document.elements()) ids.insert(element.attribute("id").value());
+  for (const Element element : document.elements()) {
+    if (!isState(document.nameOf(element))) continue;
+    std::string name = element.attribute("id").value();
+    if (name.empty()) {
+      name = fmt::format("{}{}", document.nameOf(element), names.size() + 1);
+      while (!ids.insert(name).second) name += '_';
+    }
+    names[element] = std::move(name);
+  }
+  return names;
 }
-
-Name nameOfChart(const Document& document, const Source& source) {
-  const std::string name = document.root().attribute("name").value();
-  return {name.empty() ? nameFromPath(source.path()) : name, document.place(document.root())};
-}
-
-struct Event {
-  Name name;
-  Element doneOf;  // The state whose being done it is, if any.
-  bool raised = false;
-  bool internal = false;
-};
 
 class Reader {
  public:
-  Reader(const Source& source, Sources& sources, Diagnostics& diagnostics)
-      : document_(source), name_(nameOfChart(document_, source)), data_(name_, "data") {
-    checkVocabulary(document_, diagnostics);
-    nameStates();
-    collectEvents();
+  Reader(const Document& document, Name name, Sources& sources, Diagnostics& diagnostics)
+      : document_(document),
+        diagnostics_(diagnostics),
+        name_(std::move(name)),
+        names_(nameStates(document)),
+        code_(document, sources, diagnostics),
+        events_(document, names_, code_.readsEventName()),
+        data_(name_, "data"),
+        model_(document, code_, data_, takeNames(), diagnostics),
+        timers_(document, events_, data_),
+        content_(document, events_, timers_, code_, model_, data_, diagnostics) {
     size_t transitions = 0;
-    for (const Element element : document_.elements()) {
-      if (document_.nameOf(element) != "transition") continue;
-      transitions += eventsOf(document_.words(element, "event")).size();
-      js::checkTransitionCount(transitions, document_.place(element));
+    for (const Element transition : document.elements("transition")) {
+      transitions += events_.matching(document.words(transition, "event")).size();
+      js::checkTransitionCount(transitions, document.place(transition));
     }
-    std::set<std::string> activatable;
-    for (const auto& [element, name] : names_) {
-      if (document_.nameOf(element) != "history") activatable.insert(name);
-    }
-    const bool handlesErrors = descriptors_.contains("error") || descriptors_.contains(kExecutionError);
-    if (handlesErrors) addEvent({kExecutionError, name_.place}).internal = true;
-    content_.emplace(document_, sources, data_, std::move(activatable), handlesErrors);
   }
 
-  syntax::File read(Diagnostics& diagnostics) {
+  syntax::File read() {
     syntax::Machine machine{.name = name_, .priority = syntax::Priority::Scxml};
     syntax::Body& body = machine.body;
     data_.settle([&] {
       body = {};
-      content_->start();
+      content_.start();
       State top = stateOf(document_.root(), body);
       if (top.children.empty()) fail(name_.place, "the chart has no states");
       body.initial = top.initial.empty() ? std::vector{top.children[0].name} : top.initial;
       body.states = std::move(top.children);
     });
-    for (const Event& event : events_) {
-      if (!event.doneOf) body.events.push_back({.name = event.name, .internal = event.internal});
+    // A guard cannot raise, so its error comes as a step of its own.
+    if (content_.failingGuard().source) events_.open(kExecutionError);
+    for (const Event& event : events_.all()) {
+      if (!event.doneOf) body.events.push_back({.name = event.name, .internal = event.internal, .added = event.added});
     }
-    return js::finishChart(std::move(machine), {}, data_, diagnostics);
+    content_.declare(body);
+    timers_.declare(body);
+    return js::finishChart(std::move(machine), data_.mutate(), data_, diagnostics_);
   }
 
  private:
-  void nameStates() {
-    std::set<std::string> ids;
-    for (const Element element : document_.elements()) ids.insert(element.attribute("id").value());
-    for (const Element element : document_.elements()) {
-      if (!isState(document_.nameOf(element))) continue;
-      std::string name = element.attribute("id").value();
-      if (name.empty()) {
-        name = fmt::format("{}{}", document_.nameOf(element), names_.size() + 1);
-        while (!ids.insert(name).second) name += '_';
-      }
+  /// Keeps variables from the names of states and events, and returns the states that can be active.
+  std::set<std::string> takeNames() {
+    std::set<std::string> activatable;
+    for (const auto& [element, name] : names_) {
       data_.take(name);
-      names_[element] = std::move(name);
+      if (document_.nameOf(element) != "history") activatable.insert(name);
     }
-  }
-
-  bool canBeDone(Element state) const {
-    if (document_.nameOf(state) != "parallel") return !document_.children(state, "final").empty();
-    const std::vector<Element> all = document_.children(state);
-    return std::all_of(all.begin(), all.end(), [&](Element child) {
-      const std::string_view name = document_.nameOf(child);
-      return (name != "state" && name != "parallel") || canBeDone(child);
-    });
-  }
-
-  Event& addEvent(Name name) {
-    const auto [entry, isNew] = positions_.try_emplace(name.text, events_.size());
-    data_.take(name.text);
-    if (isNew) events_.push_back({std::move(name)});
-    return events_[entry->second];
-  }
-
-  /// A descriptor is an event too, and stands for the longer names that the chart does not mention.
-  void collectEvents() {
-    // Code that reads the event's name can tell a descriptor from those longer names.
-    const bool readsNames = std::any_of(document_.elements().begin(), document_.elements().end(), [](Element element) {
-      const std::string code = std::string(element.attribute("cond").value()) + element.attribute("expr").value();
-      return std::string_view(element.name()) != "log" && code.find("_event") != std::string::npos &&
-             code.find("name") != std::string::npos;
-    });
-    for (const Element element : document_.elements()) {
-      const std::string_view kind = document_.nameOf(element);
-      if (isState(kind) && canBeDone(element))
-        addEvent({"done.state." + names_.at(element), document_.place(element)}).doneOf = element;
-    }
-    for (const Element element : document_.elements()) {
-      const bool isTransition = document_.nameOf(element) == "transition";
-      for (const Name& word : document_.words(element, "event")) {
-        const std::string name = isTransition ? normalised(word.text) : word.text;
-        Event& event = addEvent({name, word.place});
-        if (!isTransition && event.doneOf)
-          fail(word.place, fmt::format("the event '{}' is the processor's own to raise", name));
-        event.raised |= !isTransition;
-        event.internal = name == kExecutionError || matches("done.state", name);
-        if (!isTransition) continue;
-        descriptors_.insert(name);
-        if (readsNames && name != kAnyOtherEvent && !event.internal) addEvent({name + ".*", word.place});
-      }
-    }
+    for (const Event& event : events_.all()) data_.take(event.name.text);
+    return activatable;
   }
 
   void addTransitions(Element element, const Name& source, syntax::Body& body) {
@@ -157,21 +114,27 @@ class Reader {
         document_.nameOf(element.parent()) == "state" && !toSelf) {
       common.scope = syntax::Scope::Internal;
     }
-    const auto add = [&]() -> syntax::Transition& {
+    const auto add = [&](const ExprPtr& premise) -> syntax::Transition& {
       syntax::Transition& transition = body.transitions.emplace_back(common);
-      transition.guard = content_->condition(element);
+      transition.guard = js::both(premise, content_.guard(element));
       if (js::isTrue(transition.guard)) transition.guard = nullptr;
-      transition.action = content_->block(element);
+      transition.action = content_.block(element);
       return transition;
     };
     const std::vector<Name> descriptors = document_.words(element, "event");
-    if (descriptors.empty()) add().eventless = true;
+    if (descriptors.empty()) add(js::truthValue(true)).eventless = true;
     bool isShared = false;
-    for (const Event* event : eventsOf(descriptors)) {
+    for (const Event* event : events_.matching(descriptors)) {
       const std::string& name = event->name.text;
-      content_->setEvent(name, name.ends_with('*'), !event->raised && !event->internal && !event->doneOf);
-      syntax::Transition& transition = isShared ? body.transitions.back() : add();
-      isShared = !content_->hasReadEvent();
+      // To read a payload that is not there is an error.
+      const bool hasPayload =
+          !event->raised && !event->internal && !event->doneOf && !events_.isAwaited(kExecutionError);
+      model_.setEvent(name, name.ends_with('*'), hasPayload);
+      // An invocation ends only while its state is active.
+      const bool isApart = event->invoker && !liesWithin(element, event->invoker);
+      const ExprPtr premise = isApart ? js::inState(names_.at(event->invoker), common.place) : js::truthValue(true);
+      syntax::Transition& transition = isShared && !isApart ? body.transitions.back() : add(premise);
+      isShared = !model_.hasReadEvent() && !isApart;
       if (!event->doneOf) {
         transition.triggers.push_back({{name, common.place}});
       } else {
@@ -181,39 +144,31 @@ class Reader {
              event->doneOf == element.parent() ? Trigger::Kind::Done : Trigger::Kind::DoneOf});
       }
     }
-    content_->forgetEvent();
-  }
-
-  std::vector<const Event*> eventsOf(const std::vector<Name>& descriptors) const {
-    std::set<size_t> found;
-    for (const Name& written : descriptors) {
-      const std::string descriptor = normalised(written.text);
-      const std::string prefix = descriptor == kAnyOtherEvent ? "" : descriptor;
-      for (auto entry = positions_.lower_bound(prefix); entry != positions_.end() && entry->first.starts_with(prefix);
-           ++entry) {
-        if (matches(descriptor, entry->first)) found.insert(entry->second);
-      }
-    }
-    std::vector<const Event*> events;
-    events.reserve(found.size());
-    for (const size_t position : found) events.push_back(&events_[position]);
-    return events;
+    model_.forgetEvent();
   }
 
   /// The transition of an `<initial>` or a `<history>`.
   void readDefault(Element holder, State& state) {
-    const std::vector<Element> transitions = document_.children(holder, "transition");
-    if (transitions.size() > 1) document_.refuse(transitions[1], "a default has one transition");
-    for (const Element transition : transitions) {
+    for (const Element transition : document_.children(holder, "transition")) {
       state.initial = document_.words(transition, "target");
-      state.initialAction = content_->block(transition);
+      state.initialAction = content_.block(transition);
     }
+  }
+
+  Block entryOf(Element state) {
+    Block entry;
+    for (const std::string_view name : {"datamodel", "onentry", "invoke", "donedata"}) {
+      for (const Element child : document_.children(state, name))
+        append(entry, name == "onentry" ? content_.block(child) : content_.onEntering(child));
+    }
+    return entry;
   }
 
   State stateOf(Element element, syntax::Body& body) {
     const std::string_view kind = document_.nameOf(element);
     State state{.name = {kind == "scxml" ? "" : names_.at(element), document_.place(element, "id")},
-                .initial = document_.words(element, "initial")};
+                .initial = document_.words(element, "initial"),
+                .entry = entryOf(element)};
     if (kind == "history") {
       state.kind = element.attribute("type").value() == std::string_view("deep") ? State::Kind::DeepHistory
                                                                                  : State::Kind::ShallowHistory;
@@ -224,46 +179,47 @@ class Reader {
     const bool stops = kind == "final" && element.parent() == document_.root();
     for (const Element child : document_.children(element)) {
       const std::string_view name = document_.nameOf(child);
-      if (isState(name) && kind != "final") {
-        state.children.push_back(stateOf(child, body));
-      } else if (name == "transition" && !stops) {
-        addTransitions(child, state.name, body);
-      } else if (name == "initial") {
-        readDefault(child, state);
-        if (kind == "scxml" && !state.initialAction.empty())
-          document_.refuse(child, "give <scxml> an 'initial' attribute");
-      } else if ((name == "onentry" || name == "onexit") && kind != "scxml") {
-        append(name == "onentry" ? state.entry : state.exit, content_->block(child));
-      } else if (name != "datamodel" && name != "donedata") {
-        document_.refuse(child, suggest(name, {"state", "parallel", "final", "history", "initial", "transition",
-                                               "onentry", "onexit", "datamodel"}));
-      }
+      if (isState(name)) state.children.push_back(stateOf(child, body));
+      if (name == "transition" && !stops) addTransitions(child, state.name, body);
+      if (name == "onexit") append(state.exit, content_.block(child));
+      if (name == "initial") readDefault(child, state);
+      if (name == "initial" && kind == "scxml" && !state.initialAction.empty())
+        diagnostics_.error(document_.place(child), "<scxml> cannot have an <initial> that acts",
+                           "give it an 'initial' attribute");
     }
     if (kind == "final") state.kind = State::Kind::Final;
     if (kind == "parallel" && !state.children.empty()) state.kind = State::Kind::Parallel;
     return state;
   }
 
-  Document document_;
+  const Document& document_;
+  Diagnostics& diagnostics_;
   Name name_;
+  StateNames names_;
+  Code code_;
+  Events events_;
   js::Data data_;
-  std::map<Element, std::string> names_;
-  std::vector<Event> events_;
-  std::map<std::string, size_t> positions_;  // In `events_`.
-  std::set<std::string> descriptors_;
-  std::optional<Content> content_;
+  DataModel model_;
+  Timers timers_;
+  Content content_;
 };
 
 }  // namespace
 
-Imported read(const Source& source, const LoadOptions& /*options*/, Sources& sources, Diagnostics& diagnostics) {
-  return {Reader(source, sources, diagnostics).read(diagnostics), "SCXML"};
+Imported read(const Source& source, const LoadOptions& options, Sources& sources, Diagnostics& diagnostics) {
+  Document document(source);
+  const std::vector<Name> names = namesOfCharts(document, source);
+  const size_t chosen = options.machine.empty() ? 0 : chooseMachine(names, options.machine);
+  document.select(document.charts()[chosen]);
+  checkVocabulary(document, diagnostics);
+  return {Reader(document, names[chosen], sources, diagnostics).read(), "SCXML"};
 }
 
 std::vector<Listed> list(const Source& source, Sources& /*sources*/) {
   if (!hasScxmlRoot(source)) return {};
-  const Document document(source);
-  return {{nameOfChart(document, source)}};
+  std::vector<Listed> all;
+  for (const Name& name : namesOfCharts(Document(source), source)) all.push_back({name});
+  return all;
 }
 
 }  // namespace fsmcheck::scxml

@@ -6,7 +6,8 @@
 
 namespace fsmcheck::scxml {
 
-/// Throws an InputError at what cannot be translated, and warns of attributes that SCXML does not have.
+/// Throws an InputError that lists every element which is out of place or lacks what it needs. An attribute that SCXML
+/// does not have is a finding.
 void checkVocabulary(const Document& document, Diagnostics& diagnostics);
 
 }  // namespace fsmcheck::scxml
