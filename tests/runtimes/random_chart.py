@@ -31,6 +31,8 @@ class Chart:
         self.version = version
         self.code = Code(self.rng, version)
         self.states: list[State] = []
+        self.timeouts: dict[int, str] = {}  # Their names by their delays, of which no two are alike.
+        self.is_timed = seed % 4 == 0
         # Sparse charts keep clear of what is refused for version 4, and dense ones find conflicts.
         self.density = self.rng.choice([0.3, 0.6, 1.0] if version == 5 else [0.25, 0.5])
         self.reads_payload = self.rng.random() < 0.4
@@ -113,6 +115,12 @@ class Chart:
         self.rng.shuffle(rows)
         return rows
 
+    def timeout(self, state: State) -> str:
+        delay = self.rng.choice([each for each in range(10, 110) if each not in self.timeouts])
+        self.timeouts[delay] = f"after.{delay}.{state.key}"
+        self.options.append({"text": self.timeouts[delay], "delay": delay})
+        return f"{delay}: {self.transitions(state, EVENTS)}"
+
     def config(self, state: State) -> str:
         parts = [f"id: '{state.key}'", f"type: '{state.kind}'"]
         if state.kind == "history":
@@ -123,7 +131,9 @@ class Chart:
             return "{ " + ", ".join(parts) + " }"
         if not state.parent:
             parts += [f"context: {CONTEXT}"] + ["predictableActionArguments: true"] * (self.version == 4)
-        if state.kind == "compound":
+        has_history = any(child.kind == "history" for child in state.children)
+        lacks_initial = self.version == 4 and state.parent and not has_history and self.rng.random() < 0.15
+        if state.kind == "compound" and not lacks_initial:
             first = f"'{state.children[0].key}'"
             acts = self.version == 5 and self.happens(0.15)
             parts.append(f"initial: {{ target: {first}, actions: {self.code.assign()} }}" if acts
@@ -137,10 +147,8 @@ class Chart:
                 parts.append(f"always: {self.transition(state, EVENTS[2:], eventless=True)}")
             if state.parent and state.children and self.rng.random() < 0.6:
                 parts.append(f"onDone: {self.transitions(state, [])}")
-            if state.parent and self.happens(0.15):
-                delay = 50 + len(self.options)  # No two are alike.
-                self.options.append({"text": f"after.{delay}.{state.key}", "delay": delay})
-                parts.append(f"after: {{ {delay}: {self.transitions(state, EVENTS)} }}")
+            if state.parent and (self.is_timed or self.happens(0.15)):
+                parts.append(f"after: {{ {', '.join(self.timeout(state) for _ in range(self.rng.randint(1, 2)))} }}")
         if state.children:
             children = ",\n".join(f"{each.key}: {self.config(each)}" for each in state.children)
             parts.append(f"states: {{\n{children}}}")

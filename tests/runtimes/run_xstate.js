@@ -12,12 +12,25 @@ function leaves(value, path) {
   return entries.length ? entries.flatMap(([key, inner]) => leaves(inner, [...path, key])) : [path.join('.')];
 }
 
-// A timeout strikes when a case asks for it by its delay, if XState has it pending then.
-function start(xstate, machine, pending) {
-  const clock = {
-    setTimeout: (strike, delay) => pending.set(delay, strike) && delay,
-    clearTimeout: (delay) => pending.delete(delay),
-  };
+// A simulated clock. Timers strike in the order of their deadlines, but only when a case asks for one by its delay.
+class Clock {
+  now = 0;
+  pending = new Map();
+
+  setTimeout = (strike, delay) => this.pending.set(delay, { strike, due: this.now + delay }) && delay;
+  clearTimeout = (delay) => this.pending.delete(delay);
+
+  // Returns the delay of the timer that it lets strike.
+  strikeNext() {
+    const [[delay, { strike, due }]] = [...this.pending].sort((a, b) => a[1].due - b[1].due);
+    this.pending.delete(delay);
+    this.now = Math.max(this.now, due);
+    strike();
+    return delay;
+  }
+}
+
+function start(xstate, machine, clock) {
   if (!xstate.createActor) return xstate.interpret(machine, { clock }).start();
   machine.options = { maxIterations: 100 };
   const actor = xstate.createActor(machine, { clock });
@@ -25,14 +38,14 @@ function start(xstate, machine, pending) {
   return actor.start();
 }
 
-function run({ version, source, events }) {
+function run({ version, source, events, timeouts }) {
   const xstate = require(version === 5 ? 'xstate' : 'xstate4');
   const module = {};
   new Function('require', 'module', source)(() => xstate, module);
   const result = { sent: [], snapshots: [] };
   try {
-    const pending = new Map();
-    const actor = start(xstate, module.exports, pending);
+    const clock = new Clock();
+    const actor = start(xstate, module.exports, clock);
     const record = () => {
       const { status, error, value, context } = actor.getSnapshot();
       if (status === 'error' && error !== 'failure') throw error;
@@ -40,10 +53,14 @@ function run({ version, source, events }) {
     };
     record();
     for (const { text, event, delay } of events) {
-      const strike = delay ? pending.get(delay) : () => actor.send(event);
-      if (!strike) continue;
-      pending.delete(delay);
-      strike();
+      for (const awaited = clock.pending.get(delay); awaited && clock.pending.get(delay) === awaited; ) {
+        const struck = clock.strikeNext();
+        record();
+        result.sent.push(timeouts?.[struck] ?? events.find((each) => each.delay === struck).text);
+      }
+      if (delay) continue;
+      clock.now += 2;
+      actor.send(event);
       record();
       result.sent.push(text);
     }

@@ -1,8 +1,7 @@
-"""`fsmcheck sim` gives the configurations that @scion-scxml/test-framework expects, or refuses the chart by name."""
+"""`fsmcheck sim` gives the configurations that @scion-scxml/test-framework expects."""
 from __future__ import annotations
 
 import json
-import re
 import unittest
 from pathlib import Path
 from typing import Any
@@ -18,29 +17,11 @@ CASES = {f"{path.parent.name}/{path.stem.removesuffix('.txml')}": path
 # and the suite keeps that answer as "legacySemantics".
 DEPART_FROM_W3C = {"more-parallel/test10", "more-parallel/test10b"}
 
-# What each refusal names, besides those of <script>, <send> and <invoke>.
-REFUSED = {
-    "raises error.execution": "assign/assign_invalid",
-    "expected an ECMAScript expression": "data/data_invalid",
-    "'item'": "152 457",
-    "no <data> declares": "156",
-    "'return' cannot stand": "277 309 312 313 314 344 487",
-    'binding="late"': "280 307",
-    "<donedata>": "294 343 488 527 528 529",
-    "_event": "318 319 335 337 339",
-    "system variable": "321 322 323 324 325 326 329 500 569",
-    "changes data": "444",
-    "<data> with 'src'": "446 552 557 558",
-    "a function": "453",
-    "<foreach>": "460 525",
-}
-CAUSES = {f"w3c-ecma/test{case}" if case.isdigit() else case: cause
-          for cause, cases in REFUSED.items() for case in cases.split()}
-
-
-def cause_of_refusal(name: str) -> str | None:
-    text = re.sub(r"<!--.*?-->", "", CASES[name].read_text(encoding="utf-8"), flags=re.DOTALL)
-    return "<(script|send|invoke|cancel|donedata)>" if re.search("<(script|send|invoke)", text) else CAUSES.get(name)
+# These wait for a timer or rest on code that is not translated, so the expected run is one among several.
+OPEN = {"delayedSend/send1", "delayedSend/send2", "delayedSend/send3", "error/error", "script-src/test3",
+        "send-data/send1", "send-idlocation/test0", "send-internal/test0"}
+# A person must judge the first three, and in the last 'pass' names an event too.
+UNJUDGED = {"w3c-ecma/test230", "w3c-ecma/test250", "w3c-ecma/test307", "w3c-ecma/test207"}
 
 
 class ScxmlTest(ProgramTest):
@@ -51,23 +32,30 @@ class ScxmlTest(ProgramTest):
         return [active if isinstance(active, list) else [active] for active in actives]
 
     def test_configurations(self) -> None:
-        names = [name for name in CASES if not cause_of_refusal(name)]
-        self.assertEqual(len(names), 146)
+        names = [name for name in CASES if not name.startswith("w3c")]
+        self.assertEqual(len(names), 127)
         for position, name in enumerate(names):
             with self.subTest(case=name):
                 script = json.loads(CASES[name].with_suffix(".json").read_text(encoding="utf-8"))
                 script = script["legacySemantics"] if name in DEPART_FROM_W3C else script
                 expected = [sorted(script["initialConfiguration"])]
                 expected += [sorted(step["nextConfiguration"]) for step in script["events"]]
+                if name in OPEN:
+                    self.call("reach", " and ".join(expected[-1]), CASES[name])
+                    continue
                 self.assertEqual(self.configurations(CASES[name], script), expected)
                 self.call("convert", CASES[name], "-o", f"{position}.fsm")
                 self.assertEqual(self.configurations(self.folder / f"{position}.fsm", script), expected)
 
-    def test_refusals(self) -> None:
-        for name, chart in CASES.items():
-            if cause := cause_of_refusal(name):
-                with self.subTest(case=name):
-                    self.assertRegex(self.refusal("info", chart), rf"\.scxml:\d+:\d+: error: .*({cause})")
+    def test_the_charts_of_the_w3c_can_pass_and_those_with_no_choice_must(self) -> None:
+        names = [name for name in CASES if name.startswith("w3c") and name not in UNJUDGED]
+        self.assertEqual(len(names), 185)
+        forced = 0
+        for name in names:
+            with self.subTest(case=name):
+                self.call("reach", "pass", CASES[name])
+                forced += self.attempt("assert", "always pass", CASES[name]).returncode == 0
+        self.assertGreaterEqual(forced, 50)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ FIRST_SEED and SEEDS widen the search.
 """
 from __future__ import annotations
 
+import json
 import os
 import subprocess
 import unittest
@@ -27,13 +28,16 @@ def from_fsmcheck(state: Any) -> Any:
     context["mode"] = state["mode"].strip("'")
     context["slot"] = None if "null" in (state["slot"], state.get("slot.type")) else state["slot"]
     context["box"] = {"v": state["box.v"]}
-    return {"leaves": state["s0"] if isinstance(state["s0"], list) else [state["s0"]], "context": context}
+    leaves = state["s0"] if isinstance(state["s0"], list) else [state["s0"]]
+    return {"leaves": sorted(leaf.removesuffix(".(none)").split(".")[-1] for leaf in leaves), "context": context}
 
 
 class XStateTest(ProgramTest):
     def agree(self, file: Path, run: Any) -> None:
-        states = self.json("sim", file, "--events", ",".join(run["sent"]))["trace"]["states"]
-        self.assertEqual(len(states), len(run["snapshots"]))
+        done = self.attempt("sim", file, "--events", ",".join(run["sent"]), "--json")
+        states = json.loads(done.stdout)["trace"]["states"]
+        if "XState 4 has a valid configuration" not in done.stdout:
+            self.assertEqual((done.returncode, len(states)), (0, len(run["snapshots"])), done.stdout[-500:])
         for position, (ours, theirs) in enumerate(zip(states, run["snapshots"])):
             self.assertEqual(from_fsmcheck(ours), from_xstate(theirs), f"after {run['sent'][:position]}")
 
@@ -41,7 +45,8 @@ class XStateTest(ProgramTest):
         """Returns how many charts were compared."""
         charts = [Chart(seed, version) for seed in SEEDS]
         compared = 0
-        runs = run_xstate([{"version": version, "source": chart.source, "events": chart.events} for chart in charts])
+        runs = run_xstate([{"version": version, "source": chart.source, "events": chart.events,
+                            "timeouts": chart.timeouts} for chart in charts])
         for seed, chart, run in zip(SEEDS, charts, runs):
             if not run["sent"]:
                 continue

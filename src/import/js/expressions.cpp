@@ -75,8 +75,9 @@ ValuePtr Evaluator::identify(ValuePtr value, Node node, const Frame& frame) {
   const bool isChoice =
       value->is(Kind::Bool) && value->expr->kind == ExprKind::Unknown && identityOf(*value->expr).empty();
   if ((!isChoice && (!value->is(Kind::Opaque) || value->print)) || node.is("identifier")) return value;
-  const auto print = std::make_shared<const Fingerprint>(fingerprints_.of(node, frame.locals));
-  if (!print->isPure || fingerprints_.seesChanges(*print)) return value;
+  std::optional<Fingerprint> pure = fingerprints_.ofPure(node, frame.locals);
+  if (!pure || fingerprints_.seesChanges(*pure)) return value;
+  const auto print = std::make_shared<const Fingerprint>(std::move(*pure));
   pureCode_.try_emplace(identityOf(*print), print);
   Value known = *value;
   if (isChoice) {
@@ -186,14 +187,26 @@ std::optional<std::string> Evaluator::keyOf(Node key, Frame& frame) {
 
 ValuePtr Evaluator::evaluateObject(Node node, Frame& frame) {
   Value object{.node = node};
-  ValuePtr optional;  // A spread such as `...(done ? { n: 0 } : {})`, after which `object` holds only what follows.
-  Value before;
+  // What precedes `object`, once there has been a spread such as `...(done ? { n: 0 } : {})`.
+  ValuePtr before;
+  const auto extend = [&](const ValuePtr& base, const ValuePtr& more) {
+    return !base ? more : distribute(base, [&](const ValuePtr& first) {
+      return distribute(more, [&](const ValuePtr& second) {
+        Value whole{.node = node};
+        for (const ValuePtr& part : {first, second}) spread(whole, part, part->node);
+        return finishObject(std::move(whole));
+      });
+    });
+  };
+  size_t optionals = 0;
   for (const Node entry : node.children()) {
     if (entry.is("spread_element")) {
-      ValuePtr source = evaluate(entry.child(0), frame);
-      if (source->is(Kind::Choice) && !optional && !hasUnknown(source->expr)) {
-        before = std::exchange(object, Value{.node = node});
-        optional = std::move(source);
+      const ValuePtr source = evaluate(entry.child(0), frame);
+      // A configuration is evaluated first, and only once.
+      constexpr size_t kMostOptional = 4;
+      if (source->is(Kind::Choice) &&
+          (identifies_ ? !before && !hasUnknown(source->expr) : ++optionals <= kMostOptional)) {
+        before = extend(extend(before, finishObject(std::exchange(object, Value{.node = node}))), source);
       } else {
         spread(object, source, entry);
       }
@@ -214,14 +227,7 @@ ValuePtr Evaluator::evaluateObject(Node node, Frame& frame) {
       spread(object, opaque(key), key);
     }
   }
-  ValuePtr last = finishObject(std::move(object));
-  if (!optional) return last;
-  return distribute(optional, [&](const ValuePtr& source) {
-    Value whole = before;
-    spread(whole, source, source->node);
-    spread(whole, last, node);
-    return finishObject(std::move(whole));
-  });
+  return extend(before, finishObject(std::move(object)));
 }
 
 ValuePtr Evaluator::evaluateTemplate(Node node, Frame& frame) {

@@ -54,7 +54,8 @@ void Fingerprint::add(const Fingerprint& part) {
 
 class Fingerprints::Reader {
  public:
-  explicit Reader(Fingerprints& owner) : program_(owner.program_) {}
+  explicit Reader(Fingerprints& owner, bool stopsIfImpure = false)
+      : program_(owner.program_), stopsIfImpure_(stopsIfImpure) {}
 
   void code(Node node, const Environment& locals) {
     constexpr size_t kMaxClosures = 8;
@@ -67,6 +68,7 @@ class Fingerprints::Reader {
   }
 
   void value(const Value& value) {
+    if (hasStopped()) return;
     if (const auto [entry, isNew] = numbers_.try_emplace(&value, numbers_.size()); !isNew && value.weight > 1)
       return result.own.add(std::to_string(entry->second));
     result.own.add(std::to_string(static_cast<int>(value.kind)) + value.text);
@@ -99,6 +101,7 @@ class Fingerprints::Reader {
   };
 
   void impure() { result.own.isPure = false; }
+  bool hasStopped() const { return stopsIfImpure_ && !result.own.isPure; }
 
   void cell(const Cell& cell) {
     result.own.add(cell.origin());
@@ -173,7 +176,7 @@ class Fingerprints::Reader {
   void syntax(Node node) {
     node = unwrap(node);
     const std::string_view kind = node.kind();
-    if (!node || isTypeSyntax(node)) return;
+    if (!node || hasStopped() || isTypeSyntax(node)) return;
     if (kind.starts_with("shorthand_property_identifier")) result.own.add(node.text());
     if (const Value* known = lookUp(node)) return value(*known);
     if (kind == "identifier" || kind.starts_with("shorthand_property_identifier")) return name(node);
@@ -209,6 +212,7 @@ class Fingerprints::Reader {
   }
 
   Program& program_;
+  bool stopsIfImpure_;
   Scope scope_;
   std::map<const void*, size_t> numbers_;  // Of bindings and values, in the order in which they are met.
   size_t depth_ = 0;
@@ -241,8 +245,14 @@ const Fingerprint& Fingerprints::closureOf(Node code) {
   return entry->second;
 }
 
-Fingerprint Fingerprints::of(Node code, const Environment& locals) {
-  return of({.kind = Kind::Function, .node = code, .captured = locals});
+std::optional<Fingerprint> Fingerprints::ofPure(Node code, const Environment& locals) {
+  Reader reader(*this, true);
+  reader.code(code, locals);
+  Fingerprint& print = reader.result.own;
+  for (const Node named : reader.result.named) {
+    if (print.isPure) print.add(closureOf(named));
+  }
+  return print.isPure ? std::optional(std::move(print)) : std::nullopt;
 }
 
 Fingerprint Fingerprints::of(const Value& value) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -31,8 +32,8 @@ class Fingerprints {
  public:
   Fingerprints(Program& program, Flows& flows) : program_(program), flows_(flows) {}
 
-  /// Of an expression, where its free names have these values.
-  Fingerprint of(Node code, const Environment& locals);
+  /// Of an expression, where its free names have these values. Nothing unless it is pure, which is quick to see.
+  std::optional<Fingerprint> ofPure(Node code, const Environment& locals);
   Fingerprint of(const Value& value);
   /// Whether some code changes one of its `sharedObjects`.
   bool seesChanges(const Fingerprint& print);

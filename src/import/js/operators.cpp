@@ -317,7 +317,7 @@ ValuePtr memberOf(const ValuePtr& object, const std::string& key, Node node) {
 }
 
 void spread(Value& object, const ValuePtr& source, Node node) {
-  if ((kindsOf(*source) & ~(kNull | kUndefined | kBoolean | kNumeric)) == 0) return;
+  if (source->truthy == false || (kindsOf(*source) & ~(kNull | kUndefined | kBoolean | kNumeric)) == 0) return;
   const bool isClosed = source->is(Kind::Object) && !source->rest;
   if (!isClosed) {
     const ValuePtr rest = source->is(Kind::Object) ? source->rest : source;

@@ -47,7 +47,10 @@ ValuePtr Evaluator::enter(const Value& function, const Values& arguments, Node n
     if (runsLater) thrown_ = before;
     return opaque(node, runsLater ? kObject : kAnything);
   }
-  --fuel_;
+  // What a guard or an action calls through several others is mostly the application, of which little comes back known.
+  constexpr size_t kShallowCalls = 3;
+  constexpr size_t kDeepCallCost = 400;
+  fuel_ -= std::min(fuel_, identifies_ && active_.size() >= kShallowCalls ? kDeepCallCost : 1);
   const auto activation = active_.insert(function.node.id());
   ++depth_;
   const Flow flow = body.is("statement_block") ? run(body, frame) : Flow{truthValue(true), evaluate(body, frame)};

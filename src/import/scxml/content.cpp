@@ -34,8 +34,17 @@ Content::Content(const Document& document, const Events& events, const Timers& t
 
 void Content::start() {
   unrolled_ = 0;
-  failingGuard_ = unknownCode_ = {};
   model_.start();
+  for (const Element datum : document_.elements("data")) {
+    const Node value = code_.expression(datum, "expr");
+    const bool mayFail =
+        value ? value.text().find('(') != std::string_view::npos : datum.attribute("expr") || datum.attribute("src");
+    if (awaitsErrors_ && mayFail) noteLooseError();
+  }
+}
+
+void Content::noteLooseError() {
+  if (!std::exchange(hasLooseErrors_, true)) data_.usesChanged();
 }
 
 const std::string& Content::flag(const std::string& name, Place place) {
@@ -58,7 +67,6 @@ Block Content::failIf(const ExprPtr& condition, Place place) {
 
 /// Code that is not translated is taken to throw only in a chart that waits for that.
 Block Content::failures(const DataModel::Result& result, Node code) {
-  if (!result.isKnown && !unknownCode_.source) unknownCode_ = code.place();
   const ExprPtr unseen = js::unknown(fmt::format("{} throws", code.text()), code.place());
   const ExprPtr throws = awaitsErrors_ && !result.isKnown ? js::either(result.throws, unseen) : result.throws;
   return js::resolveSnapshot(failIf(throws, code.place()), 1, js::Order::Fixed, data_);
@@ -80,10 +88,8 @@ Block Content::finish(Block block, Place place) {
 ExprPtr Content::guard(Element transition) {
   if (document_.words(transition, "cond").empty()) return truthValue(true);
   const DataModel::Result result = model_.evaluateCondition(transition);
-  const Place place = document_.place(transition, "cond");
-  if (!result.isKnown && !unknownCode_.source) unknownCode_ = place;
   const bool mayFail = js::isFalse(result.throws) ? awaitsErrors_ && !result.isKnown : events_.has(kExecutionError);
-  if (mayFail && !failingGuard_.source) failingGuard_ = place;
+  if (mayFail) noteLooseError();
   return result.value->expr;
 }
 
@@ -121,6 +127,7 @@ Block Content::statement(Element element) {
   if (name == "script") return script(element);
   if (name.empty()) return unknownAction(element);
   Block block = effects(element);
+  if (name == "send") append(block, refusals(element));
   if (name != "log")
     proceed(
         block, [&] { return name == "cancel" ? timers_.cancel(element) : send(element); }, document_.place(element));
@@ -222,11 +229,25 @@ Block Content::raiseAny(std::span<const Event* const> events, Element element) {
   return block;
 }
 
+/// A processor refuses a `namelist` of what is not declared, and a target that it does not know.
+Block Content::refusals(Element element) {
+  const Place place = document_.place(element);
+  const auto isMissing = [&](const syntax::Name& name) { return !code_.isForeign() && !model_.isDeclared(name.text); };
+  const std::string target = constantOf(element, "target").value_or("");
+  const bool isStrange = !target.empty() && !target.starts_with("#_") && constantOf(element, "type") == "";
+  const Send send(element);
+  const bool mayFail = isStrange || std::ranges::any_of(document_.words(element, "namelist"), isMissing) ||
+                       (awaitsErrors_ && (send.to == Send::To::Outside || send.to == Send::To::Anywhere));
+  return mayFail ? failIf(js::unknown("the processor refuses this <send>", place), place) : Block();
+}
+
 Block Content::send(Element element) {
   const Place place = document_.place(element);
   const Send send(element);
   Block block;
   if (send.mayRaise()) {
+    if (hasLooseErrors_)
+      appendIf(block, js::unknown("an error is queued first", place), {js::raising(kExecutionError, place)}, {}, place);
     std::vector<const Event*> raised = {nullptr};
     for (const Event& event : events_.all()) {
       if (send.event ? event.name.text == *send.event : !event.doneOf) raised.push_back(&event);
@@ -247,7 +268,6 @@ Block Content::send(Element element) {
   if (events_.has(kCommunicationError))
     appendIf(block, js::unknown("the target cannot be reached", place), {js::raising(kCommunicationError, place)}, {},
              place);
-  if (awaitsErrors_) append(block, failIf(js::unknown("the processor refuses this type or target", place), place));
   return block;
 }
 

@@ -27,12 +27,11 @@ class Content {
 
   /// Adds the variables and outputs that the blocks use.
   void declare(syntax::Body& body) const;
-  /// The first condition of a transition that may raise an error which the chart waits for.
-  Place failingGuard() const { return failingGuard_; }
-  /// The first code that is not translated.
-  Place unknownCode() const { return unknownCode_; }
+  /// Whether an error that the chart takes may arise where no action can raise it: in a condition, or at the start.
+  bool hasLooseErrors() const { return hasLooseErrors_; }
 
  private:
+  void noteLooseError();
   Block finish(Block block, Place place);
   /// Ends the block if the condition holds.
   Block failIf(const ExprPtr& condition, Place place);
@@ -50,6 +49,7 @@ class Content {
   Block assignElement(Element element);
   Block script(Element element);
   Block unknownAction(Element element);
+  Block refusals(Element element);
   Block send(Element element);
   Block raiseAny(std::span<const Event* const> events, Element element);
   Block branches(Element element);
@@ -66,8 +66,7 @@ class Content {
   bool awaitsErrors_;
   std::map<std::string, syntax::Name> flags_;
   std::map<std::string, syntax::Name> outputs_;  // By event.
-  Place failingGuard_;
-  Place unknownCode_;
+  bool hasLooseErrors_ = false;
   bool mayHaveFailed_ = false;  // In the block so far.
   size_t unrolled_ = 0;
 };

@@ -80,8 +80,8 @@ class Reader {
       body.initial = top.initial.empty() ? std::vector{top.children[0].name} : top.initial;
       body.states = std::move(top.children);
     });
-    // A guard cannot raise, so its error comes as a step of its own.
-    if (content_.failingGuard().source) events_.open(kExecutionError);
+    // Such an error may come as a step of its own.
+    if (content_.hasLooseErrors()) events_.open(kExecutionError);
     for (const Event& event : events_.all()) {
       if (!event.doneOf) body.events.push_back({.name = event.name, .internal = event.internal, .added = event.added});
     }

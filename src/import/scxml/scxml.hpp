@@ -1,4 +1,4 @@
-// Reads a W3C SCXML document with the null or the ECMAScript data model.
+// Reads a W3C SCXML document. The code of any data model but ECMAScript is unknown.
 #pragma once
 
 #include "import/core/imported.hpp"

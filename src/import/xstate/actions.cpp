@@ -151,8 +151,9 @@ Block Behaviour::builtIn(const ValuePtr& action, const ValuePtr& params) {
   Block effects = block;
   js::removeMarks(effects);
   if (effects.empty()) return block;
-  fail(node.place(), fmt::format("'{}' that assigns or raises needs predictableActionArguments: true", name),
-       "without it XState 4 runs a step's other assignments first");
+  block.insert(block.begin(), js::mark(kDeferredStart, js::truthValue(true), node.place()));
+  block.push_back(js::mark(kDeferredEnd, js::truthValue(true), node.place()));
+  return block;
 }
 
 Block Behaviour::choose(const Values& branches, Node node) {

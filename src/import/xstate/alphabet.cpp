@@ -124,7 +124,9 @@ std::vector<const Edge*> Alphabet::candidates(const StateNode& state) const {
     if (edge->cause != Cause::Event && edge->cause != Cause::After) replaced.insert(typeOf(*edge));
   }
   std::erase_if(edges, [&](const Edge* edge) { return edge->cause == Cause::Event && replaced.contains(edge->key); });
-  const auto precision = [&](const Edge* edge) { return isWildcard(*edge) ? edge->key.size() : SIZE_MAX; };
+  const auto precision = [&](const Edge* edge) {
+    return isWildcard(*edge) && !edge->isFirst ? edge->key.size() : SIZE_MAX;
+  };
   std::stable_sort(edges.begin(), edges.end(),
                    [&](const Edge* a, const Edge* b) { return precision(a) > precision(b); });
   return edges;
@@ -136,8 +138,12 @@ std::vector<const Event*> Alphabet::eventsOf(const Edge& edge) const {
     if (const Event* event = find(edge)) found.push_back(event);
     return found;
   }
+  std::set<std::string> named;
+  if (edge.yields) {
+    for (const Edge& other : edge.source->edges) named.insert(isWildcard(other) ? "" : typeOf(other));
+  }
   for (const Event& event : events_) {
-    if (matches(edge.key, event.type)) found.push_back(&event);
+    if (matches(edge.key, event.type) && !named.contains(event.type)) found.push_back(&event);
   }
   return found;
 }

@@ -87,8 +87,10 @@ syntax::Machine assemble(const Setting& setting, Draft draft) {
           {{variant.flag, place}, {.kind = syntax::Type::Kind::Bool, .place = place}, nullptr, true});
   }
   for (const syntax::Name& flag : draft.flags) {
-    body.variables.push_back(
-        {flag, {.kind = syntax::Type::Kind::Bool, .place = flag.place}, js::truthValue(false), true});
+    body.variables.push_back({flag,
+                              {.kind = syntax::Type::Kind::Bool, .place = flag.place},
+                              js::truthValue(draft.setAtStart.contains(flag.text)),
+                              true});
   }
   const Move* last = nullptr;
   for (const Move& move : draft.moves) {

@@ -21,6 +21,9 @@ using Unseen = std::optional<syntax::Name>;
 
 /// The mark of code that throws.
 inline const std::string kThrows = "throws";
+/// The marks around a `choose` or `pure` that version 4 runs after the step's plain assignments.
+inline const std::string kDeferredStart = "deferred from here";
+inline const std::string kDeferredEnd = "deferred until here";
 
 /// Where the machine's code calls for an assumption. A place with no source stands for nowhere.
 struct Trust {

@@ -5,13 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "base/diagnostics.hpp"
-#include "import/js/finish.hpp"
+#include "import/xstate/config.hpp"
 
 namespace fsmcheck::xstate {
 namespace {
-
-using Cause = Edge::Cause;
 
 constexpr size_t kMaxStates = 200'000;
 constexpr size_t kMaxDepth = 64;
@@ -19,8 +16,7 @@ constexpr size_t kMaxDepth = 64;
 [[noreturn]] void refuseComputed(const ValuePtr& value, std::string_view what, std::string_view expected) {
   if (value->is(Kind::Opaque) || value->is(Kind::Choice)) {
     fail(value->node.place(), fmt::format("cannot work out {} without running the code", what),
-         "write it as a literal, or as a constant that no code changes, in this file or one that it imports by a "
-         "relative path");
+         "write it as a literal, or as a constant that no code changes, in a file of the project");
   }
   fail(value->node.place(), fmt::format("{} must be {}", what, expected));
 }
@@ -38,31 +34,26 @@ std::vector<std::string> splitPath(std::string_view path) {
   return keys;
 }
 
-bool isSet(const ValuePtr& flag, std::string_view what) {
-  if (!flag) return false;
-  const auto text = js::textOf(*flag);
-  if (!text) refuseComputed(flag, what, "true or false");
-  return *text != "false";
+bool isSet(const ValuePtr& flag) { return flag && !isAbsent(flag); }
+
+ValuePtr objectWith(std::vector<js::Field> fields, Node node) {
+  return js::share({.kind = Kind::Object, .node = node, .fields = std::move(fields)});
 }
 
-StateNode::Kind kindOf(const ValuePtr& config, bool hasChildren) {
-  const ValuePtr type = option(config, "type");
-  const ValuePtr history = option(config, "history");
-  const std::string name = type                                              ? requireText(type, "a state's type")
-                           : isSet(option(config, "parallel"), "'parallel'") ? "parallel"
-                           : !hasChildren && isSet(history, "'history'")     ? "history"
-                                                                             : "compound";
-  if (name == "compound") return StateNode::Kind::Plain;
-  if (name == "parallel" && hasChildren) return StateNode::Kind::Parallel;
-  if (name == "parallel") fail(config->node.place(), "a parallel state needs child states");
-  if (name != "atomic" && name != "final" && name != "history") {
-    fail(type->node.place(), fmt::format("unknown state type '{}'", name),
-         suggest(name, {"atomic", "compound", "parallel", "final", "history"}));
-  }
-  if (hasChildren) fail(type->node.place(), fmt::format("a state of type '{}' cannot have child states", name));
-  if (name != "history") return name == "final" ? StateNode::Kind::Final : StateNode::Kind::Plain;
-  return isSet(history, "'history'") && history->text == "deep" ? StateNode::Kind::DeepHistory
-                                                                : StateNode::Kind::ShallowHistory;
+/// A state that only some configurations have is taken to be there.
+ValuePtr withoutAbsent(const ValuePtr& value) {
+  if (!value || !value->is(Kind::Choice)) return value;
+  const ValuePtr then = withoutAbsent(value->items[0]);
+  const ValuePtr otherwise = withoutAbsent(value->items[1]);
+  return isAbsent(then)        ? otherwise
+         : isAbsent(otherwise) ? then
+                               : js::choose(value->expr, then, otherwise, value->node);
+}
+
+bool hasEntryWithin(const StateNode& state) {
+  return std::any_of(state.children.begin(), state.children.end(), [](const StateNode* child) {
+    return option(child->config, "entry") || option(child->config, "onEntry") || hasEntryWithin(*child);
+  });
 }
 
 void enterAll(const StateNode& state, States& entered) {
@@ -109,44 +100,112 @@ const StateNode* StateNode::towards(const StateNode* inner) const {
   return inner;
 }
 
-Chart::Chart(const ValuePtr& config) {
+Chart::Chart(const ValuePtr& config, const Runtime& runtime, Diagnostics& diagnostics)
+    : runtime_(runtime), diagnostics_(diagnostics) {
+  if (!config->is(Kind::Object)) refuseComputed(config, "the machine's configuration", "an object");
   add({"root", config, config->node}, nullptr, 0);
+  for (size_t i = 0, written = states_.size(); i < written; ++i) readInitial(states_[i]);
+  for (StateNode& state : states_) readHistory(state);
   name();
-  for (StateNode& state : states_) readInitial(state);
-  size_t edges = 0;
-  for (StateNode& state : states_) {
-    readEdges(state);
-    js::checkTransitionCount(edges += state.edges.size(), state.place);
+  readEdges();
+  diagnostics.throwIfErrors();
+}
+
+void Chart::noteUnknown(Node node, std::string_view what, std::string_view outcome) {
+  diagnostics_.note(node.place(), fmt::format("cannot work out {} without running the code, so {}", what, outcome));
+}
+
+StateNode::Kind Chart::kindOf(const StateNode& state, bool hasChildren) {
+  const ValuePtr type = option(state.config, "type");
+  const ValuePtr history = option(state.config, "history");
+  const ValuePtr parallel = runtime_.version == Version::V4 ? option(state.config, "parallel") : nullptr;
+  const auto refuse = [&](Node node, std::string message, std::string hint = {}) {
+    diagnostics_.error(node.place(), std::move(message), std::move(hint));
+    return StateNode::Kind::Plain;
+  };
+  for (const ValuePtr& each : {type, history, parallel}) {
+    if (!each || !(isUnknown(each) || each->is(Kind::Choice))) continue;
+    const bool isPlain = each != history && (!hasChildren || option(state.config, "initial"));
+    return isPlain ? StateNode::Kind::Plain
+                   : refuse(each->node, "cannot work out this state's type without running the code");
   }
+  const std::string name = type                             ? type->text
+                           : isSet(parallel)                ? "parallel"
+                           : !hasChildren && isSet(history) ? "history"
+                                                            : "compound";
+  if (name == "compound" || (name == "parallel" && !hasChildren)) return StateNode::Kind::Plain;
+  if (name == "parallel") return StateNode::Kind::Parallel;
+  if (name != "atomic" && name != "final" && name != "history") {
+    return refuse(type->node, fmt::format("unknown state type '{}'", name),
+                  suggest(name, {"atomic", "compound", "parallel", "final", "history"}));
+  }
+  if (hasChildren) return refuse(type->node, fmt::format("a state of type '{}' cannot have child states", name));
+  if (name != "history") return name == "final" ? StateNode::Kind::Final : StateNode::Kind::Plain;
+  return history && history->text == "deep" ? StateNode::Kind::DeepHistory : StateNode::Kind::ShallowHistory;
 }
 
 StateNode& Chart::add(const js::Field& field, const StateNode* parent, size_t depth) {
   const Place place = field.node.place();
   if (states_.size() == kMaxStates) fail(place, fmt::format("more states than the limit of {}", kMaxStates));
   if (depth > kMaxDepth) fail(place, fmt::format("states nest deeper than the limit of {}", kMaxDepth));
-  const ValuePtr& config = field.value;
-  requireObject(config, parent ? fmt::format("the state '{}'", field.key) : "the machine's configuration");
-  for (const char* key : {"route", "delimiter"}) {
-    if (option(config, key)) fail(option(config, key)->node.place(), fmt::format("'{}' is not supported", key));
+  // An unknown `after` stands for transitions on any event.
+  ValuePtr config = asObject(withoutAbsent(field.value), {"entry", "exit", "always", "after"});
+  if (!config) {
+    diagnostics_.error(field.value->node.place(), fmt::format("the state '{}' must be an object", field.key));
+    config = objectWith({}, field.node);
   }
-  const ValuePtr children = option(config, "states");
-  if (children) requireObject(children, "'states'");
-
+  if (const ValuePtr delimiter = option(config, "delimiter"); delimiter && runtime_.version == Version::V4)
+    diagnostics_.error(delimiter->node.place(), "'delimiter' is not supported");
   StateNode& state =
       states_.emplace_back(StateNode{.key = field.key, .place = place, .config = config, .parent = parent});
-  state.kind = kindOf(config, children && !children->fields.empty());
+
   // The path of a state that has no id starts at the machine's id, whatever ids lie between.
+  const ValuePtr rootKey = runtime_.version == Version::V4 ? option(root().config, "key") : nullptr;
   for (const StateNode* outer = &state; outer->parent; outer = outer->parent) state.id.insert(0, "." + outer->key);
-  state.id.insert(0, parent ? root().id : "(machine)");
-  // An id that is computed can be no target's, which is all that matters of it.
-  if (const ValuePtr id = option(config, "id"); id && id->is(Kind::String)) state.id = id->text;
-  state.invokes = listOf(option(config, "invoke"));
+  state.id.insert(0, rootKey ? rootKey->text : parent ? root().id : "(machine)");
+  const ValuePtr id = option(config, "id");
+  if (id && id->is(Kind::String)) state.id = id->text;
+  state.isVague = config->rest || (id && !id->is(Kind::String)) ||
+                  (field.node.is("computed_property_name") && field.key == field.node.text());
+  isVague_ |= state.isVague;
+  if (config->rest) noteUnknown(config->rest->node, "all of this state", "it may do anything, and lead anywhere");
   byId_[state.id] = &state;
   byKey_[{parent, state.key}] = &state;
-  if (children) {
-    for (const js::Field& child : children->fields) state.children.push_back(&add(child, &state, depth + 1));
-  }
+  addChildren(state, depth);
   return state;
+}
+
+StateNode& Chart::addImplied(StateNode& parent, const std::string& key, const ValuePtr& config) {
+  std::string unused = key;
+  while (byKey_.contains({&parent, unused})) unused += '_';
+  StateNode& state = add({unused, config, config->node}, &parent, 0);
+  state.added = true;
+  parent.children.push_back(&state);
+  return state;
+}
+
+/// One added state stands for all those that are not known, and another for the final ones among them.
+void Chart::addChildren(StateNode& state, size_t depth) {
+  const ValuePtr written = option(state.config, "states");
+  const ValuePtr table = written ? asObject(written) : nullptr;
+  if (written && !table) diagnostics_.error(written->node.place(), "'states' must be an object");
+  const ValuePtr others = table ? table->rest : nullptr;
+  state.kind = kindOf(state, table && (others || !table->fields.empty()));
+  if (table) {
+    for (const js::Field& child : table->fields) state.children.push_back(&add(child, &state, depth + 1));
+  }
+  if (others) addImplied(state, "(unknown)", js::opaque(others->node));
+
+  const auto mayBeFinal = [](const StateNode* child) {
+    const ValuePtr type = option(child->config, "type");
+    return child->children.empty() && (type ? !type->is(Kind::String) : child->config->rest != nullptr);
+  };
+  const Node node = state.config->node;
+  if (state.isRegion() && mayBeFinal(&state)) {
+    state.initial = {&addImplied(state, "(unknown)", js::opaque(node))};
+  }
+  if (!state.isParallel() && std::any_of(state.children.begin(), state.children.end(), mayBeFinal))
+    addImplied(state, "(final)", objectWith({{"type", js::string("final", node), node}}, node));
 }
 
 void Chart::name() {
@@ -155,7 +214,8 @@ void Chart::name() {
   std::set<std::string> given = {""};
   const auto give = [&](StateNode& state) {
     state.name = state.key;
-    for (const StateNode* outer = state.parent; uses[state.key] > 1 && outer && outer->parent; outer = outer->parent) {
+    const bool isQualified = state.added || uses[state.key] > 1;
+    for (const StateNode* outer = state.parent; isQualified && outer && outer->parent; outer = outer->parent) {
       state.name.insert(0, outer->key + ".");
     }
     while (!given.insert(state.name).second) state.name += '_';
@@ -181,104 +241,70 @@ const StateNode* Chart::find(const StateNode& start, const std::string& path) co
   return !state && path.starts_with('#') && byId_.contains(path.substr(1)) ? byId_.at(path.substr(1)) : state;
 }
 
-const StateNode* Chart::resolve(const StateNode& start, const std::string& path, const ValuePtr& written) const {
-  if (const StateNode* state = find(start, path)) return state;
+void Chart::reportMissing(const StateNode& start, const ValuePtr& path) {
   std::vector<std::string> candidates;
   for (const StateNode* child : start.children) candidates.push_back(child->key);
   for (const auto& entry : byId_) candidates.push_back("#" + entry.first);
-  fail(written->node.place(), fmt::format("there is no state '{}' here", written->text), suggest(path, candidates));
+  diagnostics_.error(path->node.place(), fmt::format("there is no state '{}' here", path->text),
+                     suggest(path->text.substr(path->text.starts_with('.') ? 1 : 0), candidates));
 }
 
-void Chart::readInitial(StateNode& state) const {
-  if (state.isHistory()) {
-    if (!state.parent) fail(state.place, "the machine itself cannot be a history state");
-    for (const ValuePtr& target : listOf(option(state.config, "target"))) {
-      state.initial.push_back(resolve(*state.parent, requireText(target, "a history state's target"), target));
-    }
-    if (state.initial.empty())
-      state.initial = state.parent->isParallel() ? state.parent->children : state.parent->initial;
-    if (!option(state.config, "target"))
-      std::erase_if(state.initial, [](const StateNode* each) { return each->isHistory(); });
-    if (state.initial.empty())
-      fail(state.place, "this history state has nothing to enter at first", "give it a 'target'");
-  } else if (!state.children.empty() && !state.isParallel()) {
-    ValuePtr initial = option(state.config, "initial");
-    if (!initial) {
-      fail(state.place, "a state that has child states needs an 'initial'",
-           fmt::format("add initial: '{}'", state.children[0]->key));
-    }
-    if (option(initial, "target")) initial = option(initial, "target");
-    const std::string key = initial->constant ? *js::textOf(*initial) : requireText(initial, "the initial state");
-    const auto child = byKey_.find({&state, key});
-    if (child == byKey_.end()) {
-      std::vector<std::string> keys;
-      for (const StateNode* each : state.children) keys.push_back(each->key);
-      fail(initial->node.place(), fmt::format("the initial state '{}' is not among the child states", key),
-           suggest(key, keys));
-    }
-    state.initial = {child->second};
+void Chart::readHistory(StateNode& state) {
+  if (!state.isHistory()) return;
+  if (!state.parent) fail(state.place, "the machine itself cannot be a history state");
+  const Values targets = listOf(option(state.config, "target"));
+  for (const ValuePtr& target : targets) {
+    const StateNode* found = find(*state.parent, requireText(target, "a history state's target"));
+    if (!found) return reportMissing(*state.parent, target);
+    state.initial.push_back(found);
   }
+  if (!targets.empty()) return;
+  state.initial = state.parent->isParallel() ? state.parent->children : state.parent->initial;
+  std::erase_if(state.initial, [](const StateNode* each) { return each->isHistory(); });
+  if (state.initial.empty() && !diagnostics_.hasErrors())
+    diagnostics_.error(state.place, "this history state has nothing to enter at first", "give it a 'target'");
 }
 
-void Chart::readEdges(StateNode& state) const {
-  // The machine is never in a history state, and stops in a final child of its root.
-  if (state.isHistory() || (state.kind == StateNode::Kind::Final && state.parent == &root() && !root().isParallel()))
+/// Where it may be one of several, an added state leads on to each at once.
+void Chart::readInitial(StateNode& state) {
+  if (state.children.empty() || state.isParallel() || !state.initial.empty()) return;
+  ValuePtr initial = withoutAbsent(option(state.config, "initial"));
+  if (!initial && state.config->rest) initial = state.config->rest;
+  if (!initial && runtime_.version == Version::V4) {
+    StateNode& none = addImplied(state, "(none)", objectWith({}, state.config->node));
+    none.standsForNone = true;
+    state.initial = {&none};
     return;
-  state.invokes = listOf(option(state.config, "invoke"));
-  const auto addOption = [&](const ValuePtr& owner, std::string_view key, Cause cause, size_t invoke = 0) {
-    for (const js::Field& field : owner->fields) {
-      if (field.key == key && !field.value->isNullish())
-        addEdges(state, {cause, {}, invoke, field.node.place()}, field.value);
-    }
-  };
-  // Version 4 also has lists, whose items name their own event or delay.
-  const auto addTable = [&](std::string_view key, std::string_view itemKey, Cause cause) {
-    const ValuePtr table = option(state.config, key);
-    if (!table) return;
-    std::vector<js::Field> rows = table->fields;
-    if (!table->is(Kind::Array)) requireObject(table, fmt::format("'{}'", key));
-    std::stable_partition(rows.begin(), rows.end(), [](const js::Field& row) { return row.key != "*"; });
-    for (const ValuePtr& item : table->items) {
-      const ValuePtr label = option(item, itemKey);
-      if (!label) fail(item->node.place(), fmt::format("this transition needs '{}'", itemKey));
-      rows.push_back({js::textOf(*label).value_or(cause == Cause::After ? "delay" + std::to_string(rows.size()) : ""),
-                      item, item->node});
-      if (cause == Cause::Event) requireText(label, "a transition's event");
-    }
-    for (const js::Field& row : rows) addEdges(state, {cause, row.key, 0, row.node.place()}, row.value);
-  };
-  addOption(state.config, "onDone", Cause::Done);
-  for (size_t i = 0; i < state.invokes.size(); ++i) {
-    if (state.invokes[i]->is(Kind::Library)) continue;  // Version 4 takes a machine for `{src: machine}`.
-    requireObject(state.invokes[i], "'invoke'");
-    addOption(state.invokes[i], "onDone", Cause::InvokeDone, i);
-    addOption(state.invokes[i], "onError", Cause::InvokeError, i);
-    addOption(state.invokes[i], "onSnapshot", Cause::InvokeSnapshot, i);
   }
-  addTable("on", "event", Cause::Event);
-  addOption(state.config, "always", Cause::Always);
-  addTable("after", "delay", Cause::After);
-}
-
-void Chart::addEdges(StateNode& state, Edge common, const ValuePtr& value) const {
-  common.source = &state;
-  for (const ValuePtr& item : value->is(Kind::Array) ? value->items : Values{value}) {
-    Edge& edge = state.edges.emplace_back(common);
-    if (value->is(Kind::Array)) edge.place = item->node.place();
-    if (item->isNullish()) continue;
-    if (!item->is(Kind::String)) {
-      requireObject(item, "a transition");
-      edge.config = item;
-    }
-    for (const ValuePtr& target : listOf(edge.config ? option(item, "target") : item)) {
-      const std::string& path = requireText(target, "a transition's target");
-      if (path.empty()) continue;
-      const bool isChild = path[0] == '.';
-      edge.namesChild |= isChild;
-      edge.targets.push_back(
-          resolve(isChild || !state.parent ? state : *state.parent, path.substr(isChild ? 1 : 0), target));
-    }
+  if (!initial) {
+    return diagnostics_.error(state.place, "a state that has child states needs an 'initial'",
+                              fmt::format("add initial: '{}'", state.children[0]->key));
   }
+  if (option(initial, "target")) initial = option(initial, "target");
+  const std::optional<std::string> key = js::textOf(*initial);
+  if (const auto child = byKey_.find({&state, key.value_or(fmt::format("[{}]", initial->node.text()))});
+      child != byKey_.end()) {
+    state.initial = {child->second};
+    return;
+  }
+  const auto isVagueChild = [](const StateNode* child) { return child->isVague; };
+  if (key && std::none_of(state.children.begin(), state.children.end(), isVagueChild)) {
+    std::vector<std::string> keys;
+    for (const StateNode* each : state.children) keys.push_back(each->key);
+    return diagnostics_.error(initial->node.place(),
+                              fmt::format("the initial state '{}' is not among the child states", *key),
+                              suggest(*key, keys));
+  }
+  // The entry actions would run after those of the other regions, and not among them.
+  if (state.liesInRegion() && hasEntryWithin(state) && !state.isVague) {
+    return diagnostics_.error(initial->node.place(),
+                              "cannot work out the initial state of a region whose states have entry actions",
+                              "write it as a literal, or as a constant that no code changes");
+  }
+  const Node node = initial->node;
+  state.initial = {&addImplied(state, "(initial)",
+                               objectWith({{"always", objectWith({{"target", initial, node}}, node), node}}, node))};
+  states_.back().choosesInitial = true;
 }
 
 bool canBeDone(const StateNode& state) {
@@ -318,14 +344,6 @@ const StateNode* domainOf(const StateNode& source, const States& targets, syntax
   for (const StateNode* target : targets) domain = commonAncestor(domain, target);
   if (domain == &source) return scope == syntax::Scope::Internal ? domain : domain->parent;
   return std::find(targets.begin(), targets.end(), domain) == targets.end() ? domain : domain->parent;
-}
-
-syntax::Scope scopeOf(const Edge& edge, Version version) {
-  const ValuePtr internal = option(edge.config, "internal");
-  const bool isInternal = version == Version::V5 ? !isSet(option(edge.config, "reenter"), "'reenter'")
-                          : internal             ? isSet(internal, "'internal'")
-                                                 : edge.namesChild;
-  return isInternal ? syntax::Scope::Internal : syntax::Scope::External;
 }
 
 }  // namespace fsmcheck::xstate

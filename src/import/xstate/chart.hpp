@@ -7,11 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "import/xstate/definition.hpp"
+#include "import/xstate/version.hpp"
 
 namespace fsmcheck::xstate {
-
-enum class Version : uint8_t { V4, V5 };
 
 struct StateNode;
 using States = std::vector<const StateNode*>;
@@ -25,10 +23,13 @@ struct Edge {
   ValuePtr config;  // Null where only a target is given.
   const StateNode* source = nullptr;
   States targets;
-  bool namesChild = false;  // A target starts with a dot.
+  syntax::Scope scope = syntax::Scope::Internal;
   /// Where the text leaves open which transition is meant, the condition for this one. Otherwise null.
   js::ExprPtr premise;
   bool added = false;  // It is one of all the transitions that unknown code may stand for.
+  /// A wildcard that is not tried for an event which its state names, as before XState 5.32.2.
+  bool yields = false;
+  bool isFirst = false;  // A wildcard that stands for unknown transitions, which may come before any other.
 };
 
 struct StateNode {
@@ -44,8 +45,11 @@ struct StateNode {
   States children;
   States initial;  // For a history state, what it enters when it remembers nothing.
   Values invokes;
-  std::vector<Edge> edges;  // In the order in which version 4 tries them.
-  bool added = false;       // The configuration implies it, and has no key for it.
+  std::vector<Edge> edges;      // In the order in which version 4 tries them.
+  bool added = false;           // The configuration implies it, and has no key for it.
+  bool isVague = false;         // It may have a name, an id or children that the text does not show.
+  bool standsForNone = false;   // It is active where version 4 has entered none of its parent's children.
+  bool choosesInitial = false;  // It is left at once for one of the states that may be its parent's initial one.
 
   bool isHistory() const { return kind == Kind::ShallowHistory || kind == Kind::DeepHistory; }
   bool isParallel() const { return kind == Kind::Parallel; }
@@ -59,24 +63,37 @@ struct StateNode {
 
 class Chart {
  public:
-  explicit Chart(const ValuePtr& config);
+  /// Throws an InputError with all the faults of the configuration.
+  Chart(const ValuePtr& config, const Runtime& runtime, Diagnostics& diagnostics);
   Chart(const Chart&) = delete;
   Chart& operator=(const Chart&) = delete;
 
   const StateNode& root() const { return states_.front(); }
-  /// In document order.
+  /// Each before its children, and those that are written in document order.
   const std::deque<StateNode>& states() const { return states_; }
   /// Follows `a.b` from a state, or `#id.a.b`. Null if there is no such state.
   const StateNode* find(const StateNode& start, const std::string& path) const;
+  /// Whether it may have states that `find` does not know.
+  bool isVague() const { return isVague_; }
 
  private:
-  StateNode& add(const js::Field& field, const StateNode* parent, size_t depth);
-  void name();
-  void readInitial(StateNode& state) const;
-  void readEdges(StateNode& state) const;
-  void addEdges(StateNode& state, Edge edge, const ValuePtr& value) const;
-  const StateNode* resolve(const StateNode& start, const std::string& path, const ValuePtr& written) const;
+  class EdgeReader;  // In edges.cpp.
 
+  StateNode& add(const js::Field& field, const StateNode* parent, size_t depth);
+  StateNode& addImplied(StateNode& parent, const std::string& key, const ValuePtr& config);
+  void addChildren(StateNode& state, size_t depth);
+  StateNode::Kind kindOf(const StateNode& state, bool hasChildren);
+  void name();
+  void readInitial(StateNode& state);
+  void readHistory(StateNode& state);
+  void readEdges();
+  /// Says what is made of a part that only running the code would tell.
+  void noteUnknown(Node node, std::string_view what, std::string_view outcome);
+  void reportMissing(const StateNode& start, const ValuePtr& path);
+
+  const Runtime& runtime_;
+  Diagnostics& diagnostics_;
+  bool isVague_ = false;
   std::deque<StateNode> states_;
   std::map<std::string, const StateNode*> byId_;
   std::map<std::pair<const StateNode*, std::string>, const StateNode*> byKey_;
@@ -92,7 +109,6 @@ bool mayBeActiveTogether(const StateNode* a, const StateNode* b);
 States enteredWithin(const StateNode& root, const StateNode* domain, const States& targets);
 /// The innermost state that a transition to these targets neither exits nor enters. Null if it re-enters the root.
 const StateNode* domainOf(const StateNode& source, const States& targets, syntax::Scope scope);
-syntax::Scope scopeOf(const Edge& edge, Version version);
 
 /// Throws an InputError unless the value is an object whose keys are all known. `what` names it in the message.
 void requireObject(const ValuePtr& value, std::string_view what);

@@ -16,6 +16,15 @@ bool isAvoidable(const ExprPtr& guard) {
   return (guard->kind == ExprKind::Not ? guard->operands[0] : guard)->kind == ExprKind::Unknown;
 }
 
+/// The transition that a move comes from, if it may do anything: then taking it once covers taking it again.
+const Edge* unknownEdgeOf(const Move& move) {
+  const auto found = std::ranges::find_if(move.source->edges, [&](const Edge& edge) {
+    return edge.cause == Edge::Cause::Always && edge.config && edge.config->rest &&
+           edge.place.offset == move.place.offset;
+  });
+  return move.unseen && found != move.source->edges.end() ? &*found : nullptr;
+}
+
 class Circles {
  public:
   Circles(const StateNode& root, const Draft& draft) : root_(root), draft_(draft) {
@@ -82,16 +91,20 @@ Block stopCircling(Setting& setting, Draft& draft) {
   const Circles circles(setting.chart.root(), draft);
   std::vector<Move*> circling;
   for (Move& move : draft.moves) {
-    if (!move.event && !move.targets.empty() && isAvoidable(move.guard) && circles.goesRoundIdly(move))
-      circling.push_back(&move);
+    if (move.event || !isAvoidable(move.guard)) continue;
+    if (unknownEdgeOf(move) || (!move.targets.empty() && circles.goesRoundIdly(move))) circling.push_back(&move);
   }
   if (!circling.empty()) setting.trust.circle = circling[0]->place;
   Block forget;
+  std::map<const void*, std::string> flags;
   for (Move* move : circling) {
-    const std::string taken = draft.addFlag(setting.data, "left." + move->source->name, move->place);
+    std::string& taken = flags[unknownEdgeOf(*move) ? static_cast<const void*>(unknownEdgeOf(*move)) : move];
+    if (taken.empty()) {
+      taken = draft.addFlag(setting.data, "left." + move->source->name, move->place);
+      forget.push_back(js::assignment(taken, js::truthValue(false), move->place));
+    }
     move->guard = js::both(js::negation(js::variable(taken, move->place)), move->guard);
     move->action.push_back(js::assignment(taken, js::truthValue(true), move->place));
-    forget.push_back(js::assignment(taken, js::truthValue(false), move->place));
   }
   return forget;
 }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "import/core/text.hpp"
+#include "import/xstate/config.hpp"
 
 namespace fsmcheck::xstate {
 namespace {
@@ -22,6 +23,8 @@ std::string variableHolding(Node node) {
 
 Definition define(const ValuePtr& machine, Evaluator& evaluator) {
   Definition definition{machine->node, variableHolding(machine->node), argument(machine->items, 0)};
+  if (definition.config->is(Kind::Choice) && asObject(definition.config))
+    definition.config = asObject(definition.config);
   definition.usesVersion4Factory = machine->text == "Machine";
   definition.context = machine->items.size() > 2 ? machine->items[2] : option(definition.config, "context");
   definition.implementations = {argument(machine->items, 1)};

@@ -13,12 +13,6 @@ using js::unknown;
 
 ExprPtr Behaviour::guardOf(const Edge& edge, js::Evaluator::Thrown& thrown) {
   const bool isNew = setting_.version == Version::V5;
-  if (const ValuePtr stray = isNew ? option(edge.config, "cond") : nullptr) {
-    fail(stray->node.place(), "XState 5 has no 'cond'",
-         "version 4 says 'cond' where version 5 says 'guard'; use one throughout, or give --dialect");
-  }
-  if (isNew && edge.cause == Edge::Cause::Event && edge.key.empty())
-    fail(edge.place, "XState 5 has no '' event", "use 'always'");
   const ValuePtr written = option(edge.config, isNew ? "guard" : "cond");
   ExprPtr condition = written ? guard(written, nullptr) : truthValue(true);
   thrown = setting_.evaluator.takeThrown();
@@ -34,6 +28,7 @@ ExprPtr Behaviour::guardOf(const Edge& edge, js::Evaluator::Thrown& thrown) {
     for (int i = 0; i < 2 && grandparent->parent; ++i) grandparent = grandparent->parent;
     condition = both(matches(*grandparent, in), condition);
   }
+  if (edge.premise) thrown.when = both(edge.premise, thrown.when);
   return edge.premise ? both(edge.premise, condition) : condition;
 }
 
@@ -82,6 +77,7 @@ ExprPtr Behaviour::matches(const StateNode& start, const ValuePtr& stateValue) {
 }
 
 ExprPtr Behaviour::active(const StateNode* state, Node node) const {
+  if (!state && setting_.chart.isVague()) return unknown(node);
   if (!state)
     setting_.diagnostics.warning(node.place(), fmt::format("there is no state {}, so this never holds", node.text()));
   if (!state || state->isHistory()) return truthValue(false);

@@ -191,7 +191,7 @@ class Translator {
                   .event = event,
                   .guard = behaviour.guardOf(*edge, thrown),
                   .targets = edge->targets,
-                  .scope = scopeOf(*edge, setting_.version),
+                  .scope = edge->scope,
                   .place = edge->place,
                   .added = edge->added};
         move.guardThrows = thrown;

@@ -39,8 +39,9 @@ struct StateActions {
 struct Draft {
   std::map<const StateNode*, StateActions> actions;  // Of every state.
   std::vector<Move> moves;                           // Each state's in the order in which they are tried.
-  std::vector<syntax::Name> flags;  // Variables for what XState itself keeps track of, which start false.
-  std::string crashed;              // One of them, unless nothing can crash the machine.
+  std::vector<syntax::Name> flags;   // Variables for what XState itself keeps track of, which start false,
+  std::set<std::string> setAtStart;  // apart from these.
+  std::string crashed;               // A flag, unless nothing can crash the machine.
 
   /// Returns its name, which differs from the one that is asked for if that is taken.
   std::string addFlag(js::Data& data, const std::string& name, Place place);
@@ -56,15 +57,19 @@ size_t countRaises(const Block& block);
 
 Draft translate(Setting& setting);
 
+/// These report an error where the version follows no rule that a chart could state.
+void checkVersion4(const Setting& setting, const Draft& draft);
+void checkVersion5(const Setting& setting, const Draft& draft);
+void refuseForVersion4(const Setting& setting, Place place, std::string_view what);
+
 /// Makes each timeout and invocation end once, also where no transition takes that.
 void addEndings(Setting& setting, Draft& draft);
 
-/// Rewrites version 4's transitions so that version 5's rules give them their own meaning, and throws an InputError
-/// where that cannot be done.
-void adaptVersion4(const Setting& setting, Draft& draft);
+/// Keeps timeouts in the order that real timers guarantee.
+void orderTimeouts(Setting& setting, Draft& draft);
 
-/// Throws an InputError where version 5 follows no rule that the chart could state.
-void checkVersion5(const Draft& draft);
+/// Rewrites version 4's transitions so that version 5's rules give them their own meaning.
+void rewriteForVersion4(Setting& setting, Draft& draft);
 
 /// Adds what an action with no implementation can bring about by raising events.
 void allowOvertaking(Setting& setting, Draft& draft);

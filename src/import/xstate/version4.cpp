@@ -1,6 +1,5 @@
-// XState 4 parts from version 5 in three ways. It exits and enters only the states that change, it does not resolve
-// conflicts between regions, and it takes raised events depth first. The first is written out as plain transitions;
-// a machine on which the others, or a few rarer differences, may tell is refused.
+// XState 4 takes raised events depth first, and may run a step's assignments out of their order. A machine on which
+// that, or a few rarer differences from version 5, may tell is refused.
 #include <algorithm>
 
 #include <fmt/core.h>
@@ -10,56 +9,85 @@
 namespace fsmcheck::xstate {
 namespace {
 
-using syntax::Scope;
-
-[[noreturn]] void refuse(Place place, std::string_view what) {
-  fail(place, fmt::format("{} is not supported for XState 4", what),
-       "version 4 has rules of its own here; if the machine runs on version 5, give --dialect v5");
+bool assigns(const Block& block) {
+  bool found = false;
+  js::forEachStatement(block, [&](const syntax::Statement& each) { found |= each.target != nullptr; });
+  return found;
 }
 
-class Adapter {
+/// Follows the blocks of a step in their order, to find an assignment that version 4 would run before an earlier one.
+class OrderChecker {
  public:
-  Adapter(const Setting& setting, Draft& draft) : setting_(setting), draft_(draft), completions_(completionsOf(draft)) {
+  void run(const Block& block) {
+    js::forEachStatement(block, [&](const syntax::Statement& each) {
+      if (js::isMark(each, kDeferredStart)) levels_.emplace_back();
+      if (js::isMark(each, kDeferredEnd)) {
+        levels_.pop_back();
+        levels_.back() = each.place;
+      }
+      if (each.target && !overtaken.source) overtaken = levels_.back();
+    });
+  }
+
+  Place deferred() const { return levels_.back(); }
+  Place overtaken;
+
+ private:
+  std::vector<Place> levels_ = {{}};  // The last deferred action of the step, and of each that is being followed.
+};
+
+class Checker {
+ public:
+  Checker(const Setting& setting, const Draft& draft)
+      : setting_(setting), draft_(draft), completions_(completionsOf(draft)) {
     for (const Move& move : draft.moves) byEvent_[move.event].push_back(&move);
   }
 
   void run() {
-    for (const auto& entry : byEvent_) checkConflicts(entry.second);
     checkQueue();
-    for (const Move& move : draft_.moves) adapt(move);
-    draft_.moves = std::move(adapted_);
+    checkEntered(startOf(setting_.chart.root()));
+    for (const Move& move : draft_.moves) checkEntered(move);
+    const ValuePtr& config = setting_.definition.config;
+    if (isOn(config, "predictableActionArguments") || isOn(config, "preserveActionOrder")) return;
+    checkAssignments(startOf(setting_.chart.root()));
+    for (const Move& move : draft_.moves) checkAssignments(move);
   }
 
  private:
-  bool acts(const StateNode& state) const {
-    const StateActions& actions = draft_.actions.at(&state);
-    return !actions.entry.empty() || !actions.exit.empty();
-  }
+  void refuse(Place place, std::string_view what) const { refuseForVersion4(setting_, place, what); }
 
-  bool anyActs(const StateNode& state) const {
-    return acts(state) || std::any_of(state.children.begin(), state.children.end(),
-                                      [&](const StateNode* child) { return anyActs(*child); });
-  }
-
-  static bool leaves(const Move& move, const StateNode* parallel) {
-    return std::any_of(move.targets.begin(), move.targets.end(),
-                       [&](const StateNode* target) { return !parallel->towards(target); });
-  }
-
-  static void checkConflicts(const std::vector<const Move*>& moves) {
-    for (const Move* a : moves) {
-      const StateNode* region = a->source;
-      while (region && !region->isRegion()) region = region->parent;
-      for (const Move* b : region ? moves : std::vector<const Move*>()) {
-        if (!a->event && b->source->towards(region) && (a->targets.empty() || b->targets.empty())) {
-          refuse(a->place, "an eventless transition with no target, both in a region and above it,");
-        }
-        if (!areOrthogonal(a->source, b->source) || !leaves(*a, commonAncestor(a->source, b->source))) continue;
-        if (a->targets != b->targets || !a->action.empty() || !b->action.empty()) {
-          refuse(a->place, "a transition out of a parallel state on an event that another region also takes");
-        }
-      }
+  /// XState warns of this too.
+  void checkEntered(const Move& move) const {
+    const Passage passage(setting_.chart.root(), move);
+    for (const StateNode* state : passage.entered()) {
+      if (!state->standsForNone || move.added) continue;
+      setting_.diagnostics.finding("no-initial", state->parent->place,
+                                   "this state has no 'initial', so it is entered with none of its children",
+                                   fmt::format("add initial: '{}'", state->parent->children[0]->key));
     }
+  }
+
+  void checkAssignments(const Move& move) {
+    const Passage passage(setting_.chart.root(), move);
+    OrderChecker checker;
+    const auto& states = setting_.chart.states();
+    for (auto state = states.rbegin(); state != states.rend(); ++state) {
+      const Block& exit = draft_.actions.at(&*state).exit;
+      if (!exit.empty() && passage.mayExit(&*state)) checker.run(exit);
+    }
+    checker.run(move.action);
+    States entered = passage.entered();
+    std::stable_partition(entered.begin(), entered.end(), [](const StateNode* state) { return !state->parent; });
+    for (const StateNode* state : entered) checker.run(draft_.actions.at(state).entry);
+    const auto assignsAlongside = [&](const Move* other) {
+      return areOrthogonal(move.source, other->source) && (!other->targets.empty() || assigns(other->action));
+    };
+    if (checker.deferred().source && std::ranges::any_of(byEvent_[move.event], assignsAlongside))
+      checker.overtaken = checker.deferred();
+    if (!checker.overtaken.source) return;
+    setting_.diagnostics.error(checker.overtaken,
+                               "this needs predictableActionArguments: true, since other assignments may follow it",
+                               "without it XState 4 runs those first");
   }
 
   /// At most how many events that matter a transition queues.
@@ -107,8 +135,8 @@ class Adapter {
 
   /// The order is the same as long as nothing is queued while something else waits.
   void checkQueue() {
-    const bool hasWildcard = std::any_of(byEvent_.begin(), byEvent_.end(),
-                                         [](const auto& entry) { return entry.first && entry.first->isPattern; });
+    const bool hasWildcard = std::ranges::any_of(
+        draft_.moves, [](const Move& move) { return move.event && move.event->isPattern && !move.added; });
     for (const auto& entry : byEvent_) {
       if (!entry.first || entry.first->kind != syntax::Trigger::Kind::Done) continue;
       const StateNode* owner = entry.first->owners[0];
@@ -126,7 +154,7 @@ class Adapter {
     std::vector<std::pair<const Move*, Queued>> queuers;
     if (const Queued queued = queuedBy(start); queued.all() > 0) queuers.emplace_back(&start, queued);
     for (const Move& move : draft_.moves) {
-      if (const Queued queued = queuedBy(move); queued.all() > 0) queuers.emplace_back(&move, queued);
+      if (const Queued queued = queuedBy(move); queued.all() > 0 && !move.added) queuers.emplace_back(&move, queued);
     }
     bool several = false;
     for (const auto& [move, queued] : queuers) {
@@ -150,84 +178,19 @@ class Adapter {
     }
   }
 
-  void adapt(const Move& move) {
-    const StateNode& source = *move.source;
-    for (const StateNode* target : move.targets) {
-      if (areOrthogonal(&source, target)) refuse(move.place, "a transition from one region to another");
-      if (!target->isHistory()) continue;
-      if (target->parent->contains(&source) || source.contains(target))
-        refuse(move.place, "a transition to a history state whose parent may be active");
-      if (option(target->config, "target") && target->initial != target->parent->initial)
-        refuse(target->place, "a history state's 'target'");
-    }
-    const StateNode* top = &source;
-    for (const StateNode* target : move.targets) top = commonAncestor(top, target);
-    const bool staysWithin =
-        !move.targets.empty() &&
-        (top == &source || std::find(move.targets.begin(), move.targets.end(), top) != move.targets.end());
-    if (!staysWithin) return adapted_.push_back(move);
-    if (move.scope == Scope::Internal && top == &source) return adaptInternal(move);
-    if (move.scope == Scope::Internal) refuse(move.place, "an internal transition to an ancestor");
-
-    for (const StateNode* target : move.targets) {
-      for (const StateNode* outer = target; outer != top; outer = outer->parent) {
-        if (outer->isRegion()) refuse(move.place, "an external transition into one region of its own source");
-      }
-    }
-    Move& result = adapted_.emplace_back(move);
-    if (!top->isRegion()) return;
-    // Version 5 would restart the other regions too.
-    if (acts(*top) || (top != &source && (top->isParallel() || top->initial[0]->isHistory())))
-      refuse(move.place, "re-entering a region that has entry or exit actions");
-    if (top == &source) {
-      result.scope = Scope::Internal;
-    } else {
-      result.targets = top->initial;
-    }
-  }
-
-  /// The states that stay active are not exited, so the transition in effect starts from the innermost of them.
-  void adaptInternal(const Move& move) {
-    const StateNode& source = *move.source;
-    States path;  // From the source down to the innermost state that may stay active.
-    for (const StateNode* state = move.targets[0]; state != source.parent; state = state->parent)
-      path.insert(path.begin(), state);
-    const bool crossesRegion =
-        std::any_of(path.begin() + 1, path.end(), [](const StateNode* state) { return state->isRegion(); });
-    while (!path.back()->initial.empty() && !path.back()->initial[0]->isHistory())
-      path.push_back(path.back()->initial[0]);
-    const bool endActs = std::any_of(path.back()->children.begin(), path.back()->children.end(),
-                                     [&](const StateNode* child) { return anyActs(*child); });
-    if (move.targets.size() > 1 || endActs) refuse(move.place, "an internal transition to several regions");
-    if (!crossesRegion &&
-        std::none_of(path.begin() + 1, path.end(), [&](const StateNode* state) { return acts(*state); })) {
-      return adapted_.push_back(move);
-    }
-
-    ExprPtr guard = move.guard;
-    for (const Move* other : byEvent_[move.event]) {
-      if (source.towards(other->source))
-        refuse(move.place, "an internal transition on an event that a descendant also takes");
-      if (other->source == &source && other < &move) guard = js::both(js::negation(other->guard), guard);
-    }
-    for (const StateNode* state : path) {
-      if (state->isParallel() && state != path.back()) continue;
-      Move& copy = adapted_.emplace_back(move);
-      copy.source = state;
-      copy.guard = state == &source ? move.guard : guard;
-      if (move.targets[0]->contains(state)) copy.targets = {state};
-    }
-  }
-
   const Setting& setting_;
-  Draft& draft_;
+  const Draft& draft_;
   std::map<const Event*, std::vector<const Move*>> byEvent_;
   std::set<const StateNode*> completions_;
-  std::vector<Move> adapted_;
 };
 
 }  // namespace
 
-void adaptVersion4(const Setting& setting, Draft& draft) { Adapter(setting, draft).run(); }
+void refuseForVersion4(const Setting& setting, Place place, std::string_view what) {
+  setting.diagnostics.error(place, fmt::format("{} is not supported for XState 4", what),
+                            "version 4 has rules of its own here; if the machine runs on version 5, give --dialect v5");
+}
+
+void checkVersion4(const Setting& setting, const Draft& draft) { Checker(setting, draft).run(); }
 
 }  // namespace fsmcheck::xstate

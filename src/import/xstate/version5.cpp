@@ -39,7 +39,7 @@ bool isInRegion(const StateNode* inner, const StateNode* top) {
 }
 
 /// XState tries the regions' eventless transitions in the order in which their states were last entered.
-void checkOrder(const Move& a, const Move& b) {
+void checkOrder(const Move& a, const Move& b, Diagnostics& diagnostics) {
   const StateNode* common = commonAncestor(a.source, b.source);
   const bool isAbove = common == a.source;
   if (common == b.source || !(isAbove ? isInRegion(b.source, common) : common->isParallel())) return;
@@ -51,29 +51,31 @@ void checkOrder(const Move& a, const Move& b) {
   const bool areSame = a.targets == b.targets && a.action.empty() && b.action.empty();
   // Of a state and its descendant in conflict, the descendant wins in any order.
   if (conflict ? isAbove || areSame : !first.affects(second) && !second.affects(first)) return;
-  fail(a.place, "eventless transitions whose order matters are not supported for XState 5 in parallel regions",
-       "XState's order between this one and that on line " + std::to_string(b.place.location().line) +
-           " depends on which region moved last; put both in one state's 'always'");
+  diagnostics.error(a.place,
+                    "eventless transitions whose order matters are not supported for XState 5 in parallel regions",
+                    "XState's order between this one and that on line " + std::to_string(b.place.location().line) +
+                        " depends on which region moved last; put both in one state's 'always'");
 }
 
 }  // namespace
 
-void checkVersion5(const Draft& draft) {
+void checkVersion5(const Setting& setting, const Draft& draft) {
   std::vector<const Move*> eventless;
   for (const Move& move : draft.moves) {
-    if (!move.event) eventless.push_back(&move);
+    if (!move.event && !move.added) eventless.push_back(&move);
     for (const StateNode* target : move.targets) {
       const StateNode* parent = target->parent;
       if (!target->isHistory() || !parent->towards(move.source) || !(hasParallel(*parent) || parent->liesInRegion()))
         continue;
-      fail(move.place,
-           "a transition to a history state from within its parent is not supported for XState 5 with parallel states",
-           "XState can end in an impossible configuration there; put the transition on the parent");
+      setting.diagnostics.error(
+          move.place,
+          "a transition to a history state from within its parent is not supported for XState 5 with parallel states",
+          "XState can end in an impossible configuration there; put the transition on the parent");
     }
   }
   for (const Move* b : eventless) {
     if (!b->source->liesInRegion()) continue;
-    for (const Move* a : eventless) checkOrder(*a, *b);
+    for (const Move* a : eventless) checkOrder(*a, *b, setting.diagnostics);
   }
 }
 

@@ -40,8 +40,10 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
   if (definition.config->is(Kind::Undefined)) fail(definition.node.place(), "the machine has no configuration");
   const syntax::Name name = nameOf(definition, source);
 
-  const Chart chart(definition.config);
-  const Version version = versionOf(definition, chart, options.dialect, sources);
+  const Runtime runtime = runtimeOf(definition, options.dialect, program, diagnostics);
+  const Version version = runtime.version;
+  checkKeys(definition, version, diagnostics);
+  const Chart chart(definition.config, runtime, diagnostics);
   Alphabet alphabet(chart, version);
   js::Data data(name, "context");
   for (const syntax::Name& declared : declareEvents(definition, evaluator, data)) alphabet.add(declared);
@@ -50,12 +52,11 @@ Imported read(const Source& source, const LoadOptions& options, Sources& sources
 
   Setting setting{definition, chart, version, evaluator, data, alphabet, diagnostics};
   Draft draft = translate(setting);
+  (version == Version::V4 ? checkVersion4 : checkVersion5)(setting, draft);
   addEndings(setting, draft);
-  if (version == Version::V4) {
-    adaptVersion4(setting, draft);
-  } else {
-    checkVersion5(draft);
-  }
+  orderTimeouts(setting, draft);
+  if (version == Version::V4) rewriteForVersion4(setting, draft);
+  diagnostics.throwIfErrors();
   allowOvertaking(setting, draft);
   Block onEachEvent = stopCircling(setting, draft);
   js::append(onEachEvent, data.mutate());

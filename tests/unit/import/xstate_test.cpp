@@ -211,8 +211,8 @@ TEST_CASE("XState: eventless transitions of two regions load only if their order
 
 TEST_CASE("XState: a faulty configuration is refused at its line") {
   CHECK(refusal("m.js", withTransition("'t'")) == "2: there is no state 't' here");
-  CHECK(refusal("m.js", "createMachine({ initial: 'a',\n states: { a: {}, ...more } })") ==
-        "2: cannot work out 'states' without running the code");
+  CHECK(refusal("m.js", "createMachine(\nconfig)") ==
+        "2: cannot work out the machine's configuration without running the code");
   CHECK(refusal("m.js", "createMachine({ states: { a: {} } })") ==
         "1: a state that has child states needs an 'initial'");
   CHECK(refusal("m.js", "import { createMachine } from 'robot3'; createMachine({});") ==
@@ -255,13 +255,13 @@ TEST_CASE("XState: the version shows in the text") {
   CHECK(Reading("m.js", withTransition("{ actions: (ctx) => log(ctx.event) }")).format() == "XState v5");
 }
 
-TEST_CASE("XState: where the text does not tell the version, package.json does") {
+TEST_CASE("XState: package.json tells the version") {
   const Folder folder;
   folder.write("package.json", R"({"keywords": ["xstate"], "dependencies": {"xstate": "^4.38.0"}})");
   folder.write("new/package.json", R"({"dependencies": {"xstate": "5.1.0"}})");
   CHECK(Reading(folder / "src/m.js", withTransition("'s'")).format() == "XState v4");
   CHECK(Reading(folder / "new/m.js", withTransition("'s'")).format() == "XState v5");
-  CHECK(Reading(folder / "m.js", withTransition("{ reenter: true }")).format() == "XState v5");
+  CHECK(Reading(folder / "m.js", withTransition("{ reenter: true }")).format() == "XState v4");
 }
 
 TEST_CASE("SCXML: descriptors take the events that they are a prefix of") {
@@ -274,7 +274,7 @@ TEST_CASE("SCXML: descriptors take the events that they are a prefix of") {
         Lines{R"(a + "key.up" ["code.type" == m_code.number and code > 3] -> b)", "a + \"key.up\", key -> b"});
   CHECK(reading.transitionLines() == std::vector<uint32_t>{3, 4});
   CHECK(refusal("m.scxml", "<scxml>\n<state id='a'>\n<onentry><beep/></onentry></state></scxml>") ==
-        "3: <beep> is not supported here");
+        "3: <beep> cannot stand in <onentry>");
   CHECK(has(refusal("m.scxml", "<scxml>\n<state></scxml>"), "2: the XML is not well-formed"));
 }
 
@@ -283,8 +283,8 @@ TEST_CASE("SCXML: nothing that is misspelt passes in silence") {
   CHECK(Reading("m.scxml", chart("<transition event='e' cnd='false' qt:x='1'/>")).messages() ==
         Lines{"2: <transition> has no attribute 'cnd', so it is ignored"});
   CHECK(refusal("m.scxml", chart("<history id='h' type='Deep'/>")) == "2: type=\"Deep\" is not supported");
-  CHECK(refusal("m.scxml", chart("<datamodel><dat id='x'/></datamodel>")) == "2: <dat> is not supported here");
-  CHECK(refusal("m.scxml", chart("<onentry><if cnd='x'/></onentry>")) == "2: <if> needs a 'cond'");
+  CHECK(refusal("m.scxml", chart("<datamodel><dat id='x'/></datamodel>")) == "2: <dat> cannot stand in <datamodel>");
+  CHECK(refusal("m.scxml", chart("<onentry><if cnd='x'/></onentry>")) == "2: <if> needs 'cond'");
   CHECK(has(refusal("m.scxml", chart("<state id='b' src='b.scxml'/>")), "2: 'src' on <state> is from a draft"));
 }
 
@@ -295,8 +295,7 @@ TEST_CASE("SCXML: no write to data is missed") {
            content + "</transition><transition event='" + event + "'/></state></scxml>";
   };
   CHECK(has(textOf(Reading("m.scxml", chart("<assign location='same.score' expr='1'/>"))), "\"one.score\" := unknown"));
-  CHECK(refusal("m.scxml", chart("<log expr='one.score++'/>")) ==
-        "2: an expression that changes data is not supported");
-  CHECK(has(refusal("m.scxml", chart("<assign location='same' expr='_event.data.x'/>", "error")),
-            "2: cannot tell whether"));
+  CHECK(has(textOf(Reading("m.scxml", chart("<log expr='one.score++'/>"))), "\"one.score\" := unknown"));
+  CHECK(has(textOf(Reading("m.scxml", chart("<assign location='same' expr='_event.data.x'/>", "error"))),
+            "raise \"error.execution\""));
 }
