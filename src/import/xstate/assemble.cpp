@@ -38,15 +38,19 @@ bool needsRoot(const StateNode& root, const Draft& draft) {
          root.children.empty() || std::any_of(root.children.begin(), root.children.end(), isHistory);
 }
 
-Trigger triggerOf(const Move& move) {
+Trigger triggerOf(const Move& move, const Draft& draft) {
   const Event& event = *move.event;
   const bool isOwn = !event.owners.empty() && event.owners[0] == move.source;
   if (event.kind == Trigger::Kind::Done) {
     return isOwn ? Trigger{{"done", move.place}, {}, event.kind}
                  : Trigger{stateName(*event.owners[0], move.place), {}, Trigger::Kind::DoneOf};
   }
-  if (event.kind == Trigger::Kind::After && isOwn) return {{event.delay, move.place}, {}, event.kind};
-  return {{event.name.text, move.place}};
+  if (event.kind != Trigger::Kind::After || !isOwn) return {{event.name.text, move.place}};
+  Trigger timeout{{event.delay, move.place}, {}, event.kind};
+  if (draft.delays.contains(&event))
+    timeout.delay =
+        std::make_shared<const syntax::Range>(syntax::Range{js::numeral(draft.delays.at(&event), move.place)});
+  return timeout;
 }
 
 /// Whether two moves are one wildcard's, with nothing that tells their events apart.
@@ -110,7 +114,7 @@ syntax::Machine assemble(const Setting& setting, Draft draft) {
       const bool staysWithin = !move.targets.empty() && std::all_of(move.targets.begin(), move.targets.end(), isWithin);
       if (staysWithin && !transition.sources.empty()) transition.scope = move.scope;
     }
-    if (move.event) body.transitions.back().triggers.push_back(triggerOf(move));
+    if (move.event) body.transitions.back().triggers.push_back(triggerOf(move, draft));
     last = &move;
   }
   return machine;

@@ -85,7 +85,9 @@ class Timeouts {
     }
     // setTimeout takes whole milliseconds, and Node makes 1 of any that is less or that overflows.
     constexpr double kLongest = 0x1p31 - 1;
-    return delay >= 0 && delay <= kLongest ? std::optional(std::max(1.0, std::floor(delay))) : std::nullopt;
+    const double earliest = delay >= 0 && delay <= kLongest ? std::floor(delay) : 0;
+    if (js::decimal(earliest) != edge.key) draft_.delays[setting_.alphabet.find(edge)] = earliest;
+    return delay >= 0 && delay <= kLongest ? std::optional(std::max(1.0, earliest)) : std::nullopt;
   }
 
   /// Whether each move that it can lead to exits its state. Version 4 stays where it is for a move to another region.

@@ -39,9 +39,10 @@ struct StateActions {
 struct Draft {
   std::map<const StateNode*, StateActions> actions;  // Of every state.
   std::vector<Move> moves;                           // Each state's in the order in which they are tried.
-  std::vector<syntax::Name> flags;   // Variables for what XState itself keeps track of, which start false,
-  std::set<std::string> setAtStart;  // apart from these.
-  std::string crashed;               // A flag, unless nothing can crash the machine.
+  std::vector<syntax::Name> flags;        // Variables for what XState itself keeps track of, which start false,
+  std::set<std::string> setAtStart;       // apart from these.
+  std::string crashed;                    // A flag, unless nothing can crash the machine.
+  std::map<const Event*, double> delays;  // Of the timeouts whose keys do not give them.
 
   /// Returns its name, which differs from the one that is asked for if that is taken.
   std::string addFlag(js::Data& data, const std::string& name, Place place);
