@@ -130,6 +130,15 @@ Block Timers::start(Element send) const {
     first.push_back(assignment(flag, counts(timers_[other], ExprKind::Greater, 0), place));
   js::appendIf(block, timer.most > 1 ? counts(timer, ExprKind::Equal, 0) : truthValue(true), std::move(first),
                {assignment(timer.pending, js::numeral(2), place)}, place);
+  // Once two events share an id, a <cancel> may miss either.
+  const std::string_view id = send.attribute("id").value();
+  for (const Timer& other : timers_) {
+    if (&other == &timer || id.empty() || id != other.element.attribute("id").value()) continue;
+    js::appendIf(block, counts(other, ExprKind::Greater, 0),
+                 {assignment(timer.pending, js::numeral(timer.most), place),
+                  assignment(other.pending, js::numeral(other.most), place)},
+                 {}, place);
+  }
   return block;
 }
 
