@@ -29,6 +29,7 @@ struct GenOptions {
   bool tests = false;  ///< Style::Events only: a program that runs the coverage suite.
   uint32_t walks = 0;  ///< How many seeded random walks that program runs as well.
   SolveOptions solve;  ///< For finding the suite.
+  bool timed = false;  ///< Whether the code keeps time even if only plain timeouts speak of it.
 };
 
 struct GeneratedFile {

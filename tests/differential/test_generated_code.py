@@ -5,6 +5,7 @@ from random import Random
 from compiling import CodeTest
 from generate import random_spec
 from printing import text
+from timed_networks import generate, to_fsm
 
 SEEDS = range(14)
 # The generator picks its C by the operands' ranges.
@@ -29,6 +30,12 @@ class GeneratedCode(CodeTest):
         lively = [spec for spec in specs if any(step.after for start in spec.initial() for step in spec.steps(start))]
         self.assertGreater(len(lively), len(SEEDS) // 2)
         self.follow([self.write(f"s{i}.fsm", text(spec, [])) for i, spec in enumerate(lively)], cpp=False)
+
+    def test_c_follows_random_timed_networks(self) -> None:
+        specs = [self.write(f"s{seed}.fsm", to_fsm(generate(Random(seed), plain=False))) for seed in SEEDS]
+        lively = [spec for spec in specs if self.attempt("run", "next true", spec).returncode == 0]
+        self.assertGreater(len(lively), len(SEEDS) // 2)
+        self.follow(lively, cpp=False)
 
     def test_c_gives_each_operator_its_exact_value(self) -> None:
         self.follow([self.write(f"s{i}.fsm", calculator(operands)) for i, operands in enumerate(TYPES)], cpp=False)

@@ -25,6 +25,7 @@ constexpr Option kHeaderOnly{"-e,--header-only", "", "Write only the header"};
 constexpr Option kSourceOnly{"-s,--source-only", "", "Write only the source file"};
 constexpr Option kArduino{"-i,--ino", "", "Write C for an Arduino sketch"};
 constexpr Option kLog{"-l,--log", "", "Log state functions and transitions to syslog, or to Serial"};
+constexpr Option kTimed{"--timed", "", "Let the code keep its own timeouts, as it does in a spec with clocks"};
 constexpr Option kTests{"--tests", "", "Also write the coverage suite as a test program"};
 constexpr Option kWalks{"--walks", "N", "Add this many seeded random walks to the test program"};
 
@@ -52,7 +53,8 @@ GenOptions genOptions(const Arguments& arguments) {
           .log = arguments.has(kLog),
           .tests = arguments.has(kTests) || arguments.has(kWalks),
           .walks = static_cast<uint32_t>(arguments.count(kWalks, 0, kMaxWalks).value_or(0)),
-          .solve = surveyOptions(arguments)};
+          .solve = surveyOptions(arguments),
+          .timed = arguments.has(kTimed)};
 }
 
 /// Saves `text` beside the file under a name that is not in use, and gives that name.
@@ -105,7 +107,7 @@ Command genCommand() {
           "Write the machine as C or C++ code",
           {{"Arguments",
             {kFile, kCodeOutput, kCpp, kForce, kStyle, kProject, kDescription, kPrefix, kHeaderOnly, kSourceOnly,
-             kArduino, kLog, kTests, kWalks}},
+             kArduino, kLog, kTimed, kTests, kWalks}},
            loadGroup(),
            solveGroup()},
           {"gen --cpp -k stop -o src/fsm -f agent.dot", "gen triage.fsm --tests"},

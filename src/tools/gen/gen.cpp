@@ -67,7 +67,10 @@ std::vector<Path> suiteOf(const Spec& spec, const SolveOptions& options, Diagnos
 
 }  // namespace
 
-Generated generate(const Spec& spec, GenOptions options) {
+Generated generate(const Spec& given, GenOptions options) {
+  if (options.timed && options.style == Style::Functions) throw InputError("--timed is for event-driven code");
+  if (options.timed) options.style = Style::Events;
+  const Spec spec = options.timed && !given.loaded().system.timing ? Spec(trackingTime(given.loaded())) : given;
   const LoadedSpec& loaded = spec.loaded();
   if (options.output.empty()) options.output = std::filesystem::path(loaded.path).stem().string();
   const std::string name = std::filesystem::path(options.output).filename().string();

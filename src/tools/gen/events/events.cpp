@@ -11,6 +11,7 @@
 #include "tools/gen/events/block.hpp"
 #include "tools/gen/events/steps.hpp"
 #include "tools/gen/events/test_program.hpp"
+#include "tools/gen/events/timing.hpp"
 #include "tools/gen/files.hpp"
 
 namespace fsmcheck::gen {
@@ -127,11 +128,13 @@ class Conveniences {
   void addAdvance() {
     std::string body;
     for (const Layout::Entry& entry : layout_.entries) {
-      if (entry.constant.empty())
+      if (isSpontaneous(layout_, entry))
         body += layout_.fill("if (result == @STEP_REFUSED) result = ") + entry.function + "(m);\n";
     }
     if (body.empty()) return;
-    functions_.push_back({"// Takes one transition that has no event, in the first machine that can.\n",
+    functions_.push_back({layout_.system.timing
+                              ? "// Strikes one timeout that is due, or else takes one transition that has no event.\n"
+                              : "// Takes one transition that has no event, in the first machine that can.\n",
                           layout_.fill("$result_t"),
                           layout_.fill("$advance"),
                           {},
@@ -267,6 +270,7 @@ std::vector<GeneratedFile> eventDrivenFiles(const std::string& specPath, const m
                      "answer each CHOICE_ constant of the header in the hook `choose`");
   }
   Steps steps = writeSteps(layout);
+  if (system.timing) addTiming(layout, steps);
   Conveniences conveniences(layout, steps.functions);
   conveniences.addAdvance();
   conveniences.addSend();

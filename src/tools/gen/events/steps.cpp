@@ -250,8 +250,9 @@ class StepWriter {
   std::string wholeStep(const std::string& checks, const std::string& call,
                         std::string_view end = "return end_step(m, s);\n") const {
     const std::string firing = fmt::format("end_firing(s, {})", call);
-    return fmt::format("step_t step, *s = begin_step(m, &step);\n{}if (!{}) return refuse_step(m, s);\n{}{}", checks,
-                       firing, system_.unsettled.isFalse() ? "" : "settle(s);\n", end);
+    return fmt::format("step_t step, *s = begin_step(m, &step);\n{}if (!{}) return refuse_step(m, s);\n{}{}{}", checks,
+                       firing, system_.unsettled.isFalse() ? "" : "settle(s);\n",
+                       system_.timing ? "if (!keeps_invariants(s)) return refuse_step(m, s);\n" : "", end);
   }
 
   std::string initialValue(const Variable& variable, const std::string& field) const {

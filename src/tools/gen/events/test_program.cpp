@@ -11,12 +11,14 @@
 #include "system/firing.hpp"
 #include "system/random_walk.hpp"
 #include "system/stepper.hpp"
+#include "system/timing.hpp"
 
 namespace fsmcheck::gen {
 namespace {
 
 constexpr size_t kWalkSteps = 40;
 constexpr int64_t kValueParts = 20;
+constexpr int64_t kFinestWait = 1024;  // As a denominator. Finer waits could overflow.
 
 constexpr std::string_view kProgram =
     R"(// Compile it with %BASE%.%SOURCE% and run it. It exits with 1 if the machine departs from the spec.
@@ -106,7 +108,10 @@ class TestWriter {
   void addTest(const Path& path) {
     std::string code = start(path);
     const Execution execution = execute(system_, path).value();
-    for (const Step& step : execution.steps) code += take(step);
+    for (const Step& step : execution.steps) {
+      code += wait(step.wait());
+      if (!step.isPause()) code += take(step);
+    }
     add(fmt::format("test_{}", ++tests_), code);
   }
 
@@ -115,6 +120,7 @@ class TestWriter {
     std::string code = start(path);
     for (size_t steps = 0, tries = 0; steps < kWalkSteps && tries < 50 * kWalkSteps && !layout_.entries.empty();
          ++tries) {
+      if (system_.timing && random_.below(layout_.entries.size()) == 0) code += randomWait();
       const std::optional<std::string> step = randomStep(tries < 4 || random_.below(layout_.entries.size() * 3) == 0);
       if (!step) break;
       code += *step;
@@ -259,6 +265,27 @@ class TestWriter {
     if (step.fault) return code + call("FAULTS", *entries_.at(first.action), first);
     for (const uint32_t output : step.outputs) code += fmt::format("expect_output({});\n", layout_.outputs[output]);
     return code + expect(step.after) + call("TAKEN", *entries_.at(first.action), first);
+  }
+
+  std::string timeCall(std::string_view result, const Number& waited) const {
+    return fmt::format("{}({}set_exact_time(&m, {}));\n", result, layout_.prefix,
+                       layout_.constant(state_[system_.timing->now()] + waited, Sort::Real, {}));
+  }
+
+  std::string wait(const Number& waited) {
+    if (waited == 0) return "";
+    const std::string call = timeCall("TAKEN", waited);
+    return expect(advanced(system_, state_, waited)) + call;
+  }
+
+  /// To an instant at which something changes, after trying one that is too late if there is one.
+  std::string randomWait() {
+    const std::vector<Number> waits = tellingWaits(system_, state_);
+    if (!std::all_of(waits.begin(), waits.end(), [](const Number& each) { return each.denominator() <= kFinestWait; }))
+      return "";
+    const Number beyond = waits.back() + 1;
+    const std::string refusal = allowsWait(system_, state_, beyond) ? "" : timeCall("REFUSED", beyond);
+    return refusal + wait(waits[random_.below(waits.size())]);
   }
 
   /// Empty for a refusal that is not wanted. Nothing where the walk must end, at too many choices or too large a
