@@ -24,7 +24,8 @@ struct Diagram {
     bool accepting = false;
     std::string entry;  ///< Its actions, as text.
     std::string exit;
-    std::string caption;  ///< If not empty, what its author calls it within its parent.
+    std::vector<std::string> timing;  ///< Its invariants, and `urgent` or `committed`. A machine has those of `*`.
+    std::string caption;              ///< If not empty, what its author calls it within its parent.
 
     bool isHistory() const { return kind == Kind::ShallowHistory || kind == Kind::DeepHistory; }
   };

@@ -84,16 +84,18 @@ class Completer {
       around = &tree_.items[around->parent];
     if (!around) {
       addKeywords(
-          "machine import const type enum record channel var events outputs def action init fair strong for run reach "
+          "machine import const type enum record channel clock urgent var events outputs def action init fair strong "
+          "for run reach "
           "check equiv");
     } else if (startsWith(*around, "machine")) {
       addKeywords(
-          "states initial terminal accepting events outputs listens var def action init internal fair strong for state "
+          "states initial terminal accepting events outputs listens var def action init internal clock invariant "
+          "urgent committed fair strong for state "
           "parallel "
           "final history");
       addOwn(Kind::State);
     } else if (!around->isTransition && startsWith(*around, "state", "states", "parallel", "final")) {
-      addKeywords("states state parallel final history deep initial entry exit");
+      addKeywords("states state parallel final history deep initial entry exit invariant");
       addOwn(Kind::State);
     } else if (!around->isTransition && startsWith(*around, "run", "reach", "check", "equiv")) {
       addExpression(true);
@@ -116,13 +118,18 @@ class Completer {
       if (depth == 0 && (kind == Token::Plus || kind == Token::Arrow || kind == Token::Slash)) sign = kind;
     }
     const bool isInRow = item.isTransition && depth == 0;
-    if ((isInRow && sign == Token::Plus) || startsWith(item, "listens", "raise")) {
+    if (isInRow && (last().isWord("after") || last().kind == Token::DotDot)) {
+      addOwn(Kind::Constant);
+    } else if ((isInRow && sign == Token::Plus) || startsWith(item, "listens", "raise")) {
       addOwn(Kind::Event);
       addOwn(Kind::Channel);
       addKeywords("else after done always");
     } else if ((isInRow && sign == Token::Slash) || last().isWord("output")) {
       addOwn(Kind::Output);
-    } else if (isInRow || startsWith(item, "initial", "accepting") ||
+    } else if (startsWith(item, "urgent") && depth == 0) {
+      addOwn(Kind::State);
+      addOwn(Kind::Event);
+    } else if (isInRow || startsWith(item, "initial", "accepting", "committed") || listsStatesOfInvariant(item) ||
                (tree_.tokens[item.first].kind == Token::Terminal && machine_ != kNoOwner)) {
       addOwn(Kind::State);
     } else if (startsWith(item, "send") && next_ == item.first + 1) {
@@ -136,6 +143,14 @@ class Completer {
     } else {
       addExpression(machine_ == kNoOwner);
     }
+  }
+
+  /// Within a state's braces, an invariant need name no states.
+  bool listsStatesOfInvariant(const Tree::Item& item) const {
+    return startsWith(item, "invariant") && item.parent != Tree::kNoItem &&
+           startsWith(tree_.items[item.parent], "machine") &&
+           std::none_of(tree_.tokens.begin() + item.first, tree_.tokens.begin() + next_,
+                        [](const syntax::Token& token) { return token.kind == Token::Colon; });
   }
 
   bool startsType(const Tree::Item& item) const {
@@ -170,7 +185,8 @@ class Completer {
         "none");
     if (isFormula)
       addKeywords(
-          "always eventually next until leadsto previously once since possibly initially enabled entered sent terminal "
+          "always eventually within next until leadsto previously once since possibly initially enabled entered sent "
+          "terminal "
           "deadlock");
   }
 

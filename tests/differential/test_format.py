@@ -10,8 +10,15 @@ import printing
 from generate import random_spec
 from generate_protocols import protocol_case, protocol_text
 from program import ProgramTest
+from timed_networks import generate, to_fsm
 
 COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/")
+
+
+def spec_text(seed: int, rng: Random) -> str:
+    if seed % 3 == 0:
+        return printing.text(random_spec(rng), [])
+    return protocol_text(*protocol_case(seed)) if seed % 3 == 1 else to_fsm(generate(rng, plain=False))
 
 
 def respaced(text: str, rng: Random) -> str:
@@ -29,10 +36,10 @@ class Format(ProgramTest):
         return self.call("fmt", "-", stdin=text).stdout
 
     def test_random_specs(self) -> None:
-        for seed in range(50):
+        for seed in range(48):
             with self.subTest(seed=seed):
                 rng = Random(seed)
-                plain = protocol_text(*protocol_case(seed)) if seed % 2 else printing.text(random_spec(rng), [])
+                plain = spec_text(seed, rng)
                 self.assertEqual(self.formatted(respaced(plain, rng)), self.formatted(plain))
                 text = commented(respaced(plain, rng), rng)
                 tidy = self.formatted(text)
@@ -52,7 +59,7 @@ class Format(ProgramTest):
             "  *      + C[1] [a[0] < 1] { if true { a[0] := 0 } else {\n    a[1] := 0 }\n  }\n}\n"
             "check Q { always (M[0].s\n    or next (M.s)) }\n")
 
-    def test_the_style_of_data_and_channels(self) -> None:
+    def test_the_style_of_data_channels_and_time(self) -> None:
         tidy = textwrap.dedent("""\
             type Node = symmetric 2
             record Vote { ballot: 0..2, by: Node? }
@@ -71,6 +78,13 @@ class Format(ProgramTest):
               * + link[i] [l == [1]]            { assert 1 in [1, 2] + rest(l) }
             }
             check Q { (all i, j in Node: sent link[i].ASK(v.ballot == 0)) leadsto s == {} }
+            machine T {
+              states a, b; clock x, y[2]; urgent b
+              invariant *: x <= 2 * K
+              a + after 1..(K + 1) [y[0] > 1] -> b
+              b + after (2 * K)               -> a { x := 0 }
+            }
+            check D { always (a implies eventually within (K + 1) b) }
             """)
         scattered = re.sub(r" +|(?<=[(\[{.])(?!\.)|(?=[])},?])", "  ", tidy).replace("  \n", "\n")
         self.assertEqual(self.formatted(scattered), tidy)

@@ -60,10 +60,10 @@ class Clients(ProgramTest):
     def test_neovim_fixes_renames_and_formats(self) -> None:
         spec = self.write("a.fsm", "machine M { states s, t; initial s\ns->tt\n}\ncheck Q { always s }\n")
         self.write("session.lua", SESSION)
-        said = self.run_in(self.folder, "nvim", "--clean", "--headless", "-n", "-S", ROOT / "editors/neovim/fsmcheck.lua",
-                           "-S", "session.lua", "-c", "qa!")
-        self.assertEqual(spec.read_text(encoding="utf-8"),
-                         "machine M { states début, t; initial début\n  début -> t\n}\ncheck Q { always début }\n", said)
+        said = self.run_in(self.folder, "nvim", "--clean", "--headless", "-n",
+                           "-S", ROOT / "editors/neovim/fsmcheck.lua", "-S", "session.lua", "-c", "qa!")
+        wanted = "machine M { states début, t; initial début\n  début -> t\n}\ncheck Q { always début }\n"
+        self.assertEqual(spec.read_text(encoding="utf-8"), wanted, said)
 
     def test_the_extension_packs_and_its_grammar_colours(self) -> None:
         folder = Path(shutil.copytree(ROOT / "editors/vscode", self.folder / "vscode"))
@@ -76,6 +76,9 @@ class Clients(ProgramTest):
         self.assertEqual(json.loads(self.run_in(folder, "node", "-e", SCOPES, line)), [
             ["machine", "storage"], ["M", "entity"], ["var", "keyword"], ["0", "constant"], ["..", "keyword"],
             ["2", "constant"], ["+", "keyword"], ['"go"', "string"], ["->", "keyword"], ["// states", "comment"]])
+        line = "channel c: sync { M(n: set of T?) }; invariant *: sync <= 0x1F; a + after (K)"
+        self.assertEqual([text for text, _ in json.loads(self.run_in(folder, "node", "-e", SCOPES, line))],
+                         ["channel", "c", "sync", "set of", "?", "invariant", "*", "<=", "0x1F", "+", "after"])
 
 
 if __name__ == "__main__":

@@ -53,6 +53,16 @@ machine M#1![i#1! in Node#1] {
     seen#1 := {x#2! in seen#1: x#2 > 0} + {x#3 div 2: x#3! in seen#1}
   }
 }
+const K#1! = 3
+machine T#1! {
+  states a#2!, b#2!, c#1!; initial a#2
+  clock x#5!, y#1![2]
+  invariant a#2, b#2: x#5 <= K#1 and y#1[0] < 9
+  urgent c#1; committed b#2
+  a#2 + after K#1..(2 * K#1) [x#5 > 1] -> b#2 { y#1[0] := 0 }
+  b#2 -> c#1
+}
+check D#1! { always (a#2 implies eventually within K#1 c#1) }
 check Q#1! { always all a#1!, b#1! in Node#1, x#4! in seen#1: a#1 == b#1 or M#1[a#1].n#6 <= x#4 + 2 }
 check R#1! { sent tell#1.TELL#1(n#4 == 1) leadsto tell#1.STOP#2 }
 """
@@ -104,7 +114,7 @@ class Server(ProgramTest):
             self.assertEqual(self.lines(self.at("definition", text.replace("[force", "[‸force"))), [3, 3])
             self.assertEqual(self.lines(self.at("references", text.replace("var kicks", "var ki‸cks"))), [7, 8, 8, 12])
 
-    def test_data_and_channels_have_their_scopes(self) -> None:
+    def test_data_channels_and_clocks_have_their_scopes(self) -> None:
         def plain(marked: str) -> str:
             return re.sub(r"#\d!?", "", marked)
 
@@ -112,7 +122,7 @@ class Server(ProgramTest):
         apart, alike = (self.call("convert", self.write("a.fsm", text), "-o", "-").stdout
                         for text in (re.sub(r"#(\d)!?", r"_\1_", MARKED), plain(MARKED)))
         self.assertEqual(re.sub(r"_\d_|\s", "", apart), re.sub(r"\s", "", alike))
-        for marked in (MARKED, MARKED.replace("  init", "  var ) = ?\n  init")):
+        for marked in (MARKED, MARKED.replace("  init ", "  var ) = ?\n  init ")):
             text = plain(marked)
             self.client.type(self.path, text)
             for use in re.finditer(r"\w+#\d", marked):
@@ -123,8 +133,8 @@ class Server(ProgramTest):
                     self.assertEqual([each["range"]["start"] for each in found],
                                      [position(text, len(plain(marked[:declared.start()])))])
 
-    def test_completion_knows_data_and_channels(self) -> None:
-        def labels(line: str, before: str = "  init") -> set[str]:
+    def test_completion_knows_data_channels_and_clocks(self) -> None:
+        def labels(line: str, before: str = "  init ") -> set[str]:
             items = self.at("completion", re.sub(r"#\d!?", "", MARKED).replace(before, f"{line}\n{before}"))
             return {item["label"] for item in items if item["kind"] != 14} or {item["label"] for item in items}
         self.assertEqual(labels("  * + ‸"), {"GO", "ask", "tell"})
@@ -134,7 +144,10 @@ class Server(ProgramTest):
         self.assertEqual(labels("  * + GO [note.‸]"), {"n", "last"})
         self.assertEqual(labels("  * + GO [votes[i].‸]"), {"n", "by"})
         self.assertEqual(labels("  * + tell [‸]") & {"v", "by", "k"}, {"v"})
-        self.assertEqual(labels("record R { a: ‸ }", "var seen"), {"Node", "Seq", "Vote", "Note", "Spare", "R"})
+        self.assertEqual(labels("record R { a: ‸ }", "var seen"), {"Node", "Seq", "Vote", "Note", "Spare", "R", "K"})
+        self.assertEqual(labels("  invariant a, ‸", "  urgent"), {"a", "b", "c"})
+        self.assertEqual(labels("  a + after ‸", "  urgent"), {"K"})
+        self.assertLessEqual({"x", "y", "K"}, labels("  invariant a: ‸", "  urgent"))
         self.assertEqual(labels("channel c: ‸", "var seen"), {"fifo", "bag", "set", "sync"})
 
     def test_names_lead_into_a_foreign_import(self) -> None:

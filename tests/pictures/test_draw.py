@@ -116,7 +116,7 @@ class Draw(ProgramTest):
                 shown = {line.removesuffix(" ◉") for kind in ("node", "cluster") for part in self.parts(kind, spec)
                          for line in part}
                 machines = self.json("info", spec, "--timeout", "2")["machines"]
-                missing = {state for machine in machines for state in machine["states"]} - shown
+                missing = {state for machine in machines for state in machine["states"]} - shown - {"*"}
                 self.assertLessEqual(len(missing), len(shown & {"H", "H*"}), missing)
 
     def test_names_stay_text(self) -> None:
@@ -215,8 +215,25 @@ class Draw(ProgramTest):
             "Note over m0: 1. WRITE", "m0--xm0: post.LETTER(0) is lost", "Note over m0: 2. WRITE",
             "Note over m0: 3. WRITE", "m0--)m0: post.LETTER(2) is under way",
             "m0-)m1: 4. post.LETTER(n = 1), sent at step 2", "Note right of m1: read",
-            "m1->>m0: 5. (silent)", "Note right of m1: done"])
+            "m1->>m0: 5. phone.CALL", "Note right of m1: done"])
         self.assertIn("post.LETTER(0) is lost", self.call(*words, "svg").stdout)
+
+    def test_invariants_are_drawn_and_a_sequence_chart_has_the_times(self) -> None:
+        self.write("a.fsm", """
+            machine A {
+              states a, b, c; initial a; events GO; clock x
+              invariant a: x <= 7; urgent b; committed c
+              a + GO [x == 7] -> b
+              b -> c
+            }
+            machine B { clock y; invariant *: y < 9 }
+            reach Done { c }
+            """)
+        self.assertEqual(self.parts("node", "a.fsm"),
+                         [["a", "x <= 7"], ["any state", "y < 9"], ["b", "urgent"], ["c", "committed"]])
+        words = ["draw", "a.fsm", "--trace", "Done", "--sequence", "-o", "-", "--format"]
+        self.assertIn("Note over m0: 1. GO at time 7", self.call(*words, "mmd").stdout)
+        self.assertEqual(self.call(*words, "svg").stdout.count(">at time 7<"), 2)
 
 
 if __name__ == "__main__":

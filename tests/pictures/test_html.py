@@ -38,7 +38,7 @@ class Page(ProgramTest):
 
     def go(self, script: str) -> None:
         """Runs a script that moves through the history, and waits for the page to follow."""
-        self.browser.evaluate(f"new Promise((done) => {{ addEventListener('popstate', done); {script} }}).then(() => 0)")
+        self.browser.evaluate(f"new Promise((done) => {{ addEventListener('popstate', () => done()); {script} }})")
 
     def in_view(self, selector: str) -> list[bool]:
         return list(self.browser.each(selector, """{
@@ -145,6 +145,17 @@ class Page(ProgramTest):
         self.assertGreater(self.browser.each("svg", "each.clientWidth")[0], width)
         self.browser.press("s")
         self.assertIn("DELIVER", self.browser.texts(".node.lit"))
+
+    def test_steps_have_their_times_and_messages(self) -> None:
+        self.write("a.fsm", """
+            channel post: fifo 1 { LETTER }
+            machine A { states a, b; initial a; a + after 5..5 -> b { send post.LETTER } }
+            machine B { states away, home; initial away; clock t; away + post.LETTER [t == 8] -> home }
+            check Never { always away }
+            """)
+        self.show(exits=1)
+        self.assertEqual(self.browser.texts("#steps time, #position"), ["Step 2 of 2, at time 8", "0", "5", "8"])
+        self.assertEqual(self.browser.texts("#steps small"), ["A", "sends post.LETTER", "B", "sent by A at step 1"])
 
     def test_a_difference_and_a_missing_trace_are_explained(self) -> None:
         self.write("a.fsm", 'machine M { states s, t; events go; initial s; accepting t; s + go -> t }\n'

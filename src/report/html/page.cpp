@@ -82,9 +82,18 @@ void writeTaken(JsonWriter& json, const Spec& spec, std::span<const Answer> answ
 void writeTrace(JsonWriter& json, const Diagram& diagram, const Trace& trace) {
   json.beginObject().key("columns").beginArray();
   for (const Trace::Column& column : trace.columns)
-    json.beginObject().field("name", printable(column.name)).field("isMachine", column.isMachine).end();
+    json.beginObject()
+        .field("name", printable(column.name))
+        .field("isMachine", column.isMachine)
+        .field("isTime", column.isTime)
+        .end();
+  for (const ShownExpression& each : trace.shown) json.beginObject().field("name", printable(each.text)).end();
   json.end().key("states").beginArray();
-  for (const std::vector<Value>& state : trace.states) writeValue(json, {Value::Kind::List, {}, state});
+  for (size_t position = 0; position < trace.states.size(); ++position) {
+    Value all{Value::Kind::List, {}, trace.states[position]};
+    for (const ShownExpression& each : trace.shown) all.items.push_back(each.values[position]);
+    writeValue(json, all);
+  }
   json.end().key("steps").beginArray();
   const std::vector<std::vector<std::string>> messages = messagesByStep(trace);
   for (size_t step = 0; step < trace.steps.size(); ++step) writeStep(json, trace.steps[step], messages[step]);

@@ -105,6 +105,12 @@ function describeTaken(step, describe) {
   return [...new Set((step?.transitions ?? []).map((each) => describe(query.spec.taken[each])))];
 }
 
+/** When the step happens. Undefined if the trace has no times, or if the step faults. */
+function timeOf(number) {
+  const {columns, states} = query.trace;
+  return states[number]?.[columns.findIndex(({isTime}) => isTime)];
+}
+
 function makeStep(number) {
   const {steps, states, loop} = query.trace;
   const step = steps[number - 1];
@@ -112,6 +118,7 @@ function makeStep(number) {
   if (step?.outputs) row.append(` / ${step.outputs}`);
   if (step?.assumptions) row.append(' *');
   if (number === states.length) row.append(' ', makeMark({mark: 'fault'}));
+  if (timeOf(number)) row.prepend(make('time', '', timeOf(number)));
   const notes = step ? [describeTaken(step, ({machine}) => machine).join(', '), ...step.messages] : [];
   row.append(...notes.map((note) => make('small', '', note)));
   row.id = `step-${number}`;
@@ -141,7 +148,7 @@ function address() {
 function showTrace() {
   const {steps, loop, ending} = query.trace;
   const step = steps[position - 1];
-  byId('position').textContent = `Step ${position} of ${steps.length}`;
+  byId('position').textContent = `Step ${position} of ${steps.length}${timeOf(position) ? `, at time ${timeOf(position)}` : ''}`;
   // A button that is disabled outright would lose the focus.
   byId('back').setAttribute('aria-disabled', position === 0);
   byId('forward').setAttribute('aria-disabled', position === steps.length && loop === null);

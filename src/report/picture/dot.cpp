@@ -127,7 +127,7 @@ class DotWriter {
 
   std::string actionLines(uint32_t state) const {
     std::string lines;
-    for (const std::string& action : picture_.actionsOf(state)) lines += "<br/>" + actionMarkup(action);
+    for (const std::string& action : picture_.notesOf(state)) lines += "<br/>" + actionMarkup(action);
     return lines;
   }
 
@@ -138,11 +138,11 @@ class DotWriter {
       line(fmt::format(R"(graph [label=<<b>{}</b>>, labeljust=l, color="#d0d7de", margin=12];)",
                        escapedForDot(picture_.nameOf(machine))));
     }
-    addPoint(fmt::format("start{}", machine), true);
+    if (!diagram_.states[machine].initial.empty()) addPoint(fmt::format("start{}", machine), true);
     if (picture_.hasWildcard(machine)) {
       const Colours colours = coloursOf(picture_.overlay.rest);
-      line(fmt::format(R"(s{} [label=<<i>any state</i>>, style="rounded,dashed", color="{}", fontcolor="{}"];)",
-                       machine, colours.line, colours.text));
+      line(fmt::format(R"(s{} [label=<<i>any state</i>{}>, style="rounded,dashed", color="{}", fontcolor="{}"];)",
+                       machine, actionLines(machine), colours.line, colours.text));
     }
     addChildren(machine);
     if (isFramed) close();

@@ -104,9 +104,9 @@ class MermaidWriter {
   }
 
   void addActions(uint32_t state) {
-    std::vector<std::string> actions = picture_.actionsOf(state);
+    std::vector<std::string> actions = picture_.notesOf(state);
     std::transform(actions.begin(), actions.end(), actions.begin(), escapedForMermaid);
-    if (!actions.empty()) line(1, fmt::format("note right of {} : {}", ids_[state], joined(actions, "<br>")));
+    if (!actions.empty()) line(1, fmt::format("note right of {} : {}", endOf(state), joined(actions, "<br>")));
   }
 
   void addClasses() {

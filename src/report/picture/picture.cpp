@@ -80,8 +80,9 @@ std::string Picture::nameOf(uint32_t state) const {
   return shortened(named.caption.empty() ? named.name : named.caption);
 }
 
-std::vector<std::string> Picture::actionsOf(uint32_t state) const {
+std::vector<std::string> Picture::notesOf(uint32_t state) const {
   std::vector<std::string> actions;
+  for (const std::string& each : diagram.states[state].timing) actions.push_back(actionText(each));
   if (const std::string& entry = diagram.states[state].entry; !entry.empty())
     actions.push_back("entry / " + actionText(entry));
   if (const std::string& exit = diagram.states[state].exit; !exit.empty())
@@ -95,7 +96,8 @@ uint32_t Picture::firstState() const {
 }
 
 bool Picture::hasWildcard(uint32_t machine) const {
-  return std::any_of(arrows.begin(), arrows.end(), [&](const Arrow& arrow) { return arrow.source == machine; });
+  return !diagram.states[machine].timing.empty() ||
+         std::any_of(arrows.begin(), arrows.end(), [&](const Arrow& arrow) { return arrow.source == machine; });
 }
 
 }  // namespace fsmcheck::report

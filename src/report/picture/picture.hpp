@@ -35,9 +35,9 @@ struct Picture {
   static Picture toLight(const Diagram& diagram, uint32_t machine);
 
   std::string nameOf(uint32_t state) const;
-  /// Its entry and exit actions, each as `entry / action`.
-  std::vector<std::string> actionsOf(uint32_t state) const;
-  /// Whether an arrow starts from any state of that machine.
+  /// What stands under its name: its timing, and its actions as `entry / action`.
+  std::vector<std::string> notesOf(uint32_t state) const;
+  /// Whether an arrow or an invariant is for any state of that machine.
   bool hasWildcard(uint32_t machine) const;
 
   const Diagram& diagram;

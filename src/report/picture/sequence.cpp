@@ -36,6 +36,7 @@ class SequenceWriter {
       makeRoomFor(widthOf(row.label) / std::max<size_t>(1, last - first));
       for (const Sequence::Participant& each : row.participants) makeRoomFor(widthOf(each.enters));
       for (const Sequence::Stray& each : row.strays) makeRoomFor(widthOf(each.text) + kStub);
+      timeWidth_ = std::max(timeWidth_, widthOf(row.time));
       ys_.push_back(ys_.back() + kRowHeight + kLineHeight * row.strays.size());
     }
   }
@@ -60,12 +61,12 @@ class SequenceWriter {
     double y = 0;
   };
   static constexpr int kHeadingSize = 12, kLabelSize = 10;
-  static constexpr double kRowHeight = 36, kLineHeight = 14, kGap = 8, kStub = 36, kMargin = 60;
+  static constexpr double kRowHeight = 36, kLineHeight = 14, kGap = 8, kStub = 36, kNumberWidth = 30;
 
   /// Generous, since the viewer picks the font.
   static double widthOf(const std::string& text, int size = kLabelSize) { return 0.62 * size * displayWidth(text); }
   void makeRoomFor(double width) { laneWidth_ = std::max(laneWidth_, width + 3 * kGap); }
-  double xOf(size_t lane) const { return kMargin + laneWidth_ * lane; }
+  double xOf(size_t lane) const { return 2 * kNumberWidth + timeWidth_ + laneWidth_ * lane; }
   static std::string idOf(size_t row) { return fmt::format("step{}", row); }
 
   std::string addNode(Point at, const std::string& attributes) {
@@ -110,6 +111,7 @@ class SequenceWriter {
     const double y = ys_[number];
     const auto [first, last] = lanesOf(row);
     addText({0, y}, std::to_string(number), id, colours.line);
+    addText({kNumberWidth, y}, row.time, id, colours.line);
     addText({xOf(first) + kGap, y - kGap}, row.label, id, colours.text);
     if (row.arrivals.empty() && first != last) addLine({xOf(first), y}, {xOf(last), y}, look);
     for (const Sequence::Arrival& each : row.arrivals) addArrival(each, number, look);
@@ -169,6 +171,7 @@ class SequenceWriter {
   std::vector<Tracks> tracks_;
   std::vector<double> ys_ = {kRowHeight / 2};  // Of each row, and of the end.
   double laneWidth_ = 90;
+  double timeWidth_ = 0;
   size_t nodes_ = 0;
   std::string text_;
 };
@@ -181,7 +184,8 @@ std::string mermaidStrays(const Sequence::Row& row) {
 }
 
 std::string mermaidRow(const Sequence::Row& row, size_t number) {
-  const std::string label = escapedForMermaid(fmt::format("{}. {}{}", number, row.label, row.faults ? " (fault)" : ""));
+  const std::string label = escapedForMermaid(fmt::format(
+      "{}. {}{}{}", number, row.label, row.time.empty() ? "" : " " + row.time, row.faults ? " (fault)" : ""));
   const auto [first, last] = lanesOf(row);
   std::string text = row.arrivals.empty() && first == last ? fmt::format("  Note over m{}: {}\n", first, label) : "";
   for (const Sequence::Arrival& each : row.arrivals) {
@@ -217,6 +221,8 @@ Sequence::Sequence(const Trace& trace, const std::string& title) : caption(print
     const TraceStep& step = trace.steps[index];
     Row& row = rows.emplace_back(Row{.label = eventText(step), .faults = index + 1 == trace.states.size()});
     if (!step.outputs.empty()) row.label += " / " + printable(joined(step.outputs));
+    if (!row.faults && !trace.columns.empty() && trace.columns.back().isTime)
+      row.time = "at time " + trace.states[index + 1].back().text;
     std::set<size_t> moving;
     for (const TakenTransition& taken : step.by) moving.insert(laneOf(taken.machine));
     for (const size_t lane : moving) {
@@ -232,10 +238,14 @@ void Sequence::addMessages(const Trace& trace) {
     const size_t from = laneOf(message.sender), sent = message.sent ? *message.sent + 1 : 0;
     for (const TraceMessage::Receipt& each : message.receipts)
       rows[each.step + 1].arrivals.push_back({from, laneOf(each.machine), sent});
-    if (!message.receipts.empty()) continue;
-    const std::string text =
-        fmt::format("{}.{} {}", message.channel, message.value.text, message.isLost ? "is lost" : "is under way");
-    rows[sent].strays.push_back({from, printable(text), message.isLost});
+    const std::string text = printable(fmt::format("{}.{}", message.channel, message.value.text));
+    if (message.receipts.empty()) {
+      rows[sent].strays.push_back({from, text + (message.isLost ? " is lost" : " is under way"), message.isLost});
+    } else if (message.receipts.front().step == message.sent) {
+      // The step is named after the sender's event.
+      rows[sent].label = trace.steps[sent - 1].event ? fmt::format("{}, {}", rows[sent].label, text)
+                                                     : text + rows[sent].label.substr(eventText({}).size());
+    }
   }
 }
 

@@ -37,6 +37,7 @@ struct Sequence {
   };
   struct Row {
     std::string label;
+    std::string time;                       // Empty where time is not tracked.
     std::vector<Participant> participants;  // In the order of their lanes.
     std::vector<Arrival> arrivals;
     std::vector<Stray> strays;

@@ -33,18 +33,20 @@ std::vector<uint32_t> shifted(std::vector<uint32_t> states, uint32_t by) {
   return states;
 }
 
-/// Finds the entry and exit actions of states in the syntax tree, where they are still as they were written.
-class StateActions {
+/// Finds what states do in the syntax tree, where it is still as it was written.
+class WrittenStates {
  public:
-  explicit StateActions(const syntax::File& file) {
+  explicit WrittenStates(const syntax::File& file) {
     for (const syntax::Machine& machine : file.machines) add(machine.body);
   }
 
   void describe(const model::State& declared, Diagram::State& state) const {
     const auto written = states_.find({declared.place.source, declared.place.offset, declared.name});
     if (written == states_.end()) return;
-    state.entry = model::authoredText(written->second->entry, added_);
-    state.exit = model::authoredText(written->second->exit, added_);
+    const auto [own, isCommitted] = written->second;
+    state.entry = model::authoredText(own->entry, added_);
+    state.exit = model::authoredText(own->exit, added_);
+    if (isCommitted) state.timing.emplace_back("committed");
   }
 
  private:
@@ -52,28 +54,32 @@ class StateActions {
     for (const syntax::Variable& variable : body.variables) {
       if (variable.added) added_.insert(variable.name.text);
     }
-    for (const syntax::State& state : body.states) add(state);
+    for (const syntax::State& state : body.states) add(state, body);
   }
-  void add(const syntax::State& state) {
-    if (!state.entry.empty() || !state.exit.empty())
-      states_[{state.name.place.source, state.name.place.offset, state.name.text}] = &state;
-    for (const syntax::State& child : state.children) add(child);
+  void add(const syntax::State& state, const syntax::Body& body) {
+    const bool isCommitted = std::ranges::count(body.committed, state.name.text, &syntax::Name::text) > 0;
+    if (!state.entry.empty() || !state.exit.empty() || isCommitted)
+      states_[{state.name.place.source, state.name.place.offset, state.name.text}] = {&state, isCommitted};
+    for (const syntax::State& child : state.children) add(child, body);
   }
 
-  std::map<std::tuple<const Source*, uint32_t, std::string>, const syntax::State*> states_;
+  std::map<std::tuple<const Source*, uint32_t, std::string>, std::pair<const syntax::State*, bool>> states_;
   model::AddedNames added_;
 };
 
 /// Its states keep their order, and the machine follows them as a chart's root does.
-void addMachine(const model::Model& model, const model::Machine& machine, const StateActions& actions,
+void addMachine(const model::Model& model, const model::Machine& machine, const WrittenStates& written,
                 Diagram& diagram) {
   const uint32_t first = diagram.states.size();
   const uint32_t root = first + machine.states.size();
-  for (const model::State& state : machine.states)
+  for (const model::State& state : machine.states) {
     diagram.states.push_back(
         {.name = state.name, .parent = root, .terminal = state.terminal, .accepting = state.accepting});
+    written.describe(state, diagram.states.back());
+  }
   Diagram::State& whole = diagram.states.emplace_back(Diagram::State{machine.name});
   diagram.machines.push_back(root);
+  if (machine.isStateless) return;  // Its one state is not the author's.
   if (!machine.chart) {
     for (uint32_t state = first; state < root; ++state) whole.children.push_back(state);
     for (const Number& value : model.slots[machine.control].initial) whole.initial.push_back(first + value.small());
@@ -88,13 +94,30 @@ void addMachine(const model::Model& model, const model::Machine& machine, const 
     for (const uint32_t history : node.histories) state.children.push_back(first + history);
     if (index == chart.root()) continue;
     state.parent = first + node.parent;
-    actions.describe(machine.states[index], state);
     if (node.kind != Chart::Kind::Parallel) state.initial = shifted(node.initial, first);
     state.terminal =
         node.kind == Chart::Kind::Final || std::count(chart.finishing.begin(), chart.finishing.end(), index);
   }
   for (const std::vector<uint32_t>& start : chart.starts) {
     for (const uint32_t state : start) whole.initial.push_back(first + state);
+  }
+}
+
+void addTiming(const model::Model& model, Diagram& diagram) {
+  const auto notesOf = [&](uint32_t machine, uint32_t state) -> std::vector<std::string>& {
+    const uint32_t root = diagram.machines[machine];
+    return diagram.states[state == kNone ? root : root - model.machines[machine].states.size() + state].timing;
+  };
+  for (const model::Invariant& each : model.time.invariants) {
+    std::vector<std::string>& notes = notesOf(each.machine, each.state);
+    if (std::ranges::count(notes, each.text) == 0) notes.push_back(each.text);
+  }
+  for (uint32_t machine = 0; machine < model.machines.size() && !model.time.urgent.empty(); ++machine) {
+    for (uint32_t state = 0; state < model.machines[machine].states.size(); ++state) {
+      const Term isActive = model::isIn(model, machine, state);
+      if (std::ranges::any_of(model.time.urgent, [&](const auto& each) { return each.condition == isActive; }))
+        notesOf(machine, state).emplace_back("urgent");
+    }
   }
 }
 
@@ -192,15 +215,16 @@ void addCaptions(const model::Model& model, uint32_t machine, const syntax::Xsta
 Diagram diagramOf(const Spec& spec) {
   const model::Model& model = spec.loaded().model;
   Diagram diagram;
-  const StateActions actions(spec.loaded().tree);
+  const WrittenStates written(spec.loaded().tree);
   std::set<std::string> files = {spec.path()};
   for (const model::Machine& machine : model.machines) {
-    addMachine(model, machine, actions, diagram);
+    addMachine(model, machine, written, diagram);
     for (const model::State& state : machine.states) {
       if (state.place.source) files.insert(state.place.source->path());
     }
   }
   for (uint32_t index = 0; index < model.transitions.size(); ++index) addTransition(model, index, diagram);
+  addTiming(model, diagram);
   diagram.files.assign(files.begin(), files.end());
   return diagram;
 }
