@@ -11,10 +11,10 @@ namespace {
 
 /// Initial values that satisfy the condition, if there are some.
 std::optional<State> startWhere(Term condition, const model::Model& model, const System& whole) {
-  if (condition.isFalse()) return std::nullopt;
   Terms& terms = *whole.terms;
   System system{.terms = whole.terms, .variables = whole.variables, .unsettled = terms.boolean(false)};
   restrictStarts(condition, model, system);
+  if (!system.start.isNull() && system.start.isFalse()) return std::nullopt;
   constexpr double kMostSeconds = 60;
   const SolveOptions options{.timeoutSeconds = kMostSeconds};
   const Goal goal{.what = ReachGoal{terms.boolean(true), terms.boolean(false)}, .bound = 0};
