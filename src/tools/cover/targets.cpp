@@ -188,7 +188,9 @@ search::Network Targets::withStates(const search::StepGraph& graph) const {
 void Targets::forEachReached(const Path& path, const Execution& execution, Sink sink) const {
   const auto visit = [&](const Step& step) {
     for (const uint32_t transition : step.transitions) sink(transition);
-    for (const uint32_t entry : step.entries) sink(ofEntry(entry));
+    for (const uint32_t entry : step.entries) {
+      if (entry < model::kFirstMessageSignal) sink(ofEntry(entry));
+    }
     forEachState(
         step.transitions, [&](uint32_t slot) { return step.after[slot]; }, sink);
   };
