@@ -84,7 +84,7 @@ AT_TOP = {
     "channel k: fifo 2 { M, M }": "'M' is declared twice",
     "channel k: fifo 1000000000 { M(n: 0..1) }": "this type alone needs 1000000001",
     "channel k: bag 2 { M(n: int) }; fair k": "'k.M' has more than 1024 values, which is too many for fairness",
-    "init x == 1": "this is a bug in fsmcheck; please report it",
+    "init x == 1": "the spec has no start",
     "init 1 div x == 1": "rule that out with 'and' before it",
     "init { x == 0 }": "write 'init x < y', with no braces",
     "action loop { loop }; machine W { * { loop } }": "'loop' is defined in terms of itself",

@@ -268,7 +268,7 @@ class Scope:
 
         def spelled() -> Code:
             n = self.rng.randrange(4)
-            return Code(self.rng.choice([str, str, hex, bin])(n), lambda _: n)
+            return Code(self.rng.choice([str(n), str(n), hex(n), bin(n)]), lambda _: n)
 
         makers = [lambda: self.of_kind("range").value] * 3 + [spelled, self.channel_size]
         makers += [lambda: call("size({})", len, self.typed(self.of_kind("set", "list").kind, depth))] * 2
@@ -383,7 +383,8 @@ class Scope:
         def read(env: Env) -> Any:
             return Progress(env).at(env["target"])
 
-        places = [Place(target.kind, Code("target", read), lambda env: env["target"]), Place(NUMBER, local("given"))]
+        places = [Place(target.kind, Code("target", read), lambda env: tuple(env["target"])),
+                  Place(NUMBER, local("given"))]
         inner = Scope(self.rng, places, [], [], self.may_fault)
         body = [inner.assignment(inner.place(lambda place: place.path is not None), may_choose) for _ in "ab"]
         name = f"act{len(self.actions)}"

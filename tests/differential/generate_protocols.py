@@ -73,7 +73,7 @@ class Drawing:
     def channel(self, name: str) -> Channel:
         rng = self.rng
         kind = rng.choice(["fifo", "fifo", "bag", "bag", "set", "sync", "sync"])
-        options = rng.choice([[], ["blocking"], ["lossy"]]) + ["duplicating"] * (rng.random() < 0.3)
+        options = rng.choice([list[str](), ["blocking"], ["lossy"]]) + ["duplicating"] * (rng.random() < 0.3)
         messages = {word: self.record(word, 6) for word in "MN"[:rng.randint(1, 2)]}
         return Channel(name, kind, rng.randint(1, 2), options if kind in ("fifo", "bag") else [], messages,
                        (self.node or BIT) if rng.random() < 0.25 else None)

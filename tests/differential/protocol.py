@@ -277,7 +277,7 @@ class Protocol(Behaviour):
         rows = [(member, row) for member, row, _ in way if row]
         return Exchange(event, tuple(arguments.items()), frozenset(row.output for _, row in rows if row.output),
                         tuple(member.name for member, _, _ in way),
-                        after and tuple(after.env[name] for name in self.names), {}, {},
+                        tuple(after.env[name] for name in self.names) if after else None, {}, {},
                         tuple(t for _, _, end in way if end for t in end.transfers),
                         frozenset(f"{member.name}.{row.target}" for member, row in rows))
 
@@ -324,8 +324,10 @@ class Protocol(Behaviour):
                 yield moving(member.name), self.fair[member.process.name]
         for c in self.channels:
             for name in c.members.values() if c.name in self.fair else []:
-                for message in [None] if c.kind in ("fifo", "sync") else list(c.every_message.values()):
-                    yield receiving(name, message, c.kind == "sync"), self.fair[c.name]
+                if c.kind in ("fifo", "sync"):
+                    yield receiving(name, None, c.kind == "sync"), self.fair[c.name]
+                else:
+                    yield from ((receiving(name, each, False), self.fair[c.name]) for each in c.every_message.values())
 
     def chances(self, steps: list[Step]) -> dict[tuple[bool, str, Message | None], list[list[bool]]]:
         """For what a fair channel may not lose, or leave in place, every time: in each step, whether it did."""

@@ -29,7 +29,7 @@ class Commands(CodeTest):
     def test_info_counts_the_configurations_of_a_spec_and_of_its_copies(self) -> None:
         for spec, path in self.specs():
             with self.subTest(path.name):
-                self.call("convert", path, "-o", converted := f"converted_{path.name}")
+                self.call("convert", path, "-o", converted := self.folder / f"converted_{path.name}")
                 formatted = self.write("formatted.fsm", self.call("fmt", "-", stdin=path.read_text()).stdout)
                 for each in (path, converted, formatted):
                     self.assertEqual(self.json("info", each)["reachable"], len(spec.depths))
@@ -41,7 +41,7 @@ class Commands(CodeTest):
                 self.assertIn(done.returncode, (0, 1), done.stderr)
                 tests = json.loads(done.stdout)["tests"]
                 self.assertTrue(all(readings(spec, test) for test in tests))
-                for log in [self.write("suite.json", done.stdout), f"{path.stem}/test-1.itf.json"] if tests else []:
+                for log in [self.write("suite.json", done.stdout), Path(path.stem, "test-1.itf.json")] * bool(tests):
                     self.call("replay", path, log)
 
     def test_lint_finds_the_deadlocks_and_faults_that_there_are(self) -> None:
