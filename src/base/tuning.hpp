@@ -14,6 +14,8 @@ constexpr uint64_t kShorteningSteps = 200'000;  // Breadth first again, for a wi
 constexpr uint64_t kShortZoneSteps = 20'000;
 constexpr uint64_t kShortDeepZoneSteps = 5'000;
 constexpr uint64_t kShorteningZoneSteps = 30'000;
+constexpr uint64_t kFirstUnfoldedZones = 500;   // The zone graph is searched for loops at this size,
+constexpr uint64_t kUnfoldingGrowth = 8;        // and each time it has grown so many times.
 constexpr uint64_t kDeepZoneSteps = 3'000'000;  // In a race. Its zones would otherwise double the memory of a proof.
 constexpr uint64_t kShortGraphSteps = 150'000;
 

@@ -90,7 +90,11 @@ Unfolding::Unfolding(const Skeleton& skeleton, const ClockMaxima& maxima, const 
       effort_(effort),
       thresholds_(thresholdsOf(goal)),
       countsSteps_(pauses() && goal.bound && !wantsLoops(goal)),
-      automaton_(skeleton, maxima, watch(), effort) {}
+      automaton_(skeleton, maxima, watch(), effort) {
+  for (uint32_t start = 0; start < automaton_.starts(); ++start)
+    settle(start, Zone::zero(automaton_.shape(start).clocks.size()), 0, [](uint32_t) {});
+  starts_ = levelEnd_ = size();
+}
 
 Watch Unfolding::watch() const {
   Watch watch{{goalTerms(goal_, false), {}}, goalTerms(goal_, true)};
@@ -124,7 +128,7 @@ Unfolding::Band Unfolding::bandOf(uint32_t location, const Zone& zone) {
   return band;
 }
 
-void Unfolding::settle(uint32_t location, Zone arrival, uint64_t steps, absl::FunctionRef<void(uint32_t)> take,
+void Unfolding::settle(uint32_t location, const Zone& arrival, uint64_t steps, absl::FunctionRef<void(uint32_t)> take,
                        const Band* except) {
   const Shape& shape = automaton_.shape(location);
   Band band;
@@ -142,20 +146,15 @@ void Unfolding::settle(uint32_t location, Zone arrival, uint64_t steps, absl::Fu
   });
 }
 
-bool Unfolding::build(Headway& headway) {
-  for (uint32_t start = 0; start < automaton_.starts(); ++start)
-    settle(start, Zone::zero(automaton_.shape(start).clocks.size()), 0, [](uint32_t) {});
-  starts_ = size();
-  uint64_t depth = 0;
-  for (uint32_t index = 0, levelEnd = size(); index < size(); ++index) {
+bool Unfolding::grow(uint64_t nodes, Headway& headway) {
+  for (uint32_t& index = expanded_; index < size() && index < nodes; ++index) {
     if (automaton_.needsBisimulation && !settings_.bisimilar) return false;
-    if (index == levelEnd) {
-      levelEnd = size();
-      ++depth;
+    if (index == levelEnd_) {
+      levelEnd_ = size();
+      ++depth_;
     }
-    const bool isLast = pauses() ? countsSteps_ && nodes_[index]->steps == goal_.bound : depth == goal_.bound;
+    const bool isLast = pauses() ? countsSteps_ && nodes_[index]->steps == goal_.bound : depth_ == goal_.bound;
     isCut_ |= isLast;
-    if (isLast && !pauses()) break;
     if (!isLast) expand(index);
     if (pauses()) addPauses(index);
     headway.states.store(size(), std::memory_order_relaxed);
@@ -203,7 +202,7 @@ void Unfolding::addPauses(uint32_t index) {
                     [&](Zone part, const Residual& step) {
                       if (!automaton_.wait(node.location, part) || !part.restrict(reach)) return;
                       const auto take = [&](uint32_t target) { arrows_.push_back({index, target, kNone, &step}); };
-                      settle(node.location, std::move(part), node.steps, take, &band);
+                      settle(node.location, part, node.steps, take, &band);
                     });
 }
 

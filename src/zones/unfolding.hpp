@@ -22,8 +22,10 @@ class Unfolding {
   Unfolding(const Skeleton& skeleton, const ClockMaxima& maxima, const Goal& goal, Settings settings,
             search::Effort& effort);
 
-  /// Builds the graph. It stops, and answers false, once it turns out that zones must be bisimilar and they are not.
-  bool build(Headway& headway);
+  /// Builds the graph breadth first, until that many nodes have their arrows. It stops, and answers false, once it
+  /// turns out that zones must be bisimilar and they are not.
+  bool grow(uint64_t nodes, Headway& headway);
+  bool isGrown() const { return expanded_ == size(); }
 
   /// The graph, and the goal as it reads there.
   std::pair<System, Goal> untimed() const;
@@ -66,7 +68,7 @@ class Unfolding {
   std::vector<Limit> thresholdsAt(uint32_t location);
   Band bandOf(uint32_t location, const Zone& zone);
   /// Adds the nodes at which a wait that begins in the zone may end, and gives each to `take`.
-  void settle(uint32_t location, Zone arrival, uint64_t steps, absl::FunctionRef<void(uint32_t)> take,
+  void settle(uint32_t location, const Zone& arrival, uint64_t steps, absl::FunctionRef<void(uint32_t)> take,
               const Band* except = nullptr);
   void expand(uint32_t index);
   void addPauses(uint32_t index);
@@ -84,6 +86,9 @@ class Unfolding {
   absl::node_hash_map<Node, uint32_t> numbers_;
   std::vector<const Node*> nodes_;
   uint32_t starts_ = 0;
+  uint32_t expanded_ = 0;
+  uint32_t levelEnd_ = 0;
+  uint64_t depth_ = 0;
   std::vector<Arrow> arrows_;  // In order of source.
   bool isCut_ = false;
 };

@@ -97,12 +97,21 @@ class Zones : public ZoneEngine {
   Outcome solveUnfolded(const Goal& goal, search::Effort& effort, Headway& headway) {
     for (Unfolding::Settings settings;;) {
       Unfolding unfolding(*skeleton_, *maxima_, goal, settings, effort);
-      if (!unfolding.build(headway)) {
+      // A witness is looked for in each part that has been built, so that a short one does not wait for the whole.
+      Outcome outcome;
+      bool fits = true;
+      for (uint64_t nodes = tuning::kFirstUnfoldedZones; !outcome.witness; nodes *= tuning::kUnfoldingGrowth) {
+        fits = unfolding.grow(nodes, headway);
+        if (!fits) break;
+        const auto [system, untimedGoal] = unfolding.untimed();
+        outcome = solveUntimed_(system, untimedGoal, *effort.budget);
+        if (unfolding.isGrown()) break;
+        outcome.shortest = false;
+      }
+      if (!fits) {
         settings.bisimilar = true;
         continue;
       }
-      const auto [system, untimedGoal] = unfolding.untimed();
-      Outcome outcome = solveUntimed_(system, untimedGoal, *effort.budget);
       if (!outcome.witness) {
         if (!unfolding.isExact()) throw Undecided("an argument or free value has too many values to try them all");
         const bool proved = outcome.proved && unfolding.isWhole();

@@ -252,7 +252,7 @@ def by_tchecker(path: Path, seed: int, engine: str, tchecker: str) -> Iterator[s
     results = ask(path, network, [f"reach {{ {' and '.join(target)} }}" for target in targets], ["--engine", engine])
     for target, result in zip(targets, results, strict=True):
         theirs = subprocess.run([tchecker, "-a", "covreach", "-l", ",".join(target)], input=to_tchecker(network),
-                                capture_output=True, text=True, check=True).stdout
+                                capture_output=True, text=True, check=True, timeout=600).stdout
         agrees = f"REACHABLE {dict(found='true', none='false').get(result['verdict'])}" in theirs
         yield None if agrees else f"{result['name']}: the verdict is {result['verdict']}"
 

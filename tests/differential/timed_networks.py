@@ -59,8 +59,9 @@ def generate(chance: random.Random, plain: bool) -> Network:
                                for i in range(chance.randint(1, 3 if plain else 2))])
 
     def bound(relations: list[str]) -> Bound:
+        is_variable = not plain and chance.random() < 0.1  # TChecker's search may not end on one.
         return Bound(chance.choice(clocks), chance.choice(relations),
-                     None if chance.random() < 0.1 else chance.randint(0 if chance.random() < 0.3 else 1, MOST))
+                     None if is_variable else chance.randint(0 if chance.random() < 0.3 else 1, MOST))
 
     has_timeouts = not plain and chance.random() < 0.3
     for index, machine in enumerate(network.machines):
