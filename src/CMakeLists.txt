@@ -34,7 +34,7 @@ fsmcheck_layer(portfolio USES term system engine search zones prove certify)
 fsmcheck_layer(check USES syntax term import/link model system lower certify portfolio)
 
 fsmcheck_layer(tools/runs USES term model system lower space check)
-fsmcheck_layer(tools/cover USES term model system space search portfolio check)
+fsmcheck_layer(tools/cover USES term model system lower space search certify portfolio check)
 fsmcheck_layer(tools/equiv USES syntax term import/link model system space portfolio check tools/runs)
 fsmcheck_layer(tools/ask USES check tools/equiv)
 fsmcheck_layer(tools/convert USES syntax prove check)

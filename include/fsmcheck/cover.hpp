@@ -56,6 +56,13 @@ struct Coverage {
     uint32_t second = 0;
     Account account;
   };
+  /// A transition taken just as a clock meets a bound of its guard, its timeout or its source's invariant. Where that
+  /// very instant is ruled out, it is taken within one unit of time of it.
+  struct Boundary {
+    uint32_t transition = 0;  ///< An index into `transitions`.
+    std::string condition;    ///< As in `t at 100`.
+    Account account;
+  };
 
   Spec spec;
   Criterion criterion = Criterion::Transitions;
@@ -66,8 +73,9 @@ struct Coverage {
   std::vector<Trace> tests;   ///< Each has been replayed by the exact stepper.
   size_t testCount = 0;
   uint64_t stepCount = 0;
-  std::optional<Trace> fault;  ///< A trace into a fault, if the spec has one. No test takes a step that faults.
-  std::string faultsUnknown;   ///< If it is undecided whether there is one, why.
+  std::optional<Trace> fault;        ///< A trace into a fault, if the spec has one. No test takes a step that faults.
+  std::string faultsUnknown;         ///< If it is undecided whether there is one, why.
+  std::vector<Boundary> boundaries;  ///< Of the transitions that are not dead, unless the criterion is States.
 };
 
 /// `options.timeoutSeconds` is for the whole search. With `onTest`, each test goes there as soon as it is made and

@@ -30,6 +30,8 @@ inline constexpr LintRule kLintRules[] = {
     {"silent-loop", "Silent transitions can follow each other for ever"},
     {"blocked-channel", "A message that can never be received holds up its channel"},
     {"unreceived-message", "No transition receives the message"},
+    {"time-stops", "Time cannot go on: no step is possible as a bound runs out, or steps never let it pass"},
+    {"dead-timeout", "A timeout never strikes, because its state is always left first"},
     {"fault", "A step faults"},
     {"no-on-error", "An invocation can fail with no onError to take that"},
     {"uncaught-throw", "A guard or an action throws, which stops the machine"},

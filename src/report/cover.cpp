@@ -60,6 +60,8 @@ std::string testText(const Trace& test, size_t number, const Style& style) {
   events.reserve(test.steps.size());
   for (const TraceStep& step : test.steps) {
     events.push_back(eventText(step));
+    if (!test.columns.empty() && test.columns.back().isTime)
+      events.back() += " at " + test.states[events.size()].back().text;
     if (!step.outputs.empty()) events.back() += " / " + printable(joined(step.outputs, " "));
     if (!step.assumptions.empty()) events.back() += " (assumed)";
   }
@@ -81,6 +83,10 @@ std::string coverageText(const Coverage& coverage, const Style& style) {
     const auto& rows = coverage.transitions;
     text += accountText(account, transitionText(rows[first]) + ", then " + transitionText(rows[second]), style);
   }
+  for (const auto& [row, condition, account] : coverage.boundaries) {
+    if (account.reason)
+      text += accountText(account, transitionText(coverage.transitions[row]) + ", with " + condition, style);
+  }
   if (coverage.fault) {
     text += fmt::format("{}  the spec faults, and no test takes a step that does\n{}", style.paint(Ink::Bad, "FAIL"),
                         traceText(*coverage.fault, coverage.spec.path(), style));
@@ -92,13 +98,20 @@ std::string coverageText(const Coverage& coverage, const Style& style) {
   text += coverage.criterion == Criterion::States ? fateTotalsText(coverage.states, "state", style)
                                                   : fateTotalsText(coverage.transitions, "transition", style);
   if (coverage.criterion == Criterion::Pairs) text += fateTotalsText(coverage.pairs, "pair", style);
+  if (!coverage.boundaries.empty()) {
+    const size_t unknown = count(coverage.boundaries, Fate::Unknown);
+    text += fmt::format("{}: {} covered, {} out of reach{}\n",
+                        counted(coverage.boundaries.size(), "boundary", "boundaries"),
+                        count(coverage.boundaries, Fate::Covered), count(coverage.boundaries, Fate::Dead),
+                        unknown > 0 ? fmt::format(", {} unknown", unknown) : "");
+  }
   return text +
          fmt::format("{}, {} in all\n", counted(coverage.testCount, "test"), counted(coverage.stepCount, "step"));
 }
 
 bool isUndecided(const Coverage& coverage) {
   const size_t unknown = count(coverage.transitions, Fate::Unknown) + count(coverage.states, Fate::Unknown) +
-                         count(coverage.pairs, Fate::Unknown);
+                         count(coverage.pairs, Fate::Unknown) + count(coverage.boundaries, Fate::Unknown);
   return unknown > 0 || !coverage.faultsUnknown.empty();
 }
 
@@ -140,6 +153,14 @@ void CoverageJson::finish(const Coverage& coverage) {
     for (const Coverage::Pair& pair : coverage.pairs) {
       json_.beginObject().field("first", pair.first).field("second", pair.second);
       writeAccount(pair.account);
+    }
+    json_.end();
+  }
+  if (!coverage.boundaries.empty()) {
+    json_.key("boundaries").beginArray(kLines);
+    for (const Coverage::Boundary& boundary : coverage.boundaries) {
+      json_.beginObject().field("transition", boundary.transition).field("condition", boundary.condition);
+      writeAccount(boundary.account);
     }
     json_.end();
   }

@@ -108,15 +108,20 @@ void Expander::chooseValues(Word* memory, std::span<const Domain* const> domains
     if (domain.admits == kTrue || space_.programs.run(domain.admits, memory))
       chooseValues(memory, domains.subspan(1), then);
   };
-  for (uint64_t i = 0; i < domain.count; ++i) {
-    effort_->spend(1);
-    const Number value = domain.leaf.range().low.value_or(0) + static_cast<int64_t>(i);
-    domain.field.write(memory, space_.programs.numbers.encode(value));
-    goOn();
+  uint64_t first = 0;
+  uint64_t end = domain.count + domain.samples.size();
+  if (pick && end > 1) {
+    sampled = true;
+    first = pick(end);
+    end = first + 1;
   }
-  for (const Entry sample : domain.samples) {
+  for (uint64_t i = first; i < end; ++i) {
     effort_->spend(1);
-    if (space_.programs.run(sample, memory)) goOn();
+    if (i < domain.count) {
+      const Number value = domain.leaf.range().low.value_or(0) + static_cast<int64_t>(i);
+      domain.field.write(memory, space_.programs.numbers.encode(value));
+    }
+    if (i < domain.count || space_.programs.run(domain.samples[i - domain.count], memory)) goOn();
   }
 }
 

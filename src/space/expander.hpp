@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 #include <vector>
 
 #include <absl/functional/function_ref.h>
@@ -108,6 +109,8 @@ class Expander {
   bool sampled = false;
   /// With none, every step is listed.
   const RuleFilter* filter = nullptr;
+  /// If it is set, an input that has `count` values takes only the one at the index that this gives.
+  std::function<uint64_t(uint64_t count)> pick;
 
  private:
   static constexpr size_t kMatchesAtOnce = 256;

@@ -16,6 +16,7 @@ struct Remark {
   /// and then that trace is its evidence.
   ExprPtr when;
   /// May be null. Holds in the states that it leaves a machine in, such as after a crash, which no other rule reports.
+  /// If it is an event, those are all the states after one.
   ExprPtr aftermath;
   bool sure = true;  // False if it rests on code that was not translated, in a way that no free choice shows.
 };

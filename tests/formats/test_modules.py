@@ -127,7 +127,7 @@ class Listing(ProgramTest):
         self.write("chart.xml", "<scxml><state id='a'/></scxml>")
         self.write("other.xml", "<scxml><state id='a'/></scxml>")
         for _ in range(2):
-            self.call("lint", "chart.xml", "--junit", "report.xml", exits=1)
+            self.call("lint", "chart.xml", "--junit", "report.xml")
         self.assertIn("--junit", self.refusal("lint", "chart.xml", "--junit", "other.xml"))
 
 

@@ -115,6 +115,17 @@ class Endings {
       draft_.moves[addFallback(state, error, place)].action = {assignment(crashed, truthValue(true), place)};
       surelyTaken_.emplace(error, &state);
       setting_.diagnostics.note(place, "if this invocation fails and no onError takes that, the machine crashes");
+    } else if (!failureIsFatal_ && takers_[error].empty()) {
+      const ExprPtr fails = syntax::leaf(js::ExprKind::EventName, error->name.text, place);
+      setting_.remarks.push_back(
+          {.rule = "no-on-error",
+           .place = place,
+           .message = fmt::format("this invoke has no onError, so if it fails the machine goes on waiting in '{}'",
+                                  state.name),
+           .hint = "add an onError with no guard",
+           .when = fails,
+           .aftermath = fails,
+           .sure = isSureToFail});
     }
     const std::string_view name = error->name.text;
     if (isAwaited) spend(state, {&alphabet.addOwn(success), error}, name.substr(name.find('.') + 1), place);

@@ -1,6 +1,7 @@
 #include "lower/chart/start_step.hpp"
 
 #include "lower/chart/hidden.hpp"
+#include "system/timing.hpp"
 
 namespace fsmcheck::chart {
 
@@ -14,7 +15,19 @@ System startAsStep(const System& system) {
   start.actions.push_back({.parts = {{.moves = {{.guard = !begun, .effect = begin}}}}});
   start.unsettled = begun && start.unsettled;
   start.fairness.clear();
+  if (system.timing)
+    start.timing = std::make_shared<const Timing>(Timing{system.timing->clocks, system.timing->invariants, yes});
   return start;
+}
+
+Path startOf(const System& system, const Path& asStep) {
+  std::vector<uint32_t> internal;
+  for (uint32_t i = 0; i < system.actions.size(); ++i) {
+    if (system.actions[i].internal) internal.push_back(i);
+  }
+  Path path{{asStep.start.begin(), asStep.start.end() - 1}, {asStep.firings.begin() + 1, asStep.firings.end()}};
+  for (Firing& firing : path.firings) firing.action = internal[firing.action];
+  return path;
 }
 
 }  // namespace fsmcheck::chart

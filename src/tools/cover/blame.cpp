@@ -5,10 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "lower/time.hpp"
 #include "model/atoms.hpp"
 #include "model/chart.hpp"
 #include "system/enabledness.hpp"
 #include "term/eliminate.hpp"
+#include "tools/cover/boundaries.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -30,7 +32,16 @@ class Blamer {
     const bool hasSource = row_.source < machine_.states.size();
     if (hasSource && survey_.standing(survey_.targets().ofState(row_.machine, row_.source)) == Survey::Standing::Dead)
       return {row_.place, fmt::format("'{}' is never reached", sourceName(model_, row_))};
+    const auto timeout = std::ranges::find(model_.time.timeouts, row_.event, &model::Timeout::event);
+    const bool isTimeout = timeout != model_.time.timeouts.end();
+    if (const model::Timeout* shorter = isTimeout ? preemptorOf(model_, *timeout) : nullptr) {
+      return {row_.place,
+              fmt::format("the shorter timeout on line {} always leaves '{}' first", shorter->place.location().line,
+                          sourceName(model_, row_)),
+              Blame::Cause::Time};
+    }
     try {
+      if (const auto found = mayAsk && isTimeout ? askOfTimer() : std::nullopt) return *found;
       if (const auto found = mayAsk ? ask(hasSource) : std::nullopt) return *found;
     } catch (const Undecided&) {
       // It is dead all the same.
@@ -43,6 +54,18 @@ class Blamer {
  private:
   /// A reader may have folded the guard into a constant, which is nowhere.
   Place guardPlace() const { return behaviour_.guardPlace.source ? behaviour_.guardPlace : row_.place; }
+
+  std::optional<Blame> askOfTimer() {
+    const std::optional<Timer> timer = timerOf(survey_.spec(), row_.event);
+    const uint32_t state = row_.source;
+    const Term source =
+        state < machine_.states.size() ? model::isIn(model_, row_.machine, state) : model_.terms->boolean(true);
+    if (!timer ||
+        isEverMet(source && lessEqual(model_.terms->integer(timer->timeout->earliest.value_or(0)), timer->clock)))
+      return std::nullopt;
+    return Blame{row_.place, fmt::format("the machine never stays in '{}' for that long", sourceName(model_, row_)),
+                 Blame::Cause::Time};
+  }
 
   /// What in a statechart keeps the transition's event from ever finding its source active.
   std::optional<Blame> askOfChart(Term source) {
@@ -101,7 +124,9 @@ class Blamer {
       if (behaviour_.isElse) return Blame{behaviour_.guardPlace, "another guard always holds" + rest};
       return Blame{row_.place, "another transition always goes before it" + rest};
     }
-    if (isEverMet(model_.terms->any(agreed))) return Blame{row_.place, "every step that takes it faults"};
+    if (isEverMet(model_.terms->any(agreed)))
+      return Blame{row_.place, system_.timing ? "every step that takes it faults or breaks an invariant"
+                                              : "every step that takes it faults"};
     return Blame{row_.place, fmt::format("{} never takes the event when it could be taken",
                                          partners.size() == 1 ? partners[0] : "some other machine")};
   }

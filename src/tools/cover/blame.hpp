@@ -21,6 +21,7 @@ struct Blame {
   enum class Cause : uint8_t {
     Guard,  // It never holds.
     Turn,   // Whenever it does, another transition is taken; or nothing more is known.
+    Time,   // It is a timeout that never strikes.
     Other,
   };
   Place place;  // Of the guard, if that is what blocks it.

@@ -12,6 +12,7 @@
 #include "system/stepper.hpp"
 #include "tools/cover/authored.hpp"
 #include "tools/cover/blame.hpp"
+#include "tools/cover/boundaries.hpp"
 #include "tools/cover/suite.hpp"
 #include "tools/cover/tour/tour.hpp"
 
@@ -40,8 +41,9 @@ class SuiteBuilder {
         targets_(survey.targets()),
         onTest_(onTest),
         coverage_{spec, criterion},
-        missing_(targets_.size()),
-        firstTests_(targets_.size(), kNone) {
+        boundaries_(criterion == Criterion::States ? std::vector<Boundary>() : boundariesOf(spec_, targets_)),
+        missing_(targets_.size() + boundaries_.size()),
+        firstTests_(missing_.size(), kNone) {
     positions_.reserve(model_.transitions.size());
     for (const model::Transition& row : model_.transitions) {
       const Location at = row.place.location();
@@ -56,7 +58,13 @@ class SuiteBuilder {
     for (uint32_t i = 0; coverage_.criterion == Criterion::Pairs && i < model_.machines.size(); ++i)
       survey_.note(products.emplace_back(survey_.graph().network(), model_, i, targets_, survey_.budget()).network);
 
-    addWitnesses(survey_.settle(wanted, survey_.budget()));
+    std::vector<Path> paths = survey_.settle(wanted, survey_.budget());
+    // A test of a boundary covers its transition too, so it goes first.
+    const std::vector<Path> atBoundaries = settleBoundaries(survey_, boundaries_);
+    paths.insert(paths.begin(), atBoundaries.begin(), atBoundaries.end());
+    for (size_t i = 0; i < boundaries_.size(); ++i)
+      missing_[targets_.size() + i] = boundaries_[i].standing == Survey::Standing::Reached;
+    addWitnesses(std::move(paths));
     if (coverage_.criterion == Criterion::States) addTour(targets_.withStates(survey_.graph()));
     if (coverage_.criterion == Criterion::Transitions) addTour(survey_.graph().network());
     for (const PairNetwork& product : products) addTour(product.network, product.origins);
@@ -67,6 +75,7 @@ class SuiteBuilder {
     listTransitions();
     if (coverage_.criterion == Criterion::States) listStates();
     if (coverage_.criterion == Criterion::Pairs) listPairs();
+    listBoundaries();
     return std::move(coverage_);
   }
 
@@ -102,6 +111,9 @@ class SuiteBuilder {
               })};
     dropAddedColumns(model_, test.trace);
     targets_.forEachReached(path, *execution, [&](uint32_t target) { test.reached.push_back(target); });
+    for (size_t i = 0; i < boundaries_.size(); ++i) {
+      if (boundaries_[i].isMetBy(*execution)) test.reached.push_back(targets_.size() + i);
+    }
     test.path = std::move(path);
     return test;
   }
@@ -119,6 +131,7 @@ class SuiteBuilder {
     constexpr size_t kWorthAThread = 500;
     const unsigned jobs = survey_.budget().jobs();
     std::deque<std::future<Test>> pending;
+    if (network.edges() == 0) return;
     for (search::Walk& walk : search::tour(network, missing_, survey_.budget())) {
       if (!origins.empty()) std::transform(walk.begin(), walk.end(), walk.begin(), [&](auto e) { return origins[e]; });
       const auto launch = jobs > 1 && walk.size() >= kWorthAThread ? std::launch::async : std::launch::deferred;
@@ -191,12 +204,27 @@ class SuiteBuilder {
     }
   }
 
+  void listBoundaries() {
+    for (size_t i = 0; i < boundaries_.size(); ++i) {
+      const Boundary& boundary = boundaries_[i];
+      if (survey_.standing(boundary.transition) != Survey::Standing::Reached) continue;
+      const Place place = model_.transitions[boundary.transition].place;
+      const uint32_t test = firstTests_[targets_.size() + i];
+      Account account{Account::Status::Covered, test};
+      if (boundary.standing == Survey::Standing::Dead) account = {Account::Status::Dead};
+      if (boundary.standing == Survey::Standing::Open)
+        account = {Account::Status::Unknown, 0, note(place, boundary.method)};
+      coverage_.boundaries.push_back({positionOf(boundary.transition), boundary.text, std::move(account)});
+    }
+  }
+
   const LoadedSpec& spec_;
   const model::Model& model_;
   Survey& survey_;
   const Targets& targets_;
   const OnTest& onTest_;
   Coverage coverage_;
+  std::vector<Boundary> boundaries_;                      // They are numbered after the targets.
   std::vector<bool> missing_;                             // By target: it is wanted, and no test so far reaches it.
   std::vector<uint32_t> firstTests_;                      // By target.
   std::vector<std::pair<uint32_t, uint32_t>> positions_;  // By transition. In a tour's order they are slow to find.

@@ -4,11 +4,16 @@
 #include <numeric>
 #include <utility>
 
+#include "lower/chart/start_step.hpp"
 #include "search/engines.hpp"
 #include "system/stepper.hpp"
+#include "term/walk.hpp"
+#include "tools/cover/scout.hpp"
 
 namespace fsmcheck {
 namespace {
+
+constexpr size_t kMostSharing = 512;  // Each goal of a shared search is tested on every step.
 
 using Extent = search::StepGraph::Extent;
 
@@ -21,6 +26,7 @@ Extent extentFor(const SolveOptions& options, bool withPairs) {
 
 Survey::Survey(const LoadedSpec& spec, const SolveOptions& options, bool withPairs)
     : spec_(spec),
+      options_(options),
       budget_(options),
       targets_(spec, withPairs),
       graph_(spec.system, targets_.observed(), extentFor(options, withPairs), budget_),
@@ -71,22 +77,53 @@ std::vector<Path> Survey::settle(std::span<const uint32_t> wanted, const Budget&
   }
   std::erase_if(open, [&](uint32_t target) { return standings_[target] != Standing::Open; });
 
+  if (extentFor(options_, false) != Extent::Starts && !spec_.system.timing) scoutFor(open, budget, paths);
+
   std::vector<Goal> goals;
   goals.reserve(open.size());
   for (const uint32_t target : open) goals.push_back(targets_.goalOf(target));
   const auto isNeeded = [&](size_t i) { return standings_[open[i]] == Standing::Open; };
   solve(goals, budget, isNeeded, [&](size_t i, Answer answer) {
+    if (answer.proved && !graph_.hasEveryStart() && targets_.mayComeBeforeStart(open[i])) {
+      if (Answer atStart = solveAtStart(goals[i], budget); atStart.verdict != Verdict::None)
+        answer = std::move(atStart);
+    }
     if (answer.witness) {
       note(answer.path, *answer.witness);
       return paths.push_back(std::move(answer.path));
-    }
-    if (answer.proved && !graph_.hasEveryStart() && targets_.mayComeBeforeStart(open[i])) {
-      answer = {.method = "no step gets there, but there are too many ways to start to try them all"};
     }
     if (answer.proved) standings_[open[i]] = Standing::Dead;
     methods_[open[i]] = std::move(answer.method);
   });
   return paths;
+}
+
+void Survey::scoutFor(std::vector<uint32_t>& open, const Budget& budget, std::vector<Path>& paths) {
+  std::vector<Term> steps;
+  std::vector<uint32_t> sought;
+  for (size_t i = 0; i < open.size() && sought.size() < kMostSharing && open[i] < targets_.firstPair(); ++i) {
+    const auto [state, step] = std::get<ReachGoal>(targets_.goalOf(open[i]).what);
+    steps.push_back(afterStep(state) || step);
+    sought.push_back(open[i]);
+  }
+  if (steps.empty() || graph_.isWhole()) return;
+  const auto isNeeded = [&](size_t i) { return standings_[sought[i]] == Standing::Open; };
+  search::scout(spec_.system, steps, budget, isNeeded, [&](Path path) {
+    if (note(path, execute(spec_.system, path).value())) paths.push_back(std::move(path));
+  });
+  std::erase_if(open, [&](uint32_t target) { return standings_[target] != Standing::Open; });
+}
+
+Answer Survey::solveAtStart(Goal goal, const Budget& budget) {
+  if (!start_) startPortfolio_.emplace(start_.emplace(chart::startAsStep(spec_.system)), options_);
+  std::get<ReachGoal>(goal.what).state = spec_.system.terms->boolean(false);
+  goal.bound = 1;
+  Answer answer = startPortfolio_->solve(goal, budget, spec_.path);
+  if (answer.witness) {
+    answer.path = chart::startOf(spec_.system, answer.path);
+    answer.witness = execute(spec_.system, answer.path).value();
+  }
+  return answer;
 }
 
 const std::string& Survey::method(uint32_t target) const {
@@ -98,7 +135,6 @@ void Survey::solve(std::span<const Goal> goals, const Budget& budget, absl::Func
                    absl::FunctionRef<void(size_t, Answer)> take) {
   constexpr double kFirstTurn = 1;
   constexpr double kGrowth = 4;
-  constexpr size_t kMostSharing = 512;  // Each goal of a shared search is tested on every step.
   std::vector<size_t> waiting(goals.size());
   std::iota(waiting.begin(), waiting.end(), 0);
   for (double seconds = kFirstTurn; !waiting.empty(); seconds *= kGrowth) {
@@ -125,6 +161,8 @@ void Survey::solve(std::span<const Goal> goals, const Budget& budget, absl::Func
 Answer Survey::solve(const Goal& goal, double seconds) {
   return portfolio_.solve(goal, Budget(&budget_, seconds), spec_.path);
 }
+
+Answer Survey::glance(const Goal& goal) { return portfolio_.glance(goal, budget_); }
 
 Answer Survey::findFault(const Budget& budget) {
   if (const std::optional<Path> path = graph_.pathToFault()) {

@@ -25,7 +25,7 @@ class Survey {
   const Budget& budget() const { return budget_; }
   const Targets& targets() const { return targets_; }
   const search::StepGraph& graph() const { return graph_; }
-  bool hasRaced() const { return portfolio_.hasRaced(); }
+  bool hasRaced() const { return portfolio_.hasRaced() || (startPortfolio_ && startPortfolio_->hasRaced()); }
 
   /// Takes the marks as reached. The graph's own transitions and states are so from the start.
   void note(const search::Network& network);
@@ -41,6 +41,8 @@ class Survey {
              absl::FunctionRef<void(size_t, Answer)> take);
   /// One goal, for at most that long.
   Answer solve(const Goal& goal, double seconds);
+  /// With a short search alone, which answers the same on every machine.
+  Answer glance(const Goal& goal);
   /// A trace whose last step faults.
   Answer findFault(const Budget& budget);
 
@@ -49,12 +51,19 @@ class Survey {
   bool note(const Path& path, const Execution& execution);
   /// The graph's starts that pass through a state not reached so far.
   std::vector<Path> notePassingStarts();
+  /// Takes those that a random search reaches out of `open`, and adds its paths.
+  void scoutFor(std::vector<uint32_t>& open, const Budget& budget, std::vector<Path>& paths);
+  /// A start that meets a target's goal as it settles.
+  Answer solveAtStart(Goal goal, const Budget& budget);
 
   const LoadedSpec& spec_;
+  const SolveOptions options_;
   const Budget budget_;
   const Targets targets_;
   const search::StepGraph graph_;
   Portfolio portfolio_;
+  std::optional<System> start_;  // Its one step is the settling of a start.
+  std::optional<Portfolio> startPortfolio_;
   std::vector<Standing> standings_;
   absl::flat_hash_map<uint32_t, std::string> methods_;
   std::string methodOfGraph_;

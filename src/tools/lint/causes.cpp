@@ -45,9 +45,10 @@ class Causes {
     for (size_t i = 0; i < first.size(); ++i) {
       const model::Transition& row = model_.transitions[first[i]];
       const std::vector<uint32_t> lost = explain(chart_.route(first[i]).targets);
+      if (isRemarkedOn(row)) continue;
       const std::string rest = lost.empty() ? "" : fmt::format(", so {} unreachable", namesAre(lost));
       const std::string words = transitionInWords(model_, first[i]);
-      linter_.report("dead-transition",
+      linter_.report(blames[i].cause == Blame::Cause::Time ? "dead-timeout" : "dead-transition",
                      {row.place,
                       fmt::format("{} is never taken: {}{}", words, causeOf(blames[i], row), rest),
                       {},
@@ -77,6 +78,16 @@ class Causes {
   }
 
  private:
+  /// Whether its reader has said that the transition's timeout never strikes.
+  bool isRemarkedOn(const model::Transition& row) const {
+    return std::ranges::any_of(linter_.spec.tree.remarks, [&](const syntax::Remark& remark) {
+      return remark.rule == "dead-timeout" &&
+             std::ranges::any_of(model_.transitions, [&](const model::Transition& each) {
+               return each.event == row.event && writtenAt(each.place) == writtenAt(remark.place);
+             });
+    });
+  }
+
   bool isUnreached(uint32_t state) const {
     return state < chart_.root() &&
            linter_.survey.standing(linter_.survey.targets().ofState(index_, state)) == Survey::Standing::Dead;
@@ -162,7 +173,7 @@ void reportByCause(Linter& linter, uint32_t machine, std::span<const uint32_t> s
                    std::span<const uint32_t> transitions) {
   if (states.empty() && transitions.empty()) return;
   Causes causes(linter, machine);
-  if (linter.wants("dead-transition")) causes.reportTransitions(transitions);
+  if (linter.wants("dead-transition") || linter.wants("dead-timeout")) causes.reportTransitions(transitions);
   causes.reportStates(states);
 }
 

@@ -12,6 +12,7 @@
 #include "check/describe.hpp"
 #include "tools/cover/authored.hpp"
 #include "tools/lint/comments.hpp"
+#include "tools/lint/dialect.hpp"
 #include "tools/lint/taint.hpp"
 
 namespace fsmcheck {
@@ -86,7 +87,19 @@ Answer Linter::solve(const chart::DoubtingSystem& doubting, const Goal& goal) {
   constexpr double kShare = 0.125;
   const Budget budget(&survey.budget(),
                       options_.timeoutSeconds ? std::optional(*options_.timeoutSeconds * kShare) : std::nullopt);
-  return Portfolio(doubting.system(), options_).solve(goal, budget, spec.path);
+  Portfolio portfolio(doubting.system(), options_);
+  const bool isCode = dialectOf(model.machines.front()) != Dialect::Spec && spec.format != "fsm";
+  return isCode ? portfolio.glance(goal, survey.budget()) : portfolio.solve(goal, budget, spec.path);
+}
+
+Goal Linter::unexplained(Goal goal) const {
+  if (explainingStep.isFalse()) return goal;
+  const Term latch = model.terms->leaf(Role::Latch, goal.latches.size());
+  goal.latches.push_back({false, latch || explainingStep});
+  auto* stranded = std::get_if<StrandedGoal>(&goal.what);
+  Term& condition = stranded ? stranded->premise : std::get<ReachGoal>(goal.what).state;
+  condition = condition && !latch;
+  return goal;
 }
 
 /// Where a free choice matters to the witness, another may do without.
@@ -98,7 +111,7 @@ void Linter::reportWitness(const Probe& probe, const Goal& goal, Execution witne
     leans = taint.decides(goal) ||
             (isStranded && taint.lingers(goal) && !(probe.isStrandedByShape && probe.isStrandedByShape(witness)));
   }
-  if (leans && probe.sure && !std::holds_alternative<TraceGoal>(goal.what)) {
+  if (leans && probe.sure && !spec.system.timing && !std::holds_alternative<TraceGoal>(goal.what)) {
     const chart::DoubtingSystem doubting(model, spec.system, goal);
     Answer sure = solve(doubting, isStranded ? doubting.surelyStranded() : doubting.surelyReached());
     if (sure.witness) witness = std::move(*sure.witness);
@@ -136,8 +149,7 @@ void Linter::answerProbes() {
     }
   }
   std::set<Key> reported;
-  const auto isNeeded = [&](size_t i) { return !reported.contains(keyOf(all[asked[i]])); };
-  survey.solve(goals, survey.budget(), isNeeded, [&](size_t i, const Answer& answer) {
+  const auto take = [&](size_t i, const Answer& answer) {
     const Probe& probe = all[asked[i]];
     if (answer.verdict == Verdict::Unknown)
       excuses[asked[i]] = answer.method.empty() ? "no engine could tell" : answer.method;
@@ -145,7 +157,15 @@ void Linter::answerProbes() {
     if (!answer.witness) return;
     reported.insert(keyOf(probe));
     reportWitness(probe, goals[i], *answer.witness);
-  });
+  };
+  for (size_t i = 0; i < goals.size(); ++i) {
+    if (!all[asked[i]].instead) continue;
+    const Answer answer = survey.glance(goals[i]);
+    answer.verdict == Verdict::Unknown ? all[asked[i]].instead() : take(i, answer);
+  }
+  survey.solve(
+      goals, survey.budget(),
+      [&](size_t i) { return !all[asked[i]].instead && !reported.contains(keyOf(all[asked[i]])); }, take);
   for (size_t i = 0; i < all.size(); ++i) {
     if (!excuses[i].empty() && reported.insert(keyOf(all[i])).second)
       leaveOpen(all[i].rule, all[i].place, all[i].question, excuses[i]);
@@ -167,6 +187,7 @@ Lint lint(const Spec& spec, const SolveOptions& options, const std::set<std::str
   findRemarks(*linter);
   linter->findFault(Budget(&linter->survey.budget(), share()));
   findUnused(*linter, Budget(&linter->survey.budget(), share()));
+  findTimeStops(*linter);
   findRuntimeTraps(*linter);
   findOverlaps(*linter);
   findStuckMessages(*linter);

@@ -37,6 +37,8 @@ struct Probe {
   std::function<bool(const Execution&)> isStrandedByShape;
   /// Called if there is no witness.
   std::function<void(const Goal&)> otherwise;
+  /// If it is set, the goal gets only a short search, and this is called where that does not decide it.
+  std::function<void()> instead;
 };
 
 class Linter {
@@ -47,6 +49,7 @@ class Linter {
         survey(spec, options),
         enabledness(spec.system),
         explained(model.terms->boolean(false)),
+        explainingStep(explained),
         options_(options),
         skippedRules_(std::move(skippedRules)) {}
 
@@ -57,7 +60,8 @@ class Linter {
   void leaveOpen(std::string rule, Place place, const std::string& question, const std::string& why);
   void add(Probe probe);
   void findFault(const Budget& budget);
-  /// Asks a goal of a system that notes where a free choice has mattered. It takes only a share of the time.
+  /// Asks a goal of a system that notes where a free choice has mattered. It takes only a share of the time, and
+  /// in code only a short search, so that what is sure on one computer is sure on all.
   Answer solve(const chart::DoubtingSystem& doubting, const Goal& goal);
   /// Answers the probes.
   Lint finish();
@@ -65,12 +69,15 @@ class Linter {
   /// Whether the machine only ever listens, as a monitor does.
   bool onlyListens(uint32_t machine) const;
   Goal reaching(Term state) const { return {ReachGoal{state, model.terms->boolean(false)}}; }
+  /// The same ReachGoal or StrandedGoal, for traces that have had no `explainingStep`.
+  Goal unexplained(Goal goal) const;
 
   const LoadedSpec& spec;
   const model::Model& model;
   Survey survey;
   Enabledness enabledness;
-  Term explained;  // The states that a reader's remark has accounted for, as it does for a crash.
+  Term explained;       // The states that a reader's remark has accounted for, as it does for a crash.
+  Term explainingStep;  // Likewise, a step that accounts for all that follows it.
 
  private:
   void answerProbes();
@@ -90,6 +97,9 @@ void findUnused(Linter& linter, const Budget& budget);
 void findStandstills(Linter& linter);
 void findOverlaps(Linter& linter);
 void findStuckMessages(Linter& linter);
+/// Where time cannot pass for ever without a step. It is false if that is no rule's business.
+Term timeIsBounded(const Linter& linter);
+void findTimeStops(Linter& linter);
 /// What gv2fsm's code and JADE do with a machine that its file does not show.
 void findRuntimeTraps(Linter& linter);
 

@@ -10,6 +10,7 @@
 #include "model/chart.hpp"
 #include "model/data/text.hpp"
 #include "system/stepper.hpp"
+#include "system/timing.hpp"
 #include "term/eliminate.hpp"
 #include "term/walk.hpp"
 #include "tools/cover/blame.hpp"
@@ -87,8 +88,8 @@ class Overlaps {
     Term step = both && (terms.leaf(Role::Takes, first) || terms.leaf(Role::Takes, second));
     if (row.event < model_.events.size()) step = terms.leaf(Role::Event, row.event) && step;
     const Place other = model_.transitions[first].place;
-    const auto word = [&model = model_, first, second](const Execution& witness) {
-      return wording(model, first, second, witness);
+    const auto word = [&spec = linter_.spec, first, second](const Execution& witness) {
+      return wording(spec, first, second, witness);
     };
     linter_.add({"overlapping-guards", row.place, other,
                  fmt::format("whether its guard overlaps that of line {}", other.location().line),
@@ -98,13 +99,14 @@ class Overlaps {
                  word});
   }
 
-  static Probe::Wording wording(const model::Model& model, uint32_t first, uint32_t second, const Execution& witness) {
+  static Probe::Wording wording(const LoadedSpec& spec, uint32_t first, uint32_t second, const Execution& witness) {
+    const model::Model& model = spec.model;
     const Transition& earlier = model.transitions[first];
     const Transition& later = model.transitions[second];
     const std::array guards = {model.behaviours[earlier.behaviour].guard.term,
                                model.behaviours[later.behaviour].guard.term};
     std::vector<std::string> values;
-    const State& state = witness.state(witness.steps.size() - 1);
+    const State state = advanced(spec.system, witness.state(witness.steps.size() - 1), witness.steps.back().wait());
     const auto add = [&](const std::string& name, const Value& value) {
       const std::string text = fmt::format("{} = {}", name, model::textOf(value));
       if (values.empty() || values.back() != text) values.push_back(text);

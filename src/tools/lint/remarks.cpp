@@ -47,6 +47,7 @@ void findRemarks(Linter& linter) {
     addRemark(linter, remark);
     const std::optional<Formula> after = conditionOf(linter.model, remark.aftermath, remark.place);
     if (after && after->kind == Formula::Kind::StateAtom) linter.explained = linter.explained || after->atom;
+    if (after && after->kind == Formula::Kind::StepAtom) linter.explainingStep = linter.explainingStep || after->atom;
   }
 }
 

@@ -86,7 +86,8 @@ Probe::Wording deadlockWording(const model::Machine& machine, const Whereabouts&
 void probeDeadlock(Linter& linter, Term elsewhere, size_t reported) {
   const model::Model& model = linter.model;
   const auto goal = [&, elsewhere] {
-    return linter.reaching(linter.enabledness.ended() && !model::stoppingAllowed(model) && elsewhere);
+    const Term isStuck = linter.enabledness.ended() && !model::stoppingAllowed(model) && !timeIsBounded(linter);
+    return linter.unexplained(linter.reaching(isStuck && elsewhere));
   };
   const auto word = [&, elsewhere, reported](const Execution& witness) {
     uint32_t machine = 0;
@@ -122,6 +123,8 @@ void doubtWayOut(Linter& linter, const std::string& rule, uint32_t machine, cons
                  const std::string& question) {
   const model::Model& model = linter.model;
   if (model.freeChoices.empty()) return;
+  if (linter.spec.system.timing)
+    return linter.leaveOpen(rule, model.machines[machine].place, question, "that may depend on a free choice");
   const chart::DoubtingSystem doubting(model, linter.spec.system, stranded);
   Goal goal = doubting.perhapsStranded();
   // Where a free choice may leave no step at all, that is the finding of a deadlock.
@@ -180,22 +183,54 @@ Term outside(const model::Model& model, uint32_t machine, const std::vector<bool
   return model.terms->any(cases);
 }
 
-/// In code, a trap is reported once, where it is entered, and the way to a deadlock is left to that rule.
-void probeCannotFinish(Linter& linter, uint32_t index, Term elsewhere, size_t reported) {
+/// Whether arrows lead from an active state to one where the machine may stop, or to one that no arrow leaves.
+Term hasArrowsToEnd(const model::Model& model, uint32_t index) {
+  const model::Machine& machine = model.machines[index];
+  std::vector<bool> isLeft(machine.states.size());
+  for (const model::Transition& row : model.transitions) {
+    if (row.machine != index || row.added) continue;
+    if (row.source < isLeft.size()) {
+      isLeft[row.source] = true;
+    } else {
+      isLeft.assign(isLeft.size(), true);
+    }
+  }
+  std::vector<uint32_t> ends;
+  for (uint32_t state = 0; state < machine.states.size(); ++state) {
+    const bool isSink =
+        machine.chart->nodes[state].children.empty() && !machine.chart->nodes[state].isHistory() &&
+        std::ranges::none_of(lineage(machine, state), [&](uint32_t each) { return bool{isLeft[each]}; });
+    if (isSink || isEnding(machine, state)) ends.push_back(state);
+  }
+  std::vector<Term> cases;
+  for (uint32_t state = 0; state < machine.states.size(); ++state) {
+    if (machine.chart->nodes[state].isHistory()) continue;
+    const std::vector<bool> after = statesAfter(model, index, {&state, 1});
+    if (std::ranges::any_of(ends, [&](uint32_t end) { return bool{after[end]}; }))
+      cases.push_back(model::isIn(model, index, state));
+  }
+  return model.terms->any(cases);
+}
+
+/// In code, a trap is reported once, where it is entered, and the way to a deadlock is left to that rule. Where code
+/// has too much data for a short search, a trap is only what the arrows show.
+void probeCannotFinish(Linter& linter, uint32_t index, Term elsewhere, size_t reported, bool byArrows = false) {
   const model::Model& model = linter.model;
   const model::Machine& machine = model.machines[index];
   const bool isCode = dialectOf(machine) != Dialect::Spec;
-  const auto goal = [&, index, elsewhere, isCode] {
+  const auto goal = [&, index, elsewhere, isCode, byArrows] {
+    if (byArrows)
+      return linter.unexplained(linter.reaching(!hasArrowsToEnd(model, index) && canMove(linter, index) && elsewhere));
     Term end = mayStop(model, index);
     if (isCode && linter.wants("deadlock")) end = end || (linter.enabledness.ended() && !linter.explained);
-    return Goal{StrandedGoal{canMove(linter, index) && elsewhere, end}};
+    return linter.unexplained({StrandedGoal{canMove(linter, index) && elsewhere, end}});
   };
-  const auto word = [&, index, elsewhere, reported, isCode](const Execution& witness) -> Probe::Wording {
+  const auto word = [&, index, elsewhere, reported, isCode, byArrows](const Execution& witness) -> Probe::Wording {
     const Whereabouts at(model, index, witness);
     const auto trap = isCode ? trapAround(model, index, at) : std::nullopt;
     if (reported + 1 < kMostStatesForRule && (trap || !isCode))
-      probeCannotFinish(linter, index, elsewhere && (trap ? outside(model, index, *trap) : !at.condition),
-                        reported + 1);
+      probeCannotFinish(linter, index, elsewhere && (trap ? outside(model, index, *trap) : !at.condition), reported + 1,
+                        byArrows);
     if (!isCode)
       return {at.place, fmt::format("{} can be in {} with no way left to a terminal state", machine.name, at.text)};
     return {at.place,
@@ -209,7 +244,9 @@ void probeCannotFinish(Linter& linter, uint32_t index, Term elsewhere, size_t re
   probe.isStrandedByShape = [&, index](const Execution& witness) {
     return trapAround(model, index, Whereabouts(model, index, witness)).has_value();
   };
-  if (reported == 0) {
+  if (isCode && !byArrows)
+    probe.instead = [&, index, elsewhere, reported] { probeCannotFinish(linter, index, elsewhere, reported, true); };
+  if (reported == 0 && !byArrows) {
     probe.otherwise = [&, index, question = probe.question](const Goal& asked) {
       doubtWayOut(linter, "cannot-finish", index, asked, question);
     };
@@ -245,7 +282,9 @@ void probeSilentLoop(Linter& linter) {
     return counterexampleGoal(linter.spec.system, linter.enabledness, claim, std::nullopt);
   };
   const auto word = [&](const Execution& witness) -> Probe::Wording {
-    return {model.transitions[witness.steps[witness.loop.value()].transitions.front()].place,
+    const auto loop = std::span(witness.steps).subspan(witness.loop.value());
+    const auto first = std::ranges::find_if(loop, [](const Step& step) { return !step.transitions.empty(); });
+    return {first == loop.end() ? Place() : model.transitions[first->transitions.front()].place,
             "silent transitions can loop for ever, with no event in between"};
   };
   linter.add({"silent-loop", model.machines.front().place, {}, "whether silent transitions can loop", goal, word});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "system/firing.hpp"
+#include "system/timing.hpp"
 #include "term/walk.hpp"
 
 namespace fsmcheck {
@@ -19,14 +20,18 @@ Taint::Taint(const LoadedSpec& spec, const Execution& execution)
   follow(execution.unsettledStart, execution.settling);
   for (size_t i = 0; i < execution.steps.size() && !steered_; ++i) {
     taintedBefore_ = tainted_;
-    follow(execution.state(i), execution.steps[i].firings);
+    if (!execution.steps[i].isPause())
+      follow(advanced(system_, execution.state(i), execution.steps[i].wait()), execution.steps[i].firings);
   }
 }
 
 bool Taint::decides(const Goal& goal) const {
   if (steered_ || execution_.faults()) return steered_;
   const size_t last = execution_.steps.size();
-  const auto atEnd = [&](Term term) { return isOpen(term, execution_.state(last), nullptr, tainted_); };
+  // With time, Enabled stays in a goal, and hides the guards that it reads.
+  const auto atEnd = [&](Term term) {
+    return term.mentionsEnabled() || isOpen(term, execution_.state(last), nullptr, tainted_);
+  };
   if (const auto* stranded = std::get_if<StrandedGoal>(&goal.what)) return atEnd(stranded->premise);
   const auto* reach = std::get_if<ReachGoal>(&goal.what);
   return reach &&

@@ -68,7 +68,7 @@ class Unused {
     survey_.settle(wanted, budget_);
     reportStates(states);
     if (linter_.wants("unused-event")) reportEvents();
-    if (linter_.wants("dead-transition")) reportTransitions(transitions);
+    if (linter_.wants("dead-transition") || linter_.wants("dead-timeout")) reportTransitions(transitions);
     for (const auto& [machine, unused] : inCode_) reportByCause(linter_, machine, unused.states, unused.transitions);
   }
 
@@ -137,8 +137,12 @@ class Unused {
     const std::vector<Blame> blames = blame(survey_, dead);
     for (size_t i = 0; i < dead.size(); ++i) {
       const std::string text = transitionText(model_, model_.transitions[dead[i]]);
-      linter_.report("dead-transition",
-                     {blames[i].place, fmt::format("{} is dead: {}", text, blames[i].text), {}, text},
+      const bool isTimeout = blames[i].cause == Blame::Cause::Time;
+      linter_.report(isTimeout ? "dead-timeout" : "dead-transition",
+                     {blames[i].place,
+                      fmt::format("{} {}: {}", text, isTimeout ? "never strikes" : "is dead", blames[i].text),
+                      {},
+                      text},
                      survey_.method(dead[i]));
     }
   }
@@ -164,6 +168,7 @@ class Unused {
     std::vector<Goal> goals;
     for (uint32_t event = 0; event < model_.events.size(); ++event) {
       if (model_.events[event].internal || model_.events[event].added || isOfCode(model_.events[event])) continue;
+      if (std::ranges::count(model_.time.timeouts, event, &model::Timeout::event) > 0) continue;
       events.push_back(event);
       if (standings[event] == Standing::Reached) continue;
       open.push_back(event);
@@ -202,7 +207,8 @@ class Unused {
 }  // namespace
 
 void findUnused(Linter& linter, const Budget& budget) {
-  if (linter.wants("unreachable-state") || linter.wants("dead-transition") || linter.wants("unused-event"))
+  if (linter.wants("unreachable-state") || linter.wants("dead-transition") || linter.wants("dead-timeout") ||
+      linter.wants("unused-event"))
     Unused(linter, budget).find();
 }
 

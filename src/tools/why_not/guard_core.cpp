@@ -76,6 +76,8 @@ System loosened(model::Model model, const std::vector<Guard>& guards, const std:
 std::optional<std::vector<uint32_t>> guardCore(const LoadedSpec& spec, const Budget& budget,
                                                absl::FunctionRef<Verdict(const System&)> search) {
   constexpr size_t kFew = 6;
+  // Letting go of an urgent event's guard takes waits away, so fewer guards need not mean more traces.
+  if (!spec.model.time.urgent.empty()) return std::nullopt;
   const std::vector<Guard> guards = guardsOf(spec);
   std::vector<bool> isKept(guards.size(), true);
   for (size_t stretch = guards.size(); stretch > 0; stretch = stretch == 1 ? 0 : (stretch + 1) / 2) {

@@ -9,8 +9,9 @@
 #include "base/diagnostics.hpp"
 #include "base/plural.hpp"
 #include "check/goals.hpp"
+#include "model/deadline.hpp"
 #include "portfolio/portfolio.hpp"
-#include "system/stepper.hpp"
+#include "system/timing.hpp"
 #include "tools/cover/blame.hpp"
 #include "tools/why_not/causes.hpp"
 #include "tools/why_not/guard_core.hpp"
@@ -68,7 +69,7 @@ class Inquest {
   bool blameBound() {
     if (!query_.steps) return false;
     const Answer answer = search(spec_.system, std::nullopt, kSecondsForBound, true);
-    if (answer.witness) succeedsAt(answer.witness->steps.size(), answer.shortest);
+    if (answer.witness) succeedsAt(answer.witness->length(), answer.shortest);
     if (answer.proved) query_.steps.reset();
     return answer.witness.has_value();
   }
@@ -82,8 +83,8 @@ class Inquest {
       query_.steps.reset();
     }
     if (!instance.witness) return false;
-    if (instance.witness->steps.size() > asked) {
-      succeedsAt(instance.witness->steps.size(), instance.shortest);
+    if (instance.witness->length() > asked) {
+      succeedsAt(instance.witness->length(), instance.shortest);
       return true;
     }
     for (uint64_t steps = asked + 1; steps <= asked + kLongerTried && budget_.secondsSpent() < kSecondsForBound;
@@ -92,8 +93,8 @@ class Inquest {
       succeedsAt(steps, false);
       return true;
     }
-    for (uint64_t none = asked; instance.witness->steps.size() + 1 < none;) {
-      const uint64_t middle = (instance.witness->steps.size() + none) / 2;
+    for (uint64_t none = asked; instance.witness->length() + 1 < none;) {
+      const uint64_t middle = (instance.witness->length() + none) / 2;
       Answer answer = search(spec_.system, middle, kSecondsForEachSearch);
       if (answer.verdict == Verdict::Unknown) return false;
       answer.witness ? void(instance = std::move(answer)) : void(none = middle);
@@ -105,11 +106,11 @@ class Inquest {
   /// There is no instance that is one step longer than this one.
   void blameFrontier(const Execution& instance) {
     constexpr size_t kMostListed = 6;
-    const size_t length = instance.steps.size();
+    const size_t length = instance.length();
     why_.steps = length;
     say(fmt::format("there is an instance of {}, but none of {}", stepsText(length), length + 1));
     std::set<uint32_t> next;
-    for (const Step& step : stepsFrom(spec_.system, instance.state(length), Wide::Sample))
+    for (const Step& step : timedStepsFrom(spec_.system, instance.state(instance.steps.size())))
       next.insert(step.transitions.begin(), step.transitions.end());
     if (next.empty() || next.size() > kMostListed) return;
     say("some step must follow it, and each of these breaks the formula:");
@@ -149,7 +150,9 @@ WhyNot whyNot(const Spec& spec, const Question& question, const SolveOptions& op
   SolveOptions limited = options;
   limited.timeoutSeconds = std::min(kSeconds, options.timeoutSeconds.value_or(kSeconds));
   limited.certificates = false;
-  return Inquest(spec.loaded(), queryOf(spec.loaded(), question), limited).hold();
+  model::Query query = queryOf(spec.loaded(), question);
+  if (model::mentionsDeadline(query.formula)) return {};
+  return Inquest(spec.loaded(), std::move(query), limited).hold();
 }
 
 }  // namespace fsmcheck

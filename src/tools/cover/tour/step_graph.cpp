@@ -124,7 +124,12 @@ class StepGraph::Explorer {
 };
 
 StepGraph::StepGraph(const System& system, std::vector<Term> observed, Extent extent, const Budget& budget)
-    : system_(system), explorer_(std::make_unique<Explorer>(*this, system, std::move(observed))) {
+    : system_(system) {
+  if (system.timing) {
+    network_.heads.close();
+    return;
+  }
+  explorer_ = std::make_unique<Explorer>(*this, system, std::move(observed));
   explorer_->run(extent, budget);
 }
 
@@ -155,6 +160,7 @@ Path StepGraph::pathOf(const Walk& walk) const {
 }
 
 std::optional<Path> StepGraph::pathToFault() const {
+  if (!explorer_) return std::nullopt;
   const StateGraph& states = explorer_->states;
   if (states.firstFaulty() == kNone) return std::nullopt;
   return states.pathOf(states.routeTo(states.firstFaulty()), Budget(), true);

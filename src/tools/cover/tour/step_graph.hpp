@@ -23,7 +23,8 @@ class StepGraph {
     EveryState,
   };
 
-  /// The variables that `observed` reads can be asked for with `valueOf`. `system` must outlive it.
+  /// The variables that `observed` reads can be asked for with `valueOf`. `system` must outlive it. If it tracks time,
+  /// the graph is left empty.
   StepGraph(const System& system, std::vector<Term> observed, Extent extent, const Budget& budget);
   ~StepGraph();
 
