@@ -9,33 +9,6 @@
 namespace fsmcheck {
 namespace {
 
-/// For each promise, whether the trace keeps it from some position on.
-using Kept = std::vector<bool>;
-
-Kept keptBefore(const TraceGoal& goal, const Observed& observed, size_t position, const Kept& next) {
-  Kept kept;
-  for (const Promise& promise : goal.promises) kept.push_back(observed.holds(promise.step, position, next));
-  return kept;
-}
-
-/// What going round the loop for ever keeps. A promise that must be fulfilled is a least fixed point and any other a
-/// greatest. Each depends only on itself and on those nested in it, so each round settles at least one more.
-Kept keptByLoop(const TraceGoal& goal, const Observed& observed, size_t loop, size_t length) {
-  std::vector<Kept> kept(length - loop, Kept(goal.promises.size()));
-  for (size_t round = 0; round <= goal.promises.size(); ++round) {
-    const std::vector<Kept> before = kept;
-    for (size_t i = 0; i < goal.promises.size(); ++i) {
-      kept[0][i] = goal.promises[i].fulfils.isNull();
-      for (size_t back = 2 * kept.size(); back-- > 0;) {
-        const size_t at = back % kept.size();
-        kept[at][i] = observed.holds(goal.promises[i].step, loop + at, kept[(at + 1) % kept.size()]);
-      }
-    }
-    if (kept == before) break;
-  }
-  return kept[0];
-}
-
 bool isFair(const FairnessCondition& item, const Observed& observed, size_t loop, size_t length) {
   size_t enabled = 0;
   for (size_t position = loop; position < length; ++position) {
@@ -46,21 +19,16 @@ bool isFair(const FairnessCondition& item, const Observed& observed, size_t loop
 }
 
 bool meets(const TraceGoal& goal, const Observed& observed, const Execution& execution) {
-  size_t position = execution.steps.size();
-  Kept kept;
+  const size_t last = execution.steps.size();
   if (execution.loop) {
     const size_t loop = *execution.loop;
-    const auto fair = [&](const FairnessCondition& item) { return isFair(item, observed, loop, position); };
-    if (!goal.lassos || !observed.sameLatches(loop, position)) return false;
+    const auto fair = [&](const FairnessCondition& item) { return isFair(item, observed, loop, last); };
+    if (!goal.lassos || !observed.sameLatches(loop, last)) return false;
     if (!std::all_of(goal.fairness.begin(), goal.fairness.end(), fair)) return false;
-    kept = keptByLoop(goal, observed, loop, position);
-    position = loop;
-  } else {
-    if (!observed.holds(goal.finish, position)) return false;
-    for (const Promise& promise : goal.promises) kept.push_back(observed.holds(promise.last, position));
+  } else if (!observed.holds(goal.finish, last)) {
+    return false;
   }
-  while (position-- > 0) kept = keptBefore(goal, observed, position, kept);
-  return kept[0];
+  return positionsMeeting(goal, observed, execution).front();
 }
 
 /// For a loop that closes only on the variables that can influence a step or the goal.

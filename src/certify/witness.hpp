@@ -36,4 +36,7 @@ class Observed {
   std::vector<Number> stopwatch_;           // By position, before its wait.
 };
 
+/// For each position of an execution that does not fault, whether the goal's first promise is kept from there on.
+std::vector<bool> positionsMeeting(const TraceGoal& goal, const Observed& observed, const Execution& execution);
+
 }  // namespace fsmcheck

@@ -9,6 +9,8 @@
 #include "certify/witness.hpp"
 #include "check/assumptions.hpp"
 #include "check/describe.hpp"
+#include "check/failure.hpp"
+#include "check/show.hpp"
 #include "check/tightest.hpp"
 #include "lower/chart/doubt.hpp"
 #include "model/deadline.hpp"
@@ -98,6 +100,7 @@ Result Asker::ask(const model::Query& query, const Question& question) {
     return timed_->ask(query, question);
   }
   Result result = unanswered(spec_, query, question);
+  const std::vector<StateExpression> shown = stateExpressions(spec_, question.show);
   Inquiry inquiry{query, Budget(limitsFor(spec_.system, query, options_))};
   Answer answer;
   try {
@@ -121,6 +124,8 @@ Result Asker::ask(const model::Query& query, const Question& question) {
       result.trace->fault = conditionFault(inquiry.hazards, *witness);
     if (answer.verdict == Verdict::Found && !witness->loop)
       result.trace->ends = endsAt(advanced(spec_.system, witness->state(witness->steps.size()), witness->lastWait));
+    if (answer.verdict == Verdict::Found && query.kind == QueryKind::Check) addFailure(query, *witness, *result.trace);
+    for (const StateExpression& each : shown) result.trace->shown.push_back(each.along(*witness));
   }
   if (result.verdict == Verdict::None && !result.expect) {
     judgePass(inquiry, question, result);
@@ -317,6 +322,18 @@ void Asker::addCertificate(const Inquiry& inquiry, Result& result) {
   if (text.empty()) return;
   result.certificate = std::move(text);
   result.proofCheck = ProofCheck::Certificate;
+}
+
+/// It has a moment of its own, so that a verdict which comes just in time is explained too.
+void Asker::addFailure(const model::Query& query, const Execution& witness, Trace& trace) {
+  constexpr double kSeconds = 0.5;
+  SolveOptions limits = options_;
+  if (limits.timeoutSeconds) limits.timeoutSeconds = kSeconds;
+  try {
+    trace.failure = Budget(limits).enforce([&] { return failureOf(spec_, query, witness, trace.ends, enabledness_); });
+  } catch (const Undecided&) {
+    return;
+  }
 }
 
 bool Asker::endsAt(const State& state) {

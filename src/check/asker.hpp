@@ -41,6 +41,7 @@ class Asker {
   void judgePass(Inquiry& inquiry, const Question& question, Result& result);
   /// Looks for a second proof, by induction. The verdict stands whether or not one is found.
   void addCertificate(const Inquiry& inquiry, Result& result);
+  void addFailure(const model::Query& query, const Execution& witness, Trace& trace);
   bool endsAt(const State& state);
 
   const LoadedSpec& spec_;

@@ -148,14 +148,18 @@ Spec LoadedSpec::comparedFile(const syntax::Name& file) const {
   return loadWithSharedConstants(beside, {.constants = options.constants}, file.place);
 }
 
-model::Query LoadedSpec::compile(const std::string& formula, QueryKind kind) const {
+Place LoadedSpec::addText(const std::string& name, const std::string& text) const {
   static std::mutex adding;  // Copies of a spec share their sources, and may be asked from several threads.
   const std::lock_guard lock(adding);
-  const Source& source = sources->add("formula", formula);
-  const Place whole = source.place(0, source.text().size());
+  const Source& source = sources->add(name, text);
+  return source.place(0, source.text().size());
+}
+
+model::Query LoadedSpec::compile(const std::string& formula, QueryKind kind) const {
+  const Place whole = addText("formula", formula);
   Diagnostics diagnostics;
   try {
-    return model::buildQuery(model, {kind, {formula, whole}, {syntax::parseExpression(source, diagnostics)}});
+    return model::buildQuery(model, {kind, {formula, whole}, {syntax::parseExpression(*whole.source, diagnostics)}});
   } catch (const InputError&) {
     // On a command line, the quotes around a name such as "Logged out" are the shell's.
     if (!model::namesAtom(model, formula)) throw;

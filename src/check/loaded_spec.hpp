@@ -27,6 +27,8 @@ struct LoadedSpec {
   System system;
   std::unique_ptr<Reaper> reaper = std::make_unique<Reaper>();  // Last, since what it holds may still read the rest.
 
+  /// Keeps text from elsewhere than a file, so that places can point into it. Any thread may call it.
+  Place addText(const std::string& name, const std::string& text) const;
   /// A formula given as text, as a query of that kind. Throws InputError.
   model::Query compile(const std::string& formula, QueryKind kind) const;
   bool declares(const std::string& constant) const;

@@ -20,6 +20,7 @@ Exit carryOut(std::vector<std::string> words) {
     const Call call = parse(std::move(words));
     if (call.command) {
       if (checkReportPaths(*call.command, call.arguments)) postponePrintErrors();
+      if (call.arguments.has(kUnfold)) unfoldTraces();
       std::optional<Watchdog> watchdog;
       if (!call.command->serves) watchdog.emplace(setLimits(call.arguments));
       const Exit exit = call.command->run(call.arguments);

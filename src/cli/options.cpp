@@ -38,9 +38,10 @@ constexpr Option kStats{"--stats", "", "Show each engine's time, states, memory 
 
 constexpr Option kExpect{"--expect", "0|1", "Whether a trace should exist, in place of the query's 'expect'"};
 constexpr Option kRequireProof{"--require-proof", "", "Count a pass that holds only to a bound as undecided"};
-constexpr Option kAllowVacuous{"--allow-vacuous", "", "Pass 'always (p implies q)' even if p never holds"};
+constexpr Option kAllowVacuous{"--allow-vacuous", "", "Pass a check even if no run meets one of its premises"};
 constexpr Option kTightest{"--tightest", "", "Find the tightest bound of each deadline"};
 constexpr Option kShortest{"--shortest", "", "Insist on a shortest trace"};
+constexpr Option kShow{"--show", "EXPR", "Add a column for this expression to the trace", kAny};
 constexpr Option kCertificate{"--certificate", "F.smt2", "Write proofs by induction for any SMT solver to recheck"};
 
 constexpr uint64_t kMaxVariants = 10'000;
@@ -143,7 +144,8 @@ OptionGroup limitGroup() { return {"Limits", {kTimeout, kMemory}}; }
 OptionGroup solveGroup() { return {"Limits", {kTimeout, kMemory, kJobs, kEngine, kStats}}; }
 
 OptionGroup questionGroup() {
-  return {"The question", {kSteps, kExpect, kRequireProof, kAllowVacuous, kShortest, kTightest, kCertificate, kWhy}};
+  return {"The question",
+          {kSteps, kExpect, kRequireProof, kAllowVacuous, kShortest, kTightest, kShow, kUnfold, kCertificate, kWhy}};
 }
 
 std::vector<Variant> variants(const Arguments& arguments) { return variantsWith(arguments, pairs(arguments, kDefine)); }
@@ -199,6 +201,7 @@ Question adjusted(Question question, const Arguments& arguments) {
   question.allowVacuous = arguments.has(kAllowVacuous);
   question.requireProof = arguments.has(kRequireProof);
   question.tightest = arguments.has(kTightest);
+  question.show = arguments.all(kShow);
   return question;
 }
 

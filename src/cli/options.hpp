@@ -13,6 +13,7 @@ namespace fsmcheck::cli {
 constexpr Option kFile{"FILE", "", "A spec in any supported format", Option::Times::Once};
 constexpr Option kJson{"--json", "", "Print JSON instead of text"};
 constexpr Option kWhy{"--why", "", "With --json, too, say why an expected trace does not exist"};
+constexpr Option kUnfold{"--unfold", "", "Show every step of a trace, even those that only repeat others"};
 constexpr Option kSteps{"--steps", "N", "The bound, in place of the query's 'for'"};
 
 /// How to read a spec: -D, --import, and what a foreign file cannot say.

@@ -92,10 +92,14 @@ bool isOpenAs(int stream, const struct stat& file) {
 
 }  // namespace
 
-const report::Style& outputStyle() {
-  static const report::Style style = styleOf(STDOUT_FILENO);
+static report::Style& styleOfOutput() {
+  static report::Style style = styleOf(STDOUT_FILENO);
   return style;
 }
+
+const report::Style& outputStyle() { return styleOfOutput(); }
+
+void unfoldTraces() { styleOfOutput().folds = false; }
 
 void print(std::string_view text) {
   const auto held = holdWatchdog();

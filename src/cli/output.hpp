@@ -20,6 +20,8 @@ class OutputError : public std::runtime_error {
 
 /// The colour and width that suit standard output.
 const report::Style& outputStyle();
+/// Call it before any thread reads that style.
+void unfoldTraces();
 
 /// Writes to standard output at once, so give it large pieces. Throws OutputError.
 void print(std::string_view text);

@@ -48,6 +48,10 @@ Query buildQuery(const Model& model, const syntax::Query& query, const StateRead
   }
 }
 
+Value buildStateValue(const Model& model, const syntax::Expr& expr) {
+  return Elaborator(model, *model.symbols).stateValue(expr);
+}
+
 bool namesAtom(const Model& model, const std::string& name) {
   return model.symbols->has(name, Symbol::kState | Symbol::kEvent | Symbol::kOutput);
 }

@@ -20,6 +20,10 @@ using StateReading = std::function<std::optional<Formula>(uint32_t machine, uint
 /// One more query about a model. It may be called from any thread. Throws InputError.
 Query buildQuery(const Model& model, const syntax::Query& query, const StateReading& reading = {});
 
+struct Value;
+/// The same for an expression of any type that reads one state.
+Value buildStateValue(const Model& model, const syntax::Expr& expr);
+
 /// Whether some state, event or output has exactly this name.
 bool namesAtom(const Model& model, const std::string& name);
 

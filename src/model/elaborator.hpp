@@ -169,6 +169,7 @@ class Elaborator {
   /// A constant length of time.
   int64_t duration(const syntax::Expr& expr, const Context& context);
   Query query(const syntax::Query& query, const StateReading& reading = {});
+  Value stateValue(const syntax::Expr& expr);
   /// Reports the errors of a `def` with no parameters, which nothing may use.
   void validate(const Symbol& definition, const syntax::Name& name);
 
@@ -180,6 +181,7 @@ class Elaborator {
   void spend(uint64_t amount, Place place);
 
  private:
+  friend class Dissection;
   using Expr = syntax::Expr;
   enum class Use : uint8_t { Constant, Action, Guard, Formula };
 

@@ -246,6 +246,15 @@ Value Elaborator::enabledness(const Expr& step, const Expr& whole, const Context
   return result;
 }
 
+Value Elaborator::stateValue(const Expr& expr) {
+  Value result = value(expr, {}, {});
+  if (result.isTemporal() || result.isAboutStep) {
+    fail(expr.place, "expected a value of one state",
+         "it cannot hold an event, a machine, a prime or a temporal operator");
+  }
+  return result;
+}
+
 Query Elaborator::query(const syntax::Query& query, const StateReading& reading) {
   const Override<const StateReading*> states(stateReading_, reading ? &reading : nullptr);
   sawTemporal_ = false;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "report/equiv.hpp"
+#include "report/trace_text.hpp"
 #include "report/why_not.hpp"
 
 namespace fsmcheck::report {
@@ -87,6 +88,30 @@ static void writeMessages(JsonWriter& json, const std::vector<TraceMessage>& mes
   json.end();
 }
 
+static void writeFailure(JsonWriter& json, const Failure& failure) {
+  json.key("failure")
+      .beginObject()
+      .field("step", failure.step)
+      .field("part", failure.part)
+      .key("bindings")
+      .beginObject();
+  for (const Argument& binding : failure.bindings) write(json.key(binding.name), binding.value);
+  const Location& at = failure.location;
+  json.end().field("message", failureText(failure));
+  json.field("file", at.file).field("line", at.line).field("column", at.column).end();
+}
+
+static void writeShown(JsonWriter& json, const std::vector<ShownExpression>& shown) {
+  if (shown.empty()) return;
+  json.key("shown").beginArray(kLines);
+  for (const ShownExpression& each : shown) {
+    json.beginObject().field("expression", each.text).key("values").beginArray();
+    for (const Value& value : each.values) write(json, value);
+    json.end().end();
+  }
+  json.end();
+}
+
 void write(JsonWriter& json, const Trace& trace) {
   json.beginObject(kLines).key("states").beginArray(kLines);
   for (const std::vector<Value>& state : trace.states) {
@@ -100,6 +125,8 @@ void write(JsonWriter& json, const Trace& trace) {
   writeOrNull(json.key("fault"), trace.fault);
   writeAssumptions(json, trace.assumptions);
   writeMessages(json, trace.messages);
+  if (trace.failure) writeFailure(json, *trace.failure);
+  writeShown(json, trace.shown);
   json.end();
 }
 
@@ -127,6 +154,13 @@ void write(JsonWriter& json, const Answer& answer) {
   if (result.proved) json.field("checked_by", checkerOf(result.proofCheck));
   if (result.tightest) json.field("tightest", *result.tightest);
   if (result.verdict == Verdict::Unknown) json.field("cleared", result.clearedSteps);
+  writeAssumptions(json, result.assumptions);
+  if (result.vacuity) write(json.key("vacuity"), *result.vacuity);
+  if (!result.notes.empty()) {
+    json.key("notes").beginArray(kLines);
+    for (const Diagnostic& note : result.notes) write(json, note);
+    json.end();
+  }
   writeOrNull(json.key("trace"), result.trace);
   if (answer.whyNot) write(json.key("why_not"), *answer.whyNot);
   if (result.comparison) write(json.key("comparison"), *result.comparison);

@@ -15,6 +15,7 @@ enum class Ink : uint8_t { Plain, Bold, Dim, Good, Bad, Doubtful };
 struct Style {
   bool colour = false;
   size_t width = 120;  // What a table should fit in.
+  bool folds = true;   // Whether a trace leaves out steps that only repeat those before them.
 
   std::string paint(Ink ink, std::string_view text) const;
 };

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "report/folds.hpp"
 #include "report/table.hpp"
 
 namespace fsmcheck::report {
@@ -46,10 +47,12 @@ void addItems(const std::string& name, const Value& value, const Value* before, 
   }
 }
 
-std::vector<std::string> itemsFrom(const Trace& trace, size_t firstColumn, size_t position, bool onlyChanged) {
+/// Those that differ from `earlier`, which may be null.
+std::vector<std::string> itemsFrom(const Trace& trace, size_t firstColumn, size_t endColumn, size_t position,
+                                   const std::vector<Value>* earlier = nullptr) {
   std::vector<std::string> items;
-  for (size_t i = firstColumn; i < trace.columns.size(); ++i) {
-    const Value* before = onlyChanged && position > 0 ? &trace.states[position - 1][i] : nullptr;
+  for (size_t i = firstColumn; i < endColumn; ++i) {
+    const Value* before = earlier ? &(*earlier)[i] : nullptr;
     addItems(trace.columns[i].name, trace.states[position][i], before, trace.columns[i].isMachine, items);
   }
   return items;
@@ -62,18 +65,31 @@ class TraceTable {
   TraceTable(const Trace& trace, const std::string& file, const Style& style)
       : trace_(trace), file_(file), style_(style) {
     machines_ = std::count_if(trace.columns.begin(), trace.columns.end(), [](const auto& c) { return c.isMachine; });
+    hasTime_ = !trace.columns.empty() && trace.columns.back().isTime;
+    columns_ = trace.columns.size() - (hasTime_ ? 1 : 0);
     chooseColumns();
   }
 
   std::string text() {
     addHeading();
-    for (size_t position = 0; position <= trace_.steps.size(); ++position) addStep(position);
+    const std::vector<Fold> folds = style_.folds ? foldsOf(trace_) : std::vector<Fold>();
+    auto fold = folds.begin();
+    for (size_t position = 0; position <= trace_.steps.size(); ++position) {
+      if (fold != folds.end() && position == fold->first) {
+        addFold(*fold);
+        position = fold++->last();
+        continue;
+      }
+      addStep(position);
+      if (position < trace_.states.size()) above_ = position;
+    }
     if (hidesPartOfLastState()) addLastState();
     return table_.text(style_, kIndent);
   }
 
  private:
-  static constexpr size_t kLeadingCells = 4;  // The loop's mark, the number, the event and the outputs.
+  static constexpr size_t kEventCell = 3;     // After the loop's mark, the number and the time.
+  static constexpr size_t kLeadingCells = 5;  // With the event and the outputs.
 
   void chooseColumns() {
     size_t event = sizeof "event", outputs = 0, lines = sizeof "line";
@@ -84,9 +100,15 @@ class TraceTable {
     }
     hasOutputs_ = outputs > 0;
     if (hasOutputs_) outputs = std::max(outputs, sizeof "outputs") + Table::kGap;
+    if (hasTime_) event += std::max(sizeof "time", trace_.states.back().back().text.size()) + Table::kGap;
+    for (const ShownExpression& each : trace_.shown) {
+      size_t width = displayWidth(printable(each.text));
+      for (const Value& value : each.values) width = std::max(width, displayWidth(valueText(value)));
+      event += width + Table::kGap;
+    }
     // Entry n is the width of a table in which n values have their own columns.
     std::vector<size_t> widths = {kIndent + sizeof "┌▶step" + event + outputs + lines + 2 * Table::kGap};
-    for (size_t i = 0; i < trace_.columns.size() && widths.back() <= style_.width; ++i) {
+    for (size_t i = 0; i < columns_ && widths.back() <= style_.width; ++i) {
       size_t width = displayWidth(printable(trace_.columns[i].name));
       for (const auto& state : trace_.states) width = std::max(width, displayWidth(valueText(state[i])));
       widths.push_back(widths.back() + width + Table::kGap);
@@ -94,8 +116,8 @@ class TraceTable {
     const auto fits = [&](size_t count, size_t extra) {
       return count < widths.size() && widths[count] + extra <= style_.width;
     };
-    if (fits(trace_.columns.size(), 0)) {
-      shown_ = trace_.columns.size();
+    if (fits(columns_, 0)) {
+      shown_ = columns_;
     } else if (machines_ == 1 || fits(machines_, kLeastListWidth)) {
       shown_ = machines_;
     }
@@ -104,48 +126,63 @@ class TraceTable {
   }
 
   void addHeading() {
-    std::vector<Cell> row = {
-        {}, {"step", Ink::Dim, true}, {"event", Ink::Dim}, {hasOutputs_ ? "outputs" : "", Ink::Dim}};
+    std::vector<Cell> row = {{},
+                             {"step", Ink::Dim, true},
+                             {hasTime_ ? "time" : "", Ink::Dim, true},
+                             {"event", Ink::Dim},
+                             {hasOutputs_ ? "outputs" : "", Ink::Dim}};
     for (size_t i = 0; i < shown_; ++i) row.push_back({printable(trace_.columns[i].name), Ink::Dim});
+    for (const ShownExpression& each : trace_.shown) row.push_back({printable(each.text), Ink::Dim});
     row.push_back({trace_.steps.empty() ? "" : "line", Ink::Dim});
-    if (shown_ < trace_.columns.size()) row.push_back({"changes", Ink::Dim});
+    if (shown_ < columns_) row.push_back({"changes", Ink::Dim});
     table_.add(std::move(row));
   }
 
   void addStep(size_t position) {
     const TraceStep* step = position > 0 ? &trace_.steps[position - 1] : nullptr;
     const bool faults = position >= trace_.states.size();
-    std::vector<Cell> row = {{loopMark(position), Ink::Doubtful}, {std::to_string(position), Ink::Plain, true}};
+    const Ink ink = trace_.failure && trace_.failure->step == position ? Ink::Bad : Ink::Plain;
+    std::vector<Cell> row = {{loopMark(position), Ink::Doubtful},
+                             {std::to_string(position), ink, true},
+                             {hasTime_ && !faults ? trace_.states[position].back().text : "", Ink::Plain, true}};
     row.push_back(step ? Cell{eventText(*step) + (step->assumptions.empty() ? "" : " *")}
                        : Cell{trace_.assumptions.empty() ? "(start)" : "(start) *", Ink::Dim});
     row.push_back({step ? outputsText(*step) : ""});
-    for (size_t i = 0; i < shown_; ++i)
+    isLastRowPartial_ &= faults;
+    for (size_t i = 0; i < shown_; ++i) {
       row.push_back(faults ? Cell{i == 0 ? "FAULT" : "", Ink::Bad} : cell(position, i));
+      isLastRowPartial_ |= !faults && row.back().text != valueText(trace_.states[position][i]);
+    }
+    for (const ShownExpression& each : trace_.shown) row.push_back({faults ? "" : valueText(each.values[position])});
     row.push_back({step ? linesText(*step) : "", Ink::Dim});
     if (faults && shown_ == 0) row.push_back({"FAULT", Ink::Bad});
     const bool inLoop = trace_.loop && position >= *trace_.loop && position < trace_.steps.size();
-    addWithList(std::move(row), faults ? std::vector<std::string>() : itemsFrom(trace_, shown_, position, true),
-                inLoop);
+    const std::vector<Value>* earlier = position > 0 ? &trace_.states[above_] : nullptr;
+    addWithList(std::move(row),
+                faults ? std::vector<std::string>() : itemsFrom(trace_, shown_, columns_, position, earlier), inLoop);
+  }
+
+  void addFold(const Fold& fold) {
+    const std::string steps = fold.period == 1 ? "" : fmt::format("the last {}, ", fold.period);
+    table_.add({{loopMark(fold.first), Ink::Doubtful},
+                {"⋮", Ink::Dim, true},
+                {},
+                {fmt::format("({}{})", steps, counted(fold.rounds, "more time")), Ink::Dim}});
   }
 
   /// The state that a trace leads to is what a reader wants most, so it is never left to be pieced together.
   bool hidesPartOfLastState() const {
     const size_t last = trace_.states.size() - 1;
-    if (last == 0 || trace_.columns.size() == 1) return false;
-    if (shown_ < trace_.columns.size()) return true;
-    for (size_t i = 0; i < shown_; ++i) {
-      if (isElided(last, i)) return true;
-    }
-    return false;
+    return last > 0 && (shown_ < columns_ ? columns_ > 1 : isLastRowPartial_);
   }
 
   void addLastState() {
     const size_t last = trace_.states.size() - 1;
     std::vector<Cell> row(kLeadingCells);
-    row[2] = {"(last state)", Ink::Dim};
+    row[kEventCell] = {"(last state)", Ink::Dim};
     for (size_t i = 0; i < shown_; ++i) row.push_back({valueText(trace_.states[last][i])});
-    row.emplace_back();
-    addWithList(std::move(row), itemsFrom(trace_, shown_, last, false), false);
+    row.resize(row.size() + trace_.shown.size() + 1);
+    addWithList(std::move(row), itemsFrom(trace_, shown_, columns_, last), false);
   }
 
   void addWithList(std::vector<Cell> row, const std::vector<std::string>& items, bool inLoop) {
@@ -158,15 +195,18 @@ class TraceTable {
     }
   }
 
-  bool changes(size_t position, size_t column) const {
-    return position > 0 && trace_.states[position][column] != trace_.states[position - 1][column];
-  }
-  bool isElided(size_t position, size_t column) const {
-    return position > 0 && !changes(position, column) && !(machines_ == 1 && column == 0);
-  }
+  /// What has changed since the row above. A lone machine's state is always shown.
   Cell cell(size_t position, size_t column) const {
-    if (isElided(position, column)) return {"·", Ink::Dim};
-    return {valueText(trace_.states[position][column]), changes(position, column) ? Ink::Bold : Ink::Plain};
+    const Value& value = trace_.states[position][column];
+    const Value& before = trace_.states[above_][column];
+    std::string whole = valueText(value);
+    if (value == before)
+      return position == 0 || (machines_ == 1 && column == 0) ? Cell{std::move(whole)} : Cell{"·", Ink::Dim};
+    if (value.kind != Value::Kind::List || trace_.columns[column].isMachine) return {std::move(whole), Ink::Bold};
+    std::vector<std::string> elements;
+    addItems("", value, &before, false, elements);
+    std::string changed = joined(elements);
+    return {changed.size() < whole.size() ? std::move(changed) : std::move(whole), Ink::Bold};
   }
 
   const char* loopMark(size_t position) const {
@@ -196,9 +236,13 @@ class TraceTable {
   const Trace& trace_;
   const std::string& file_;
   const Style& style_;
+  bool hasTime_ = false;
+  size_t columns_ = 0;  // Apart from the time.
   size_t machines_ = 0;
   size_t shown_ = 0;  // The values before this one have their own columns.
   size_t listWidth_ = 0;
+  size_t above_ = 0;  // The position of the last row that shows a state.
+  bool isLastRowPartial_ = false;
   bool hasOutputs_ = false;
   Table table_;
 };
@@ -254,11 +298,11 @@ std::string eventText(const TraceStep& step) {
 }
 
 std::vector<std::string> stateItems(const Trace& trace, size_t position) {
-  return itemsFrom(trace, 0, position, false);
+  return itemsFrom(trace, 0, trace.columns.size(), position);
 }
 
 std::vector<std::string> changedItems(const Trace& trace, size_t position) {
-  return itemsFrom(trace, 0, position, true);
+  return itemsFrom(trace, 0, trace.columns.size(), position, position > 0 ? &trace.states[position - 1] : nullptr);
 }
 
 std::string causeText(const TraceStep& step) {
@@ -281,9 +325,17 @@ std::string endingText(const Trace& trace) {
   return fmt::format("Steps {} to {} repeat for ever.", *trace.loop + 1, last);
 }
 
+std::string failureText(const Failure& failure) {
+  std::vector<std::string> bindings;
+  for (const Argument& each : failure.bindings) bindings.push_back(each.name + " = " + valueText(each.value));
+  return fmt::format("At step {}, {}'{}' {}.", failure.step, bindings.empty() ? "" : "for " + joined(bindings) + ", ",
+                     failure.part, failure.message);
+}
+
 std::string traceText(const Trace& trace, const std::string& file, const Style& style) {
   std::string text = TraceTable(trace, file, style).text();
   if (const std::string ending = endingText(trace); !ending.empty()) text += fmt::format("  {}\n", ending);
+  if (trace.failure) text += fmt::format("  {}\n", style.paint(Ink::Bold, printable(failureText(*trace.failure))));
   text += messagesText(trace, style);
   if (trace.fault) text += diagnosticText(*trace.fault, style);
   return text + assumptionsText(trace, style);

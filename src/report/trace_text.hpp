@@ -30,6 +30,9 @@ std::string labelledList(std::string_view label, std::vector<std::string> items,
 /// A sentence on how the trace goes on after its last step, if it loops or ends.
 std::string endingText(const Trace& trace);
 
+/// `At step 3, for i = 1, 'x[i] < 2' is false: x[1] = 2.` It is not yet printable.
+std::string failureText(const Failure& failure);
+
 /// A row for each step, then how the trace goes on and what it assumes. Lines of other files than `file` are named.
 std::string traceText(const Trace& trace, const std::string& file, const Style& style);
 

@@ -401,6 +401,14 @@ Goal timeTrapGoal(const System& system, std::optional<uint64_t> bound) {
   return {.what = StrandedGoal{yes, !enabled(yes), true}, .bound = bound};
 }
 
+Goal valueGoal(const System& system, Enabledness& enabledness, const Formula& formula, bool value, bool onlyFirst) {
+  Tableau tableau(system, enabledness);
+  TraceGoal trace =
+      tableau.traceGoal(tableau.demand(formula, value, onlyFirst), [&](const Demand& d) { return tableau.lastOf(d); });
+  trace.lassos = true;
+  return {std::move(trace), std::move(tableau.latches)};
+}
+
 FormulaHazards hazardsOf(const System& system, Enabledness& enabledness, const Formula& formula) {
   FormulaHazards found;
   Tableau tableau(system, enabledness);

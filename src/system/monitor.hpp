@@ -25,6 +25,9 @@ Goal instanceGoal(const System& system, Enabledness& enabledness, const Formula&
 /// takes endlessly many steps in a bounded time. The system must track time.
 Goal timeTrapGoal(const System& system, std::optional<uint64_t> bound);
 
+/// A trace that shows `formula` to have the value, fair or not. It may be asked at any position, unless `onlyFirst`.
+Goal valueGoal(const System& system, Enabledness& enabledness, const Formula& formula, bool value, bool onlyFirst);
+
 /// The ways in which evaluating a formula can fault.
 struct FormulaHazards {
   Goal goal;                    // A trace to any of them.

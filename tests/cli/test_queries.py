@@ -63,7 +63,7 @@ class Verdicts(ProgramTest):
         self.assertRegex(text, "^OPEN  Small  unknown")
 
     def test_a_failure_shows_its_trace_and_a_pass_does_not(self) -> None:
-        self.assertEqual(len(self.call("assert", "Small", "-D", "LIMIT=4", exits=1).stdout.splitlines()), 8)
+        self.assertEqual(len(self.call("assert", "Small", "-D", "LIMIT=4", exits=1).stdout.splitlines()), 9)
         self.assertEqual(len(self.call("assert", "Small", "-D", "LIMIT=4", "--expect", "1").stdout.splitlines()), 1)
 
     def test_a_fault_fails_and_shows_its_line(self) -> None:

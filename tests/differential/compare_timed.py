@@ -207,6 +207,8 @@ def complaint(questions: Questions, query: Query, result: Any) -> str | None:
         ends = last_instants(questions.plain, result["trace"])
         if not any(not query.ends_at or query.ends_at(at) for at in ends):
             return "the trace is no witness"
+        if ("failure" in result["trace"]) != query.text.startswith("check"):
+            return "just a counterexample says which part fails"
         steps = sum(not step.get("wait") for step in result["trace"]["steps"])
         is_longer = result["shortest"] and query.fewest and steps != query.fewest
         return "the trace is not the shortest" if is_longer else None

@@ -1,9 +1,9 @@
 """Holds one of the checker's answers against brute force."""
 from __future__ import annotations
 
-from expressions import mentions
+from expressions import mentions, parts
 from semantics import Behaviour, Json
-from traces import FUTURE, PAST, Query, Trace, plain, shortest_witness, traces
+from traces import FUTURE, PAST, STEP_ATOMS, Query, Trace, plain, shortest_witness, traces
 
 
 def readings(spec: Behaviour, shown: Json) -> list[Trace]:
@@ -29,7 +29,20 @@ def is_vacuous(spec: Behaviour, query: Query) -> bool | None:
     if op != "always" or operands[0][0] != "implies" or mentions(premise := operands[0][1], *FUTURE):
         return None
     is_met = shortest_witness(spec, Query("", "reach", premise, query.bound), query.bound) is not None
-    return None if not is_met and query.bound is None and mentions(premise, *PAST) else not is_met
+    if is_met:  # Then a premise within it or within its conclusion may still not be.
+        return None if sum(part[0] in ("implies", "leadsto") for part in parts(query.formula)) > 1 else False
+    return None if query.bound is None and mentions(premise, *PAST) else True
+
+
+def objection_to_failure(query: Query, shown: Json, trace: Trace) -> str | None:
+    """An invariant fails at the first state where it is false."""
+    if ("failure" in shown) != (query.kind == "check"):
+        return "just a counterexample says which part fails"
+    op, *operands = query.formula
+    if query.kind != "check" or op != "always" or mentions(operands[0], "possibly", *FUTURE, *PAST, *STEP_ATOMS):
+        return None
+    due = next(i for i in range(len(trace.states)) if not trace.finite(plain(operands[0]), i))
+    return None if shown["failure"]["step"] == due else f"it fails at step {due}"
 
 
 def objection_to_none(spec: Behaviour, query: Query, result: Json) -> str | None:
@@ -64,6 +77,8 @@ def objection_to_trace(spec: Behaviour, query: Query, result: Json) -> str | Non
         return "the trace is said to end where a step is enabled"
     if not any(t.is_witness(query, loops) for t in legal):
         return "the trace is no witness"
+    if problem := objection_to_failure(query, shown, legal[0]):
+        return problem
     if query.kind == "run":
         full = (t for t in traces(spec, query.bound or 0) if length < len(t.steps) == query.bound)
         return "a trace of the full length exists" if any(t.finite(plain(query.formula)) for t in full) else None

@@ -1,6 +1,7 @@
 #include "model/data/text.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "model/data/layout.hpp"
 #include "syntax/printer.hpp"
@@ -19,14 +20,47 @@ std::string itemsText(const Shown& value) {
   return text;
 }
 
-Shown shownRecord(const Type& type, std::span<const Number> scalars) {
+Shown shownRecord(const Type& type, absl::FunctionRef<Shown(size_t field)> valueOf) {
   Shown record{Shown::Kind::Record};
   for (size_t i = 0; i < type.fields.size(); ++i) {
-    record.items.push_back(shownValue(*type.fields[i].type, scalars.subspan(offsetOfField(type, i))));
+    record.items.push_back(valueOf(i));
     record.keys.push_back(type.fields[i].name);
   }
   record.text = syntax::printName(type.name) + (type.fields.empty() ? "" : "(" + itemsText(record) + ")");
   return record;
+}
+
+Shown shownRecord(const Type& type, std::span<const Number> scalars) {
+  return shownRecord(
+      type, [&](size_t i) { return shownValue(*type.fields[i].type, scalars.subspan(offsetOfField(type, i))); });
+}
+
+Shown shownList(const Type& type, int64_t size, absl::FunctionRef<Shown(int64_t position)> valueAt) {
+  Shown list{type.index ? Shown::Kind::List : Shown::Kind::Sequence};
+  const bool hasKeys = type.index && (type.index->labels || type.index->range.low != 0);
+  for (int64_t i = 0; i < size; ++i) {
+    list.items.push_back(valueAt(i));
+    if (hasKeys) list.keys.push_back(spell(*type.index->range.low + i, *type.index));
+  }
+  return list;
+}
+
+/// In the order of their scalars, as a stored set's members are.
+Shown shownSet(const Datum& set, Valuation valuation) {
+  std::map<std::vector<Number>, Shown> members;
+  for (size_t i = 0; i < set.items.size(); ++i) {
+    if (!valuation(isPresent(set, i)).isTrue()) continue;
+    Datum member = set.items[i];
+    std::vector<Number> key;
+    forEachTerm(member, [&](Term term) { key.push_back(valuation(term)); });
+    Shown shown = shownValue(member, valuation);
+    const auto isSame = [&](const auto& entry) { return entry.second == shown; };
+    if (member.type->isScalar() || std::ranges::none_of(members, isSame)) members.emplace(key, std::move(shown));
+  }
+  Shown whole{Shown::Kind::Set};
+  for (auto& [key, member] : members) whole.items.push_back(std::move(member));
+  whole.text = "{" + itemsText(whole) + "}";
+  return whole;
 }
 
 Shown shownMembers(const Type& type, std::span<const Number> scalars) {
@@ -201,13 +235,19 @@ Shown shownValue(const Type& type, std::span<const Number> scalars) {
     return message;
   }
   if (type.universe) return shownMembers(type, scalars);
-  Shown list{type.index ? Shown::Kind::List : Shown::Kind::Sequence};
-  const bool hasKeys = type.index && (type.index->labels || type.index->range.low != 0);
-  for (int64_t i = 0; i < (type.index ? type.length : scalars[0].small()); ++i) {
-    list.items.push_back(shownValue(*type.element, scalars.subspan(offsetOfElement(type, i))));
-    if (hasKeys) list.keys.push_back(spell(*type.index->range.low + i, *type.index));
-  }
-  return list;
+  return shownList(type, type.index ? type.length : scalars[0].small(),
+                   [&](int64_t i) { return shownValue(*type.element, scalars.subspan(offsetOfElement(type, i))); });
+}
+
+Shown shownValue(const Datum& datum, Valuation valuation) {
+  const Type& type = *datum.type;
+  const auto item = [&](size_t i) { return shownValue(datum.items[i], valuation); };
+  if (type.is(Type::Kind::Record)) return shownRecord(type, item);
+  if (type.is(Type::Kind::Set)) return shownSet(datum, valuation);
+  const Number number = valuation(datum.term);
+  if (type.isScalar()) return shownValue(type, {&number, 1});
+  if (type.is(Type::Kind::Optional)) return number.isTrue() ? item(0) : Shown{Shown::Kind::None, "none"};
+  return shownList(type, std::min(number.small(), std::ssize(datum.items)), item);
 }
 
 bool readValue(std::string_view text, const Type& type, Terms& terms, std::span<Number> scalars) {

@@ -10,12 +10,16 @@
 #include <absl/functional/function_ref.h>
 
 #include "fsmcheck/trace.hpp"
-#include "model/data/type.hpp"
+#include "model/data/datum.hpp"
 
 namespace fsmcheck::model {
 
 /// The value that the scalars store, from the first of them on.
 fsmcheck::Value shownValue(const Type& type, std::span<const Number> scalars);
+
+using Valuation = absl::FunctionRef<Number(Term)>;
+/// The same for the value of an expression, which need fit no declared type.
+fsmcheck::Value shownValue(const Datum& datum, Valuation valuation);
 
 /// As a spec writes it.
 std::string textOf(const fsmcheck::Value& value);

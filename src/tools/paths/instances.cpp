@@ -9,6 +9,7 @@
 #include "certify/witness.hpp"
 #include "check/describe.hpp"
 #include "check/goals.hpp"
+#include "check/show.hpp"
 #include "fsmcheck/paths.hpp"
 #include "portfolio/portfolio.hpp"
 #include "system/random_walk.hpp"
@@ -167,6 +168,7 @@ std::vector<Result> findInstances(const Spec& spec, const Question& question, co
   // The usual answer also rules out a fault within the bound.
   Result result = spec.ask(question, options);
   if (result.verdict != Verdict::Found) return {result};
+  const std::vector<StateExpression> shown = stateExpressions(spec.loaded(), question.show);
   std::vector<Result> results;
   try {
     Finder finder(spec.loaded(), query, wanted.seed.value_or(0), options);
@@ -175,6 +177,7 @@ std::vector<Result> findInstances(const Spec& spec, const Question& question, co
       if (!instance) break;
       result.trace = describe(spec.loaded(), *instance);
       result.trace->ends = instance->steps.size() < query.steps;
+      for (const StateExpression& each : shown) result.trace->shown.push_back(each.along(*instance));
       results.push_back(result);
     }
   } catch (const Undecided& undecided) {

@@ -130,4 +130,19 @@ TEST_CASE("trimming drops the steps that a witness does not need") {
   CHECK(answer.witness.value().steps.size() == 3);
 }
 
+TEST_CASE("trimming shortens both the way to a loop and the loop") {
+  System system = twins();
+  const Term yes = system.terms->boolean(true);
+  const Term left = system.variables[0].term;
+  system.effects[0] = {.assignments = {{0, system.terms->integer(1) - left, yes}}};
+  const Promise forEver{system.terms->leaf(Role::Promise, 0), !yes};
+  const Goal goal{TraceGoal{.promises = {forEver}, .finish = yes, .lassos = true}};
+  Path path = counting(9);
+  path.loop = 3;
+  Answer answer = {Verdict::Found, certify(system, goal, path), path};
+  trim(system, goal, answer);
+  CHECK(answer.witness.value().steps.size() == 2);
+  CHECK(answer.witness.value().loop == 0);
+}
+
 }  // namespace fsmcheck
