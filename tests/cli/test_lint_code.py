@@ -87,8 +87,9 @@ class Added(CodeTest):
     def test_many_free_choices_do_not_hide_what_lies_deep(self) -> None:
         fields = ", ".join(f"f{i}: () => Boolean(find({i}))" for i in range(16))
         flags = ", ".join(f"f{i}: false" for i in range(16))
-        states = "".join(f"s{i}: {{ on: {{ MIX: {{ actions: assign({{ {fields} }}) }}, GO: {{ target: 's{(i + 1) % 16}', "
-                         f"guard: ({{ context }}) => context.f{i} }} }} }}," for i in range(16))
+        states = "".join(f"s{i}: {{ on: {{ MIX: {{ actions: assign({{ {fields} }}) }}, "
+                         f"GO: {{ target: 's{(i + 1) % 16}', guard: ({{ context }}) => context.f{i} }} }} }},"
+                         for i in range(16))
         self.code(f"createMachine({{ initial: 's0', context: {{ {flags} }}, states: {{ {states} }} }});")
         self.assertEqual({row["status"] for row in self.json("cover", "m.ts")["transitions"]}, {"covered"})
 

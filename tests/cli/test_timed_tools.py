@@ -20,7 +20,8 @@ KETTLE = """
 class Timed(ProgramTest):
     def findings(self, text: str) -> list[tuple[str, int, str]]:
         self.write("a.fsm", text)
-        return [(each["rule"], each["line"], each["message"]) for each in self.json("lint", "a.fsm", exits=1)["findings"]]
+        found = self.json("lint", "a.fsm", exits=1)["findings"]
+        return [(each["rule"], each["line"], each["message"]) for each in found]
 
     def test_a_bound_that_runs_out_stops_time_even_where_the_machine_may_stop(self) -> None:
         text = KETTLE.replace("t > 60", "t > 60 and t < 70").replace("initial cold", "initial cold; accepting heating")
@@ -33,7 +34,8 @@ class Timed(ProgramTest):
         self.assertIn("can only converge", message)
 
     def test_timeouts_that_never_strike(self) -> None:
-        text = "machine M {\n states a, b; initial a; events GO\n a + after 500 -> b\n a + after 100 -> b\n b + GO -> a }"
+        text = ("machine M {\n states a, b; initial a; events GO\n"
+                "a + after 500 -> b\n a + after 100 -> b\n b + GO -> a }")
         self.assertEqual(self.findings(text), [("dead-timeout", 3, "a + after.500.a -> b never strikes: "
                                                 "the shorter timeout on line 4 always leaves 'a' first")])
         [(rule, _, message)] = self.findings(KETTLE.replace("cold + ON", "heating + after 91 -> cold\ncold + ON"))
@@ -41,7 +43,7 @@ class Timed(ProgramTest):
         self.assertIn("never stays in 'heating' for that long", message)
 
     def test_overlapping_guards_are_read_after_the_wait(self) -> None:
-        [(_, _, message)] = self.findings(KETTLE.replace("cold + ON", "heating + BOILED [t <= 61 and t >= 61]\ncold + ON"))
+        [(_, _, message)] = self.findings(KETTLE.replace("cold + ON", "heating + BOILED [t == 61]\ncold + ON"))
         self.assertIn("both enabled with t = 61", message)
 
     def test_cover_takes_a_transition_at_each_end_of_its_time(self) -> None:

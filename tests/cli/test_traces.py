@@ -64,12 +64,15 @@ class Failures(ProgramTest):
              "At step 1, 'open == {}' is false, though 'Till[2].FILL' holds: open = {2}."),
             ("always (Till[1].busy implies next Till[1].busy)",
              "At step 2, 'Till[1].busy' is false, though 'Till[1].busy' holds at step 1."),
-            ("always stock[2]' == stock[2]", "At step 1, 'stock[2]' == stock[2]' is false: stock[2]' = 1, stock[2] = 0."),
+            ("always stock[2]' == stock[2]",
+             "At step 1, 'stock[2]' == stock[2]' is false: stock[2]' = 1, stock[2] = 0."),
             ("(order == none) until Till[2].busy", "At step 2, 'order == none' is false: order = Order(1, green)."),
             ("always (Till[1].idle iff Till[2].idle)",
              "At step 1, 'Till[1].idle iff Till[2].idle' is false: Till[1].idle = false, Till[2].idle = true."),
-            ("always possibly stock[1] == 0", "At step 1, 'possibly (stock[1] == 0)' is false: no trace from here gets there."),
-            ("always (all t in 0..2: t == 2 or Till[t + 1].idle)", "At step 1, for t = 0, 't == 2 or Till[t + 1].idle' is false."),
+            ("always possibly stock[1] == 0",
+             "At step 1, 'possibly (stock[1] == 0)' is false: no trace from here gets there."),
+            ("always (all t in 0..2: t == 2 or Till[t + 1].idle)",
+             "At step 1, for t = 0, 't == 2 or Till[t + 1].idle' is false."),
             ("initially eventually Till[0].busy",
              "At step 0, 'eventually Till[0].busy' is false: the loop puts it off for ever."),
         ]:
@@ -118,7 +121,8 @@ class Failures(ProgramTest):
     def test_an_array_shows_the_elements_that_changed(self) -> None:
         self.write("a.fsm", "machine M { states s; initial s; events SET(i: 0..3); var a: bool[4] = false\n"
                             "s + SET { a[i] := true } }")
-        self.assertRegex(self.call("reach", "a[2]", "a.fsm").stdout, r"s +\[2\] = true .*\n.*\[false, false, true, false\]")
+        self.assertRegex(self.call("reach", "a[2]", "a.fsm").stdout,
+                         r"s +\[2\] = true .*\n.*\[false, false, true, false\]")
 
     def test_a_witness_keeps_no_detour(self) -> None:
         self.write("fischer.fsm", """

@@ -48,7 +48,7 @@ class Premises(ProgramTest):
         ]:
             with self.subTest(formula):
                 text = self.call("assert", formula, "c.fsm", exits=1).stdout
-                self.assertRegex(text.replace("'(", "'").replace("))'", ")'"), r"vacuous: no fair run meets its premise")
+                self.assertRegex(text, r"vacuous: no fair run meets its premise")
                 self.assertIn(premise, text.partition("its premise")[2])
                 self.assertIn("--allow-vacuous", text)
                 self.assertIn(premise, self.result("assert", formula, "c.fsm", "--allow-vacuous")["vacuity"]["message"])
