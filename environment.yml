@@ -19,6 +19,7 @@ dependencies:
   - libabseil
   - nlohmann_json
   - pugixml
+  - spot # For the BuDDy in it.
   - z3-solver
   # For the tests.
   - catch2

@@ -28,8 +28,10 @@ fsmcheck_layer(engine USES system)
 fsmcheck_layer(search USES term system space engine)
 fsmcheck_layer(zones USES term system space engine LIBRARIES absl::node_hash_map absl::node_hash_set)
 fsmcheck_layer(prove USES term system solver engine)
+fsmcheck_layer(bdd USES term system space solver engine LIBRARIES buddy)
+target_compile_definitions(fsmcheck_bdd PRIVATE FSMCHECK_BUDDY=<${buddy_name}.h>)
 fsmcheck_layer(certify USES term system solver)
-fsmcheck_layer(portfolio USES term system engine search zones prove certify)
+fsmcheck_layer(portfolio USES term system engine search zones prove bdd certify)
 
 fsmcheck_layer(check USES syntax term import/link model system lower certify portfolio)
 

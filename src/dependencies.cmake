@@ -41,6 +41,16 @@ set_target_properties(pugixml PROPERTIES
   IMPORTED_LOCATION "${pugixml_LIBRARY}"
   INTERFACE_INCLUDE_DIRECTORIES "${pugixml_INCLUDE_DIR}")
 
+# conda-forge has BuDDy only as Spot keeps it, with an x in its names.
+find_library(buddy_LIBRARY NAMES libbdd.a bdd bddx NAMES_PER_DIR REQUIRED)
+string(REGEX MATCH "bddx?\\.[^/]*$" buddy_name "${buddy_LIBRARY}")
+cmake_path(GET buddy_name STEM buddy_name)
+find_path(buddy_INCLUDE_DIR ${buddy_name}.h REQUIRED)
+add_library(buddy UNKNOWN IMPORTED)
+set_target_properties(buddy PROPERTIES
+  IMPORTED_LOCATION "${buddy_LIBRARY}"
+  INTERFACE_INCLUDE_DIRECTORIES "${buddy_INCLUDE_DIR}")
+
 # Abseil comes as many tiny libraries, and Debian's CMake package names the shared ones though it has both kinds.
 get_directory_property(imported IMPORTED_TARGETS)
 list(FILTER imported INCLUDE REGEX "^absl::")

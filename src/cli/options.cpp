@@ -27,7 +27,7 @@ constexpr Option kDialect{"--dialect", "gv2fsm|learned|transitions|tlc|drawn|v4|
                           "How to read a DOT file, or the version of XState"};
 constexpr Option kStopState{"-k,--sigint", "STATE", "Where SIGINT leads from each gv2fsm state that has a self-loop"};
 
-constexpr Option kEngine{"--engine", "auto|explicit|smt|sat|all",
+constexpr Option kEngine{"--engine", "auto|explicit|smt|sat|bdd|all",
                          "The default, auto, races them; all waits for each, and they must agree"};
 constexpr Option kTimeout{
     "--timeout", "SECONDS",
@@ -128,6 +128,7 @@ std::vector<Variant> variantsWith(const Arguments& arguments, std::map<std::stri
 
 EngineChoice engineNamed(const std::string& name) {
   if (name == "explicit") return EngineChoice::Explicit;
+  if (name == "bdd") return EngineChoice::Bdd;
   if (name == "all") return EngineChoice::All;
   if (name == "smt") return EngineChoice::Smt;
   return name == "sat" ? EngineChoice::Sat : EngineChoice::Auto;

@@ -60,5 +60,5 @@ string(REGEX MATCH "[0-9]+$" gvc_version "${GVC_RUNTIME_LIBRARY}")
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgvc${gvc_version}")
 # What linking libfsmcheck.a takes.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-  "libabsl-dev, libcadical-dev, libfmt-dev, libgmp-dev, libgraphviz-dev, libpugixml-dev, libz3-dev")
+  "libabsl-dev, libbdd-dev, libcadical-dev, libfmt-dev, libgmp-dev, libgraphviz-dev, libpugixml-dev, libz3-dev")
 include(CPack)

@@ -47,8 +47,8 @@ find_dependency(Threads)
 find_dependency(fmt)
 find_dependency(absl)
 set(_fsmcheck_links fmt::fmt absl::flat_hash_map absl::flat_hash_set absl::inlined_vector absl::strings Threads::Threads)
-foreach(_fsmcheck_name IN ITEMS z3 cadical gmpxx gmp cgraph cdt pugixml)
-  find_library(fsmcheck_${_fsmcheck_name}_LIBRARY ${_fsmcheck_name})
+foreach(_fsmcheck_name IN ITEMS z3 cadical gmpxx gmp cgraph cdt pugixml bdd)
+  find_library(fsmcheck_${_fsmcheck_name}_LIBRARY NAMES ${_fsmcheck_name} ${_fsmcheck_name}x) # Spot's BuDDy is bddx.
   if(NOT fsmcheck_${_fsmcheck_name}_LIBRARY)
     set(fsmcheck_FOUND FALSE)
     set(fsmcheck_NOT_FOUND_MESSAGE

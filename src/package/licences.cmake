@@ -21,6 +21,7 @@ function(fsmcheck_install_licence name debian conda)
 endfunction()
 
 fsmcheck_install_licence(abseil libabsl-dev libabseil)
+fsmcheck_install_licence(buddy libbdd-dev spot)
 fsmcheck_install_licence(cadical libcadical-dev cadical)
 fsmcheck_install_licence(cli11 libcli11-dev cli11)
 fsmcheck_install_licence(fmt libfmt-dev fmt)

@@ -38,7 +38,7 @@ Answer believe(const System& system, const Goal& goal, const Engine& engine, Out
 }
 
 std::string summaryOf(const Answer& answer) {
-  if (answer.witness) return fmt::format("a witness of {} steps", answer.witness->steps.size());
+  if (answer.witness) return fmt::format("a witness of length {}", answer.witness->steps.size());
   if (answer.verdict == Verdict::Unknown) return answer.method;
   return answer.proved ? "a proof" : "a bounded pass";
 }

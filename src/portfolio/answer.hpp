@@ -32,7 +32,7 @@ struct Answer {
 Answer believe(const System& system, const Goal& goal, const Engine& engine, Outcome outcome, const Budget& budget,
                bool keepCertificate);
 
-/// In a few words, as in "a witness of 3 steps".
+/// In a few words, as in "a witness of length 3".
 std::string summaryOf(const Answer& answer);
 
 }  // namespace fsmcheck

@@ -6,6 +6,7 @@
 
 #include "base/memory.hpp"
 #include "base/tuning.hpp"
+#include "bdd/engine.hpp"
 #include "portfolio/race.hpp"
 #include "portfolio/stranded.hpp"
 #include "portfolio/timed.hpp"
@@ -20,6 +21,33 @@ namespace {
 bool isPlainlyImpossible(const Goal& goal) {
   const auto* reach = std::get_if<ReachGoal>(&goal.what);
   return reach && reach->state.isFalse() && reach->step.isFalse() && !goal.faults;
+}
+
+struct Paces {
+  Pace search, guided, induction, backward, unrolling, ic3, bdd, execution;
+};
+
+Paces pacesFor(const System& system, const Goal& goal) {
+  const Layout layout = layOut(system, goal, true);
+  if (preferredSolver(system, layout) == SolverKind::Sat) {
+    return {.search = {.weight = 8, .headStart = 0.01, .mostShare = 0.8, .usesThreads = true},
+            .guided = {.weight = 0.5, .headStart = 0.01},
+            .induction = {.weight = 2, .headStart = 0.03, .patience = 0.5},
+            .backward = {.weight = 2, .headStart = 0.01, .patience = 1},
+            .unrolling = {.weight = 1, .patience = 0.5},
+            .ic3 = {.weight = 2},
+            .bdd = {.weight = 3}};
+  }
+  // Search seldom exhausts wide numbers, and never wide arguments, so there the provers get the most.
+  const double share = !hasNarrowInputs(system) ? 0 : hasFiniteStates(system, layout) ? 0.8 : 0.5;
+  return {.search = {.weight = 2, .headStart = 0.01, .mostShare = share, .usesThreads = true},
+          .guided = {.weight = 1.5, .headStart = 0.01},
+          .induction = {.weight = 8, .headStart = 0.03, .patience = 1},
+          .backward = {.weight = 2, .headStart = 0.01},
+          .unrolling = {.weight = 1},
+          .ic3 = {.weight = 1.5},
+          .bdd = {.weight = 0.25},
+          .execution = {.weight = 4, .patience = 2}};
 }
 
 }  // namespace
@@ -99,7 +127,10 @@ class Portfolio::Engines {
   Answer first(const Goal& goal, const Budget& budget, Headway& headway, const std::string* question) {
     endRace();
     if (isPlainlyImpossible(goal)) {
-      const char* engine = searches() ? "explicit" : options_.engine == EngineChoice::Sat ? "sat" : "smt";
+      const char* engine = searches()                             ? "explicit"
+                           : options_.engine == EngineChoice::Bdd ? "bdd"
+                           : options_.engine == EngineChoice::Sat ? "sat"
+                                                                  : "smt";
       return {.verdict = Verdict::None, .proved = true, .engine = engine, .method = "the types and ranges rule it out"};
     }
     const bool glances = !question || (searches() && options_.engine != EngineChoice::All);
@@ -158,7 +189,7 @@ class Portfolio::Engines {
 
   std::vector<Entrant> timedEntrants(const Goal& goal, bool withSearch) {
     std::vector<Entrant> all;
-    if (withSearch) all.push_back({.engine = zones_.get(), .name = "zone search", .weight = 8});
+    if (withSearch) all.push_back({.engine = zones_.get(), .name = "zone search", .pace = {.weight = 8}});
     if (withSearch && deepZones_->suits(goal)) all.push_back({.engine = deepZones_.get(), .name = "deep zone search"});
     if (!unrolling_) unrolling_ = makeDenseSolver(system_, options_);
     if ((isFree() || options_.engine == EngineChoice::Smt) && unrolling_->suits(goal))
@@ -169,35 +200,32 @@ class Portfolio::Engines {
 
   std::vector<Entrant> entrants(const Goal& goal, bool withSearch) {
     if (zones_) return timedEntrants(goal, withSearch);
-    if (options_.engine != EngineChoice::Explicit && !unrolling_) {
+    if (!bdd_ && (isFree() || options_.engine == EngineChoice::Bdd)) bdd_ = makeBddEngine(system_);
+    if (options_.engine != EngineChoice::Explicit && options_.engine != EngineChoice::Bdd && !unrolling_) {
       const SolverKind solver = isFree()                               ? preferredSolver(system_)
                                 : options_.engine == EngineChoice::Sat ? SolverKind::Sat
                                                                        : SolverKind::Smt;
       unrolling_ = makeUnrolling(system_, solver);
       induction_ = makeInduction(system_, solver);
+      if (solver == SolverKind::Smt) execution_ = makeSymbolicExecution(system_);
       if (options_.engine != EngineChoice::Smt) {
         ic3_ = makeIc3(system_);
         backward_ = makeBackwardProver(system_);
       }
       stranded_ = makeStrandedReduction(system_, options_);
     }
-    // Search seldom exhausts wide numbers, so there the provers get the most.
-    const bool isWide = preferredSolver(system_) == SolverKind::Smt;
-    const double searching = isWide ? 2 : 8;
-    std::vector<Entrant> all = {
-        {.engine = induction_.get(),
-         .name = "induction",
-         .weight = isWide ? 8.0 : 2.0,
-         .headStart = 0.03,
-         .certifies = true},
-        {.engine = backward_.get(), .name = "backward", .weight = 2, .headStart = 0.01, .certifies = true},
-        {.engine = unrolling_.get(), .name = "unrolling"},
-        {.engine = ic3_.get(), .name = "IC3", .weight = 1.5, .certifies = true},
-        {.engine = stranded_.get(), .name = "reduction to reach"}};
+    const Paces paces = pacesFor(system_, goal);
+    std::vector<Entrant> all = {{induction_.get(), "induction", paces.induction, true},
+                                {backward_.get(), "backward", paces.backward, true},
+                                {bdd_.get(), "decision diagrams", paces.bdd},
+                                {execution_.get(), "symbolic execution", paces.execution},
+                                {unrolling_.get(), "unrolling", paces.unrolling},
+                                {ic3_.get(), "IC3", paces.ic3, true},
+                                {stranded_.get(), "reduction to reach"}};
     if (withSearch) {
-      all.insert(all.begin(), {{breadth_.get(), "breadth search", searching, 0.01, true},
-                               {graph_.get(), "graph search", searching, 0.01},
-                               {guided_.get(), "guided search", isWide ? 1.5 : 0.5, 0.01}});
+      all.insert(all.begin(), {{breadth_.get(), "breadth search", paces.search},
+                               {graph_.get(), "graph search", paces.search},
+                               {guided_.get(), "guided search", paces.guided}});
     }
     std::erase_if(all, [&](const Entrant& entrant) { return !entrant.engine || !entrant.engine->suits(goal); });
     return all;
@@ -217,6 +245,8 @@ class Portfolio::Engines {
   std::unique_ptr<Engine> induction_;
   std::unique_ptr<Engine> ic3_;
   std::unique_ptr<Engine> backward_;
+  std::unique_ptr<Engine> bdd_;
+  std::unique_ptr<Engine> execution_;
   std::unique_ptr<Engine> stranded_;
   std::optional<Race> race_;  // The last, whose losers may still be stopping.
 };

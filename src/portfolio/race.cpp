@@ -16,7 +16,7 @@ Race::Race(const System& system, Goal goal, const SolveOptions& options, const s
     : system_(system), goal_(std::move(goal)), options_(options) {
   // A loser may outlast the caller's budget, so each lane has one of its own, which `run` cancels.
   for (const Entrant& entrant : entrants)
-    lanes_.emplace_back(entrant, SolveOptions{.memoryBytes = options.memoryBytes, .jobs = 1});
+    runners_.push_back(&lanes_.emplace_back(entrant, SolveOptions{.memoryBytes = options.memoryBytes, .jobs = 1}));
 }
 
 Race::~Race() { joinAll(); }
@@ -34,10 +34,12 @@ Answer Race::run(const Budget& budget, const std::string& question) {
     const double before = budget.secondsSpent();
     const double turn = std::clamp((before - started) / 8, tuning::kFirstTurnSeconds, tuning::kLongestTurnSeconds);
     // A race within a lane of another has no jobs while that lane is out of turn.
-    shareJobs(budget.isHeld() ? 0 : budget.jobs(), turn);
+    shareJobs(runners_, budget.isHeld() ? 0 : budget.jobs(), before - started, turn);
+    startTurn();
     changed_.wait_for(lock, std::chrono::duration<double>(turn));
     const double now = budget.secondsSpent();
-    account(now - before);
+    chargeTurn(runners_, before - started, now - before);
+    noteProgress();
     if (isOver() || (!budget.isHeld() && budget.stopped())) break;
     if (options_.onProgress && now >= reported + kReportEvery) {
       reported = now;
@@ -81,22 +83,7 @@ bool Race::isOver() {
   return std::all_of(lanes_.begin(), lanes_.end(), [](const Lane& lane) { return lane.finished; });
 }
 
-void Race::shareJobs(unsigned jobs, double turn) {
-  for (Lane& lane : lanes_) lane.jobs = 0;
-  const auto debt = [&](const Lane& lane) {
-    const double used = lane.used + lane.jobs * turn;
-    const double counted = lane.jobs > 0 ? used : std::max(0.0, used - lane.entrant.headStart);
-    return std::pair((counted + (lane.entrant.headStart > 0 ? 0 : turn)) / lane.entrant.weight, used);
-  };
-  for (; jobs > 0; --jobs) {
-    Lane* next = nullptr;
-    for (Lane& lane : lanes_) {
-      if (lane.finished || (lane.jobs > 0 && !lane.entrant.usesThreads)) continue;
-      if (!next || debt(lane) < debt(*next)) next = &lane;
-    }
-    if (!next) break;
-    ++next->jobs;
-  }
+void Race::startTurn() {
   for (Lane& lane : lanes_) {
     if (lane.finished) continue;
     lane.budget.allow(lane.jobs);
@@ -104,13 +91,12 @@ void Race::shareJobs(unsigned jobs, double turn) {
   }
 }
 
-void Race::account(double seconds) {
+void Race::noteProgress() {
   const uint64_t before = std::exchange(footprint_, options_.onStats ? roughFootprint() : 0);
   for (Lane& lane : lanes_) {
     headway.clear(lane.headway.clearedSteps);
     headway.states = std::max<uint64_t>(headway.states, lane.headway.states);
     if (lane.jobs == 0) continue;
-    lane.used += seconds * lane.jobs;
     lane.grown += static_cast<int64_t>(footprint_ - before);
     lane.mostGrown = std::max(lane.mostGrown, lane.grown);
   }

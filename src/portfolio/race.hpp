@@ -1,7 +1,7 @@
 // Runs several engines on one goal at once, and takes the first answer that is believed.
 //
-// There may be more engines than jobs, so they take turns: every few milliseconds the jobs go to those that have had
-// least for their weight, and the others wait in their budget. An engine's thread starts at its first turn.
+// There may be more engines than jobs, so they take turns: every few milliseconds the schedule gives the jobs
+// to some, and the others wait in their budget. An engine's thread starts at its first turn.
 // No engine sees what another has claimed. The race alone compares them, and a contradiction is an internal error.
 #pragma once
 
@@ -13,15 +13,14 @@
 
 #include "engine/engine.hpp"
 #include "portfolio/answer.hpp"
+#include "portfolio/schedule.hpp"
 
 namespace fsmcheck {
 
 struct Entrant {
   Engine* engine = nullptr;
   const char* name = "";  // Its technique, for statistics and errors.
-  double weight = 1;
-  double headStart = 0;  // Seconds that it may use before they count.
-  bool usesThreads = false;
+  Pace pace;
   bool certifies = false;  // Its proofs have certificates.
 };
 
@@ -42,24 +41,21 @@ class Race {
   Headway headway;
 
  private:
-  struct Lane {
-    Lane(const Entrant& entrant, const SolveOptions& options) : entrant(entrant), budget(options) {}
+  struct Lane : Runner {
+    Lane(const Entrant& entrant, const SolveOptions& options)
+        : Runner{entrant.pace}, entrant(entrant), budget(options) {}
     Entrant entrant;
     Budget budget;
-    Headway headway;
-    double used = 0;  // Seconds, times the jobs it had.
     int64_t grown = 0;
     int64_t mostGrown = 0;  // Bytes, during its turns.
-    unsigned jobs = 0;
-    bool finished = false;
     std::optional<Answer> answer;
     std::string excuse;
     std::thread thread;
   };
 
   bool isOver();
-  void shareJobs(unsigned jobs, double turn);
-  void account(double seconds);
+  void startTurn();
+  void noteProgress();
   void joinAll();
   void drive(Lane& lane);
   void compareClaims() const;
@@ -70,6 +66,7 @@ class Race {
   const Goal goal_;
   const SolveOptions& options_;
   std::deque<Lane> lanes_;
+  std::vector<Runner*> runners_;  // The same.
   std::mutex mutex_;
   std::condition_variable changed_;
   const Lane* winner_ = nullptr;

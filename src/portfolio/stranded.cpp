@@ -1,5 +1,6 @@
 #include "portfolio/stranded.hpp"
 
+#include "base/tuning.hpp"
 #include "portfolio/portfolio.hpp"
 #include "system/preimage.hpp"
 #include "system/stepper.hpp"
@@ -32,8 +33,7 @@ class StrandedReduction : public Engine {
     Portfolio fromStart(system_, options_);
     System elsewhere = system_;
     Term leadsThere = std::get<StrandedGoal>(goal.what).target;
-    constexpr int kMostRounds = 1000;
-    for (int round = 0; round < kMostRounds; ++round) {
+    for (int round = 0; round < tuning::kMostWaysBack; ++round) {
       Answer doubtful =
           decide(fromStart, {ReachGoal{premise && !leadsThere, never}, goal.latches, goal.bound, goal.faults});
       if (doubtful.verdict == Verdict::None)

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/distances.hpp"
+#include "base/tuning.hpp"
+
 namespace fsmcheck {
 namespace {
 
@@ -36,37 +39,36 @@ bool collectNeeded(Term condition, const std::vector<uint32_t>& oneHot, int dept
 }
 
 std::vector<uint32_t> needed(Term condition, const std::vector<uint32_t>& oneHot) {
-  constexpr int kDepth = 4;
   std::vector<uint32_t> found;
-  return collectNeeded(condition, oneHot, kDepth, found) ? found : oneHot;
+  return collectNeeded(condition, oneHot, tuning::kDeepestSourceTest, found) ? found : oneHot;
 }
 
 }  // namespace
 
 Distances::Distances(const Relation& relation, const Budget& budget) : distances_(relation.registers.size()) {
-  // Pruning costs a fresh solver for each horizon, which a small machine would not repay.
-  constexpr size_t kLarge = 48;
   Pulse pulse(budget);
   for (const std::vector<uint32_t>& oneHot : relation.oneHots) {
-    if (oneHot.size() >= kLarge) measure(relation, oneHot, pulse);
+    if (oneHot.size() >= tuning::kLeastPrunedStates) measure(relation, oneHot, pulse);
   }
 }
 
 void Distances::measure(const Relation& relation, const std::vector<uint32_t>& oneHot, Pulse& pulse) {
-  for (const uint32_t index : oneHot) distances_[index] = kNever;
-  std::vector<uint32_t> queue;
-  const auto reach = [&](Term condition, uint64_t distance) {
-    for (const uint32_t index : needed(condition, oneHot)) {
-      pulse.beat();
-      if (distances_[index] != kNever) continue;
-      distances_[index] = distance;
-      farthest_ = std::max(farthest_, distance);
-      queue.push_back(index);
-    }
+  const auto placeOf = [&](uint32_t index) -> uint32_t {
+    return std::lower_bound(oneHot.begin(), oneHot.end(), index) - oneHot.begin();
   };
-  for (const Term ending : {relation.target, relation.finalStep, relation.breaks}) reach(ending, 0);
-  for (size_t i = 0; i < queue.size() && queue.size() < oneHot.size(); ++i) {
-    reach(relation.registers[queue[i]].next, distances_[queue[i]] + 1);
+  std::vector<uint32_t> seeds;
+  for (const Term ending : {relation.target, relation.finalStep, relation.breaks}) {
+    for (const uint32_t index : needed(ending, oneHot)) seeds.push_back(placeOf(index));
+  }
+  const auto found = distancesFrom(seeds, oneHot.size(), [&](uint32_t place, const auto& visit) {
+    for (const uint32_t index : needed(relation.registers[oneHot[place]].next, oneHot)) {
+      pulse.beat();
+      visit(placeOf(index));
+    }
+  });
+  for (size_t place = 0; place < oneHot.size(); ++place) {
+    distances_[oneHot[place]] = found[place] == kUnreachable ? kNever : found[place];
+    if (found[place] != kUnreachable) farthest_ = std::max<uint64_t>(farthest_, found[place]);
   }
   uint64_t nearest = kNever;
   for (const uint32_t index : oneHot) {

@@ -22,6 +22,9 @@ std::unique_ptr<Engine> makeInduction(const System& system, SolverKind kind);
 /// IC3 on CaDiCaL. It decides every goal of a finite system, unless that asks for an exact length.
 std::unique_ptr<Engine> makeIc3(const System& system);
 
+/// Follows one path at a time with its arguments left open. It finds witnesses of a ReachGoal, and proves nothing.
+std::unique_ptr<Engine> makeSymbolicExecution(const System& system);
+
 /// The constraints of a bounded ReachGoal or TraceGoal, which have a model exactly if a witness exists.
 std::string toSmtLib(const System& system, const Goal& goal);
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/tuning.hpp"
 #include "base/work_slice.hpp"
 #include "prove/engines.hpp"
 #include "prove/ic3/ic3.hpp"
@@ -60,15 +61,13 @@ class Induction final : public SymbolicEngine {
       : SymbolicEngine(system, kind, Aim::Arguments), invariants_(system) {}
 
  private:
-  static constexpr double kSecondsEach = 4;
-
   Finding examine(const Task& task) override {
     Invariants::Set& known = invariants_.of(task.encoding.options(), task.budget);
     if (!task.relation().endless) return ruleOutEndings(task, known, {});
     Task argued = task;
     Lemma promised;
     const auto argues = [&] {
-      runFor(kSecondsEach, task.budget, [&](const Budget& slice) {
+      runFor(tuning::kAttemptSeconds, task.budget, [&](const Budget& slice) {
         std::vector<Lemma> lemmas = known.lemmas(task.encoding);
         lemmas.push_back(promised = lemmaOfPromises(task, lemmas, known.solver(), slice));
         argued.argument = argueAgainstEndlessRuns(task.relation(), lemmas, known.solver(), slice);
@@ -82,7 +81,7 @@ class Induction final : public SymbolicEngine {
 
   static bool guesses(const Task& task, Invariants::Set& known, Reach reach) {
     bool grew = false;
-    runFor(kSecondsEach, task.budget, [&](const Budget& slice) { grew = known.guess(task, reach, slice); });
+    runFor(tuning::kAttemptSeconds, task.budget, [&](const Budget& slice) { grew = known.guess(task, reach, slice); });
     return grew;
   }
 
@@ -93,7 +92,8 @@ class Induction final : public SymbolicEngine {
       return all;
     };
     std::optional<Finding> finding;
-    const auto attempt = [&](uint32_t most, MakeSolver make, SolverKind kind, double seconds = kSecondsEach) {
+    const auto attempt = [&](uint32_t most, MakeSolver make, SolverKind kind,
+                             double seconds = tuning::kAttemptSeconds) {
       runFor(seconds, task.budget,
              [&](const Budget& slice) { finding = induct(task, lemmas(), most, make, kind, slice); });
       return finding.has_value();
@@ -103,18 +103,17 @@ class Induction final : public SymbolicEngine {
     guesses(task, known, Reach::Near);
     if (lightly(1) || (guesses(task, known, Reach::Far) && lightly(1))) return std::move(*finding);
 
-    constexpr uint32_t kFirstDepth = 12;
     const SolverKind ic3Kind = kind_ == SolverKind::Smt ? kind_ : known.solver();
     if (ic3Kind == SolverKind::Sat && !last) {
       // With no sums and no argument to build on, IC3 would only repeat the work of its own engine.
-      if (attempt(kFirstDepth, makeSolver, kind_)) return std::move(*finding);
+      if (attempt(tuning::kFirstInductionDepth, makeSolver, kind_)) return std::move(*finding);
       throw Undecided("no proof by induction was found");
     }
     // Either may succeed where the other never does, so they take turns of growing length.
     Ic3 ic3(task, lemmas(), ic3Kind);
-    for (double seconds = 0.25; !finding; seconds *= 2) {
+    for (double seconds = tuning::kFirstTurnOfIc3Seconds; !finding; seconds *= 2) {
       runFor(2 * seconds, task.budget, [&](const Budget& slice) { finding = ic3.run(slice); });
-      if (!finding) attempt(kFirstDepth * std::ceil(seconds), makeSolver, kind_, seconds);
+      if (!finding) attempt(tuning::kFirstInductionDepth * std::ceil(seconds), makeSolver, kind_, seconds);
     }
     return std::move(*finding);
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/tuning.hpp"
 #include "prove/runaway.hpp"
 #include "system/stepper.hpp"
 
@@ -48,7 +49,6 @@ bool SymbolicEngine::suits(const Goal& goal) const {
 }
 
 Outcome SymbolicEngine::solve(const Goal& goal, const Budget& budget, Headway& headway) {
-  constexpr uint32_t kMostLaps = 64;
   EncodingOptions options = {firstLayout(goal)};
   const Loops encoded = hasFiniteStates(system_, options.layout) ? Loops::Closed : Loops::Counted;
   if (aim_ != Aim::Witnesses && wantsLassos(goal)) options.loops = aim_ == Aim::Arguments ? Loops::Endless : encoded;
@@ -71,7 +71,7 @@ Outcome SymbolicEngine::solve(const Goal& goal, const Budget& budget, Headway& h
       }
       options.settling *= 2;
     } else if (encoding.onlyLaps(run)) {
-      if ((options.laps *= 2) > kMostLaps) throw Undecided("an infinite trace may exist that is no lasso");
+      if ((options.laps *= 2) > tuning::kMostLaps) throw Undecided("an infinite trace may exist that is no lasso");
     } else if (Path path = encoding.decode(run); !path.loop || aim_ == Aim::Witnesses || execute(system_, path)) {
       return {.witness = std::move(path), .shortest = shortest};
     } else {

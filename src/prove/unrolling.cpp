@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/tuning.hpp"
 #include "base/work_slice.hpp"
 #include "prove/distances.hpp"
 #include "prove/engines.hpp"
@@ -66,8 +67,7 @@ class Unrolling final : public SymbolicEngine {
       const uint64_t left = horizon - depth - 1;
       const bool stuck = unroller.now(relation.advances).isFalse();
       unroller.advance(distances.beyond(left));
-      constexpr uint64_t kShort = 32;
-      const bool asks = std::has_single_bit(depth + 1) && (!task.goal.bound || depth >= kShort);
+      const bool asks = std::has_single_bit(depth + 1) && (!task.goal.bound || depth >= tuning::kShortBound);
       if (left >= distances.farthest() && (stuck || (asks && !solver->check({}, {})))) {
         return exact ? task.boundedPass() : allTracesEnd(depth + 1);
       }
@@ -76,10 +76,9 @@ class Unrolling final : public SymbolicEngine {
 
   /// Whether it is quick to see that no step leaves the position `bound`, which makes a bounded pass a proof.
   bool plainlyEndsBy(uint64_t bound, const Task& task) const {
-    constexpr double kSeconds = 0.25;
     const Relation& relation = task.relation();
     try {
-      const WorkSlice slice(task.budget, kSeconds);
+      const WorkSlice slice(task.budget, tuning::kEndingSeconds);
       const Budget& moment = slice.budget();
       const std::unique_ptr<Solver> solver = makeSolver(kind_, moment);
       Unroller unroller(relation, Origin::Start, *solver, moment);

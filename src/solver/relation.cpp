@@ -1,5 +1,6 @@
 #include "solver/relation.hpp"
 
+#include "base/tuning.hpp"
 #include "solver/solver.hpp"
 
 namespace fsmcheck {
@@ -10,12 +11,11 @@ Term Relation::replaceRegisters(Term term, Term Register::*by, TermMap<Term>& do
 }
 
 std::vector<Term> Relation::comparisons() const {
-  constexpr size_t kMost = 200;
   std::vector<Term> roots = {bad(), advances};
   for (const Register& slot : registers) roots.push_back(slot.next);
   std::vector<Term> found = subterms(roots);
   std::erase_if(found, [](Term term) { return !comparesNumbers(term) || term.mentions(Role::Input); });
-  if (found.size() > kMost) found.resize(kMost);
+  if (found.size() > tuning::kMostComparisons) found.resize(tuning::kMostComparisons);
   return found;
 }
 

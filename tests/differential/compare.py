@@ -18,7 +18,7 @@ from judge import objection
 from semantics import Behaviour
 from traces import Query
 
-ENGINES = ["auto", "explicit", "smt", "sat"]
+ENGINES = ["auto", "explicit", "smt", "sat", "bdd", "all"]
 
 
 def ask(program: str, path: Path, spec: Behaviour, queries: list[Query], engine: str, tally: Counter[str]) -> list[str]:

@@ -88,6 +88,9 @@ def objection_to_trace(spec: Behaviour, query: Query, result: Json) -> str | Non
 
 def may_be_unknown(spec: Behaviour, query: Query, engine: str) -> bool:
     """What an engine on its own need not decide."""
+    if engine == "bdd":  # It has no lassos, and no runs of an exact length.
+        is_about_states = query.kind == "reach" and not mentions(query.formula, *FUTURE)
+        return spec.has_ints or spec.has_reals or not is_about_states
     if mentions(query.formula, "possibly"):
         return engine in ("smt", "sat") and spec.has_ints or spec.has_reals
     if spec.has_ints and (engine == "sat" or (engine == "smt" and query.bound is None)):

@@ -29,6 +29,13 @@ class Engines(ProgramTest):
     def test_the_solvers_agree_on_data_and_channels(self) -> None:
         self.agree(["smt", "sat"], range(30, 40), with_data=True)
 
+    def test_decision_diagrams_agree_with_brute_force(self) -> None:
+        self.agree(["bdd"], range(56, 96))
+        self.agree(["bdd"], range(40, 70), with_data=True)
+
+    def test_every_engine_agrees_with_every_other(self) -> None:
+        self.agree(["all"], range(96, 102))
+
     def test_the_judge_objects_to_planted_mistakes(self) -> None:
         spec, queries = case(3)
         results = self.json("check", self.write("a.fsm", text(spec, queries)), exits=1)["results"]

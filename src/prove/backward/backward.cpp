@@ -10,6 +10,7 @@
 #include <deque>
 #include <random>
 
+#include "base/tuning.hpp"
 #include "prove/backward/samples.hpp"
 #include "solver/certificate.hpp"
 #include "solver/encode/encoding.hpp"
@@ -39,9 +40,7 @@ class Proof {
 
   /// An inductive invariant that rules the goal out.
   Term run() {
-    constexpr int kWalks = 16;
-    constexpr int kWalkSteps = 512;
-    for (int walk = 0; walk < kWalks; ++walk) walkFrom(startWithin({}).value(), kWalkSteps);
+    for (int walk = 0; walk < tuning::kSamplingWalks; ++walk) walkFrom(startWithin({}).value(), tuning::kSamplingSteps);
     for (size_t done = 0; !pending_.empty(); ++done) {
       constexpr size_t kWeighEvery = 1 << 16;
       if (done % 64 == 0) budget_.check();
@@ -78,8 +77,7 @@ class Proof {
     if (!known) known = startWithin(duty.box);
     if (known && duty.owner == kNone) throw Undecided("there is no proof, for a witness exists");
     if (known) {
-      constexpr int kOnward = 8;
-      return walkFrom(ways_.after(duty.way, *known), kOnward);
+      return walkFrom(ways_.after(duty.way, *known), tuning::kStepsPastRefutation);
     }
 
     Box box = samples_.widen(duty.box);
@@ -87,8 +85,7 @@ class Proof {
       pending_.push_front(std::move(duty));
       return walkFrom(*start, 0);
     }
-    constexpr size_t kMostGuesses = 50'000;
-    if (guesses_.size() == kMostGuesses) throw Undecided("no short lemmas were found");
+    if (guesses_.size() == tuning::kMostBackwardLemmas) throw Undecided("no short lemmas were found");
     const auto index = static_cast<uint32_t>(guesses_.size());
     for (const uint32_t way : ways_.into(box)) {
       for (Box& source : ways_.before(way, box)) {

@@ -4,12 +4,13 @@
 #include <bit>
 
 #include "base/budget.hpp"
+#include "base/tuning.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck::backward {
 namespace {
 
-void checkSize(size_t boxes, size_t most = 4096) {
+void checkSize(size_t boxes, size_t most = tuning::kMostBoxes) {
   if (boxes > most) throw Undecided("a condition has too many cases to follow backwards");
 }
 
@@ -61,8 +62,7 @@ uint32_t Boxes::indexOf(uint32_t variable, const Number& value) const { return (
 
 const std::vector<Box>& Boxes::of(Term condition) {
   if (const auto found = known_.find(condition); found != known_.end()) return *found->second;
-  constexpr size_t kMostConditions = 100'000;
-  checkSize(known_.size(), kMostConditions);
+  checkSize(known_.size(), tuning::kMostBoxedConditions);
   auto boxes = std::make_unique<const std::vector<Box>>(expand(condition));
   return *(known_[condition] = std::move(boxes));
 }
@@ -86,8 +86,7 @@ std::vector<Box> Boxes::expand(Term condition) {
   }
 
   // Split on one variable, keeping together the values that leave the same to be met.
-  constexpr size_t kMostRead = 32;
-  checkSize(read.size(), kMostRead);
+  checkSize(read.size(), tuning::kMostBoxedVariables);
   const uint32_t variable = read[0].index();
   std::vector<std::pair<Term, Values>> cases;
   for (uint32_t index = 0; index < countOf(variable); ++index) {

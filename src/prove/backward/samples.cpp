@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/tuning.hpp"
+
 namespace fsmcheck::backward {
 
 Samples::Samples(const Boxes& boxes, size_t variables) : boxes_(boxes), firstColumn_{0} {
@@ -57,12 +59,11 @@ bool Samples::findEmptyPart(const Box& box, size_t first, size_t more, Box& part
 }
 
 Box Samples::widen(Box box) const {
-  constexpr size_t kFewSides = 3;
-  constexpr size_t kMostSidesToCombine = 24;
-  for (size_t sides = 1; sides <= kFewSides && sides < box.size() && box.size() <= kMostSidesToCombine; ++sides) {
+  for (size_t sides = 1; sides <= tuning::kFewSides && sides < box.size() && box.size() <= tuning::kMostSidesToCombine;
+       ++sides) {
     if (Box part; findEmptyPart(box, 0, sides, part)) box = std::move(part);
   }
-  for (size_t side = box.size(); box.size() > kFewSides && side-- > 0;) {
+  for (size_t side = box.size(); box.size() > tuning::kFewSides && side-- > 0;) {
     Box fewer = box;
     fewer.erase(fewer.begin() + static_cast<ptrdiff_t>(side));
     if (find(fewer) == kNowhere) box = std::move(fewer);

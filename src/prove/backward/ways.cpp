@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
 #include "system/preimage.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck::backward {
 namespace {
 
-constexpr uint64_t kMostWays = 5000;
 constexpr const char* kTooMany = "there are too many ways to step to follow each backwards";
 
 }  // namespace
@@ -21,22 +21,7 @@ bool contains(const Box& box, const Point& point) {
 Ways::Ways(const System& system, const std::vector<bool>& relevant, Boxes& boxes, const Budget& budget)
     : system_(system), relevant_(relevant), boxes_(boxes), budget_(budget), writers_(system.variables.size()) {
   for (uint32_t action = 0; action < system.actions.size(); ++action) {
-    Firing firing{action};
-    addWithAnyMoves(firing);
-  }
-}
-
-void Ways::addWithAnyMoves(Firing& firing) {
-  const std::vector<Part>& parts = system_.actions[firing.action].parts;
-  if (firing.moves.size() == parts.size()) {
-    if (std::count(firing.moves.begin(), firing.moves.end(), kNone) < std::ssize(parts)) add(firing);
-    return;
-  }
-  const Part& part = parts[firing.moves.size()];
-  for (uint32_t move = 0; move < part.moves.size() + (part.listens ? 1 : 0); ++move) {
-    firing.moves.push_back(move < part.moves.size() ? move : kNone);
-    addWithAnyMoves(firing);
-    firing.moves.pop_back();
+    forEachFiring(system, action, [&](const Firing& firing) { add(firing); });
   }
 }
 
@@ -52,8 +37,8 @@ void Ways::add(const Firing& firing) {
   std::sort(writes.begin(), writes.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
 
   const std::vector<Term> inputs = leaves(terms, Role::Input);
-  for (const TermMap<Term>& bindings : settingsOf(inputs, kMostWays)) {
-    if (bindings.size() < inputs.size() || ++tried_ > kMostWays) throw Undecided(kTooMany);
+  for (const TermMap<Term>& bindings : settingsOf(inputs, tuning::kMostBackwardWays)) {
+    if (bindings.size() < inputs.size() || ++tried_ > tuning::kMostBackwardWays) throw Undecided(kTooMany);
     budget_.check();
 
     const Term enabled = substitute(transformer.enabled, bindings);

@@ -38,7 +38,6 @@ class Ways {
     std::vector<std::pair<uint32_t, Term>> writes;  // By variable.
   };
 
-  void addWithAnyMoves(Firing& firing);
   void add(const Firing& firing);
 
   const System& system_;

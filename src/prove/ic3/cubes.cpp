@@ -2,11 +2,12 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
+
 namespace fsmcheck {
 
 Vocabulary::Vocabulary(const Relation& relation) : relation_(relation) {
   // Naming the values that a variable does not have lets one lemma speak of several that it may.
-  constexpr size_t kMostNamed = 40;
   std::vector<size_t> values(relation.registers.size());
   for (const std::vector<uint32_t>& oneHot : relation.oneHots) {
     for (const uint32_t index : oneHot) values[index] = oneHot.size();
@@ -18,8 +19,8 @@ Vocabulary::Vocabulary(const Relation& relation) : relation_(relation) {
     }
     const size_t count = values[slot.leaf.index()];
     Atom& atom = atoms_.emplace_back(Atom{slot.leaf});
-    if (count == 0 || count > kMostNamed) atom.holds = intern(slot.leaf);
-    if (count <= kMostNamed) atom.fails = intern(!slot.leaf);
+    if (count == 0 || count > tuning::kMostNegatedValues) atom.holds = intern(slot.leaf);
+    if (count <= tuning::kMostNegatedValues) atom.fails = intern(!slot.leaf);
   }
   // A lemma about `x <= y` stands for one about each pair of values.
   for (const Term term : relation.comparisons()) {

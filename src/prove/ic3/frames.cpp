@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
+
 namespace fsmcheck {
 namespace {
 
@@ -24,8 +26,7 @@ void Frames::spend(const Budget* budget) {
 }
 
 Solver& Frames::ask(Oracle& oracle, std::optional<size_t> level, Term given) {
-  constexpr size_t kMostQuestions = 2000;
-  if (oracle.solver && ++oracle.questions < kMostQuestions) return *(last_ = oracle.solver.get());
+  if (oracle.solver && ++oracle.questions < tuning::kQuestionsPerSolver) return *(last_ = oracle.solver.get());
   oracle = {makeLightSolver(kind_, *budget_)};
   Solver& solver = *(last_ = oracle.solver.get());
   solver.add(relation_.wellFormed);

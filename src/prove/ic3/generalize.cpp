@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
+
 namespace fsmcheck {
 namespace {
 
@@ -41,7 +43,6 @@ class Generalizer {
 
   /// Looks for a blocked cube among the parts of `cube` that have all of `kept`.
   bool shrinksToBlocked(Cube& cube, const std::vector<uint32_t>& kept) {
-    constexpr int kMostObstacles = 3;
     for (int obstacles = 0; !frames_.meetsStart(cube);) {
       if (!frames_.isEntered(cube, level_)) {
         cube = frames_.core(cube);
@@ -49,7 +50,7 @@ class Generalizer {
       }
       if (!thorough_) return false;
       Cube held = frames_.heldBefore(cube);
-      if (level_ > 1 && obstacles++ < kMostObstacles && blocks(frames_.predecessor(cube).cube)) continue;
+      if (level_ > 1 && obstacles++ < tuning::kMostObstacles && blocks(frames_.predecessor(cube).cube)) continue;
       const auto isLost = [&](uint32_t literal) { return has(cube, literal) && !has(held, literal); };
       if (std::any_of(kept.begin(), kept.end(), isLost)) return false;
       cube = std::move(held);

@@ -5,6 +5,7 @@
 
 #include <absl/cleanup/cleanup.h>
 
+#include "base/tuning.hpp"
 #include "prove/engines.hpp"
 #include "prove/ic3/generalize.hpp"
 #include "prove/infer/exclusions.hpp"
@@ -50,8 +51,8 @@ std::optional<Run> Ic3::block(Predecessor bad) {
         if (add(frames_.predecessor(cube), &obligation, level - 1)) return runFrom(all.back());
         continue;
       }
-      constexpr int kStalled = 10;
-      level = learn(frames_, cube, level, obligation.successor && obligation.successor->predecessors >= kStalled);
+      level = learn(frames_, cube, level,
+                    obligation.successor && obligation.successor->predecessors >= tuning::kStalledPredecessors);
     }
     queue.erase(queue.begin());
     if (looksAhead_ && level < frames_.top()) queue.emplace(level + 1, key);

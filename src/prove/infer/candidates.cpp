@@ -5,6 +5,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "base/tuning.hpp"
 #include "solver/pulse.hpp"
 #include "term/eliminate.hpp"
 #include "term/linear.hpp"
@@ -13,15 +14,13 @@
 namespace fsmcheck {
 namespace {
 
-constexpr size_t kMostGuesses = 4000;
-
 /// Terms in the order in which they were first added.
 struct TermList {
   std::vector<Term> terms;
   absl::flat_hash_set<Term> seen;
 
   void add(Term term) {
-    if (!term.isConstant() && terms.size() < kMostGuesses && seen.insert(term).second) terms.push_back(term);
+    if (!term.isConstant() && terms.size() < tuning::kMostCandidates && seen.insert(term).second) terms.push_back(term);
   }
 };
 
@@ -146,20 +145,19 @@ class Guesser {
       compareBothWays(moved);
       compareAtInputEnds(moved);
     }
-    constexpr size_t kFew = 6;
     for (const Term variable : written) {
-      for (size_t i = 0; i < numbers.size() && numbers.size() <= kFew; ++i) compareBothWays(variable - numbers[i]);
+      for (size_t i = 0; i < numbers.size() && numbers.size() <= tuning::kMostComparedNumbers; ++i)
+        compareBothWays(variable - numbers[i]);
     }
   }
 
   void offerInModes(Term atom) {
-    constexpr uint64_t kMostStates = 64;
     std::set<uint32_t> modes;
     for (const Term number : numbersIn({&atom, 1}))
       modes.insert(modes_[number.index()].begin(), modes_[number.index()].end());
     for (const uint32_t mode : modes) {
       const Term variable = system_.variables[mode].term;
-      if (guesses_.terms.size() == kMostGuesses || !countValues(variable, kMostStates)) continue;
+      if (guesses_.terms.size() == tuning::kMostCandidates || !countValues(variable, tuning::kMostModes)) continue;
       for (const Number& value : valuesOf(variable)) {
         pulse_.beat();
         guesses_.add(implies(equal(variable, value), atom));

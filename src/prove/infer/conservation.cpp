@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/tuning.hpp"
 #include "solver/pulse.hpp"
 #include "solver/sparse_row.hpp"
 #include "term/eliminate.hpp"
@@ -30,7 +31,6 @@ class Conservation {
  public:
   Conservation(const System& system, const Layout& layout, const Budget& budget)
       : system_(system), store_(*system.terms), pulse_(budget), columnsOf_(layout.size()) {
-    constexpr uint64_t kMostValues = 64;
     const auto isNumber = [&](Term leaf) { return layout[leaf.index()] == Form::Plain && leaf.sort() != Sort::Bool; };
     std::vector<const Variable*> numbers;
     for (const Variable& variable : system.variables) {
@@ -41,7 +41,7 @@ class Conservation {
     for (const auto& [name, leaf, initial] : system.variables) {
       const Form form = layout[leaf.index()];
       if (form == Form::Absent || form == Form::Fixed || isNumber(leaf)) continue;
-      if (initial.empty() || !countValues(leaf, kMostValues)) continue;
+      if (initial.empty() || !countValues(leaf, tuning::kMostCountedValues)) continue;
       for (const Number& value : valuesOf(leaf)) {
         if (std::find(initial.begin(), initial.end(), value) == initial.end()) addColumn(leaf, value);
       }

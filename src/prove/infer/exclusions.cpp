@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
 #include "prove/infer/facts.hpp"
 
 namespace fsmcheck {
@@ -22,7 +23,6 @@ class Pairs {
   }
 
   Term invariant(Terms& store) const {
-    constexpr size_t kMostPairs = 100'000;
     std::vector<Term> terms;
     for (uint32_t fact = 0; fact < facts_.size(); ++fact) terms.push_back(facts_.term(fact));
     std::vector<Term> clauses;
@@ -32,7 +32,7 @@ class Pairs {
       (FactSet(reached_) -= partners_[fact]).forEach([&](uint32_t other) {
         if (reached_.has(fact) && facts_.variableOf(other) > facts_.variableOf(fact)) rivals.push_back(terms[other]);
       });
-      if ((pairs += rivals.size()) > kMostPairs) return store.boolean(true);
+      if ((pairs += rivals.size()) > tuning::kMostExclusions) return store.boolean(true);
       clauses.push_back(!(terms[fact] && store.any(rivals)));
     }
     return store.all(clauses);

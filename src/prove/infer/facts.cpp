@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck {
 
 Facts::Facts(const System& system, const Layout& layout, Pulse& pulse)
     : system_(system), layout_(layout), pulse_(pulse) {
-  constexpr uint64_t kMostValues = 256;
-  constexpr size_t kMostFacts = 4096;
   for (const Variable& variable : system.variables) {
     const Form form = layout[variable.term.index()];
     const bool small = form == Form::Listed || (form == Form::Plain && variable.term.sort() == Sort::Bool);
-    const uint64_t values = small && size() < kMostFacts ? countValues(variable.term, kMostValues).value_or(0) : 0;
+    const uint64_t values =
+        small && size() < tuning::kMostFacts ? countValues(variable.term, tuning::kMostFactValues).value_or(0) : 0;
     first_.push_back(size());
     variableOf_.insert(variableOf_.end(), values, variable.term.index());
     tracked_ += values > 1;
@@ -80,18 +80,16 @@ FactSet Facts::allowedBy(Term condition, bool wanted, int depth) {
 }
 
 std::optional<std::vector<ActionOutline>> Facts::outlines() {
-  constexpr size_t kMostWork = 200'000;
-  constexpr uint64_t kMostSettings = 64;
   std::vector<ActionOutline> all;
   size_t work = 0;
   for (const Action& action : system_.actions) {
     const FactSet phase = allowedBy(system_.unsettled, action.internal);
-    for (const TermMap<Term>& arguments : settingsOf(action.arguments, kMostSettings)) {
+    for (const TermMap<Term>& arguments : settingsOf(action.arguments, tuning::kMostOutlinedArguments)) {
       size_t moves = 0;
       for (const Part& part : action.parts) moves += part.moves.size();
       // Each move is paired with those of the other parts.
       work += moves + (action.parts.size() > 1 ? moves * moves / 16 : 0);
-      if (work > kMostWork) return {};
+      if (work > tuning::kMostOutlinedMoves) return {};
       ActionOutline& parts = all.emplace_back();
       for (const Part& part : action.parts) parts.push_back(outline(part, phase, arguments));
     }
@@ -134,14 +132,14 @@ void Facts::addWays(const Part& part, const Move& move, const FactSet& phase, co
     writes.push_back({part.control, store.integer(move.target), store.boolean(true)});
   }
   // Assignments under one condition happen together, so the first few conditions are each tried both ways.
-  constexpr size_t kMostSplits = 3;
   std::vector<Term> splits;
   for (const auto& [variable, value, when] : system_.effects[move.effect].assignments) {
     if (first(variable) == first(variable + 1)) continue;
     const Term condition =
         writes.emplace_back(Assignment{variable, substitute(value, arguments), substitute(when, arguments)}).when;
     const bool isNew = std::find(splits.begin(), splits.end(), condition) == splits.end();
-    if (isNew && !condition.isConstant() && splits.size() < kMostSplits) splits.push_back(condition);
+    if (isNew && !condition.isConstant() && splits.size() < tuning::kMostOutlinedConditions)
+      splits.push_back(condition);
   }
   for (size_t setting = 0; setting < size_t{1} << splits.size(); ++setting) {
     pulse_.beat();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
 #include "system/random_walk.hpp"
 #include "system/stepper.hpp"
 #include "term/walk.hpp"
@@ -9,9 +10,7 @@
 namespace fsmcheck {
 
 void dropRefuted(const System& system, std::vector<Term>& guesses, const Budget& budget) {
-  constexpr size_t kWorthwhile = 100;
-  constexpr int kPatience = 50;
-  if (guesses.size() < kWorthwhile) return;
+  if (guesses.size() < tuning::kLeastCandidatesToWalk) return;
   std::vector<std::vector<uint32_t>> readers(system.variables.size());
   for (uint32_t i = 0; i < guesses.size(); ++i) {
     for (const Term leaf : leaves(guesses[i], Role::State)) readers[leaf.index()].push_back(i);
@@ -20,7 +19,7 @@ void dropRefuted(const System& system, std::vector<Term>& guesses, const Budget&
   try {
     const std::vector<State> starts = initialStates(system, Wide::Sample);
     State state = starts.front();
-    for (int idle = 0; idle < kPatience && !budget.stopped(); ++idle) {
+    for (int idle = 0; idle < tuning::kWalkPatience && !budget.stopped(); ++idle) {
       std::optional<Step> step = walk.quickStep(state);
       State next = step && !step->fault ? std::move(step->after) : starts[walk.below(starts.size())];
       for (size_t variable = 0; variable < next.size(); ++variable) {

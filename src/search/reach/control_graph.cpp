@@ -32,24 +32,16 @@ ControlGraph::ControlGraph(const System& system) : leaders_(system.variables.siz
 
 std::vector<uint32_t> ControlGraph::distances(uint32_t variable, Term condition) const {
   const auto& sources = sources_.at(variable);
-  std::vector<uint32_t> distance(sources.size(), kUnreachable);
-  std::vector<uint32_t> queue;
-  const auto visit = [&](uint32_t value, uint32_t steps) {
-    if (distance[value] != kUnreachable) return;
-    distance[value] = steps;
-    queue.push_back(value);
-  };
+  std::vector<uint32_t> seeds;
   for (uint32_t value = 0; value < sources.size(); ++value) {
-    if (evaluate(condition, [&](Term) { return Number(value); }).isTrue()) visit(value, 0);
+    if (evaluate(condition, [&](Term) { return Number(value); }).isTrue()) seeds.push_back(value);
   }
-  for (size_t next = 0; next < queue.size() && queue.size() < sources.size(); ++next) {
-    const uint32_t steps = distance[queue[next]] + 1;
-    for (const uint32_t source : sources[queue[next]]) {
-      if (source != kNone) visit(source, steps);
-      for (uint32_t value = 0; source == kNone && value < sources.size(); ++value) visit(value, steps);
+  return distancesFrom(seeds, sources.size(), [&](uint32_t target, const auto& visit) {
+    for (const uint32_t source : sources[target]) {
+      if (source != kNone) visit(source);
+      for (uint32_t value = 0; source == kNone && value < sources.size(); ++value) visit(value);
     }
-  }
-  return distance;
+  });
 }
 
 uint32_t ControlGraph::groupOf(uint32_t variable) const {

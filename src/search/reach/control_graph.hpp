@@ -6,14 +6,13 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "base/distances.hpp"
 #include "system/system.hpp"
 
 namespace fsmcheck::search {
 
 class ControlGraph {
  public:
-  static constexpr uint32_t kUnreachable = UINT32_MAX;
-
   explicit ControlGraph(const System& system);
 
   /// Whether only the targets of moves change the variable.

@@ -97,7 +97,7 @@ Distance::Node Distance::makeNode(Term term, bool want, int depth) {
                 control_.groupOf(variable),
                 control_.distances(variable, wanted)};
       for (uint32_t& distance : node.items)
-        distance = std::min(distance, distance == ControlGraph::kUnreachable ? kNever : kNever - 1);
+        distance = std::min(distance, distance == kUnreachable ? kNever : kNever - 1);
       tableWork_ += node.items.size();
       return node;
     }

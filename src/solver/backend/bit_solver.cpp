@@ -16,7 +16,7 @@ struct Fraction {
   Word denominator;
 };
 
-class BitSolver final : public SatSolver {
+class BitSolver final : public SatSolver, public Netlist {
  public:
   BitSolver(const Budget& budget, Workload workload) : SatSolver(budget, workload), words_(circuit_) {}
 
@@ -26,6 +26,19 @@ class BitSolver final : public SatSolver {
     literals_[leaf] = literal;
     if (leaf.sort() != Sort::Bool) numbers_[leaf] = {Words::fit(numbers_.at(value).numerator, leaf.range())};
   }
+
+  Literal literalOf(Term condition) override { return encode(condition); }
+
+  Word bitsOf(Term leaf) override {
+    const Literal literal = encode(leaf);
+    return leaf.sort() == Sort::Bool ? Word{literal, Circuit::kFalse} : numbers_.at(leaf).numerator;
+  }
+
+  Literal isInRange(Term leaf) override {
+    return leaf.sort() == Sort::Bool ? Circuit::kTrue : words_.isWithin(bitsOf(leaf), leaf.range());
+  }
+
+  std::vector<Gate> gates() const override { return circuit_.gates(); }
 
  private:
   void encodeNumber(Term number) override {
@@ -101,6 +114,10 @@ class BitSolver final : public SatSolver {
 };
 
 }  // namespace
+
+std::unique_ptr<Netlist> makeNetlist(const Budget& budget) {
+  return std::make_unique<BitSolver>(budget, Workload::ManyEasy);
+}
 
 std::unique_ptr<Solver> makeBitSolver(const Budget& budget, Workload workload) {
   return std::make_unique<BitSolver>(budget, workload);

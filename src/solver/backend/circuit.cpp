@@ -130,6 +130,17 @@ Literal Circuit::majority(Literal a, Literal b, Literal c) {
   return gate;
 }
 
+std::vector<Gate> Circuit::gates() const {
+  std::vector<Gate> all(last_ + 1);
+  const auto add = [&](Gate::Kind kind, const auto& made) {
+    for (const auto& [inputs, gate] : made) all[gate] = {kind, {inputs.begin(), inputs.end()}};
+  };
+  add(Gate::Kind::All, conjunctions_);
+  add(Gate::Kind::Choice, choices_);
+  add(Gate::Kind::Majority, majorities_);
+  return all;
+}
+
 void Circuit::require(const Literals& clause) {
   for (const Literal literal : clause) sat_->solver->add(literal);
   sat_->solver->add(0);

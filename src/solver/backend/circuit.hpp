@@ -9,12 +9,11 @@
 #include <absl/container/inlined_vector.h>
 
 #include "solver/backend/backends.hpp"
+#include "solver/netlist.hpp"
 #include "solver/pulse.hpp"
 
 namespace fsmcheck {
 
-/// As in DIMACS: minus is "not", and 0 is no literal.
-using Literal = int;
 using Literals = absl::InlinedVector<Literal, 6>;
 
 class Circuit {
@@ -31,6 +30,9 @@ class Circuit {
   Literal differ(Literal a, Literal b);
   Literal choose(Literal condition, Literal then, Literal otherwise);
   Literal majority(Literal a, Literal b, Literal c);
+
+  /// By literal.
+  std::vector<Gate> gates() const;
 
   void require(const Literals& clause);
   /// `someOf`, unless empty, is a clause for this call alone.

@@ -11,6 +11,7 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/node_hash_map.h>
 
+#include "base/tuning.hpp"
 #include "solver/backend/backends.hpp"
 #include "solver/backend/sat_solver.hpp"
 #include "solver/backend/simplex.hpp"
@@ -37,8 +38,7 @@ class LinearSolver final : public SatSolver {
   }
 
   bool check(std::span<const Term> assumptions, std::span<const Term> someOf) override {
-    constexpr int kMostConflicts = 3000;
-    for (int conflicts = 0; conflicts < kMostConflicts; ++conflicts) {
+    for (int conflicts = 0; conflicts < tuning::kMostLinearConflicts; ++conflicts) {
       if (!SatSolver::check(assumptions, someOf)) return false;
       ++round_;
       pending_.assign(asserted_.begin(), asserted_.end());

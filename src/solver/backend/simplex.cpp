@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
 #include "solver/backend/backends.hpp"
 
 namespace fsmcheck {
@@ -162,7 +163,7 @@ class Tableau {
 
 std::optional<std::vector<size_t>> findConflict(std::vector<const Inequality*> inequalities, size_t lastResort,
                                                 std::vector<Unknown>& unknowns) {
-  int branchesLeft = 100;
+  int branchesLeft = tuning::kMostIntegerBranches;
   return Tableau(std::move(inequalities), lastResort, unknowns).solve(branchesLeft);
 }
 

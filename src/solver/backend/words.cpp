@@ -47,9 +47,12 @@ Word Words::fresh(const Interval& range) {
   Word word(widthOf(range));
   std::generate(word.begin(), word.end() - 1, [&] { return circuit_.fresh(); });
   word.back() = *range.low >= 0 ? kFalse : circuit_.fresh();
-  circuit_.require({lessEqual(constant(*range.low), word)});
-  circuit_.require({lessEqual(word, constant(*range.high))});
+  circuit_.require({isWithin(word, range)});
   return word;
+}
+
+Literal Words::isWithin(const Word& word, const Interval& range) {
+  return circuit_.all({lessEqual(constant(*range.low), word), lessEqual(word, constant(*range.high))});
 }
 
 Word Words::add(const Word& a, const Word& b, size_t width, Literal carry) {

@@ -25,6 +25,7 @@ class Words {
   static Word fit(Word word, const Interval& range);
   /// Any value of a bounded range.
   Word fresh(const Interval& range);
+  Literal isWithin(const Word& word, const Interval& range);
 
   /// With a `width`, only that many bits of the result are right.
   Word add(const Word& a, const Word& b, size_t width = kAnyWidth, Literal carry = Circuit::kFalse);

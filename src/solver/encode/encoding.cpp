@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/tuning.hpp"
 #include "solver/encode/promises.hpp"
 #include "term/eliminate.hpp"
 
@@ -121,10 +122,9 @@ void Encoding::encodeStep() {
   step_.after = first.after();
   step_.faults = first.faults();
   step_.unsettled = !step_.faults && unsettled(step_.after);
-  constexpr uint32_t kFew = 12;
   const bool unbounded = system_.settlesWithin > System::kMaxSettling;
   uint32_t most = std::min(system_.settlesWithin, System::kMaxSettling);
-  if (most > kFew) most = std::min(most, options_.settling);
+  if (most > tuning::kFewSettlingLayers) most = std::min(most, options_.settling);
   while (step_.layers.size() <= most && !step_.unsettled.isFalse()) {
     const Term active = step_.unsettled;
     settleOnce(step_, builder_.step, "");

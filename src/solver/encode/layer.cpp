@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "base/tuning.hpp"
 #include "term/eliminate.hpp"
 #include "term/walk.hpp"
 
@@ -50,7 +51,7 @@ const Symbolic& Layer::input(Term leaf) {
   const auto [entry, isNew] = inputs_.try_emplace(leaf);
   if (isNew) {
     const std::string name = fmt::format("{}input{}", prefix_, leaf.index());
-    const bool listed = leaf.sort() == Sort::Int && countValues(leaf, kMostListed);
+    const bool listed = leaf.sort() == Sort::Int && countValues(leaf, tuning::kMostListedValues);
     entry->second =
         listed ? context_.choices.among(name, valuesOf(leaf)) : Symbolic(context_.choices.plain(name, leaf));
   }

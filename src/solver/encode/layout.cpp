@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
 #include "term/eliminate.hpp"
 #include "term/post_order.hpp"
 #include "term/walk.hpp"
@@ -33,10 +34,7 @@ bool allInputs(const System& system, absl::FunctionRef<bool(Term)> test) {
          std::all_of(system.effects.begin(), system.effects.end(), [&](const Effect& e) { return all(e.choices); });
 }
 
-bool isNarrow(Term leaf) {
-  constexpr uint64_t kMostNarrow = 1024;
-  return countValues(leaf, kMostNarrow).has_value();
-}
+bool isNarrow(Term leaf) { return countValues(leaf, tuning::kMostNarrowValues).has_value(); }
 
 Layout layOutAll(const System& system) {
   std::vector<bool> assigned(system.variables.size());
@@ -56,7 +54,8 @@ Layout layOutAll(const System& system) {
   Layout layout;
   for (const Variable& variable : system.variables) {
     const uint32_t i = variable.term.index();
-    const bool listable = variable.term.sort() == Sort::Int && !counted[i] && countValues(variable.term, kMostListed);
+    const bool listable =
+        variable.term.sort() == Sort::Int && !counted[i] && countValues(variable.term, tuning::kMostListedValues);
     const bool fixed = !assigned[i] && !control[i] && variable.initial.size() == 1;
     layout.push_back(fixed ? Form::Fixed : control[i] || listable ? Form::Listed : Form::Plain);
   }
@@ -82,8 +81,10 @@ bool fitsBits(const System& system, const Layout& layout) {
   return hasFiniteStates(system, layout) && allInputs(system, isFinite);
 }
 
+bool hasNarrowInputs(const System& system) { return allInputs(system, isNarrow); }
+
 SolverKind preferredSolver(const System& system, const Layout& layout) {
-  return allVariables(system, layout, isNarrow) && allInputs(system, isNarrow) ? SolverKind::Sat : SolverKind::Smt;
+  return allVariables(system, layout, isNarrow) && hasNarrowInputs(system) ? SolverKind::Sat : SolverKind::Smt;
 }
 
 SolverKind preferredSolver(const System& system) { return preferredSolver(system, layOutAll(system)); }

@@ -17,9 +17,6 @@ enum class Form : uint8_t {
   Plain,   // A Bool, or a number that counts or has many values.
 };
 
-/// The most values of a Listed variable, other than a control variable.
-constexpr uint64_t kMostListed = 32;
-
 using Layout = std::vector<Form>;
 
 /// With `slice`, what neither the goal nor any guard depends on is Absent.
@@ -29,6 +26,9 @@ Layout layOut(const System& system, const Goal& goal, bool slice);
 bool hasFiniteStates(const System& system, const Layout& layout);
 /// Whether the same goes for arguments and choices too, so that SolverKind::Sat can be used.
 bool fitsBits(const System& system, const Layout& layout);
+
+/// Whether each argument and choice has so few values that search can try them all.
+bool hasNarrowInputs(const System& system);
 
 /// Arithmetic for a system with unbounded or wide numbers, else bits.
 SolverKind preferredSolver(const System& system);

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/tuning.hpp"
 #include "term/post_order.hpp"
 #include "term/walk.hpp"
 
@@ -50,8 +51,7 @@ Term Symbolic::sameAs(const Symbolic& other) const {
 }
 
 Term atMostOne(Terms& store, std::span<const Term> conditions) {
-  constexpr size_t kPairwise = 6;
-  if (conditions.size() <= kPairwise) {
+  if (conditions.size() <= tuning::kMostPairwiseExclusions) {
     std::vector<Term> pairs;
     for (size_t i = 0; i < conditions.size(); ++i) {
       for (size_t j = 0; j < i; ++j) pairs.push_back(!(conditions[i] && conditions[j]));
@@ -116,11 +116,10 @@ Symbolic Lifter::lift(Term term) {
   }
   // A longer sum stays a sum, for linear reasoning to see.
   if (operands.size() == 2 && term.sort() != Sort::Real && isListed(term[0]) && isListed(term[1])) {
-    constexpr size_t kMostPairs = 1024;
     const Symbolic& a = done_.at(term[0]);
     const Symbolic& b = done_.at(term[1]);
     if (term.op() == Op::Equal) return Symbolic(a.sameAs(b));
-    if (a.cases().size() * b.cases().size() <= kMostPairs) return combine(term.op(), a, b);
+    if (a.cases().size() * b.cases().size() <= tuning::kMostListedPairs) return combine(term.op(), a, b);
   }
   std::vector<Term> lifted;
   for (const Term operand : operands) lifted.push_back(done_.at(operand).term());

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
+#include "base/distances.hpp"
 #include "model/chart.hpp"
 #include "term/walk.hpp"
 #include "tools/cover/blame.hpp"
@@ -124,18 +125,16 @@ class Causes {
   bool isConnected(uint32_t index, uint32_t goal) const {
     const model::Machine& machine = model_.machines[index];
     std::vector<std::vector<uint32_t>> next(machine.states.size());
-    std::vector<uint32_t> pending;
-    for (const Number& state : model_.slots[machine.control].initial) pending.push_back(state.small());
+    std::vector<uint32_t> seeds;
+    for (const Number& state : model_.slots[machine.control].initial) seeds.push_back(state.small());
     for (const Transition& row : model_.transitions) {
       if (row.machine != index || row.target == Transition::kStay) continue;
-      (row.source == Transition::kEverySource ? pending : next[row.source]).push_back(row.target);
+      (row.source == Transition::kEverySource ? seeds : next[row.source]).push_back(row.target);
     }
-    while (!pending.empty() && pending.back() != goal) {
-      const std::vector<uint32_t> more = std::exchange(next[pending.back()], {});
-      pending.pop_back();
-      pending.insert(pending.end(), more.begin(), more.end());
-    }
-    return !pending.empty();
+    const auto follow = [&](uint32_t state, const auto& visit) {
+      std::for_each(next[state].begin(), next[state].end(), visit);
+    };
+    return distancesFrom(seeds, next.size(), follow)[goal] != kUnreachable;
   }
 
   const model::Model& model_;

@@ -110,7 +110,7 @@ TEST_CASE("with one job every engine gets its turn, and the losers are cancelled
   Planted slower(neverEnding);
   const auto search = makeBreadthSearch(system);
   const Answer answer = race(system, reach(equal(system.variables[0].term, 20)),
-                             {{&slow, "slow", 2}, {&slower, "slower", 2}, {search.get()}}, {.jobs = 1});
+                             {{&slow, "slow", {2}}, {&slower, "slower", {2}}, {search.get()}}, {.jobs = 1});
   CHECK(answer.proved);
 }
 
