@@ -64,7 +64,7 @@ class Certificates(ProgramTest):
 class EveryEngine(ProgramTest):
     def test_all_hears_each_engine_and_stats_shows_what_it_did(self) -> None:
         done = self.call("assert", "Exclusive", SPECS / "philosophers.fsm", "--engine", "all", "--stats", "--json")
-        for engine in "breadth search", "induction", "IC3":
+        for engine in "breadth search", "induction", "IC3", "decision diagrams":
             self.assertRegex(done.stderr, rf"stats: Exclusive +{engine} +[\d.]+ s +\d+ states +\d+ MB  a proof\n")
         self.assertIn('"checked_by": "certificate"', done.stdout)
 
