@@ -24,8 +24,11 @@ Edge stateIn(std::span<const Term> terms, const TermMap<uint32_t>& indices) {
   return edge;
 }
 
+/// A rule that touches everything says little about what belongs together.
+double pullOf(const Edge& edge) { return 4.0 / static_cast<double>(edge.size() * edge.size()); }
+
 struct Extent {
-  double spans = 0;   // The sum of the rules' lengths.
+  double spans = 0;   // The sum of the rules' lengths, each times its pull.
   double offset = 0;  // The sum of how much nearer each is to the root than to the leaves.
 };
 
@@ -34,7 +37,7 @@ Extent extentOf(const std::set<Edge>& edges, const Positions& positions) {
   for (const Edge& edge : edges) {
     const auto [top, bottom] = std::minmax_element(edge.begin(), edge.end(),
                                                    [&](uint32_t a, uint32_t b) { return positions[a] < positions[b]; });
-    extent.spans += positions[*bottom] - positions[*top];
+    extent.spans += pullOf(edge) * (positions[*bottom] - positions[*top]);
     extent.offset += static_cast<double>(positions.size() - 1 - positions[*bottom]) - positions[*top];
   }
   return extent;
@@ -48,8 +51,8 @@ Positions pulled(const std::set<Edge>& edges, const Positions& positions) {
     double centre = 0;
     for (const uint32_t member : edge) centre += positions[member];
     for (const uint32_t member : edge) {
-      sums[member] += centre / static_cast<double>(edge.size());
-      ++weights[member];
+      sums[member] += pullOf(edge) * centre / static_cast<double>(edge.size());
+      weights[member] += pullOf(edge);
     }
   }
   std::vector<uint32_t> order(positions.size());
