@@ -43,6 +43,7 @@ constexpr size_t kMostUnsentBytes = 1 << 16;
 // The portfolio.
 constexpr size_t kShortWitnessSteps = 64;   // Trimming drops one step at a time from a witness as short as this.
 constexpr int64_t kTrimmingSteps = 40'000;  // That it may replay in all.
+constexpr int64_t kDetourSteps = 6'000;     // And then look at, for shorter ways round.
 constexpr int kMostWaysBack = 1000;         // For `possibly`, as a series of `reach` questions.
 
 // The encoding.

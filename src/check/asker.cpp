@@ -51,6 +51,19 @@ SolveOptions limitsFor(const System& system, const model::Query& query, SolveOpt
   return options;
 }
 
+/// Whether some action is enabled with its default arguments. It lists no step, of which a broadcast has very many.
+bool plainlyGoesOn(const System& system, const State& state) {
+  for (Firing firing; firing.action < system.actions.size(); ++firing.action) {
+    firing.moves.clear();
+    for (const Part& part : system.actions[firing.action].parts) {
+      const std::vector<uint32_t> moves = enabledMoves(part, state, firing);
+      firing.moves.push_back(moves.empty() ? kNone : moves.front());
+    }
+    if (isEnabled(system, state, firing)) return true;
+  }
+  return false;
+}
+
 /// Which condition of a query faults at the end of a trace that `hazards.goal` led to.
 Diagnostic conditionFault(const FormulaHazards& hazards, const Execution& execution) {
   const Observed observed(hazards.goal, execution);
@@ -339,6 +352,7 @@ void Asker::addFailure(const model::Query& query, const Execution& witness, Trac
 bool Asker::endsAt(const State& state) {
   try {
     if (spec_.system.timing) return timedStepsFrom(spec_.system, state).empty();
+    if (plainlyGoesOn(spec_.system, state)) return false;
     return stepsFrom(spec_.system, state, Wide::Sample).empty() && evaluate(enabledness_.ended(), state).isTrue();
   } catch (const Undecided&) {
     return false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 
+#include "base/tuning.hpp"
 #include "certify/witness.hpp"
 #include "system/firing.hpp"
 #include "system/stepper.hpp"
@@ -20,12 +21,12 @@ class Trimmer {
 
   void run() {
     // Long stretches go first, since a long witness is mostly wandering.
-    constexpr size_t kShort = 64;
-    work_ = 40'000;
-    for (size_t stretch = length() > kShort ? length() / 4 : 1; stretch > 0; stretch /= 2) dropStretches(stretch);
-    if (length() > kShort) return;
+    work_ = tuning::kTrimmingSteps;
+    for (size_t stretch = length() > tuning::kShortWitnessSteps ? length() / 4 : 1; stretch > 0; stretch /= 2)
+      dropStretches(stretch);
+    if (length() > tuning::kShortWitnessSteps) return;
     // A detour may have no part that can go alone, as when a lock is taken and given back.
-    work_ = 6'000;
+    work_ = tuning::kDetourSteps;
     improvises_ = true;
     for (size_t stretch = length(); stretch > 0 && work_ > 0; --stretch) dropStretches(stretch, 1);
   }

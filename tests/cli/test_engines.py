@@ -31,6 +31,7 @@ COINS = """
     }
     check NotTwice { always (Coin[7].heads implies not previously Coin[7].heads) }
     check WayBack { always possibly (all i in 0..39: Coin[i].tails) }
+    reach Mixed { all i in 0..39: (Coin[i].heads iff i % 3 == 0) }
     """
 # Each bid must leave room for the total that is asked for 40 steps on.
 AUCTION = """
@@ -59,9 +60,10 @@ class DecisionDiagrams(ProgramTest):
         self.assertEqual((len(witness["trace"]["steps"]), witness["shortest"]), (26, True))
 
     def test_a_broadcast_costs_the_sum_of_its_listeners(self) -> None:
-        twice, back = self.json("check", self.write("a.fsm", COINS), "--engine", "bdd")["results"]
+        twice, back, mixed = self.json("check", self.write("a.fsm", COINS), "--engine", "bdd")["results"]
         self.assertTrue(twice["proved"])
         self.assertEqual(back["method"], "a decision diagram of about 1.1e12 states")
+        self.assertEqual((len(mixed["trace"]["steps"]), mixed["trace"]["ends"]), (1, False))
 
 
 class SymbolicExecution(ProgramTest):
