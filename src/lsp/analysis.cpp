@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <set>
+#include <utility>
 
 #include <absl/functional/function_ref.h>
 
@@ -50,12 +51,12 @@ Analysis::Analysis(const std::string& path, const Buffers& buffers)
   if (!trees_[0].source) trees_[0].source = &sources_->add(path, "");
   closeOff(trees_[0]);
 
-  Imported linked;
+  const bool parses = diagnostics_.empty();
   std::vector<Diagnostic> later = messagesOf([&](Diagnostics& diagnostics) {
-    linked = linkSpec({std::move(file), "fsm"}, source(), {}, *sources_, diagnostics);
-    model::build(linked.tree, source().place(0), diagnostics);
+    linked_ = linkSpec({std::move(file), "fsm"}, source(), {}, *sources_, diagnostics).tree;
+    awaitsBuild_ = parses;
   });
-  if (diagnostics_.empty()) diagnostics_ = std::move(later);
+  if (parses) diagnostics_ = std::move(later);
 
   std::set<std::string> seen = {path};
   for (const Source& imported : sources_->all()) {
@@ -64,12 +65,19 @@ Analysis::Analysis(const std::string& path, const Buffers& buffers)
     messagesOf([&](Diagnostics& reported) { syntax::parseRecovering(imported, reported, tree); });
     closeOff(tree);
   }
-  names_ = model::NameIndex(trees_, linked.tree);
+}
+
+const model::NameIndex& Analysis::names() const { return names_ ? *names_ : names_.emplace(trees_, linked_); }
+
+const std::vector<Diagnostic>& Analysis::diagnostics() const {
+  if (!std::exchange(awaitsBuild_, false)) return diagnostics_;
+  for (Diagnostic& each : messagesOf([&](Diagnostics& found) { model::build(linked_, source().place(0), found); }))
+    diagnostics_.push_back(std::move(each));
+  return diagnostics_;
 }
 
 size_t Analysis::errorCount() const {
-  return std::count_if(diagnostics_.begin(), diagnostics_.end(),
-                       [](const Diagnostic& each) { return each.severity == Diagnostic::Severity::Error; });
+  return std::ranges::count(diagnostics(), Diagnostic::Severity::Error, &Diagnostic::severity);
 }
 
 bool Analysis::reads(const std::string& path) const {

@@ -1,8 +1,10 @@
-// What the front end makes of one .fsm file and its imports, errors and all.
+// What the front end makes of one .fsm file and its imports, errors and all. The names and the model are each
+// worked out when they are first asked for, so neither errors nor completion wait for the other.
 #pragma once
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,9 +21,9 @@ class Analysis {
 
   const Source& source() const { return *trees_.front().source; }
   const syntax::TokenTree& tree() const { return trees_.front(); }
-  const model::NameIndex& names() const { return names_; }
+  const model::NameIndex& names() const;
   /// While the file has syntax errors, those alone: the others would mostly follow from them.
-  const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+  const std::vector<Diagnostic>& diagnostics() const;
   size_t errorCount() const;
   /// Whether the file is this one, or is imported by it.
   bool reads(const std::string& path) const;
@@ -29,8 +31,10 @@ class Analysis {
  private:
   std::unique_ptr<Sources> sources_;
   std::vector<syntax::TokenTree> trees_;  // Its own, then those of the .fsm files that it imports.
-  std::vector<Diagnostic> diagnostics_;
-  model::NameIndex names_;
+  syntax::File linked_;                   // With its imports.
+  mutable std::vector<Diagnostic> diagnostics_;
+  mutable bool awaitsBuild_ = false;
+  mutable std::optional<model::NameIndex> names_;
 };
 
 /// Whether two paths are spelled alike, but for `.` and `..`.

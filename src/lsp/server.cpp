@@ -200,7 +200,11 @@ class Server {
 
   void catchUp() {
     for (auto& [path, document] : documents_) {
-      if (!std::exchange(document.isStale, false)) continue;
+      if (!document.isStale) continue;
+      // A request that has come during the parse, as one for completion does, goes before the errors.
+      if (isNative(path)) analysisOf(path);
+      if (!inbox_->isEmpty()) return;
+      document.isStale = false;
       // A foreign file keeps its findings until there are new ones, since lint is not instant.
       if (isNative(path)) publishAll(path, document);
       if (!isNative(path) || analysisOf(path).errorCount() == 0)
