@@ -17,7 +17,7 @@ struct Mutant {
     Unknown,    ///< None fails, but some are undecided.
   };
   Location location;
-  std::string part;  ///< `guard`, `target` or `assignment`.
+  std::string part;  ///< `guard`, `target`, `assignment`, or `statement` for a send.
   std::string before;
   std::string after;  ///< Empty if the part is removed.
   Status status = Status::Unknown;

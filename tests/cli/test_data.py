@@ -127,12 +127,29 @@ class Data(ProgramTest):
             machine M { events GO; * + GO { send c[0].A; send c[1].B }; * + c[0].A }
             """), {"unreceived-message": "nothing receives 'c[0].B'"})
 
-    def test_a_machine_that_only_receives_a_rendezvous_is_not_stuck(self) -> None:
+    def test_a_statechart_sends_as_it_enters_and_exits(self) -> None:
+        spec = self.write("a.fsm", """
+            channel log: fifo 4 { IN(n: 0..1), OUT }
+            machine M {
+              state a { entry { send log.IN(0) }; exit { send log.OUT } }
+              state b { entry { send log.IN(1) } }
+              initial a
+              a + log.IN(0) -> b
+            }
+            """)
+        trace = self.result("reach", "b", spec)["trace"]
+        self.assertEqual([state["log"] for state in trace["states"]], [["IN(0)"], ["OUT", "IN(1)"]])
+        self.assertEqual([message["step"] for message in trace["messages"]], [None, 0, 0])
+
+    def test_a_machine_that_only_receives_a_rendezvous_is_neither_stuck_nor_unused(self) -> None:
         self.assertEqual(self.rules("""
             channel c: sync { M }
             machine S { events GO; * + GO { send c.M } }
             machine R { * + c.M }
+            reach Meets { R }
             """), {})
+        done = self.call("check", "a.fsm")
+        self.assertNotIn("never happens", done.stdout + done.stderr)
 
 
 if __name__ == "__main__":

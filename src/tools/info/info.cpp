@@ -85,7 +85,8 @@ std::vector<uint32_t> unusedEvents(const LoadedSpec& spec, const SolveOptions& o
   Portfolio portfolio(spec.system, options);
   std::vector<uint32_t> unused;
   for (uint32_t event = 0; event < happens.size(); ++event) {
-    if (happens[event] || spec.model.events[event].internal) continue;
+    const model::Event& declared = spec.model.events[event];
+    if (happens[event] || declared.internal || spec.model.isRendezvous(declared)) continue;
     const Goal goal{ReachGoal{terms.boolean(false), terms.leaf(Role::Event, event)}};
     const Verdict verdict = isComplete ? Verdict::None : portfolio.glance(goal, budget).verdict;
     if (verdict == Verdict::Unknown) break;  // The space is too large to settle the others either.

@@ -147,7 +147,8 @@ class Changes {
       const std::string before = print(syntax::Block{statement});
       const syntax::Statement nothing{
           .kind = syntax::Statement::Kind::If, .value = leaf(ExprKind::True, {}, place), .place = place};
-      offer(statement, nothing, place, "assignment", before, {});
+      offer(statement, nothing, place, statement.kind == syntax::Statement::Kind::Send ? "statement" : "assignment",
+            before, {});
       syntax::Statement other = statement;
       other.value = statement.kind == syntax::Statement::Kind::Assign ? otherValue(*statement.value) : nullptr;
       if (other.value) offer(statement, other, place, "assignment", before, print(syntax::Block{other}));
