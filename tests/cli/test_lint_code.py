@@ -46,6 +46,11 @@ class Causes(CodeTest):
             a: { invoke: { src: () => find(), onDone: 'b' } }, b: { on: { AGAIN: 'a' } } } });""", 0),
                          [("no-on-error", 3, False)])
 
+    def test_in_version_4_an_importer_may_supply_what_a_guard_needs(self) -> None:
+        self.assertEqual(self.rules("""createMachine({ predictableActionArguments: true, context: { isNew: false },
+            initial: 'a', states: { a: { on: { GO: [{ cond: (context) => context.isNew, target: 'a' }, 'a'] } } } });
+            """, 0), [("dead-transition", 3, False)])
+
     def test_a_timeout_that_never_strikes_is_no_dead_transition_too(self) -> None:
         self.assertEqual(self.rules("""createMachine({ initial: 'a', states: {
             a: { after: { 100: 'b', 500: 'c' } }, b: { on: { GO: 'a' } }, c: { on: { GO: 'a' } } } });"""),

@@ -53,7 +53,7 @@ class Causes {
                       fmt::format("{} is never taken: {}{}", words, causeOf(blames[i], row), rest),
                       {},
                       fmt::format("{} to '{}'", words, targetName(model_, row))},
-                     linter_.survey.method(first[i]));
+                     linter_.survey.method(first[i]), {}, !mayBeOverridden(blames[i], row));
     }
   }
 
@@ -78,6 +78,12 @@ class Causes {
   }
 
  private:
+  /// Whoever imports a machine of XState 4 may give it another context, by `withContext` or an invocation's `data`.
+  bool mayBeOverridden(const Blame& blamed, const model::Transition& row) const {
+    return linter_.spec.format == "XState v4" && !model_.behaviours[row.behaviour].guardText.empty() &&
+           (blamed.cause == Blame::Cause::Guard || blamed.cause == Blame::Cause::Turn);
+  }
+
   /// Whether its reader has said that the transition's timeout never strikes.
   bool isRemarkedOn(const model::Transition& row) const {
     return std::ranges::any_of(linter_.spec.tree.remarks, [&](const syntax::Remark& remark) {
