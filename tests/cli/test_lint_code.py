@@ -119,6 +119,15 @@ class FreeChoices(CodeTest):
             a: { on: { JUMP: { guard: () => ready(), target: 'c' }, GO: 'b' } }, b: { on: { GO: 'c' } }, c: {} } });""")
         self.assertEqual([step["event"] for step in finding["trace"]["steps"]], ["GO", "GO"])
 
+    def test_a_loop_within_a_step_that_only_counts_is_not_dead(self) -> None:
+        self.write("a.fsm", """
+            machine M { states a, b; initial a; events GO, BACK; var n: int = 0
+              a + GO -> b
+              b + always [unknown "more()"] { n := n + 1 }
+              b + BACK -> a }""")
+        report = json.loads(self.attempt("lint", "a.fsm", "--json", "--rule", "fault=off", "--timeout", "5").stdout)
+        self.assertNotIn("dead-transition", [each["rule"] for each in report["findings"]])
+
     def test_lint_is_as_unsure_of_a_way_out_as_check(self) -> None:
         self.write("a.fsm", """
             machine Job { states busy, over; events POLL, END; initial busy; terminal over
