@@ -46,6 +46,61 @@ constexpr int64_t kTrimmingSteps = 40'000;  // That it may replay in all.
 constexpr int64_t kDetourSteps = 6'000;     // And then look at, for shorter ways round.
 constexpr int kMostWaysBack = 1000;         // For `possibly`, as a series of `reach` questions.
 
+// Compiling rules.
+
+/// An action with more combinations of moves, or more cases of its inputs, is put together as it fires.
+constexpr uint64_t kMostRules = 256;
+constexpr uint64_t kMostRulesOfLongSearch = 4096;
+/// For a long search, a rule is split into at most this many by the variables that index its arrays,
+constexpr uint64_t kMostIndexCases = 256;
+/// and this many by those that its assignments read.
+constexpr uint64_t kMostValueCases = 16;
+/// Splitting by variables stops once it has rebuilt this many terms.
+constexpr int64_t kSplittingWork = 400'000;
+
+// Searching.
+
+/// A search counts as long once it has looked at this many steps, and some more for each move that it would reduce.
+constexpr uint64_t kStepsOfShortSearch = 20'000;
+constexpr uint64_t kStepsForEachMove = 100;
+/// A search that samples its inputs proves nothing, so it stops at this many states.
+constexpr uint64_t kMostSampledStates = 1 << 20;
+/// Where a depth-first search might never come back, the graph is first explored for this many steps,
+constexpr uint64_t kStepsBeforeDiving = 1'000'000;
+/// and again if a path grows this long.
+constexpr uint64_t kDeepestEndlessPath = 1'000'000;
+/// A depth-first thread looks at its budget after this many places.
+constexpr uint64_t kPlacesPerLook = 1024;
+/// It walks this far at random to find work,
+constexpr size_t kLongestTrail = 2048;
+/// and waits once it has this many places that another thread is searching too.
+constexpr size_t kMostCrowdedPlaces = 1 << 14;
+/// This many states near the starts help to shorten a witness that was found depth first.
+constexpr uint32_t kShortCutStates = 4096;
+/// A loop is repeated for this many steps, in case it comes to close on the variables that do not matter.
+constexpr size_t kMostClosingSteps = 1024;
+
+// Reductions.
+
+/// How many steps of random walks guess the ranges of the variables,
+constexpr uint64_t kRangeSamples = 16384;
+/// and how many times a guess may prove too narrow before the declared ranges are taken.
+constexpr unsigned kMostWidenings = 8;
+/// Sampling stops early where a state has more steps than this on average.
+constexpr uint64_t kSampledBranching = 16;
+/// A system with more moves than this is searched as it is.
+constexpr size_t kMostSimplifiedMoves = 50'000;
+/// There is no partial-order reduction for more rules than this.
+constexpr size_t kMostReducedRules = 30'000;
+/// Looking for cycles among the rules visits at most this many values. The rules that are left are sticky.
+constexpr int64_t kCycleWork = 1'000'000;
+/// Stubborn sets are weighed on this many sampled states.
+constexpr uint64_t kStubbornSamples = 1024;
+/// Those of one process are used if they keep at most this share of the steps.
+constexpr double kWorthOfOneProcess = 0.9;
+/// Those of several are dear to find, so they must keep at most this share of what is left.
+constexpr double kWorthOfSeveralProcesses = 0.7;
+
 // The encoding.
 constexpr uint64_t kMostListedValues = 32;    // Of a variable that gets a Bool for each, other than a control variable.
 constexpr uint64_t kMostNarrowValues = 1024;  // A number with more is left to arithmetic, not bits.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "space/tuning.hpp"
+#include "base/tuning.hpp"
 #include "term/eliminate.hpp"
 #include "term/linear.hpp"
 

@@ -5,9 +5,9 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include "base/tuning.hpp"
 #include "space/domains.hpp"
 #include "space/space.hpp"
-#include "space/tuning.hpp"
 #include "system/enabledness.hpp"
 #include "system/footprint.hpp"
 

@@ -3,7 +3,7 @@
 #include <bit>
 #include <random>
 
-#include "space/tuning.hpp"
+#include "base/tuning.hpp"
 
 namespace fsmcheck::search {
 

@@ -1,10 +1,10 @@
 // Answers ReachGoals from breadth-first sweeps. Goals that can share a sweep do, and it resumes where it paused.
 #include <list>
 
+#include "base/tuning.hpp"
 #include "search/engines.hpp"
 #include "search/outcomes.hpp"
 #include "search/reach/long_sweep.hpp"
-#include "space/tuning.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "space/tuning.hpp"
+#include "base/tuning.hpp"
 #include "system/firing.hpp"
 
 namespace fsmcheck::search {

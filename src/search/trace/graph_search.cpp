@@ -5,12 +5,12 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "base/tuning.hpp"
 #include "search/engines.hpp"
 #include "search/outcomes.hpp"
 #include "search/trace/closing.hpp"
 #include "search/trace/on_the_fly.hpp"
 #include "search/trace/product.hpp"
-#include "space/tuning.hpp"
 
 namespace fsmcheck {
 namespace {

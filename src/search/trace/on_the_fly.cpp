@@ -7,13 +7,13 @@
 
 #include <algorithm>
 
+#include "base/tuning.hpp"
 #include "search/engines.hpp"
 #include "search/trace/closing.hpp"
 #include "search/trace/product.hpp"
 #include "search/trace/swarm.hpp"
 #include "space/reduce/narrowing.hpp"
 #include "space/reduce/stubborn_sets.hpp"
-#include "space/tuning.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck::search {

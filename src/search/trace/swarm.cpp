@@ -3,9 +3,9 @@
 #include <future>
 #include <thread>
 
+#include "base/tuning.hpp"
 #include "search/trace/components.hpp"
 #include "space/store/state_map.hpp"
-#include "space/tuning.hpp"
 
 namespace fsmcheck::search {
 namespace {

@@ -4,9 +4,9 @@
 #include <bit>
 
 #include "base/assert.hpp"
+#include "base/tuning.hpp"
 #include "space/reduce/dead_variables.hpp"
 #include "space/sampling.hpp"
-#include "space/tuning.hpp"
 #include "system/firing.hpp"
 #include "term/interval.hpp"
 

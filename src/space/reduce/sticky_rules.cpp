@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "space/tuning.hpp"
+#include "base/tuning.hpp"
 
 namespace fsmcheck::search {
 namespace {

@@ -4,10 +4,10 @@
 #include <array>
 #include <bit>
 
+#include "base/tuning.hpp"
 #include "space/reduce/sharing.hpp"
 #include "space/reduce/sticky_rules.hpp"
 #include "space/sampling.hpp"
-#include "space/tuning.hpp"
 #include "system/enabledness.hpp"
 
 namespace fsmcheck::search {
