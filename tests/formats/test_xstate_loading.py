@@ -91,6 +91,13 @@ class Versions(XStateTest):
         self.machine(chart % "")
         self.assertIn("valid configuration", self.call("assert", "always (p or out)", "m.js", exits=1).stdout)
 
+    def test_version_4_moves_its_own_region_and_another(self) -> None:
+        self.machine("""{ predictableActionArguments: true, type: 'parallel', states: {
+            l: { initial: 'l1', states: { l1: { on: { E: { target: ['#r2', 'l2'] } } }, l2: {} } },
+            m: { initial: 'm1', states: { m1: { on: { F: 'm2' } }, m2: {} } },
+            r: { initial: 'r1', states: { r1: {}, r2: { id: 'r2' } } } } }""")
+        self.call("assert", "always (m2 and E implies next (l2 and m2 and r2))", "m.js")
+
     def test_version_4_runs_choose_after_plain_assignments(self) -> None:
         choose, assign = "actions.choose([{ actions: assign({ n: 1 }) }])", "assign({ n: 2 })"
         self.machine(f"{{ context: {{ n: 0 }}, on: {{ E: {{ actions: [{assign}, {choose}] }} }} }}")

@@ -139,8 +139,14 @@ Path Project::find(const Path& folder, const std::string& specifier) {
     return {};
   }
   const auto [name, subpath] = splitPackage(specifier);
-  const Path package = findPackage(folder, name);
-  return package.empty() ? package : findInPackage(package, subpath);
+  // It is the same from every folder of a package, and a large one has thousands.
+  const std::vector<Path> around = foldersAround(folder);
+  const auto hasManifest = [&](const Path& outer) { return static_cast<bool>(json(outer / "package.json").root()); };
+  const auto home = std::find_if(around.begin(), around.end(), hasManifest);
+  if (home == around.end()) return {};
+  const auto [package, isNew] = packages_.try_emplace({home->string(), name});
+  if (isNew) package->second = findPackage(*home, name);
+  return package->second.empty() ? Path() : findInPackage(package->second, subpath);
 }
 
 Path Project::findFile(const Path& given) {

@@ -54,6 +54,7 @@ class Project {
 
   Sources& sources_;
   std::map<std::pair<std::string, std::string>, Path> located_;
+  std::map<std::pair<std::string, std::string>, Path> packages_;
   std::map<std::string, Path> files_;
   std::map<std::string, JsonFile> json_;
   std::map<std::string, std::vector<Config>> configs_;

@@ -4,6 +4,7 @@
 //
 // Here each such transition becomes some that have that effect under version 5's rules.
 #include <algorithm>
+#include <functional>
 
 #include <fmt/core.h>
 
@@ -143,13 +144,15 @@ class Rewriter {
   void rewrite(Move move, const Move& original) {
     const StateNode& source = *move.source;
     const auto isAside = [&](const StateNode* target) { return areOrthogonal(&source, target); };
-    const StateNode* top = &source;
-    for (const StateNode* target : move.targets) top = commonAncestor(top, target);
-    if (std::ranges::any_of(move.targets, isAside)) {
-      if (!std::ranges::all_of(move.targets, isAside))
-        return refuse(move.place, "a transition to its own region and another");
-      return cross(move, original, *top);
-    }
+    States aside = move.targets;
+    std::erase_if(aside, std::not_fn(isAside));
+    std::erase_if(move.targets, isAside);
+    const auto holdsAside = [&](const StateNode* target) { return target->contains(aside[0]); };
+    if (!aside.empty() && std::ranges::any_of(move.targets, holdsAside))
+      return refuse(move.place, "a transition to another region and to a state around both");
+    if (!aside.empty()) intrude(move, original, aside);
+    if (!aside.empty() && move.targets.empty()) return stay(move, aside);
+    const StateNode* top = topOf(source, move.targets);
     if (move.targets.empty() || (top != &source && std::ranges::count(move.targets, top) == 0))
       return rewritten_.push_back(std::move(move));
     if (move.scope == Scope::External) return reenter(move, *top);
@@ -210,24 +213,33 @@ class Rewriter {
     return any;
   }
 
-  /// The source's own region stays as it is, though an external transition to a later state re-enters the source.
-  void cross(Move move, const Move& original, const StateNode& parallel) {
-    const StateNode& source = *move.source;
-    const Move intrusion{.source = &source,
+  static const StateNode* topOf(const StateNode& source, const States& targets) {
+    const StateNode* top = &source;
+    for (const StateNode* target : targets) top = commonAncestor(top, target);
+    return top;
+  }
+
+  /// Moves the other regions.
+  void intrude(const Move& move, const Move& original, const States& targets) {
+    const Move intrusion{.source = move.source,
                          .event = move.event,
                          .guard = move.guard,
-                         .targets = move.targets,
+                         .targets = targets,
                          .place = move.place,
                          .added = true};
-    change(intrusion, Plan(parallel, move.targets),
-           both(isActive(&source, move.place), negation(isOutranked(original))));
+    change(intrusion, Plan(*topOf(*move.source, targets), targets),
+           both(isActive(move.source, move.place), negation(isOutranked(original))));
+  }
+
+  /// The source's own region stays as it is, though an external transition to a later state re-enters the source.
+  void stay(Move move, const States& aside) {
+    const StateNode& source = *move.source;
     const auto isLater = [&](const StateNode* target) {
       const StateNode* common = commonAncestor(&source, target);
       return std::ranges::find(common->children, common->towards(&source)) <
              std::ranges::find(common->children, common->towards(target));
     };
-    const bool reenters = move.scope == Scope::External && std::ranges::any_of(move.targets, isLater);
-    move.targets.clear();
+    const bool reenters = move.scope == Scope::External && std::ranges::any_of(aside, isLater);
     if (!reenters || !anyShowsEntry(source)) return rewritten_.push_back(std::move(move));
     move.targets = {&source};
     reenterKeeping(move, source, source.children.empty() ? States() : States{&source});
