@@ -55,7 +55,8 @@ struct Comparison {
   std::vector<TraceStep> refused;
   /// By failures: the steps of that side's trace from this index on are silent, and can repeat for ever.
   std::optional<size_t> repeatsFrom;
-  std::string state;  ///< Where `diff` has set it, a side "accepts" if it is in this state.
+  std::string state;                    ///< Where `diff` has set it, a side "accepts" if it is in this state.
+  std::vector<Diagnostic> assumptions;  ///< For Equivalent: what that takes on trust about foreign code.
 };
 
 /// Throws InputError if an event's arguments in one cannot be matched with those in the other, or if

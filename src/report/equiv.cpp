@@ -8,6 +8,7 @@
 #include "report/json.hpp"
 #include "report/table.hpp"
 #include "report/trace_text.hpp"
+#include "report/verdict_text.hpp"
 
 namespace fsmcheck::report {
 namespace {
@@ -241,7 +242,8 @@ std::string comparisonVerdict(const Comparison& comparison) {
 std::string comparisonDetails(const Comparison& comparison, const Style& style) {
   const Side& shown = comparison.sides[comparison.shownBy];
   if (comparison.outcome == Outcome::Fault) return traceText(shown.trace, shown.name, style);
-  if (comparison.outcome != Outcome::Different && !comparison.mayDiffer) return {};
+  if (comparison.outcome != Outcome::Different && !comparison.mayDiffer)
+    return trustText(comparison.assumptions, style);
   return fmt::format("{}  {}\n{}", WordTable(comparison, style).text(), printable(conclusion(comparison)),
                      provisoText(comparison));
 }
@@ -256,6 +258,11 @@ void write(JsonWriter& json, const Comparison& comparison) {
   json.field("engine", comparison.engine).field("method", comparison.method);
   if (comparison.outcome == Outcome::Unknown) json.field("cleared", comparison.clearedSteps);
   if (!comparison.state.empty()) json.field("state", comparison.state);
+  if (!comparison.assumptions.empty()) {
+    json.key("assumptions").beginArray(kLines);
+    for (const Diagnostic& assumption : comparison.assumptions) write(json, assumption);
+    json.end();
+  }
   if (!hasWord) {
     json.field("word", std::nullopt).end();
     return;

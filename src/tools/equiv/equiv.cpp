@@ -3,11 +3,14 @@
 #include "fsmcheck/equiv.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "base/diagnostics.hpp"
 #include "check/describe.hpp"
+#include "check/trust.hpp"
 #include "portfolio/portfolio.hpp"
 #include "term/eliminate.hpp"
 #include "tools/equiv/compare.hpp"
@@ -60,6 +63,7 @@ class Comparer {
       lookForFault(side);
     result_.mayDiffer &= result_.outcome == Outcome::Unknown;
     if (result_.outcome == Outcome::Equivalent) result_.word.clear();
+    if (result_.outcome == Outcome::Equivalent) qualifyProof();
     result_.shortest = result_.outcome == Outcome::Different && isSettled();
     if (result_.outcome == Outcome::Unknown && cleared_ >= 0) result_.clearedSteps = cleared_;
     if (result_.outcome == Outcome::Fault) result_.word = result_.sides[result_.shownBy].trace.steps;
@@ -67,6 +71,29 @@ class Comparer {
   }
 
  private:
+  /// Says what it assumes, and where foreign code differs in a way that neither model shows.
+  void qualifyProof() {
+    std::set<std::string> said;
+    std::array<std::multimap<std::string_view, Place>, 2> unmodelled;
+    for (size_t side = 0; side < 2; ++side) {
+      for (Diagnostic& assumption : everyAssumption(*alphabet_.specs[side])) {
+        if (said.insert(assumption.message).second) result_.assumptions.push_back(std::move(assumption));
+      }
+      for (const syntax::Machine& machine : alphabet_.specs[side]->tree.machines) {
+        for (const syntax::Name& code : machine.unmodelled) unmodelled[side].emplace(code.text, code.place);
+      }
+    }
+    if (!alphabet_.specs[0]->origin.xstate || !alphabet_.specs[1]->origin.xstate) return;
+    for (const size_t side : {1, 0}) {
+      for (const auto& [identity, place] : unmodelled[side]) {
+        if (unmodelled[1 - side].contains(identity)) continue;
+        result_.warnings.push_back(diagnose(Diagnostic::Severity::Note, place,
+                                            "the other side lacks this code, but what it does is not compared"));
+        return;
+      }
+    }
+  }
+
   void lookForDifference() {
     areIdentical_ = areIdentical(alphabet_);
     if (areIdentical_) {
