@@ -50,6 +50,12 @@ class WhatCanHappen(JavaScriptTest):
         for parsed in ("parseInt(e.text)", "Number(e.text)", "+e.text", "parseFloat(e.text)"):
             self.fails("always not bad", self.machine(f"{{ on: {{ SET: {neither(parsed)} }} }}"))
 
+    def test_texts_are_compared_by_their_letters_and_a_word_is_no_number(self) -> None:
+        context = "{ word: 'a', blank: '' }"
+        self.fails("always not bad", self.machine("{ always: { guard: C => c.word < 'b', target: 'bad' } }", context))
+        self.fails("always not bad", self.machine(f"{{ always: {neither('c.word')} }}", context))
+        self.holds("always good", self.machine(f"{{ always: {neither('c.blank')} }}", context))
+
     def test_a_sum_of_fractions_is_rounded(self) -> None:
         self.fails("always not bad", self.machine("""{ on: {
             PAY: { guard: C => e.v === 0.1 || e.v === 0.2, actions: assign({ n: C => c.n + e.v }) },
@@ -60,9 +66,10 @@ class WhatCanHappen(JavaScriptTest):
         for state in ["{ on: { GO: { target: 'good', actions: () => { throw new Error('no'); } } } }",
                       "{ on: { GO: { target: 'good', guard: C => { const { id } = c.user; return true; } } } }",
                       "{ on: { GO: { target: 'good', actions: assign({ all: C => [...c.user] }) } } }",
+                      "{ invoke: { src: 'load', data: { id: (c) => c.user.id }, onDone: 'good', onError: 'good' } }",
                       "{ invoke: { src: 'load', input: C => c.user.id, onDone: 'good', onError: 'good' } }"]:
             with self.subTest(state):
-                self.fails("eventually good", self.machine(state, context))
+                self.fails("eventually good", self.machine(state, context), f"--dialect=v{5 - ('data' in state)}")
 
     def test_an_implementation_that_is_provided_elsewhere_counts(self) -> None:
         text = f"""{HEAD}const base = setup({{ guards: {{ allowed: () => false }} }}).createMachine({{ initial: 'a',
@@ -95,7 +102,9 @@ class Assumptions(JavaScriptTest):
         self.assertEqual(self.holds("always not bad", file), [])
         [assumed] = self.holds("always n >= 0", file)
         self.assertIn("TypeScript types", assumed)
-        self.assertIn(f"  assumes that {assumed} ({file}:3)", self.call("assert", "always n >= 0", file).stdout)
+        self.assertIn(f"  assumes that {assumed} ({file}:4)", self.call("assert", "always n >= 0", file).stdout)
+        [listed] = self.result("assert", "always n >= 0", file)["assumptions"]
+        self.assertEqual((listed["message"], listed["line"]), (assumed, 4))
         self.call("convert", file, "-o", "m.fsm")
         self.assertIn(f"// This assumes that {assumed}.", (self.folder / "m.fsm").read_text())
 
@@ -123,7 +132,7 @@ class Lengths(JavaScriptTest):
                      "c.rows.filter((row) => row !== e.row)", "c.rows.concat(1).slice(-2)"):
             with self.subTest(rest):
                 file = self.queue(f"assign({{ rows: C => {rest} }})")
-                self.holds('always "rows.length" in 0..3', file)
+                self.assertEqual(self.holds('always "rows.length" in 0..3', file), [])
                 self.fails('always "rows.length" < 3', file)
 
     def test_a_list_that_is_only_asked_whether_it_is_empty_is_a_flag(self) -> None:
@@ -171,6 +180,14 @@ class SameCode(JavaScriptTest):
         self.call("equiv", old, version("same.js", "(item) => /* finished */\n item.done"))
         self.call("equiv", old, version("helper.js", "(row) => !row.done"), exits=3)
         self.call("equiv", old, version("data.js", load=self.LOAD.replace("e.rows", "e.others")), exits=3)
+
+    def test_an_equivalence_says_what_it_assumes_and_what_it_leaves_out(self) -> None:
+        old, new = (self.machine(f"{{ on: {{ GO: {{ actions: () => lookUp({key}) }} }} }}", name=f"m{key}.js")
+                    for key in (1, 2))
+        self.assertEqual(self.call("equiv", old, old).stderr, "")
+        self.assertIn("what it does is not compared", self.call("equiv", old, new).stderr)
+        self.assertIn("assumes that packages", self.call("equiv", old, new).stdout)
+        self.assertEqual(len(self.json("equiv", old, new)["assumptions"]), 2)
 
 
 if __name__ == "__main__":

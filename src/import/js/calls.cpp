@@ -22,6 +22,15 @@ bool isHarmlessGlobal(std::string_view name) {
 
 }  // namespace
 
+bool isPureMethod(std::string_view name) {
+  static const std::set<std::string_view> kNames = {
+      "at",      "concat",     "endsWith",    "every",   "filter",     "find",        "findIndex",
+      "flat",    "flatMap",    "includes",    "indexOf", "join",       "lastIndexOf", "map",
+      "match",   "reduce",     "replace",     "slice",   "some",       "split",       "test",
+      "toFixed", "startsWith", "toLowerCase", "trim",    "toUpperCase"};
+  return kNames.contains(name);
+}
+
 /// The code of a name's value, in whichever file. Null for a parameter, a global or an export of a package.
 Node Calls::definitionOf(Node identifier) {
   constexpr int kMaxHops = 16;
@@ -84,7 +93,10 @@ void Calls::readCall(Node call, Direct& direct) {
   } else if (definition) {
     direct.callees.push_back(definition);
   }
-  const bool isHarmless = !program_.binding(baseOf(callee)) && isHarmlessGlobal(baseOf(callee).text());
+  const Binding* base = program_.binding(baseOf(callee));
+  const bool isGlobal = !base && baseOf(callee).is("identifier");
+  const bool isHarmless = isGlobal ? isHarmlessGlobal(baseOf(callee).text())
+                                   : (!base || base->imported.empty()) && isPureMethod(callee.field("property").text());
   if (direct.callees.size() == known && !isHarmless && !direct.reach.unseen) direct.reach.unseen = call;
 
   read(callee, direct);

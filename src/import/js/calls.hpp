@@ -10,6 +10,9 @@
 
 namespace fsmcheck::js {
 
+/// Of arrays and strings. Any other method may be an actor's or a device's.
+bool isPureMethod(std::string_view name);
+
 class Calls {
  public:
   explicit Calls(Program& program) : program_(program) {}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "import/js/calls.hpp"
 #include "import/js/cell.hpp"
 #include "syntax/printer.hpp"
 
@@ -12,16 +13,6 @@ bool isPureGlobal(std::string_view name) {
   static const std::set<std::string_view> kNames = {"Math",     "Number",     "Object",  "Array",    "String",
                                                     "Boolean",  "JSON",       "isNaN",   "isFinite", "NaN",
                                                     "Infinity", "parseFloat", "parseInt"};
-  return kNames.contains(name);
-}
-
-/// Of arrays and strings. Any other method may be an actor's or a device's.
-bool isPureMethod(std::string_view name) {
-  static const std::set<std::string_view> kNames = {
-      "at",      "concat",     "endsWith",    "every",   "filter",     "find",        "findIndex",
-      "flat",    "flatMap",    "includes",    "indexOf", "join",       "lastIndexOf", "map",
-      "match",   "reduce",     "replace",     "slice",   "some",       "split",       "test",
-      "toFixed", "startsWith", "toLowerCase", "trim",    "toUpperCase"};
   return kNames.contains(name);
 }
 

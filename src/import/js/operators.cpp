@@ -150,11 +150,15 @@ double standInFor(const Value& number) {
   return number.is(Kind::Infinite) ? (number.text[0] == '-' ? -HUGE_VAL : HUGE_VAL) : number.constant.value_or(0);
 }
 
-ValuePtr compare(ExprKind kind, const ValuePtr& a, const ValuePtr& b, Node node) {
+/// `open` stands for a result that is not known. Only one pair of branches is ever compared, so all share it.
+ValuePtr compare(ExprKind kind, const ValuePtr& a, const ValuePtr& b, const ExprPtr& open, Node node) {
+  // Two texts are compared by their letters.
+  constexpr Kinds kLikeText = kText | kArray | kObject | kAnything;
+  if ((kindsOf(*a) & kLikeText) != 0 && (kindsOf(*b) & kLikeText) != 0) return boolean(open, node);
   const ValuePtr x = toNumber(a, node);
   const ValuePtr y = toNumber(b, node);
   if (x->is(Kind::NotANumber) || y->is(Kind::NotANumber)) return boolean(truthValue(false), node);
-  if (x->is(Kind::Opaque) || y->is(Kind::Opaque)) return boolean(unknown(node), node);
+  if (x->is(Kind::Opaque) || y->is(Kind::Opaque)) return boolean(open, node);
   const bool isDecided = (x->constant && y->constant) || x->is(Kind::Infinite) || y->is(Kind::Infinite);
   if (!isDecided) return boolean(relate(kind, *x, *y, node), node);
   const double left = standInFor(*x);
@@ -390,6 +394,8 @@ ValuePtr toNumber(const ValuePtr& value, Node node) {
     if (branch->is(Kind::Null)) return number(0, node);
     if (branch->is(Kind::Undefined) || branch->is(Kind::NotANumber)) return notANumber(node);
     if (branch->is(Kind::Bool)) return choose(branch->expr, number(1, node), number(0, node), node);
+    if (branch->is(Kind::String) && branch->text.empty()) return number(0, node);
+    if (isWord(*branch) && !branch->text.starts_with("Infinity")) return notANumber(node);
     const Kinds from = kindsOf(*branch);
     if ((from & (kText | kArray | kObject)) != 0) return opaque(node, kNumeric | (from & kAnything));
     const Kinds to = (from & (kNumeric | kAnything)) | (from & kUndefined ? kNaN : 0) |
@@ -472,8 +478,9 @@ ValuePtr applyBinary(std::string_view name, const ValuePtr& left, const ValuePtr
   if (isNumeric || mayBeNumber(right)) ask(left, &Cell::expectNumber);
   if (isNumeric || mayBeNumber(left)) ask(right, &Cell::expectNumber);
   if (name == "+") return addValues(left, right, node);
+  const ExprPtr open = unknown(node);
   return combine(enumerate(left), enumerate(right), node, [&](const ValuePtr& a, const ValuePtr& b) {
-    return isComparison ? compare(kComparisons.at(name), a, b, node)
+    return isComparison ? compare(kComparisons.at(name), a, b, open, node)
                         : calculate(name[0], *toNumber(a, node), *toNumber(b, node), node);
   });
 }

@@ -107,13 +107,18 @@ class Translator {
     return js::share({.kind = Kind::Object, .node = node, .fields = {{"type", opaque(node)}}, .rest = payload});
   }
 
-  /// What else version 5 calls as it enters a state, which may throw as an action may. Some may be null.
+  /// What else XState calls as it enters a state, which may throw as an action may. Some may be null.
   Values calledOnEntry(const StateNode& state) const {
     Values functions;
-    if (setting_.version == Version::V4) return functions;
-    for (const ValuePtr& invoke : state.invokes) functions.push_back(option(invoke, "input"));
+    const bool isOld = setting_.version == Version::V4;
+    const auto add = [&](const ValuePtr& given) {
+      functions.push_back(given);
+      if (!isOld || !given) return;
+      for (const js::Field& field : given->fields) functions.push_back(field.value);
+    };
+    for (const ValuePtr& invoke : state.invokes) add(option(invoke, isOld ? "data" : "input"));
     if (state.kind == StateNode::Kind::Final && state.parent && !state.isRegion())
-      functions.push_back(option(state.config, "output"));
+      add(option(state.config, isOld ? "data" : "output"));
     return functions;
   }
 
