@@ -9,7 +9,7 @@ from random import Random
 import printing
 from generate import random_spec
 from generate_protocols import protocol_case, protocol_text
-from program import ProgramTest
+from program import ROOT, SPECS, ProgramTest
 from timed_networks import generate, to_fsm
 
 COMMENT = re.compile(r"//.*|/\*(?s:.*?)\*/")
@@ -88,6 +88,9 @@ class Format(ProgramTest):
             """)
         scattered = re.sub(r" +|(?<=[(\[{.])(?!\.)|(?=[])},?])", "  ", tidy).replace("  \n", "\n")
         self.assertEqual(self.formatted(scattered), tidy)
+
+    def test_the_examples_are_in_that_style(self) -> None:
+        self.call("fmt", "--check", SPECS, ROOT / "examples")
 
     def test_files_are_rewritten_in_place_unless_they_have_errors(self) -> None:
         windows, broken = self.folder / "a.fsm", self.write("b.fsm", "machine   M { states }")
