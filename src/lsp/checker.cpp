@@ -41,6 +41,8 @@ Json failureOf(const Result& result, const std::string& text) {
                         .message = fmt::format("{}: {}", result.name, report::verdictText(result)),
                         .sourceLine = std::string(source.line(result.location.line).text()),
                         .width = static_cast<uint32_t>(countCharacters(result.name))});
+  if (result.trace && result.trace->failure)
+    failure["message"].get_ref<std::string&>() += '\n' + report::failureText(*result.trace->failure);
   if (result.trace) failure["relatedInformation"] = stepsOf(*result.trace);
   return failure;
 }

@@ -1,6 +1,8 @@
 """Times how soon `fsmcheck lsp` answers a keystroke in a spec of 2,000 lines.
 
-    editor_latency.py build/fsmcheck
+    editor_latency.py build/fsmcheck [--sends]
+
+Each of its 1,720 transitions has a guard and an assignment. With --sends, each also sends a record on a lossy channel.
 """
 from __future__ import annotations
 
@@ -18,8 +20,9 @@ KEYSTROKES = 30
 def machine(number: int) -> str:
     """Fifty lines."""
     states = ", ".join(f"s{i}" for i in range(12))
-    rows = "".join(f"  s{i % 12} + {'GO' if i % 2 else f'link{number}.ASK'} [n < {i % 7 + 1}] -> s{(i * 5) % 12} "
-                   f"{{ n := n + 1; send link{number}.ASK(Vote(n, true)) }}\n" for i in range(43))
+    send = f"; send link{number}.ASK(Vote(n, true))" if "--sends" in sys.argv else ""
+    rows = "".join(f"  s{i % 12} + {f'link{number}.ASK' if send and i % 2 else 'GO'} [n < {i % 7 + 1}] "
+                   f"-> s{(i * 5) % 12} {{ n := n + 1{send} }}\n" for i in range(43))
     return (f"channel link{number}: fifo 2 lossy {{ ASK(v: Vote) }}\nmachine M{number} {{\n"
             f"  states {states}\n  initial s0\n  events GO\n  var n: 0..9 = 0\n{rows}}}\n")
 

@@ -146,6 +146,14 @@ class Page(ProgramTest):
         self.browser.press("s")
         self.assertIn("DELIVER", self.browser.texts(".node.lit"))
 
+    def test_a_failure_is_explained_and_shown_expressions_have_their_values(self) -> None:
+        spec = self.write("lamp.fsm", LAMP.split("check")[0] + "check Soon { always (bright implies eventually off) }")
+        self.show(spec, "--shortest", "--show", "level + 7", exits=1)
+        failure = self.json("check", spec, "--shortest", exits=1)["results"][0]["trace"]["failure"]
+        self.assertIn(failure["message"], self.browser.texts("#failure")[0])
+        self.browser.press("End")
+        self.assertEqual(self.browser.texts("#values tr:last-child > *"), ["level + 7", "8"])
+
     def test_steps_have_their_times_and_messages(self) -> None:
         self.write("a.fsm", """
             channel post: fifo 1 { LETTER }

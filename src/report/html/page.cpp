@@ -98,6 +98,7 @@ void writeTrace(JsonWriter& json, const Diagram& diagram, const Trace& trace) {
   const std::vector<std::vector<std::string>> messages = messagesByStep(trace);
   for (size_t step = 0; step < trace.steps.size(); ++step) writeStep(json, trace.steps[step], messages[step]);
   json.end().field("active", activeStates(diagram, trace)).field("loop", trace.loop);
+  if (trace.failure) json.field("failure", printable(failureText(*trace.failure)));
   json.field("ending", trace.fault ? diagnosticText(*trace.fault, {}) : endingText(trace)).end();
 }
 

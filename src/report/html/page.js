@@ -178,6 +178,7 @@ function showQuery(chosen, step = openingStep(chosen)) {
   byId('title').replaceChildren(makeMark(query), query.name);
   byId('verdict').textContent = `${query.spec.title}: ${query.verdict}`;
   byId('formula').textContent = query.formula ? `${query.place}  ${query.kind} { ${query.formula} }` : '';
+  byId('failure').textContent = query.trace?.failure ?? '';
   byId('details').textContent = query.details ?? '';
   byId('trace').hidden = byId('stepping').hidden = !query.trace;
   showStep(step);
