@@ -108,6 +108,9 @@ std::vector<bool> relevantVariables(const System& system, std::span<const Term> 
       if (part.control != kNone) readers.mark(part.control);
       for (const Move& move : part.moves) {
         if (!move.guard.isConstant()) readers.add(move.guard);
+        // A step faults if it comes back to a state within itself, so whatever it changes on the way decides that.
+        if (!action.internal || system.settlesWithin != kNone) continue;
+        for (const Assignment& assignment : system.effects[move.effect].assignments) readers.mark(assignment.variable);
       }
     }
   }

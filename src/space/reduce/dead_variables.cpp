@@ -83,12 +83,13 @@ void resetDeadVariables(System& system, const View& view) {
   std::map<uint32_t, std::vector<OwnMove>> machines;
   for (Action& action : system.actions) {
     for (const uint32_t variable : contestedVariables(system, action)) use(variable, kNone);
+    const bool mayLoop = action.internal && system.settlesWithin == kNone;  // See relevantVariables.
     for (Part& part : action.parts) {
       for (Move& move : part.moves) {
         const Footprint& footprint =
             machines[part.control].emplace_back(OwnMove{&move, footprintOf(system, part, move)}).footprint;
         for (const uint32_t variable : footprint.reads) use(variable, part.control);
-        for (const uint32_t variable : footprint.writes) use(variable, part.control);
+        for (const uint32_t variable : footprint.writes) use(variable, mayLoop ? kNone : part.control);
       }
     }
   }

@@ -95,29 +95,7 @@ std::vector<Path> Survey::settle(std::span<const uint32_t> wanted, const Budget&
     if (answer.proved) standings_[open[i]] = Standing::Dead;
     methods_[open[i]] = std::move(answer.method);
   });
-  doubtLoopsWithinSteps(wanted, budget);
   return paths;
-}
-
-/// Search leaves out the variables that decide nothing, so it takes a loop that changes only those for one that never
-/// settles. It then misses the steps that go round that loop and leave it.
-void Survey::doubtLoopsWithinSteps(std::span<const uint32_t> wanted, const Budget& budget) {
-  if (spec_.system.unsettled.isFalse() || spec_.system.settlesWithin != kNone) return;
-  std::vector<bool> mayLieOnLoop(targets_.size());
-  for (uint32_t index = 0; index < targets_.firstState(); ++index) {
-    const model::Transition& row = spec_.model.transitions[index];
-    if (!targets_.isWithinStep(index) || standings_[index] == Standing::Reached) continue;
-    mayLieOnLoop[index] = true;
-    if (row.source < spec_.model.machines[row.machine].states.size())
-      mayLieOnLoop[targets_.ofState(row.machine, row.source)] = true;
-  }
-  const auto isDoubtful = [&](uint32_t target) { return mayLieOnLoop[target] && standings_[target] == Standing::Dead; };
-  if (std::ranges::none_of(wanted, isDoubtful) || findFault(budget).verdict == Verdict::None) return;
-  for (const uint32_t target : wanted) {
-    if (!isDoubtful(target)) continue;
-    standings_[target] = Standing::Open;
-    methods_[target] = "a step may never settle, which hides what it does on the way";
-  }
 }
 
 void Survey::scoutFor(std::vector<uint32_t>& open, const Budget& budget, std::vector<Path>& paths) {

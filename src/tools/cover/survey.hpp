@@ -53,7 +53,6 @@ class Survey {
   std::vector<Path> notePassingStarts();
   /// Takes those that a random search reaches out of `open`, and adds its paths.
   void scoutFor(std::vector<uint32_t>& open, const Budget& budget, std::vector<Path>& paths);
-  void doubtLoopsWithinSteps(std::span<const uint32_t> wanted, const Budget& budget);
   /// A start that meets a target's goal as it settles.
   Answer solveAtStart(Goal goal, const Budget& budget);
 

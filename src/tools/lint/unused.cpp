@@ -168,6 +168,7 @@ class Unused {
     std::vector<Goal> goals;
     for (uint32_t event = 0; event < model_.events.size(); ++event) {
       if (model_.events[event].internal || model_.events[event].added || isOfCode(model_.events[event])) continue;
+      if (model_.isRendezvous(model_.events[event])) continue;  // It is no step's own event.
       if (std::ranges::count(model_.time.timeouts, event, &model::Timeout::event) > 0) continue;
       events.push_back(event);
       if (standings[event] == Standing::Reached) continue;
