@@ -164,10 +164,20 @@ class ForkServer {
     return *server;
   }
 
-  /// Gives the reply's `process`.
-  int carryOut(Order order, int socket) {
+  /// Gives the new process, or an error's number negated.
+  int launch(Order order, int socket) {
     const std::lock_guard lock(mutex_);
-    if (order.job.serve) start();
+    start();
+    return carryOut(order, socket);
+  }
+
+  void end(Order order) {
+    const std::lock_guard lock(mutex_);
+    carryOut(order, -1);
+  }
+
+  /// Gives the reply's `process`. The caller holds the lock.
+  int carryOut(Order order, int socket) {
     if (parent_ != getpid()) return -ECHILD;
     if (sendOrder(control_, order, socket) && receiveOrder(control_, order, socket)) {
       isReady_ = true;
@@ -235,7 +245,7 @@ Worker::Started Worker::start(Job job) {
   const std::array<int, 2> ends = socketPair(SOCK_STREAM);
   const Link theirs(ends[1]);
   try {
-    const int process = ForkServer::get().carryOut({job}, ends[1]);
+    const int process = ForkServer::get().launch({job}, ends[1]);
     if (process < 0) cannotStart(-process);
     return {process, ends[0]};
   } catch (...) {
@@ -250,7 +260,7 @@ Worker::Worker(Started started)
 }
 
 Worker::~Worker() {
-  if (isOurs()) ForkServer::get().carryOut({.process = process_}, -1);
+  if (isOurs()) ForkServer::get().end({.process = process_});
   countMemoryOf(process_, false);
 }
 

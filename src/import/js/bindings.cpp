@@ -140,7 +140,8 @@ ValuePtr Evaluator::evaluateImport(const Binding& binding, const std::string& na
   if (!exported.isWhole) return evaluateExport(exported.node);
 
   std::vector<const Module*> open;  // Modules may pass each other on.
-  const std::function<ValuePtr(const Module&, Keys)> evaluateModule = [&](const Module& module, Keys named) {
+  const std::function<ValuePtr(const Module&, const Keys&)> evaluateModule = [&](const Module& module,
+                                                                                 const Keys& named) {
     if (std::count(open.begin(), open.end(), &module) > 0) return opaque(use);
     open.push_back(&module);
     std::set<std::string> keys = named.value_or(std::set<std::string>());

@@ -75,7 +75,7 @@ ValuePtr Evaluator::evaluateChain(Node node, Frame& frame, ExprPtr& isCut) {
   const ValuePtr object = evaluateOwner(node, frame, isCut);
   if (node.is("subscript_expression"))
     return under(negation(isCut), [&] { return evaluateSubscript(node, object, frame); });
-  const ValuePtr member = memberOf(object, std::string(node.field("property").text()), node);
+  ValuePtr member = memberOf(object, std::string(node.field("property").text()), node);
   if (!member->is(Kind::Opaque)) return member;
   // A message about it names the whole chain.
   return share({.node = node,
@@ -111,7 +111,7 @@ ValuePtr Evaluator::evaluateCall(Node node, Frame& frame, ExprPtr& isCut) {
   const bool isRequire = callee.text() == "require" && !program_.binding(callee);
   const bool isFollowed = isRequire || (receiver && isArrayOrAbsent(*receiver)) || function->is(Kind::Function) ||
                           function->is(Kind::Native) || function->is(Kind::Library);
-  const ValuePtr result = under(negation(isCut), [&] {
+  ValuePtr result = under(negation(isCut), [&] {
     const ValuePtr list = isFollowed ? evaluateList(node.field("arguments"), frame) : nullptr;
     if (!list || !list->is(Kind::Array)) return skipCall(node, receiver, frame);
     const Values& arguments = list->items;

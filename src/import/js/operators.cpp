@@ -229,7 +229,7 @@ ValuePtr addValues(const ValuePtr& left, const ValuePtr& right, Node node) {
   return combine(enumerate(left), enumerate(right), node, [&](const ValuePtr& a, const ValuePtr& b) {
     if (kindsOf(*a) == kText || kindsOf(*b) == kText) return opaque(node, kText);
     const Kinds kinds = kindsOf(*a) | kindsOf(*b);
-    const ValuePtr sum = calculate('+', *toNumber(a, node), *toNumber(b, node), node);
+    ValuePtr sum = calculate('+', *toNumber(a, node), *toNumber(b, node), node);
     if ((kinds & (kJoins | kAnything)) == 0) return sum;
     return opaque(node, kindsOf(*sum) | (kinds & kAnything) | (kinds & kJoins ? kText | kFinite : 0));
   });

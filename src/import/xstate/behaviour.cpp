@@ -28,7 +28,7 @@ Behaviour::Named Behaviour::lookUp(const ValuePtr& reference, std::string_view t
   }
   const auto within = [&](const ValuePtr& layer) {
     const ValuePtr all = option(layer, table);
-    if (const ValuePtr own = option(all, named.name)) return own;
+    if (ValuePtr own = option(all, named.name)) return own;
     // What cannot be read may hold it.
     const ValuePtr holder = all ? all : layer;
     return holder && !holder->isNullish() && (!holder->is(Kind::Object) || holder->rest) ? opaque(reference->node)

@@ -241,7 +241,7 @@ class Chart::EdgeReader {
     return !path->is(Kind::String) || liesInVague;
   }
 
-  void addAnyTarget(Edge edge, const ValuePtr& path) {
+  void addAnyTarget(const Edge& edge, const ValuePtr& path) {
     const Node code = path->node;
     if (state_->choosesInitial) {
       chart_.noteUnknown(code, "the initial state", "it may be any");

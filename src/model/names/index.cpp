@@ -144,9 +144,9 @@ class UseFinder {
                  return each.kind == Kind::Local && spans(each.scope, place.source, place.offset);
                })) {
       return {found.back()};
-    } else if (const Candidates events = eventsAround(at);
-               any([&](const Declaration& each) { return isArgumentOf(events, each); })) {
-      return found;
+    } else {
+      const Candidates events = eventsAround(at);
+      if (any([&](const Declaration& each) { return isArgumentOf(events, each); })) return found;
     }
     const bool isInMachine =
         machine_ != Declaration::kNoOwner && spans(directory_.all[machine_].item, place.source, place.offset);

@@ -21,7 +21,7 @@ void dropRefuted(const System& system, std::vector<Term>& guesses, const Budget&
     State state = starts.front();
     for (int idle = 0; idle < tuning::kWalkPatience && !budget.stopped(); ++idle) {
       std::optional<Step> step = walk.quickStep(state);
-      State next = step && !step->fault ? std::move(step->after) : starts[walk.below(starts.size())];
+      State next = step && !step->fault ? std::move(step->after) : State(starts[walk.below(starts.size())]);
       for (size_t variable = 0; variable < next.size(); ++variable) {
         if (next[variable] == state[variable]) continue;
         for (const uint32_t reader : readers[variable]) {

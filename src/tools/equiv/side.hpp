@@ -23,7 +23,7 @@ struct Label {
   uint32_t outputs = 0;
 
   bool isHidden() const { return letter == kNone && outputs == 0; }
-  auto operator<=>(const Label&) const = default;
+  auto operator<=>(const Label&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
 };
 
 /// The numbers that both sides use. An event with few values is *listed*: each of its letters has one from the start.

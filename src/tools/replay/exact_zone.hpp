@@ -16,7 +16,7 @@ struct Gap {
   Number most;
   bool isReached = true;  // If not, the bound is strict.
 
-  auto operator<=>(const Gap&) const = default;
+  auto operator<=>(const Gap&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
   /// The bound on `y - x` that holds just where this one on `x - y` does not.
   Gap operator!() const { return {false, -most, !isReached}; }
 };

@@ -74,7 +74,7 @@ std::string DataTypes::nameOf(const TypePtr& type) {
   const size_t index = find(type);
   if (!known_[index].name.empty()) return known_[index].name;
   // The header's own types end in `_t`.
-  const std::string name = known_[index].name = layout_.claim(stemOf(*type) + "_type");
+  std::string name = known_[index].name = layout_.claim(stemOf(*type) + "_type");
   const std::string definition = type->is(Type::Kind::Array)
                                      ? declare(type, name)
                                      : fmt::format("struct {{\n{}}} {}", indented(structBody(type)), name);

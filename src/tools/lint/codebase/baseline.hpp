@@ -29,7 +29,7 @@ class Baseline {
     std::string subject;
     std::string status;  // `sure`, `possible` or `undecided`.
 
-    auto operator<=>(const Entry&) const = default;
+    auto operator<=>(const Entry&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads it.
   };
 
   std::string nameOf(const std::string& file) const;
