@@ -174,10 +174,7 @@ class Prompt {
     if (!step.outputs.empty()) cause += report::printable(" / " + report::joined(step.outputs));
     std::vector<std::string> items = trace.fault ? std::vector{report::printable("faults: " + trace.fault->message)}
                                                  : report::changedItems(trace, trace.steps.size());
-    for (const TraceMessage& message : trace.messages) {
-      if (message.isLost && message.sent == trace.steps.size() - 1)
-        items.push_back(report::printable("loses " + message.value.text));
-    }
+    for (std::string& loss : report::lossItems(trace, trace.steps.size())) items.push_back(std::move(loss));
     for (const Diagnostic& each : step.assumptions) items.push_back(report::printable("if " + each.message));
     const std::vector<std::string> lines = report::wrapped(items, std::max<size_t>(outputStyle().width, 80) / 2);
     table.add({{std::move(label), report::Ink::Dim, true},

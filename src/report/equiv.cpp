@@ -128,6 +128,7 @@ class WordTable {
     const auto machines =
         std::count_if(trace.columns.begin(), trace.columns.end(), [](const auto& each) { return each.isMachine; });
     if (machines == 1 && !widths_[side]) items[0] = valueText(trace.states[*entry.position][0]);
+    for (std::string& loss : lossItems(trace, *entry.position)) items.push_back(std::move(loss));
     if (items.empty()) items.emplace_back("·");
     if (!entry.note.empty()) items.back() += ' ' + entry.note;
     return widths_[side] ? wrapped(items, *widths_[side]) : std::vector{joined(items)};

@@ -305,6 +305,14 @@ std::vector<std::string> changedItems(const Trace& trace, size_t position) {
   return itemsFrom(trace, 0, trace.columns.size(), position, position > 0 ? &trace.states[position - 1] : nullptr);
 }
 
+std::vector<std::string> lossItems(const Trace& trace, size_t position) {
+  std::vector<std::string> items;
+  for (const TraceMessage& message : trace.messages) {
+    if (message.isLost && message.sent == position - 1) items.push_back(printable("loses " + message.value.text));
+  }
+  return items;
+}
+
 std::string causeText(const TraceStep& step) {
   if (step.event) return eventText(step);
   if (step.isWait) return "wait";

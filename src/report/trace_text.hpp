@@ -21,6 +21,9 @@ std::vector<std::string> stateItems(const Trace& trace, size_t position);
 /// Only those that the step into it has changed.
 std::vector<std::string> changedItems(const Trace& trace, size_t position);
 
+/// `loses FRAME(0)`, for each message that the step into that state has lost.
+std::vector<std::string> lossItems(const Trace& trace, size_t position);
+
 /// The step's event, or else who takes it: `Bus, line 31`.
 std::string causeText(const TraceStep& step);
 

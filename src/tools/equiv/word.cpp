@@ -116,6 +116,7 @@ class Runs {
     Execution execution{way.front()->state()};
     for (const RunEnd* each : std::span(way).subspan(1)) execution.steps.push_back(each->step);
     side = {side.name, describe(spec_, execution), {}, follows, accepts};
+    dropUnusedVariables(side.trace);
     for (size_t i = 0; i < execution.steps.size(); ++i) {
       if (!isHidden(execution.steps[i])) side.steps.push_back(i);
     }
@@ -128,6 +129,20 @@ class Runs {
   std::optional<size_t> loopStart;
 
  private:
+  /// A side that is cut from a spec has all its shared variables and channels, even those that only the other uses.
+  void dropUnusedVariables(Trace& trace) const {
+    if (!spec_.tree.isExcerpt) return;
+    std::vector<bool> isUsed = matters_;
+    for (const Effect& effect : spec_.system.effects) {
+      for (const Assignment& assignment : effect.assignments) isUsed[assignment.variable] = true;
+    }
+    for (const model::Variable& variable : spec_.model.variables) {
+      const auto first = isUsed.begin() + variable.firstSlot;
+      if (variable.machine == kNone && std::count(first, first + variable.size(), true) == 0)
+        dropColumn(trace, variable.name);
+    }
+  }
+
   bool isSilent(const Step& step) const { return alphabet_.eventOfAction[side_][step.firings.front().action] == kNone; }
   bool isHidden(const Step& step) const {
     return !step.fault && isSilent(step) && alphabet_.observed(side_, step.outputs).empty();

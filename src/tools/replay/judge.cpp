@@ -9,6 +9,7 @@
 #include "base/plain_text.hpp"
 #include "check/describe.hpp"
 #include "tools/replay/lines.hpp"
+#include "tools/runs/shown.hpp"
 
 namespace fsmcheck::logs {
 namespace {
@@ -331,14 +332,9 @@ Replay::Finding* Judge::stop(Run& run, const Record& record, Outcome outcome, bo
 }
 
 void Judge::describeStates(Replay::Finding& finding, const EventSteps& steps, const Refusal& refusal) const {
-  Trace& before = finding.before = describe(spec_, Execution{refusal.states.front()});
-  for (size_t i = before.columns.size(); i-- > 0;) {
-    const auto isItsClock = [&](const std::string& clock) {
-      return clock == before.columns[i].name || clock.starts_with(before.columns[i].name + '[');
-    };
-    if (std::ranges::none_of(refusal.vagueClocks, isItsClock)) continue;
-    before.columns.erase(before.columns.begin() + static_cast<ptrdiff_t>(i));
-    before.states[0].erase(before.states[0].begin() + static_cast<ptrdiff_t>(i));
+  finding.before = describe(spec_, Execution{refusal.states.front()});
+  for (const std::string& clock : refusal.vagueClocks) {
+    dropColumn(finding.before, clock.ends_with(']') ? clock.substr(0, clock.find('[', clock.rfind('.') + 1)) : clock);
   }
   finding.stateCount = refusal.states.size();
   finding.allowed = steps.possibleEvents(refusal.states);

@@ -58,6 +58,14 @@ Term givesExactly(const LoadedSpec& spec, std::span<const uint32_t> outputs) {
   return store.all(conditions);
 }
 
+void dropColumn(Trace& trace, std::string_view name) {
+  const auto isIt = [&](const Trace::Column& column) { return !column.isMachine && column.name == name; };
+  const ptrdiff_t index = std::ranges::find_if(trace.columns, isIt) - trace.columns.begin();
+  if (index == std::ssize(trace.columns)) return;
+  trace.columns.erase(trace.columns.begin() + index);
+  for (std::vector<Value>& state : trace.states) state.erase(state.begin() + index);
+}
+
 std::vector<Number> argumentsOf(const System& system, const Step& step) {
   const Firing& firing = step.firings.front();
   std::vector<Number> values;

@@ -22,6 +22,9 @@ Term isEvent(const LoadedSpec& spec, uint32_t event, std::span<const Number> arg
 /// A step term: it gives these outputs and no others.
 Term givesExactly(const LoadedSpec& spec, std::span<const uint32_t> outputs);
 
+/// Takes a variable out of a trace, if it is there.
+void dropColumn(Trace& trace, std::string_view name);
+
 std::vector<Number> argumentsOf(const System& system, const Step& step);
 
 }  // namespace fsmcheck
