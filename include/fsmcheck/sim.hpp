@@ -45,6 +45,8 @@ class Simulation {
   /// Makes one of those the state that is *shown*.
   void show(size_t index);
   bool showsAccepting() const;
+  /// The value of an expression of any type in the shown state. Throws InputError.
+  Value valueOf(const std::string& expression) const;
   /// Each step from the shown state, as a trace of its own. Of an argument with many values it takes a few, and
   /// one that needs a wait comes after a short one that allows it.
   std::vector<Trace> steps();

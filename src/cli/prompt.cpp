@@ -22,6 +22,7 @@ namespace {
 constexpr std::string_view kPromptHelp = R"(  3 or :3       take the step with that number
   EVENT(ARGS)   take an event, with the silent steps that it needs; or several, with commas
   wait 2.5      let time pass
+  ? EXPR        evaluate an expression
   :why EVENT    say what keeps an event from happening here
   :load TRACE   step through a saved trace, a log, or a query's own trace; a file may be followed by a run's name
   :next [N]     take the next steps of that; an empty line takes one, and :end all
@@ -87,9 +88,10 @@ class Prompt {
   }
 
   void obey(const std::string& line) {
-    const size_t end = line.starts_with('?') ? 1 : std::min(line.find(' '), line.size());
+    const size_t end = std::min(line.find(' '), line.size());
     const std::string word = line.substr(0, end), rest(absl::StripAsciiWhitespace(line.substr(end)));
     if (word == ":trace") return print(report::traceText(simulation_.trace(), spec_.path(), outputStyle()));
+    if (word == "?" && !rest.empty()) return print(report::valueText(simulation_.valueOf(rest)) + '\n');
     if (word == ":steps") return showSteps(SIZE_MAX);
     if (word == ":why") return explain(rest);
     if (size_t number = 0; absl::SimpleAtoi(line.substr(line.starts_with(':') ? 1 : 0), &number) &&
@@ -109,7 +111,7 @@ class Prompt {
       if (!rest.empty() && !absl::SimpleAtoi(rest, &count))
         throw InputError("write how many steps to take, as in ':next 5'");
       followLoaded(count);
-    } else if (line.starts_with(':')) {
+    } else if (line.starts_with(':') || line == "?") {
       return print(kPromptHelp);
     } else {
       for (const std::string& event : splitEvents(line)) {

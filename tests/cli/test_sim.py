@@ -133,6 +133,11 @@ class Prompt(ProgramTest):
         *_, read, rested, _ = self.typed("WRITE(417)", "post.LETTER(Note(417, true))", ":2")
         self.assertRegex(read, r"(?s)Reader = reading.*seen = \{1\}.*\(Reader, line 7\) +Reader = idle")
 
+    def test_expressions(self) -> None:
+        shown = self.typed("WRITE(417), post.LETTER(Note(417, true))", "? seen + {0}", "? Reader.reading", "? sen")
+        self.assertEqual(shown[2:4], ["{0, 1}", "true"])
+        self.assertIn("did you mean 'seen'?", self.done.stderr)
+
     def test_other_states(self) -> None:
         _, first, second, _ = self.typed("GO", ":other", spec=GUESSER)
         self.assertRegex(first, r"Guesser = left.*1 other state.*\n +1  LEFT")

@@ -8,6 +8,7 @@
 #include "base/diagnostics.hpp"
 #include "check/describe.hpp"
 #include "check/event_text.hpp"
+#include "check/show.hpp"
 #include "syntax/exit_values.hpp"
 #include "system/timing.hpp"
 #include "tools/replay/recording.hpp"
@@ -81,6 +82,8 @@ class Simulation::Runs {
   }
 
   bool showsAccepting() { return evaluate(model_.accepting, shownEnd().state()).isTrue(); }
+
+  Value valueOf(const std::string& text) { return StateExpression(spec_.loaded(), text).valueIn(shownEnd().state()); }
 
   bool hasNumberedEvents() const {
     return std::any_of(model_.events.begin(), model_.events.end(),
@@ -370,6 +373,7 @@ Simulation::Outcome Simulation::take(std::string_view event) { return runs_->tak
 bool Simulation::undo() { return runs_->undo(); }
 size_t Simulation::stateCount() const { return runs_->stateCount(); }
 void Simulation::show(size_t index) { runs_->show(index); }
+Value Simulation::valueOf(const std::string& expression) const { return runs_->valueOf(expression); }
 bool Simulation::showsAccepting() const { return runs_->showsAccepting(); }
 bool Simulation::hasNumberedEvents() const { return runs_->hasNumberedEvents(); }
 std::vector<Trace> Simulation::steps() { return runs_->steps(); }
