@@ -55,6 +55,8 @@ constexpr uint64_t kMostRulesOfLongSearch = 4096;
 constexpr uint64_t kMostIndexCases = 256;
 /// and this many by those that its assignments read.
 constexpr uint64_t kMostValueCases = 16;
+/// A rule is not split if it changes a fifo longer than this, for each case would copy all of that.
+inline constexpr int64_t kLongestSplitFifo = 8;
 /// Splitting by variables stops once it has rebuilt this many terms.
 constexpr int64_t kSplittingWork = 400'000;
 

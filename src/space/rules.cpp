@@ -22,7 +22,13 @@ class RuleCompiler {
         store_(*system_.terms),
         true_(store_.boolean(true)),
         compiler_(space.compiler()),
-        domains_(space) {}
+        domains_(space) {
+    for (const Collection& each : system_.collections) {
+      if (each.kind != Collection::Kind::Fifo) continue;
+      const Term size = system_.variables[each.first].term;
+      if (size.range().high.value() > tuning::kLongestSplitFifo) longFifoSizes_.insert(size);
+    }
+  }
 
   void run() {
     Dispatch::Builder visible(compiler_);
@@ -132,7 +138,9 @@ class RuleCompiler {
   }
 
   void addCase(const Case& whole, std::span<const uint32_t> moves) {
-    if (!space_.view.isLong) return addRule(*guards_, whole, moves);
+    const auto isOfLongFifo = [&](const Update& update) { return longFifoSizes_.contains(update.leaf); };
+    if (!space_.view.isLong || std::any_of(whole.updates.begin(), whole.updates.end(), isOfLongFifo))
+      return addRule(*guards_, whole, moves);
     splitter_.splitVariables(whole, [&](const Case& one) { addRule(*guards_, one, moves); });
   }
 
@@ -229,6 +237,7 @@ class RuleCompiler {
   Compiler& compiler_;
   Domains domains_;
   CaseSplitter splitter_;
+  absl::flat_hash_set<Term> longFifoSizes_;
 
   // The action in hand, and what has been chosen for it so far.
   uint32_t index_ = 0;

@@ -54,7 +54,9 @@ Narrowing::Narrowing(const System& system, const View& view, const Budget& budge
   // A step that faults half way through settling has no state to learn from, and a start must not fault at all.
   const bool mayGuess = system.unsettled.isFalse();
   for (const Collection& each : system.collections) {
-    if (each.kind == Collection::Kind::Fifo) ranges_[each.first].isOpen = false;  // Its room is there all the same.
+    // Walks seldom fill a fifo, so guesses about its far end would be wrong one after another.
+    for (uint32_t i = each.first; each.kind == Collection::Kind::Fifo && i < each.first + each.count; ++i)
+      ranges_[i].isOpen = false;
   }
   for (Queue& queue : reorders&& mayGuess&& system.symmetries.empty() ? queuesOf(system) : std::vector<Queue>()) {
     if (system.collections[queue.collection].whenFull == Collection::Full::Faults)
