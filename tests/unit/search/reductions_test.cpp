@@ -128,24 +128,22 @@ TEST_CASE("the random specs catch stubborn sets that are not told what is visibl
   CHECK(isCaught([](Space& space) { return std::make_unique<StubbornSets>(space, std::span<const Term>()); }));
 }
 
-TEST_CASE("the random specs catch a symmetry that is not one") {
-  bool isCaught = false;
-  for (unsigned seed = 0; seed < 100 && !isCaught; ++seed) {
-    Subject subject(RandomSpecs(seed).symmetric());
-    // It forgets to move the machines' states along with their variables.
-    for (Symmetry& symmetry : subject.system.symmetries) {
-      for (std::vector<uint32_t>& image : symmetry.swaps) {
-        for (const model::Machine& machine : subject.model.machines) image[machine.control] = machine.control;
-      }
-    }
-    for (const Goal& goal : subject.goals) {
-      if (!goal.isSymmetric) continue;
-      const Watches watches(subject.system, {&std::get<ReachGoal>(goal.what), 1}, {});
-      const Symmetries planted(watches.space);
-      isCaught |= meetsGoal(watches, {}) != meetsGoal(watches, {&planted, nullptr});
-    }
+TEST_CASE("the random specs have symmetries to use, and catch a goal that is wrongly taken for symmetric") {
+  int reduced = 0;
+  int caught = 0;
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    const Subject subject(RandomSpecs(seed).symmetric());
+    const auto control = [&](size_t machine) {
+      return subject.system.variables[subject.model.machines[machine].control].term;
+    };
+    const Goal lopsided = reach(equal(control(0), 0) && !equal(control(1), 0));
+    const Watches watches(subject.system, {&std::get<ReachGoal>(lopsided.what), 1}, {});
+    const Symmetries symmetries(watches.space);
+    reduced += symmetries.isEmpty() ? 0 : 1;
+    caught += meetsGoal(watches, {}) != meetsGoal(watches, {&symmetries, nullptr}) ? 1 : 0;
   }
-  CHECK(isCaught);
+  CHECK(reduced == 20);
+  CHECK(caught > 0);
 }
 
 TEST_CASE("machines that share nothing are searched in one order") {

@@ -56,7 +56,7 @@ TEST_CASE("threads lose no state and find the shortest witness, in a bitmap, a t
 
   const Goal goal{ReachGoal{allAt(system, 5 * stride), system.terms->boolean(false)}};
   Headway headway;
-  const Outcome outcome = makeBreadthSearch(system)->solve(goal, budget, headway);
+  const Outcome outcome = makeBreadthSearch(system, Reducing::Always)->solve(goal, budget, headway);
   const Execution execution = execute(system, outcome.witness.value()).value();
   CHECK(execution.steps.size() == 30);
   CHECK(execution.steps.back().after == State(6, 5 * stride));
