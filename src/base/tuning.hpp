@@ -58,13 +58,15 @@ constexpr uint64_t kMostValueCases = 16;
 /// A rule is not split if it changes a fifo longer than this, for each case would copy all of that.
 inline constexpr int64_t kLongestSplitFifo = 8;
 /// Splitting by variables stops once it has rebuilt this many terms.
-constexpr int64_t kSplittingWork = 400'000;
+constexpr int64_t kSplittingWork = 150'000;
 
 // Searching.
 
 /// A search counts as long once it has looked at this many steps, and some more for each move that it would reduce.
-constexpr uint64_t kStepsOfShortSearch = 20'000;
+constexpr uint64_t kStepsOfShortSearch = 400'000;
 constexpr uint64_t kStepsForEachMove = 100;
+/// Each of those steps counts once more for every so many words of a state.
+inline constexpr uint64_t kWordsOfShortStep = 8;
 /// A search that samples its inputs proves nothing, so it stops at this many states.
 constexpr uint64_t kMostSampledStates = 1 << 20;
 /// Where a depth-first search might never come back, the graph is first explored for this many steps,

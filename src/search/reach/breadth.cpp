@@ -32,9 +32,11 @@ std::vector<bool> relevantAmong(std::vector<bool> variables, const System& syste
   return variables;
 }
 
-uint64_t stepsOfShortSearch(const System& system) {
-  return tuning::kStepsOfShortSearch +
-         tuning::kStepsForEachMove * std::min(countMoves(system), tuning::kMostSimplifiedMoves);
+/// About as many as take the time that reducing the space would.
+uint64_t stepsOfShortSearch(const Space& space) {
+  const uint64_t moves = std::min(countMoves(space.system), tuning::kMostSimplifiedMoves);
+  return (tuning::kStepsOfShortSearch + tuning::kStepsForEachMove * moves) /
+         (1 + space.words / tuning::kWordsOfShortStep);
 }
 
 /// Reads the answer to one goal from sweeps.
@@ -134,7 +136,8 @@ class BreadthSearch : public SearchEngine {
     const bool isLong = steps == UINT64_MAX;
     // The sweep as it is gives the shortest witness, and needs no time to prepare.
     if (!isLong || (reducing_ == Reducing::WhereWorthwhile && !group.sweeps)) {
-      Effort effort{.budget = &budget, .steps = isLong ? stepsOfShortSearch(system_) : steps, .doubles = false};
+      Effort effort{
+          .budget = &budget, .steps = isLong ? stepsOfShortSearch(group.watches->space) : steps, .doubles = false};
       try {
         if (!group.sweep || !group.sweep->isIntact()) group.sweep.emplace(*group.watches, effort);
         return Reading(goal, *group.watches, effort, headway).from(*group.sweep, group.triedPastBound);
@@ -236,7 +239,7 @@ Census takeCensus(const System& system, const Budget& budget, std::span<const ui
   {
     const Watches nothing(system, {}, {.slice = false});
     Sweep sweep(nothing, effort);
-    const uint64_t most = stepsOfShortSearch(system);
+    const uint64_t most = stepsOfShortSearch(nothing.space);
     while (!isOver(sweep) && UINT64_MAX - effort.steps < most) sweep.advance(effort, {});
     if (isOver(sweep)) return censusOf(sweep);
   }
