@@ -115,6 +115,7 @@ class Overlaps {
       const std::vector<Term> read = leaves(guards, Role::Input);
       const std::vector<model::Parameter>& parameters = model.events[later.event].parameters;
       std::vector<Number> given;
+      given.reserve(parameters.size());
       for (const model::Parameter& each : parameters) given.push_back(valueOf(each.term, state, &witness.steps.back()));
       for (const Argument& argument : describe(given, parameters)) {
         const auto isRead = [&](const model::Parameter& each) {

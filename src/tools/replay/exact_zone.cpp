@@ -13,7 +13,7 @@ Gap operator+(const Gap& a, const Gap& b) {
 }  // namespace
 
 Number ExactZone::someValue(size_t clock) const {
-  const Number least = -(*this)(0, clock).most;
+  Number least = -(*this)(0, clock).most;
   if (isFixed(clock)) return least;
   const Gap next = std::min((*this)(clock, 0), Gap{.most = least.floor() + 1});
   return (least + next.most) / 2;

@@ -19,7 +19,7 @@ class ValueWriter {
     if (json.starts_with('[')) return '[' + items(json, depth) + ']';
     if (!json.starts_with('{')) return std::string(json);
     if (const Variant variant = variantOf(json, strings_); !variant.tag.empty()) {
-      const std::string inner = write(variant.value, depth + 1);
+      std::string inner = write(variant.value, depth + 1);
       if (variant.tag == "Some") return inner;
       return std::string(variant.tag) + (inner == "()" ? "" : inner.starts_with('(') ? inner : '(' + inner + ')');
     }

@@ -132,7 +132,7 @@ std::optional<Stamp> Judge::stampOf(Run& run, const Record& record) {
     throw InputError({aboutLine(result_.logs.back().path, record.line, record.text, nullptr, std::move(message),
                                 fmt::format("{}; --no-time ignores time stamps", hint))});
   };
-  const std::optional<Stamp> stamp = readStamp(record.time, unitsPerSecond_);
+  std::optional<Stamp> stamp = readStamp(record.time, unitsPerSecond_);
   if (!stamp) refuse(fmt::format("'{}' is no time", shortened(record.time)), kStampForms);
   if (!run.timed && run.steps > 0)
     refuse("this record has a time, but the first of its run has none", "give each a time");

@@ -46,7 +46,7 @@ logs::Recording recordingNamed(std::vector<logs::Recording> recordings, const st
 }
 
 Spec withTime(Spec spec, bool tracksTime) {
-  return tracksTime && !spec.loaded().system.timing ? Spec(trackingTime(spec.loaded())) : spec;
+  return tracksTime && !spec.loaded().system.timing ? Spec(trackingTime(spec.loaded())) : std::move(spec);
 }
 
 }  // namespace
@@ -181,7 +181,7 @@ class Simulation::Runs {
 
   std::optional<Number> waitOf(std::string_view text) const {
     if (!isWait(text) || reader_.isDeclared(text)) return std::nullopt;
-    const std::optional<Number> length = Number::parse(trimmed(trimmed(text).substr(kWait.size())));
+    std::optional<Number> length = Number::parse(trimmed(trimmed(text).substr(kWait.size())));
     if (!length || *length < 0)
       throw InputError(fmt::format("'{}' has no length of time", shortened(text)), "write 'wait 100' or 'wait 2.5'");
     if (spec_.loaded().system.timing) return length;

@@ -5,6 +5,7 @@
 #include <thread>
 #include <tuple>
 
+#include <absl/functional/function_ref.h>
 #include <fmt/core.h>
 
 #include "base/budget.hpp"
