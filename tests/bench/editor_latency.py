@@ -47,7 +47,8 @@ def main() -> None:
     send("initialize", id=0, params={})
     send("textDocument/didOpen", params={"textDocument": {"uri": URI, "text": head + "?"}})
     wait_for(b"publishDiagnostics")
-    errors, completions = [], []
+    errors: list[float] = []
+    completions: list[float] = []
     for key in range(KEYSTROKES):
         for asks in (False, True):
             line = f"check Q {{ always M7.x{key}x{asks} }}"

@@ -79,9 +79,10 @@ class Stopping(ProgramTest):
         self.assertEqual(easy[0], "none")
 
     def test_a_single_step_is_cut_short_in_every_command(self) -> None:
-        spec, log = self.write("a.fsm", BROADCAST), self.write("a.log", "T\n")
+        spec, log = str(self.write("a.fsm", BROADCAST)), str(self.write("a.log", "T\n"))
+        other = str(self.write("b.fsm", BROADCAST + "\n"))
         for words in (["sim", spec, "--events", "T"], ["replay", spec, log], ["paths", spec, "--steps", "1"],
-                      ["check", spec, "--engine", "explicit"], ["equiv", spec, self.write("b.fsm", BROADCAST + "\n")]):
+                      ["check", spec, "--engine", "explicit"], ["equiv", spec, other]):
             with self.subTest(words[0]):
                 self.assertIn(self.attempt(*words, "--timeout", "0.3", "--memory", "500M").returncode, (0, 3))
 

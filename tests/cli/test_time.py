@@ -52,7 +52,7 @@ class Specs(TimedTest):
         for name in "watchdog", "train_gate", "pacemaker":
             self.call("convert", SPECS / f"{name}.fsm", "-o", "copy.fsm")
             methods = [[result["method"] for result in self.json("check", path, "--engine", "explicit")["results"]]
-                       for path in (SPECS / f"{name}.fsm", "copy.fsm")]
+                       for path in (SPECS / f"{name}.fsm", self.folder / "copy.fsm")]
             self.assertEqual(*methods)
 
     def test_the_unit_of_time_changes_no_count(self) -> None:

@@ -234,7 +234,7 @@ class Server(ProgramTest):
         self.assertEqual((text_in(DOOR, failure["range"]), len(failure["relatedInformation"])), ("Gentle", 3))
         self.assertIn("'Door.kicks < MOST' is false", failure["message"])
         while len(lenses := self.client.ask("codeLens", self.path)) < 3:
-            self.client.wait_for(lambda message: message.get("method") == "workspace/codeLens/refresh")
+            self.client.wait_for(lambda message: bool(message.get("method") == "workspace/codeLens/refresh"))
         self.assertEqual([(self.lines([lens])[0], lens["command"]["title"].split()[0]) for lens in lenses],
                          [(12, "✗"), (12, "step"), (13, "✓")])
         for lens, shown in zip(lenses, ("(last state)", "<!DOCTYPE html>")):

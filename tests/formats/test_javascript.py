@@ -160,7 +160,10 @@ class SameCode(JavaScriptTest):
             file = self.machine(f"{{ on: {{ GO: {go}, {self.LOAD} }} }}", "{ rows: [] }")
             self.call("convert", file, "-o", "m.fsm")
             for spec in (file, self.folder / "m.fsm"):
-                (self.holds if is_pure else self.fails)("always not bad", spec)
+                if is_pure:
+                    self.holds("always not bad", spec)
+                else:
+                    self.fails("always not bad", spec)
             self.call("equiv", file, "m.fsm")
 
     def test_a_pure_guard_keeps_its_value_until_its_data_is_assigned(self) -> None:

@@ -48,7 +48,7 @@ def random_machine(rng: random.Random) -> tuple[dict[str, Any], list[str]]:
 
 def drawn(arguments: dict[str, Any]) -> str:
     old = "graph_engine" not in inspect.signature(GraphMachine).parameters
-    backend = {"use_pygraphviz": BACKEND == "pygraphviz"} if old else {"graph_engine": BACKEND}
+    backend: dict[str, Any] = {"use_pygraphviz": BACKEND == "pygraphviz"} if old else {"graph_engine": BACKEND}
     graph = HierarchicalGraphMachine(**arguments, **backend).get_graph()
     return str(graph.string() if BACKEND == "pygraphviz" else graph.source)
 
