@@ -143,7 +143,6 @@ TEST_CASE("common slips get the likely fix") {
   CHECK(errorsInMachine("a + E -> b [x]") ==
         "2:12: the guard must stand before '->' | write 'source + EVENT [guard] -> target'");
   CHECK(errorsInMachine("a + E [x = 1] -> b") == "2:10: expected ']', found '=' | write '==' to compare");
-  CHECK(
   CHECK(errorsInMachine("a [x] { x := 1 }") ==
         "2:7: expected '+' or '->', found '{' | a transition with no event needs a target");
   CHECK(errorsInMachine("a + E { x = 1 }") == "2:11: expected ':=', found '=' | write 'x := value'");
