@@ -175,6 +175,7 @@ bool Expander::follow(const Word* state, const Budget& budget, Path& path,
     record(path);
   };
   state ? expand(state, effort, take) : starts(effort, take);
+  effort_ = nullptr;
   return found;
 }
 

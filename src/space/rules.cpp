@@ -111,7 +111,7 @@ class RuleCompiler {
       if (!space_.signals.empty() && space_.signals.contains({role, index}))
         whole.updates.push_back({store_.leaf(role, index), true_, when});
     };
-    absl::InlinedVector<Term, 4> failures;
+    std::vector<Term> failures;
     TermMap<Term> assigned;  // Where an earlier part assigns a contested variable.
     signal(Role::Event, action_->event, true_);
     for (const auto& [part, move] : picks) {
