@@ -137,7 +137,7 @@ machine P[i in Id] {{
                                             "always ({0} implies once {1})"};
     std::string text;
     for (int i = 0; i < 3; ++i) {
-      const std::string form = forms[i == 0 ? pick(4) : pick(std::ssize(forms))];
+      const std::string& form = forms[i == 0 ? pick(4) : pick(std::ssize(forms))];
       const std::vector<std::string> atoms = {"(" + atom() + ")", "(" + atom() + ")", "(" + atom() + ")"};
       text += fmt::format("check Q{} {{ {} }}\n", i, fmt::format(fmt::runtime(form), atoms[0], atoms[1], atoms[2]));
     }
