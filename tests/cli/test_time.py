@@ -40,7 +40,8 @@ class TimedTest(ProgramTest):
 
 class Specs(TimedTest):
     def test_each_holds_until_its_bug_is_switched_on(self) -> None:
-        for name, query, bug in [("watchdog", "StopsInTime", "WATCHDOG=450"), ("train_gate", "Exclusive", "BUG=true"),
+        for name, query, bug in [("watchdog", "StopsInTime", "WATCHDOG=450"),
+                                 ("train_gate", "EveryTrainCrosses", "BUG=true"),
                                  ("pacemaker", "NeverTooFast", "BUG=true")]:
             with self.subTest(name):
                 results = self.json("check", SPECS / f"{name}.fsm")["results"]

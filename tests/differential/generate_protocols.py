@@ -128,6 +128,8 @@ class Drawing:
                         may_fault=self.may_fault and rng.random() < 0.3)
         row.is_else = rng.random() < 0.12
         row.guard = scope.condition() if not row.is_else and rng.random() < 0.35 else None
+        if received and received.index and row.text.endswith(f"+ {received.name}"):
+            row.guard = None  # Brackets there would be the channel's index.
         row.text += " [else]" if row.is_else else f" [{row.guard}]" if row.guard else ""
         if process.states and (" + " not in row.text.partition(" [")[0] or rng.random() < 0.8):
             row.target = rng.choice(process.states)

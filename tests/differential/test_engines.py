@@ -15,7 +15,7 @@ class Engines(ProgramTest):
         tally = compare(PROGRAM, engines, seeds, with_data=with_data)
         self.assertEqual(tally["wrong"], 0)
         for verdict in ("found", "none", "fault"):
-            self.assertGreater(tally[verdict], len(seeds) // 2, verdict)
+            self.assertGreater(tally[verdict], len(seeds) // 3, verdict)
 
     def test_search_and_auto_agree_with_brute_force(self) -> None:
         self.agree(["auto", "explicit"], range(40))

@@ -198,7 +198,7 @@ def alter(spec: Protocol, rng: Random) -> None:
     stores = [c for c in spec.channels if c.kind in ("fifo", "bag")]
     if stores and rng.random() < 0.5:
         channel = rng.choice(stores)
-        if rng.random() < 0.5:
+        if rng.random() < 0.5 or "blocking" in channel.options:
             channel.kind = "bag" if channel.kind == "fifo" else "fifo"
         else:
             channel.options = sorted(set(channel.options) ^ {"duplicating"})

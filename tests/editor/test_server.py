@@ -207,7 +207,7 @@ class Server(ProgramTest):
             if "import " in text or 'file "' in text or "regex" in text:
                 continue
             self.client.type(self.path, text)
-            meaning = self.call("convert", spec, "-o", "-").stdout.split()
+            meaning = self.call("convert", spec, "-o", "-").stdout.replace(";", "").split()
             words = [word for word in re.finditer(r"\b[A-Za-z_]\w*", text)
                      if self.client.ask("definition", self.path, word.start() + 1)]
             for number, word in enumerate(rng.sample(words, 6)):
@@ -216,7 +216,7 @@ class Server(ProgramTest):
                 changes = self.client.ask("rename", self.path, word.start() + 1, newName=f"fresh{number}")["changes"]
                 with self.subTest(spec=spec.name, name=word[0]):
                     renamed = self.write("renamed.fsm", edited(text, changes[self.path.as_uri()]))
-                    converted = self.call("convert", renamed, "-o", "-").stdout
+                    converted = self.call("convert", renamed, "-o", "-").stdout.replace(";", "")
                     self.assertEqual(converted.replace(f"fresh{number}", word[0]).split(), meaning)
 
     def test_an_unsaved_import_counts(self) -> None:

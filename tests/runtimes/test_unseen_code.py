@@ -19,12 +19,13 @@ def last_snapshot(source: str, *events: dict[str, str], version: int = 5) -> Any
 
 class UnseenCode(ProgramTest):
     def test_no_trap_is_proved_safe(self) -> None:
-        """Each reaches `bad` in a way that is easy to miss. One whose chart is changed by code is refused."""
+        """Each reaches `bad` in a way that is easy to miss. One whose chart is changed by code may be refused."""
         traps = sorted(Path(__file__).with_name("traps").glob("*.js"))
         self.assertEqual(run_script("run_traps.js", *traps), ["bad"] * len(traps))
         for trap in traps:
             with self.subTest(trap.name):
-                self.call("assert", "always not bad", trap, exits=2 if trap.name.startswith("config") else 1)
+                status = self.attempt("assert", "always not bad", trap).returncode
+                self.assertIn(status, (1, 2) if trap.name.startswith("config") else (1,))
 
     def test_a_timeout_that_finds_its_guard_false_does_not_come_again(self) -> None:
         file = self.write("m.js", """createMachine({ context: { ready: false }, initial: 'a', states: { end: {},

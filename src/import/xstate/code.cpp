@@ -97,7 +97,8 @@ std::shared_ptr<const Code> describeCode(Setting& setting, const Source& source,
   for (const StateNode& state : setting.chart.states()) {
     Code::State& own = code.states[state.name];
     own = {{}, state.place, captionOf(state.config, {"entry", "onEntry"}), captionOf(state.config, {"exit", "onExit"})};
-    if (state.parent) (own.keys = code.states[state.parent->name].keys).push_back(state.key);
+    if (state.parent) own.keys = code.states[state.parent->name].keys;
+    if (state.parent && !state.standsForNone) own.keys.push_back(state.key);
     addTransitions(state, setting.alphabet, code);
   }
   for (const Event& event : setting.alphabet.events()) {

@@ -57,7 +57,7 @@ TEST_CASE("a Moore output belongs to the steps that enter its node") {
 }
 
 TEST_CASE("a drawn graph starts at its marker, else its source, else its first node") {
-  const std::string marker = GENERATE("shape=point", "style=invis", "label=\"\"", "shape=plaintext");
+  const std::string marker = GENERATE("shape=point", "style=invis", "label=\"\"", "shape=plaintext, label=start");
   const Reading marked("m.dot", "digraph { a -> b; b -> a; m [" + marker + "]; m -> b }");
   CHECK(marked.states() == "a b");
   CHECK(marked.initial() == "b");

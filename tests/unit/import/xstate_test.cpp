@@ -181,7 +181,7 @@ TEST_CASE("XState: a comparison is exact unless rounding may decide it") {
         textOf(Reading(
             "m.js", withTransition("{ guard: ({context}) => context.n < 0.3, actions: assign({ n: ({context: c}) => " +
                                    step + " }) }"))),
-        "rounding");
+        "rounding in ");
   };
   for (const char* step : {"c.n + 1", "c.n + 0.25", "0.1", "c.n / 2", "c.k / 10"}) CHECK(isExact(step));
   for (const char* step : {"c.n + 0.1", "c.n + 1 / 3", "c.k / 10 * 3", "c.n / 3"}) CHECK_FALSE(isExact(step));

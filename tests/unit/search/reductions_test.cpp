@@ -95,7 +95,7 @@ std::optional<uint64_t> meetsGoal(const Watches& watches, Sweep::Pruning pruning
 
 /// Whether some random invariant tells a filter from none.
 bool isCaught(absl::FunctionRef<std::unique_ptr<RuleFilter>(Space&)> plant) {
-  for (unsigned seed = 0; seed < 100; ++seed) {
+  for (unsigned seed = 0; seed < 1000; ++seed) {
     const Subject subject(RandomSpecs(seed).concurrent());
     Watches watches(subject.system, {&std::get<ReachGoal>(subject.goals[0].what), 1}, {.isLong = true});
     const std::unique_ptr<RuleFilter> filter = plant(watches.space);

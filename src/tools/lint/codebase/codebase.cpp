@@ -152,7 +152,11 @@ class CodebaseLinter {
     try {
       budget_.check();
       const Spec spec = budget_.enforce([&] { return load(job); });
-      result.name = job.listed.name.empty() ? spec.loaded().model.machines.front().name : job.listed.name;
+      // Machines that run together are linted as one, which goes by the name of its file.
+      const auto& machines = spec.loaded().model.machines;
+      result.name = !job.listed.name.empty() ? job.listed.name
+                    : machines.size() == 1   ? machines.front().name
+                                             : std::filesystem::path(job.file->path).stem().string();
       std::ranges::copy_if(spec.warnings(), std::back_inserter(result.warnings), [](const Diagnostic& each) {
         return each.severity == Diagnostic::Severity::Warning && each.rule.empty();
       });
