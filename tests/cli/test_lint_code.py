@@ -114,6 +114,33 @@ class FreeChoices(CodeTest):
         self.assertEqual((finding["sure"], finding["trace"]["assumptions"][0]["message"]),
                          (False, "'ready()' is false"))
 
+    def test_a_proof_is_not_sure_where_the_runtime_goes_on_past_a_fault(self) -> None:
+        self.write("m.js", """import { createMachine } from 'xstate';
+            export const m = createMachine({ predictableActionArguments: true, initial: 'a', states: {
+              a: { on: { R: { target: ['b', 'c'] }, G: 'b' } }, b: { on: { B: 'a' } }, c: { on: { B: 'a' } } } });""")
+        findings = self.json("lint", "m.js", exits=1)["findings"]
+        self.assertEqual({each["rule"] for each in findings if each["sure"]}, {"fault"})
+
+    def test_a_parent_may_give_a_chart_other_data(self) -> None:
+        self.write("m.scxml", """<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" datamodel="ecmascript">
+            <datamodel><data id="v" expr="0"/></datamodel><state id="a">
+            <transition cond="v === 1" target="f"><send target="#_parent" event="e"/></transition>
+            <transition target="f"/></state><final id="f"/></scxml>""")
+        [finding] = self.json("lint", "m.scxml")["findings"]
+        self.assertEqual((finding["rule"], finding["sure"]), ("dead-transition", False))
+
+    def test_a_transition_with_no_rival_is_not_said_to_have_one(self) -> None:
+        self.write("m.scxml", """<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0"><state id="a">
+            <transition event="done.state.x" target="b"/><transition event="go" target="b"/></state>
+            <final id="b"/></scxml>""")
+        [finding] = self.json("lint", "m.scxml", exits=1)["findings"]
+        self.assertIn("its event never comes there", finding["message"])
+
+    def test_a_chart_may_start_at_a_history(self) -> None:
+        self.write("m.scxml", """<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" initial="h"><state id="b">
+            <history id="h"><transition target="d"/></history><state id="c"/><state id="d"/></state></scxml>""")
+        self.call("assert", "initially d", "m.scxml")
+
     def test_a_way_that_needs_no_free_choice_makes_it_sure(self) -> None:
         [finding] = self.findings("""createMachine({ initial: 'a', states: {
             a: { on: { JUMP: { guard: () => ready(), target: 'c' }, GO: 'b' } }, b: { on: { GO: 'c' } }, c: {} } });""")

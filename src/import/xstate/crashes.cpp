@@ -173,7 +173,9 @@ class Crashes {
     setting_.remarks.push_back(crashRemark(
         "uncaught-throw", place, draft_.crashed,
         event && event->kind == syntax::Trigger::Kind::Event && !setting_.raised.contains(event) ? event : nullptr));
-    setting_.remarks.back().message = "this code can throw, which stops the machine";
+    setting_.remarks.back().message = setting_.version == Version::V4
+                                          ? "this code can throw, and nothing in the machine catches that"
+                                          : "this code can throw, which stops the machine";
     setting_.remarks.back().hint = "test the value first, or catch the error";
   }
 

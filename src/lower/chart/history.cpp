@@ -41,6 +41,7 @@ Memories addMemories(const model::Model& model, const model::Machine& machine, S
   };
   for (const Chart::Node& node : chart.nodes) use(node.initial);
   for (const Chart::Route& route : chart.routes) use(route.targets);
+  for (const std::vector<uint32_t>& start : chart.starts) use(start);
 
   for (uint32_t i = 0; i < chart.routes.size() && !memories.empty(); ++i) {
     const uint32_t domain = domainOf(model, chart, chart.firstTransition + i);

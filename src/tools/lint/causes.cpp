@@ -79,9 +79,27 @@ class Causes {
 
  private:
   /// Whoever imports a machine of XState 4 may give it another context, by `withContext` or an invocation's `data`.
+  /// So may the parent of an SCXML chart, by `<param>`.
   bool mayBeOverridden(const Blame& blamed, const model::Transition& row) const {
-    return linter_.spec.format == "XState v4" && !model_.behaviours[row.behaviour].guardText.empty() &&
+    const auto& code = linter_.spec.origin.xstate;
+    const bool hasParent = dialectOf(machine_) == Dialect::Scxml && row.place.source &&
+                           row.place.source->text().find("#_parent") != std::string_view::npos;
+    const auto isGuarded = [&](const model::Transition& each) {
+      return each.source == row.source && each.event == row.event &&
+             !model_.behaviours[each.behaviour].guardText.empty();
+    };
+    return ((code && code->isVersion4) || hasParent) && std::ranges::any_of(model_.transitions, isGuarded) &&
            (blamed.cause == Blame::Cause::Guard || blamed.cause == Blame::Cause::Turn);
+  }
+
+  /// Whether another transition of its state, or of one within, may take its event.
+  bool hasRival(const model::Transition& row) const {
+    return std::ranges::any_of(model_.transitions, [&](const model::Transition& each) {
+      return &each != &row && each.machine == row.machine && !each.added &&
+             (each.event == row.event || each.event == model::Transition::kElse ||
+              row.event == model::Transition::kElse) &&
+             chart_.contains(std::min(row.source, chart_.root()), std::min(each.source, chart_.root()));
+    });
   }
 
   /// Whether its reader has said that the transition's timeout never strikes.
@@ -157,6 +175,8 @@ class Causes {
     const char* guard = isXstate ? "guard" : "cond";
     if (blamed.cause == Blame::Cause::Guard) return fmt::format("its {} never holds there", guard);
     if (blamed.cause != Blame::Cause::Turn) return blamed.text;
+    if (!hasRival(row) && model_.behaviours[row.behaviour].guardText.empty())
+      return row.event == model::Transition::kSilent ? "the state is always left first" : "its event never comes there";
     const char* other = "an earlier transition, or one of an inner state, always goes first";
     return model_.behaviours[row.behaviour].guardText.empty()
                ? other

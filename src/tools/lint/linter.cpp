@@ -40,6 +40,10 @@ void Linter::report(Finding finding) {
   if (!wants(finding.rule)) return;
   if (finding.subject.empty()) finding.subject = finding.diagnostic.message;
   if (finding.trace) dropAddedColumns(model, *finding.trace);
+  // Real code goes on where the model of it faults, and a proof says nothing of those runs.
+  const auto isFault = [](const Finding& each) { return each.rule == "fault"; };
+  if (!finding.proof.empty() && spec.origin.xstate && std::ranges::any_of(lint_.findings, isFault))
+    finding.sure = false;
   finding.fails = finding.sure;
   finding.diagnostic.rule.clear();
   lint_.findings.push_back(std::move(finding));
@@ -119,6 +123,12 @@ void Linter::reportWitness(const Probe& probe, const Goal& goal, Execution witne
   }
   Trace trace = describe(spec, witness);
   leans ? addAssumptions(spec, witness, goal, trace) : dropAssumptions(trace);
+  // What an invocation gives back is up to code that was not translated.
+  const auto takesOutput = [&](const Step& step) {
+    return step.event != kNone && model.events[step.event].name.starts_with("done.") &&
+           !model.events[step.event].parameters.empty();
+  };
+  leans |= probe.rule == "uncaught-throw" && std::ranges::any_of(witness.steps, takesOutput);
   report(probe.rule, probe.word(witness), {}, std::move(trace), probe.sure && !leans);
 }
 
