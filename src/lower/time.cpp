@@ -18,6 +18,7 @@ namespace {
 
 /// Whether the timeout, whenever it strikes while `state` is active, exits that.
 bool surelyLeaves(const model::Model& model, const model::Timeout& timeout, uint32_t state) {
+  if (!model.time.invariants.empty()) return false;  // One may forbid the state that it leads to.
   const model::Chart& chart = *model.machines[timeout.machine].chart;
   // A runtime's timer strikes only once, so there it must end its own state to be sure to be running.
   if (chart.rules != model::Chart::Rules::Tiers) state = timeout.state;

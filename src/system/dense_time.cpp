@@ -4,6 +4,7 @@
 
 #include "base/budget.hpp"
 #include "system/enabledness.hpp"
+#include "system/waits.hpp"
 #include "term/eliminate.hpp"
 
 namespace fsmcheck {
@@ -126,16 +127,13 @@ Term DenseTime::someStep(Term condition) const {
 }
 
 bool DenseTime::canState(const Goal& goal) {
-  const auto changesInWait = [](Term term) { return term.mentionsClock() || term.mentionsEnabled(); };
   if (const auto* trace = std::get_if<TraceGoal>(&goal.what)) {
     Goal rest = goal;
     std::get<TraceGoal>(rest.what).finish = trace->finish.store().boolean(true);
     const std::vector<Term> terms = termsOf(rest);
     return !trace->lassos && std::none_of(terms.begin(), terms.end(), changesInWait);
   }
-  return std::holds_alternative<ReachGoal>(goal.what) &&
-         std::none_of(goal.latches.begin(), goal.latches.end(),
-                      [&](const Latch& each) { return changesInWait(each.next); });
+  return std::holds_alternative<ReachGoal>(goal.what) && !followsWaits(goal);
 }
 
 Goal DenseTime::translate(Goal goal) {

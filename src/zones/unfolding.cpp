@@ -55,6 +55,20 @@ std::vector<ClockLimit> thresholdsOf(const Goal& goal) {
   return thresholds;
 }
 
+/// The Enabled atoms whose values before a wait's end would matter: those that steps are judged by, or else those of
+/// strongly fair items. For the end of a trace and for weak fairness, the end of a wait is enough.
+std::vector<Term> followedEnabled(const Goal& goal, bool ofFairness) {
+  std::vector<Term> terms = ofFairness ? std::vector<Term>() : goalTerms(goal, true);
+  if (const auto* trace = std::get_if<TraceGoal>(&goal.what); trace && ofFairness) {
+    for (const FairnessCondition& item : trace->fairness) {
+      if (item.strong) terms.push_back(item.enabled);
+    }
+  }
+  terms = subterms(terms);
+  std::erase_if(terms, [](Term part) { return part.op() != Op::Enabled; });
+  return terms;
+}
+
 bool wantsLoops(const Goal& goal) {
   const auto* trace = std::get_if<TraceGoal>(&goal.what);
   return trace && trace->lassos;
@@ -97,7 +111,8 @@ Unfolding::Unfolding(const Skeleton& skeleton, const ClockMaxima& maxima, const 
 }
 
 Watch Unfolding::watch() const {
-  Watch watch{{goalTerms(goal_, false), {}}, goalTerms(goal_, true)};
+  Watch watch{{goalTerms(goal_, false), {}, followedEnabled(goal_, false), followedEnabled(goal_, true)},
+              goalTerms(goal_, true)};
   for (const ClockLimit& each : thresholds_) watch.ofStates[1].push_back(each.bound);
   if (settings_.ticks) watch.spare = Maxima{.lower = tick_};
   watch.keepsEveryVariable = wantsLoops(goal_);
@@ -128,6 +143,18 @@ Unfolding::Band Unfolding::bandOf(uint32_t location, const Zone& zone) {
   return band;
 }
 
+bool Unfolding::varies(uint32_t location, const Zone& zone, size_t group) {
+  const Residual& atoms = *automaton_.residual(location, group);
+  if (atoms.atom.isNull() || automaton_.shape(location).isUrgent) return false;
+  const Residual* first = nullptr;
+  bool differs = false;
+  automaton_.divide(location, zone, atoms, [&](const Zone&, const Residual& values) {
+    differs |= first && first != &values;
+    first = &values;
+  });
+  return differs;
+}
+
 void Unfolding::settle(uint32_t location, const Zone& arrival, uint64_t steps, absl::FunctionRef<void(uint32_t)> take,
                        const Band* except) {
   const Shape& shape = automaton_.shape(location);
@@ -136,6 +163,9 @@ void Unfolding::settle(uint32_t location, const Zone& arrival, uint64_t steps, a
     if ((except && band == *except) || !automaton_.wait(location, zone) || !zone.restrict(band)) return;
     zone.extrapolate(shape.maxima);
     if (!zone.restrict(shape.invariant)) return;
+    if (varies(location, zone, 2) && settings_.bisimilar)
+      throw Undecided("this follows 'enabled' or 'deadlock' from step to step, and that changes within a wait");
+    mayMissDemands_ |= varies(location, zone, 3);
     automaton_.divide(
         location, std::move(zone), *automaton_.residual(location, 0), [&](Zone part, const Residual& state) {
           effort_.spend(1 + uint64_t{part.size()} * part.size() / search::kWordsPerStep);

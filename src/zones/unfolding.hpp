@@ -33,6 +33,8 @@ class Unfolding {
   /// Whether the graph has every run, of any length.
   bool isWhole() const { return !isCut_; }
   bool isExact() const { return automaton_.isExact(); }
+  /// Whether a strongly fair item is enabled at some of a node's clock values and not at others.
+  bool mayMissDemands() const { return mayMissDemands_; }
   bool pauses() const { return !thresholds_.empty(); }
 
   /// Whether the loop of a path of that system can plainly be repeated so that time grows without bound.
@@ -70,6 +72,8 @@ class Unfolding {
   /// Adds the nodes at which a wait that begins in the zone may end, and gives each to `take`.
   void settle(uint32_t location, const Zone& arrival, uint64_t steps, absl::FunctionRef<void(uint32_t)> take,
               const Band* except = nullptr);
+  /// Whether one of that group of the watch's terms has both values in the zone.
+  bool varies(uint32_t location, const Zone& zone, size_t group);
   void expand(uint32_t index);
   void addPauses(uint32_t index);
   Edge edgeOf(const Arrow& arrow);
@@ -91,6 +95,7 @@ class Unfolding {
   uint64_t depth_ = 0;
   std::vector<Arrow> arrows_;  // In order of source.
   bool isCut_ = false;
+  bool mayMissDemands_ = false;
 };
 
 }  // namespace fsmcheck::zones

@@ -8,6 +8,7 @@
 
 #include "base/plural.hpp"
 #include "base/tuning.hpp"
+#include "system/waits.hpp"
 #include "zones/reach.hpp"
 #include "zones/stranded.hpp"
 #include "zones/unfolding.hpp"
@@ -16,21 +17,13 @@ namespace fsmcheck {
 namespace zones {
 namespace {
 
-bool dependsOnTime(Term term) { return term.mentionsClock() || term.mentionsEnabled(); }
-
-bool remembersTime(const Goal& goal) {
-  return std::any_of(goal.latches.begin(), goal.latches.end(),
-                     [](const Latch& each) { return dependsOnTime(each.next); }) ||
-         (goal.stopwatch && (dependsOnTime(goal.stopwatch->restart) || dependsOnTime(goal.stopwatch->matters)));
-}
-
 /// With no untimed solver, it goes depth first.
 class Zones : public ZoneEngine {
  public:
   Zones(const System& system, UntimedSolver solveUntimed) : system_(system), solveUntimed_(std::move(solveUntimed)) {}
 
   bool suits(const Goal& goal) const override {
-    return solveUntimed_ || (std::holds_alternative<ReachGoal>(goal.what) && !goal.bound && !remembersTime(goal));
+    return solveUntimed_ || (std::holds_alternative<ReachGoal>(goal.what) && !goal.bound && !followsWaits(goal));
   }
   Outcome solve(const Goal& goal, const Budget& budget, Headway& headway) override {
     return search(goal, budget, headway, solveUntimed_ ? UINT64_MAX : tuning::kDeepZoneSteps);
@@ -41,11 +34,10 @@ class Zones : public ZoneEngine {
     if (!maxima_) maxima_.emplace(*skeleton_);
     search::Effort effort{.budget = &budget, .steps = steps, .doubles = false};
     const bool isStranded = std::holds_alternative<StrandedGoal>(goal.what);
-    if (remembersTime(goal) && (goal.stopwatch || isStranded))
+    if (followsWaits(goal) && (goal.stopwatch || isStranded))
       throw Undecided(
           "'within' and 'possibly' cannot remember a condition that reads a clock, 'enabled' or 'deadlock'");
-    if (remembersTime(goal) || std::holds_alternative<TraceGoal>(goal.what))
-      return solveUnfolded(goal, effort, headway);
+    if (followsWaits(goal) || std::holds_alternative<TraceGoal>(goal.what)) return solveUnfolded(goal, effort, headway);
 
     Outcome outcome = solveReach(goal, solveUntimed_ ? Order::Wide : Order::Deep, effort, headway);
     if (!outcome.witness || outcome.shortest) return outcome;
@@ -122,6 +114,8 @@ class Zones : public ZoneEngine {
         settings.ticks = true;
         continue;
       }
+      if (outcome.witness->loop && unfolding.mayMissDemands())
+        throw Undecided("a strongly fair item may be enabled in only part of a wait, so a loop may not be fair");
       Path path = unfolding.original(*outcome.witness);
       const auto isStep = [&](const Firing& each) { return !each.isPause() && !system_.actions[each.action].internal; };
       const uint64_t steps = std::count_if(path.firings.begin(), path.firings.end(), isStep);

@@ -124,6 +124,22 @@ class Witnesses(TimedTest):
         self.assertEqual(self.answer(spec, "reach { sum == 3000003 }")["verdict"], "found")
 
 
+class Waits(TimedTest):
+    WINDOW = """machine A { states s, t; initial s; events GO, LATE; clock x; invariant s: x <= 5
+        s + GO [x < 2] -> t; s + LATE [x == 5] { x := 0 }; t + GO }"""
+
+    def test_a_condition_that_holds_early_in_a_wait_counts(self) -> None:
+        for formula in "always (s and x < 1 implies next t)", "always (x < 2 implies GO)":
+            self.refutes(self.WINDOW, formula)
+        self.proves(self.WINDOW, "always (LATE implies x == 5)")
+
+    def test_nothing_is_claimed_of_an_event_that_is_enabled_early_in_a_wait(self) -> None:
+        for extra, formula in [("", "always (enabled GO implies eventually GO)"), ("", "initially enabled GO"),
+                               ("", "always (LATE implies not once enabled GO)"), ("strong fair GO", "eventually t")]:
+            self.write("m.fsm", f"{self.WINDOW}\n{extra}")
+            self.assertEqual(self.result("assert", formula, "m.fsm", exits=3)["verdict"], "unknown", formula)
+
+
 class Timeouts(TimedTest):
     CHART = "machine M {{ state top {{ states a, b }}; states soon, late; events E; var n: 0..1 = 0\n{}\n}}"
 
@@ -138,6 +154,9 @@ class Timeouts(TimedTest):
                                  ("a + after UNKNOWN -> soon", True), ("b + after 100 -> soon", True)]:
             with self.subTest(shorter):
                 self.assertEqual(self.reaches_late(f"{shorter}\na + after 500 -> late"), strikes)
+
+    def test_a_shorter_one_that_an_invariant_forbids_stops_no_other(self) -> None:
+        self.assertTrue(self.reaches_late("clock x; invariant soon: x < 9\na + after 50 -> soon\na + after 99 -> late"))
 
     def test_a_shorter_one_inside_does_not_stop_an_outer_one(self) -> None:
         self.assertTrue(self.reaches_late("a + after 100 -> b\ntop + after 500 -> late"))

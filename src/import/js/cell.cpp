@@ -356,7 +356,7 @@ Block Cell::write(const ValuePtr& value, Writer writer) {
     if (isModelled() && (!mutation() || value->node == mutation())) block = writeOwn(force(value), writer.place);
     if (role_ == Role::State && depth() == 1 && data_.isWatched(key_))
       block.push_back(mark(kAssigned + key_, truthValue(true), writer.place));
-    if (role_ == Role::State && written_.foreign && !textOf(*value)) data_.noteLoss(rootField());
+    if (role_ == Role::State && (written_.foreign || textOf(*value))) data_.noteLoss(rootField());
     append(block, writeLength(value, writer.place));
     if (written_.foreign) return block;
   } else if (role_ == Role::State && isOpenEnded(*value) && data_.watchesAny()) {

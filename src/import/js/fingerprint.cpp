@@ -1,6 +1,7 @@
 #include "import/js/fingerprint.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "import/js/calls.hpp"
 #include "import/js/cell.hpp"
@@ -131,10 +132,30 @@ class Fingerprints::Reader {
     } else if (definition.is("variable_declarator") && definition.field("name").is("identifier")) {
       definition = definition.field("value");
     }
+    if (binding->module) addChanges(binding->module->root, identifier.text());
+    if (definition && !binding->imported.empty()) {
+      Node root = definition;
+      while (root.parent()) root = root.parent();
+      addChanges(root, binding->imported);
+    }
     if (!definition) return impure();
     if (unwrap(definition).is("object") || unwrap(definition).is("array")) result.own.sharedObjects.insert(binding);
     if (!binding->function) return result.named.push_back(definition);
     code(definition, *scope_.locals);
+  }
+
+  /// The code within `node` that assigns the variable of that name, or changes its object in place.
+  void addChanges(Node node, std::string_view name) {
+    static const std::set<std::string_view> kOfCollections = {"add", "set", "delete", "clear"};
+    for (std::vector<Node> pending = {node}; !pending.empty();) {
+      node = pending.back();
+      pending.pop_back();
+      if (node.text().find(name) == std::string_view::npos) continue;
+      const Node callee = node.is("call_expression") ? unwrap(node.field("function")) : Node();
+      const Node changed = kOfCollections.contains(callee.field("property").text()) ? callee : changedBy(node);
+      if (changed && baseOf(changed).text() == name) result.own.add(node.text());
+      for (const Node child : node.children()) pending.push_back(child);
+    }
   }
 
   /// Returns whether that was all of it.

@@ -132,8 +132,16 @@ Node changedBy(Node node) {
   static const std::set<std::string_view> kMethods = {"push", "pop",     "shift", "unshift",   "splice",
                                                       "sort", "reverse", "fill",  "copyWithin"};
   const Node callee = unwrap(node.field("function"));
-  if (kFunctions.contains(callee.text())) return unwrap(node.field("arguments").child(0));
-  return kMethods.contains(callee.field("property").text()) ? unwrap(callee.field("object")) : Node();
+  const auto changes = [&](Node member) {
+    const Node index = member.field("index");
+    return index.is("string") ? kMethods.contains(decodeString(index))
+                              : kMethods.contains(member.field("property").text());
+  };
+  const auto endsCallee = [&](std::string_view name) { return callee.text().ends_with(name); };
+  const bool isBorrowed =
+      (endsCallee(".call") || endsCallee(".apply") || endsCallee(".bind")) && changes(unwrap(callee.field("object")));
+  if (isBorrowed || std::ranges::any_of(kFunctions, endsCallee)) return unwrap(node.field("arguments").child(0));
+  return changes(callee) ? unwrap(callee.field("object")) : Node();
 }
 
 Node baseOf(Node expression) {

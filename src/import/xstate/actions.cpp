@@ -129,6 +129,8 @@ Block Behaviour::builtIn(const ValuePtr& action, const ValuePtr& params) {
   const ValuePtr second = argument(action->items, 1);
   if (!action->called) return unreadable(node);
   const bool isInternal = name == "send" && option(second, "to") && option(second, "to")->text == "#_internal";
+  if (name == "cancel" && !(first && first->is(Kind::String) && !first->text.starts_with("xstate.after")))
+    setting_.cancelsTimeouts = true;
   if (kOutward.contains(name) || (name == "send" && !isInternal)) {
     // Its arguments may be functions, which XState calls.
     drop(action, params);

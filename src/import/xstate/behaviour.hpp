@@ -48,6 +48,7 @@ struct Setting {
   Trust trust;
   std::vector<syntax::Remark> remarks;
   std::set<std::string> changedInPlace;  // See js::findMutations.
+  bool cancelsTimeouts = false;          // Some `cancel` may name the timer of an `after`.
 
   // Of the present translation.
   std::map<uint64_t, size_t> occurrences;                   // Of each piece of code that is not pure, by its hash.

@@ -35,6 +35,10 @@ class Timeouts {
       for (const Edge& edge : state.edges) {
         const Event* event = edge.cause == Edge::Cause::After ? setting.alphabet.find(edge) : nullptr;
         const auto isIt = [&](const Timeout& each) { return each.event == event; };
+        if (event && setting.cancelsTimeouts) {
+          draft.delays[event] = 0;  // A shorter one may be gone, so none waits for another.
+          continue;
+        }
         // With a premise, it may be that the state has no such timeout.
         if (!event || edge.premise || event->owners.size() > 1 || std::ranges::any_of(byOwner_[&state], isIt)) continue;
         if (const std::optional<double> delay = delayOf(edge))

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include "model/chart.hpp"
+#include "syntax/xstate_code.hpp"
 #include "tools/cover/blame.hpp"
 #include "tools/lint/dialect.hpp"
 #include "tools/lint/shape.hpp"
