@@ -142,7 +142,7 @@ def all_in_error(size: int, scale: int = 1) -> Network:
 FAMILIES: dict[str, Callable[[int, int], Network]] = {
     "fischer": fischer, "csma": csma, "fddi": fddi, "gate": train_gate, "region": critical_region,
     "errors": all_in_error}
-CASES = ["fischer-9", "csma-10", "fddi-22", "gate-5", "region-4", "errors-40"]
+CASES = ["fischer-9", "csma-10", "fddi-20", "gate-5", "region-4", "errors-40"]
 
 
 def to_fsm(network: Network) -> str:
@@ -190,7 +190,7 @@ def has_peer() -> bool:
 
 
 def rows(cases: list[str], program: str, limit: float, leads: list[float]) -> Iterator[list[str]]:
-    """Adds each case's lead to `leads`. An algorithm is stopped once it is slower than an earlier one."""
+    """Adds each lead to `leads`. The likeliest algorithm goes first, and the others stop once they are slower."""
     for case in cases:
         network = network_of(case)
         with tempfile.TemporaryDirectory() as path:
@@ -201,8 +201,8 @@ def rows(cases: list[str], program: str, limit: float, leads: list[float]) -> It
                                          '"verdict": "found"', '"verdict": "none"'))
             assert ours
             labels = ",".join(name for name, _ in network.target)
-            for flags in ALGORITHMS:
-                theirs = timed(f"exec tck-reach {flags} --block-size 100 -l {labels} m.tck",
+            for flags in ALGORITHMS[::-1] if case.startswith(("fddi", "errors")) else ALGORITHMS:
+                theirs = timed(f"exec tck-reach {flags} -l {labels} m.tck",
                                folder, seconds + 0.1, "REACHABLE true", "REACHABLE false")
                 if theirs.decided and ours.decided and theirs.verdict != ours.verdict:
                     sys.exit(f"{case}: fsmcheck says {ours.verdict}, and TChecker {theirs.verdict}")
