@@ -71,6 +71,8 @@ class Simulation {
   Trace trace() const;
   /// The events that can come next, each with the names of its arguments.
   std::vector<std::string> possibleEvents() const;
+  /// The others that can after a wait. Nothing if no step can come after one.
+  std::optional<std::vector<std::string>> eventsAfterWait() const;
   /// Whether the events so far are a word of the spec's language. Nothing if it has no accepting state, or if
   /// the answer may lie with the runs that are not followed.
   std::optional<bool> accepts() const;

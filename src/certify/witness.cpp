@@ -4,6 +4,7 @@
 
 #include "system/stepper.hpp"
 #include "system/timing.hpp"
+#include "system/waits.hpp"
 #include "term/walk.hpp"
 
 namespace fsmcheck {
@@ -13,7 +14,7 @@ bool isFair(const FairnessCondition& item, const Observed& observed, size_t loop
   size_t enabled = 0;
   for (size_t position = loop; position < length; ++position) {
     if (observed.holds(item.taken, position)) return true;
-    enabled += observed.holds(item.enabled, position);
+    enabled += observed.value(item.enabled, position, {}, item.readAt()).isTrue();
   }
   return item.strong ? enabled == 0 : enabled < length - loop;
 }
@@ -48,6 +49,7 @@ bool meets(const Goal& goal, const Execution& execution) {
   const size_t length = execution.steps.size();
   if (goal.bound && execution.length() > goal.bound) return false;
   if (execution.faults()) return goal.faults;
+  if (execution.timed && !pausesRightly(goal, execution)) return false;
   const Observed observed(goal, execution);
   if (const auto* trace = std::get_if<TraceGoal>(&goal.what)) {
     return (!trace->exactLength || execution.length() == goal.bound) && meets(*trace, observed, execution);
@@ -69,14 +71,20 @@ Observed::Observed(const Goal& goal, const Execution& execution) : execution_(ex
       values.push_back(position == 0 ? latch.initial : holds(latch.next, position - 1));
     latches_.push_back(std::move(values));
     if (!goal.stopwatch) continue;
-    const bool restarts = position == 0 || holds(goal.stopwatch->restart, position - 1);
-    stopwatch_.push_back(restarts ? 0 : stopwatch_.back() + execution.steps[position - 1].wait());
+    Number since = 0;
+    if (position > 0) {
+      const Step& step = execution.steps[position - 1];
+      since = !holds(goal.stopwatch->restart, position - 1) ? stopwatch_.back() + step.wait()
+              : goal.stopwatch->startsOnArrival             ? 0
+                                                            : step.wait() - step.held();
+    }
+    stopwatch_.push_back(std::move(since));
   }
 }
 
-Number Observed::value(Term term, size_t position, const std::vector<bool>& owed) const {
+Number Observed::value(Term term, size_t position, const std::vector<bool>& owed, ReadAt at) const {
   const Step* step = position < execution_.steps.size() ? &execution_.steps[position] : nullptr;
-  const Number wait = step ? step->wait() : execution_.lastWait;
+  const Number wait = at == ReadAt::Arrival ? 0 : step ? step->held() : execution_.lastWait;
   if (const System* timed = execution_.timed; timed && term.mentionsEnabled())
     term = withEnabledAt(*timed, term, advanced(*timed, execution_.state(position), wait));
   return evaluate(term, [&](Term leaf) -> Number {
@@ -84,6 +92,7 @@ Number Observed::value(Term term, size_t position, const std::vector<bool>& owed
       return (leaf.is(Role::Latch) ? stopwatch_[position] : execution_.state(position)[leaf.index()]) + wait;
     if (leaf.is(Role::Latch)) return latches_[position][leaf.index()];
     if (leaf.is(Role::Promise)) return owed[leaf.index()];
+    if (execution_.timed && leaf == pausing(leaf.store())) return step && step->isPause();
     return valueOf(leaf, execution_.state(position), step);
   });
 }

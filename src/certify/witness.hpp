@@ -23,8 +23,8 @@ class Observed {
   Observed(const Goal& goal, const Execution& execution);
 
   /// A term at a position; it may read the step that leaves it, if there is one. Promise leaves take `owed`.
-  /// Clocks are read as the position's wait ends.
-  Number value(Term term, size_t position, const std::vector<bool>& owed = {}) const;
+  /// Clocks are read as the position's wait ends, or at the last instant that a pause gives it.
+  Number value(Term term, size_t position, const std::vector<bool>& owed = {}, ReadAt at = ReadAt::State) const;
   bool holds(Term term, size_t position, const std::vector<bool>& owed = {}) const {
     return value(term, position, owed).isTrue();
   }

@@ -100,15 +100,17 @@ class FailureSearch {
       if (settles[i]) next = i;
       const Number due = (startsWithStep ? timeLeaving(i) : timeReaching(i)) + *deadline.within;
       found[i] = isLasting ? next && timeReaching(*next) <= due
-                           : !next && (timeLeaving(last_) > due || !enabledness_.neverEnds);
+                 : next    ? *next > i && isPause(*next - 1) && timeLeaving(*next - 1) >= due
+                           : timeLeaving(last_) > due || !enabledness_.neverEnds;
     }
     return found;
   }
 
   Number timeReaching(size_t position) const { return witness_.state(position)[spec_.system.timing->now()]; }
   Number waitAt(size_t position) const {
-    return position < last_ ? witness_.steps[position].wait() : witness_.lastWait;
+    return position < last_ ? witness_.steps[position].held() : witness_.lastWait;
   }
+  bool isPause(size_t position) const { return position < last_ && witness_.steps[position].isPause(); }
   Number timeLeaving(size_t position) const { return timeReaching(position) + waitAt(position); }
 
   bool has(const Part& part, bool value, size_t position) {
@@ -223,7 +225,8 @@ class FailureSearch {
 
   /// A trace shows a step in the row of the position that it leads to.
   size_t stepOf(const Formula& formula) const {
-    const bool awaitsClock = !formula.atom.isNull() && formula.atom.mentionsClock() && waitAt(position_) > 0;
+    const bool awaitsClock =
+        !formula.atom.isNull() && formula.atom.mentionsClock() && waitAt(position_) > 0 && !isPause(position_);
     return awaitsClock ? position_ + 1 : readsStep(formula) ? following().value_or(position_) : position_;
   }
   static bool readsStep(const Formula& formula) {
@@ -234,8 +237,11 @@ class FailureSearch {
   std::string reason() {
     const bool isCutOff = !following() && (kind_ == Kind::Next || readsStep(part_.formula));
     if (isCutOff && !enabledness_.neverEnds) return "no step follows";
-    if (part_.formula.within && enabledness_.neverEnds)
-      return fmt::format("it is still owed at time {}", timeLeaving(last_).toString());
+    if (part_.formula.within) {
+      const bool isAnswered = last_ > 0 && positionsWith(part_.formula.operands[0], true)[last_];
+      if (isAnswered || enabledness_.neverEnds)
+        return fmt::format("it is still owed at time {}", timeLeaving(isAnswered ? last_ - 1 : last_).toString());
+    }
     if ((kind_ == Kind::Eventually || kind_ == Kind::Until) && !value_)
       return witness_.loop ? "the loop puts it off for ever" : "the trace ends first";
     if (kind_ == Kind::Possibly) return "no trace from here gets there";

@@ -122,7 +122,9 @@ void requireNoClocks(const LoadedSpec& spec, std::string_view what) {
     return std::pair(a.latest, a.earliest) < std::pair(b.latest, b.earliest);
   });
   const bool isDeclared = clock != model.variables.end();
-  fail(isDeclared ? clock->place : timeout->place,
+  fail(isDeclared         ? clock->place
+       : timeouts.empty() ? model.time.delays.front().place
+                          : timeout->place,
        fmt::format("{} cannot handle clocks, and {}", what,
                    isDeclared ? fmt::format("'{}' is one", clock->name) : "this timeout needs one"));
 }

@@ -231,8 +231,10 @@ std::string refusalText(const Simulation& simulation, Simulation::Outcome outcom
           ? fmt::format("{} cannot happen here.\n{}", name, notesText(simulation.whyRefused(event)))
           : fmt::format("Whether {} can happen here is undecided: there are too many runs to follow them all.\n", name);
   const std::vector<std::string> events = simulation.possibleEvents();
-  return text +
-         (events.empty() ? "No event is possible.\n" : report::labelledList("Possible: ", events, outputStyle()));
+  const std::optional<std::vector<std::string>> later = simulation.eventsAfterWait();
+  const char* const none = later ? "No event is possible without a wait.\n" : "No event is possible.\n";
+  return text + (events.empty() ? none : report::labelledList("Possible: ", events, outputStyle())) +
+         (later && !later->empty() ? report::labelledList("After a wait: ", *later, outputStyle()) : "");
 }
 
 }  // namespace fsmcheck::cli

@@ -1,6 +1,7 @@
 #include "lower/time.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -12,13 +13,46 @@
 #include "system/enabledness.hpp"
 #include "system/stepper.hpp"
 #include "system/timing.hpp"
+#include "term/walk.hpp"
 
 namespace fsmcheck {
 namespace {
 
+/// Whether the move may turn the invariant false, whatever other parts do beside it.
+bool mayBreak(const System& system, const Part& part, const Move& move, Term invariant) {
+  Terms& store = *system.terms;
+  std::vector<Assignment> writes = system.effects[move.effect].assignments;
+  if (move.target != kNone) writes.push_back({part.control, store.integer(move.target), store.boolean(true)});
+  const std::vector<Term> read = leaves(invariant, Role::State);
+  TermMap<Term> fixed;
+  bool mayTighten = false;
+  for (const auto& [index, value, when] : writes) {
+    const Term variable = system.variables[index].term;
+    if (when.isTrue() && value.isConstant()) fixed[variable] = value;
+    const bool isReset = variable.isClock() && value.isConstant() && value.value() == 0;
+    mayTighten |= !isReset && std::ranges::count(read, variable) > 0;
+  }
+  return mayTighten && !substitute(invariant, fixed).isTrue();
+}
+
+/// Whether an invariant may forbid the state that the event's step settles in.
+bool mayBeForbidden(const model::Model& model, const System& system, uint32_t event) {
+  for (const model::Invariant& each : model.time.invariants) {
+    const Term invariant = implies(each.when, each.limit);
+    for (const Action& action : system.actions) {
+      if (action.event != event && !action.internal) continue;
+      for (const Part& part : action.parts) {
+        Budget::tick(std::ssize(part.moves));
+        const auto breaks = [&](const Move& move) { return mayBreak(system, part, move, invariant); };
+        if (std::ranges::any_of(part.moves, breaks)) return true;
+      }
+    }
+  }
+  return false;
+}
+
 /// Whether the timeout, whenever it strikes while `state` is active, exits that.
 bool surelyLeaves(const model::Model& model, const model::Timeout& timeout, uint32_t state) {
-  if (!model.time.invariants.empty()) return false;  // One may forbid the state that it leads to.
   const model::Chart& chart = *model.machines[timeout.machine].chart;
   // A runtime's timer strikes only once, so there it must end its own state to be sure to be running.
   if (chart.rules != model::Chart::Rules::Tiers) state = timeout.state;
@@ -51,7 +85,7 @@ class TimeLowering {
       if (variable.term.isClock()) timing_.clocks.push_back({variable.term.index(), yes_});
     }
     for (const model::Timeout& timeout : model_.time.timeouts) {
-      if (preemptorOf(model_, timeout)) {
+      if (preemptorOf(model_, system_, timeout)) {
         remove(timeout);
       } else if (tracksTime && (timeout.earliest > 0 || timeout.latest)) {
         addTimer(timeout);
@@ -59,6 +93,7 @@ class TimeLowering {
     }
     const Term committed = terms_.any(model_.time.committed);
     if (tracksTime) {
+      addDelays();
       addInvariants(addClock("time", yes_));
       timing_.urgent = committed || urgency();
     }
@@ -120,6 +155,33 @@ class TimeLowering {
     for (Part& part : action->parts) part.listens = true;
     action->parts.push_back({timeout.machine, kNone, false, {{kNone, kNone, isDue, restart}}});
     timing_.invariants.push_back({running, {clock, terms_.integer(*timeout.latest)}});
+  }
+
+  /// The condition that the timer's oldest event is due.
+  Term addTimer(const model::Delay& delay) {
+    const Term isPending = !equal(delay.counter, 0);
+    if (delay.time == 0) return isPending;
+    const Term clock = addClock(system_.variables[delay.counter.index()].name + ".time", isPending);
+    for (Effect& effect : system_.effects) {
+      const auto counting = std::ranges::find(effect.assignments, delay.counter.index(), &Assignment::variable);
+      if (counting == effect.assignments.end()) continue;
+      const Term starts = counting->when && (equal(counting->value, 1) || (!isPending && !equal(counting->value, 0)));
+      if (!starts.isFalse()) effect.assignments.push_back({clock.index(), terms_.integer(0), starts});
+    }
+    return isPending && lessEqual(terms_.integer(delay.time), clock);
+  }
+
+  void addDelays() {
+    std::map<uint32_t, std::vector<Term>> areDue;  // By event.
+    for (const model::Delay& delay : model_.time.delays) areDue[delay.event].push_back(addTimer(delay));
+    for (Action& action : system_.actions) {
+      if (!areDue.contains(action.event)) continue;
+      // Each timer has a move of its own, so that no clock is read where it does not matter.
+      addToEveryFiring(action, yes_, chart::addEffect(system_, {}), system_);
+      std::vector<Move>& moves = action.parts.back().moves;
+      const Move plain = std::exchange(moves, {}).front();
+      for (const Term isDue : areDue[action.event]) moves.emplace_back(plain).guard = plain.guard && isDue;
+    }
   }
 
   void addInvariants(Term now) {
@@ -198,17 +260,19 @@ bool needsTime(const model::Model& model) {
   const model::Time& time = model.time;
   const bool isHurried = !time.urgent.empty() || !time.committed.empty();
   const auto matters = [&](const model::Timeout& each) { return each.latest || (isHurried && each.earliest > 0); };
-  return time.hasClocks || std::any_of(time.timeouts.begin(), time.timeouts.end(), matters);
+  return time.hasClocks || std::ranges::any_of(time.timeouts, matters) || (isHurried && !time.delays.empty());
 }
 
-const model::Timeout* preemptorOf(const model::Model& model, const model::Timeout& timeout) {
+const model::Timeout* preemptorOf(const model::Model& model, const System& system, const model::Timeout& timeout) {
   if (!timeout.earliest || timeout.latest) return nullptr;
   const model::Chart& chart = *model.machines[timeout.machine].chart;
   for (const model::Timeout& other : model.time.timeouts) {
     if (other.machine != timeout.machine || !other.earliest ||
         other.latest.value_or(*other.earliest) >= timeout.earliest)
       continue;
-    if (chart.contains(other.state, timeout.state) && surelyLeaves(model, other, timeout.state)) return &other;
+    if (chart.contains(other.state, timeout.state) && surelyLeaves(model, other, timeout.state) &&
+        !mayBeForbidden(model, system, other.event))
+      return &other;
   }
   return nullptr;
 }

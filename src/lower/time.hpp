@@ -10,7 +10,7 @@ namespace fsmcheck {
 bool needsTime(const model::Model& model);
 
 /// The shorter timeout that is sure to leave this one's state first, so that it never strikes. Null if there is none.
-const model::Timeout* preemptorOf(const model::Model& model, const model::Timeout& timeout);
+const model::Timeout* preemptorOf(const model::Model& model, const System& system, const model::Timeout& timeout);
 
 /// Call it once every action is there, and before free choices are added. Without `tracksTime`, the system gains no
 /// clock: only what holds of committed states and timeouts at any speed.

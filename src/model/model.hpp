@@ -245,6 +245,14 @@ struct Timeout {
   Place place;
 };
 
+/// See syntax::Delay.
+struct Delay {
+  uint32_t event = 0;
+  Term counter;
+  int64_t time = 0;
+  Place place;
+};
+
 /// What a spec says about time. Its clocks are among the variables.
 struct Time {
   /// No time passes while the condition holds. It is about a state, or is an Enabled.
@@ -257,6 +265,7 @@ struct Time {
   std::vector<Urgency> urgent;
   std::vector<Term> committed;  // Empty, or for each machine whether it is in a committed state.
   std::vector<Timeout> timeouts;
+  std::vector<Delay> delays;
 };
 
 struct Query {

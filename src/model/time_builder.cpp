@@ -75,6 +75,14 @@ void Builder::addTime(const syntax::Body& body, const Context& context) {
       committed = committed || isIn(model_, context.machine, stateOf(name, context.machine));
     });
   }
+  for (const syntax::Delay& each : body.delays) {
+    attempt(each.counter.place, [&] {
+      const Symbol* counter = symbols_->own(each.counter, context.machine, Symbol::kVariable);
+      if (!counter) symbols_->unknown(each.counter, Symbol::kVariable, context.machine, {});
+      const Term count = model_.slots[model_.variables[counter->index].firstSlot].term;
+      time.delays.push_back({eventOf(each.event, context.machine).index, count, each.time, each.counter.place});
+    });
+  }
 }
 
 void Builder::addInvariant(const syntax::Invariant& written, const Context& context) {

@@ -151,6 +151,14 @@ struct Fairness {
   bool strong = false;
 };
 
+/// A timer that a reader keeps in a variable, which counts its pending events: 0, 1, or 2 for any number. `event` comes
+/// only once one of its timers has been pending for `time`. Assigning 1 starts a timer afresh. It has no syntax.
+struct Delay {
+  Name event;
+  Name counter;
+  int64_t time = 0;
+};
+
 struct Invariant {
   std::vector<Name> states;  // Empty for `*`.
   ExprPtr condition;
@@ -217,6 +225,7 @@ struct Body {
   std::vector<Name> accepting;
   std::vector<Name> committed;
   std::vector<Invariant> invariants;
+  std::vector<Delay> delays;
   std::vector<Trigger> listens;
   std::vector<Transition> transitions;
   Table table;  // The rest of them. Only `parseOutline` leaves any here.

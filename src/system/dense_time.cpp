@@ -58,6 +58,19 @@ void forEachPick(const System& system, std::span<const Part> parts, const Picked
   forEachPick(system, parts.subspan(1), idle, take);
 }
 
+/// Not so a timeout's: it holds whenever its clock matters, and the clock is only given values that keep it.
+bool stepMayBreak(const System& system, const ClockInvariant& invariant) {
+  const auto isKeptAt = [&](Term value) {
+    return substitute(invariant.limit.toTerm(), {{invariant.limit.clock, value}}).isTrue();
+  };
+  const uint32_t variable = invariant.limit.clock.index();
+  const auto clock = std::ranges::find(system.timing->clocks, variable, &Clock::variable);
+  const auto keeps = [&](const Assignment& each) { return each.variable != variable || isKeptAt(each.value); };
+  return clock->matters != invariant.when || !invariant.limit.bound.isConstant() ||
+         !std::ranges::all_of(system.effects,
+                              [&](const Effect& each) { return std::ranges::all_of(each.assignments, keeps); });
+}
+
 }  // namespace
 
 DenseTime::DenseTime(const System& timed) : timed_(timed), system_(timed) {
@@ -105,7 +118,9 @@ Term DenseTime::allowsWaitOf(Term delay) const {
 
 Term DenseTime::someStep(Term condition) const {
   Terms& store = *system_.terms;
-  const Term invariant = timed_.timing->invariant();
+  Timing breakable = *timed_.timing;
+  std::erase_if(breakable.invariants, [&](const ClockInvariant& each) { return !stepMayBreak(timed_, each); });
+  const Term invariant = breakable.invariant();
   if (!timed_.unsettled.isFalse() && !invariant.isTrue())
     throw Undecided("the solvers cannot tell where a trace ends if a step may settle into a state with an invariant");
   const Term delay = store.leaf(Role::Input, system_.inputCount, Sort::Real, {0, {}});

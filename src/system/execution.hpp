@@ -17,7 +17,7 @@ using State = std::vector<Number>;
 
 /// Everything that is chosen in one firing of an action.
 struct Firing {
-  /// In place of an action: no step, but an instant within a wait at which a goal's comparison of a clock changes.
+  /// In place of an action: no step, but a wait in which a condition that a goal follows changes. See waits.hpp.
   static constexpr uint32_t kPause = UINT32_MAX;
 
   uint32_t action = 0;
@@ -25,6 +25,7 @@ struct Firing {
   /// Values of Input leaves, by index. One that is left out has its `defaultValue`.
   std::vector<std::pair<uint32_t, Number>> inputs;
   Number wait;  // The time that passes first. It is 0 for an internal action.
+  Number held;  // Of a pause: a part of its wait, after which that condition has not changed yet.
 
   bool isPause() const { return action == kPause; }
   Number valueOf(Term input) const;
@@ -68,6 +69,8 @@ struct Step {
 
   Number wait() const { return firings.empty() ? 0 : firings.front().wait; }
   bool isPause() const { return !firings.empty() && firings.front().isPause(); }
+  /// How long after the position that it leaves was reached a goal reads that.
+  Number held() const { return isPause() ? firings.front().held : wait(); }
 };
 
 struct System;

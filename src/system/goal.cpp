@@ -2,28 +2,37 @@
 
 namespace fsmcheck {
 
-void forEachTerm(Goal& goal, absl::FunctionRef<void(Term&)> visit) {
-  const auto each = [&](auto&... terms) { (visit(terms), ...); };
+void forEachTerm(Goal& goal, absl::FunctionRef<void(Term&, ReadAt)> visit) {
   if (auto* reach = std::get_if<ReachGoal>(&goal.what)) {
-    each(reach->state, reach->step);
+    visit(reach->state, ReadAt::State);
+    visit(reach->step, ReadAt::Step);
   } else if (auto* stranded = std::get_if<StrandedGoal>(&goal.what)) {
-    each(stranded->premise, stranded->target);
+    visit(stranded->premise, ReadAt::State);
+    visit(stranded->target, ReadAt::State);
   } else {
     auto& trace = std::get<TraceGoal>(goal.what);
-    each(trace.finish);
+    visit(trace.finish, ReadAt::State);
     for (Promise& promise : trace.promises) {
-      each(promise.step, promise.last);
-      if (!promise.fulfils.isNull()) each(promise.fulfils);
+      visit(promise.step, ReadAt::Step);
+      visit(promise.last, ReadAt::State);
+      if (!promise.fulfils.isNull()) visit(promise.fulfils, ReadAt::Step);
     }
-    for (FairnessCondition& item : trace.fairness) each(item.taken, item.enabled);
+    for (FairnessCondition& item : trace.fairness) {
+      visit(item.taken, ReadAt::Step);
+      visit(item.enabled, item.readAt());
+    }
   }
-  for (Latch& latch : goal.latches) each(latch.next);
-  if (goal.stopwatch) each(goal.stopwatch->restart, goal.stopwatch->matters);
+  for (Latch& latch : goal.latches) visit(latch.next, ReadAt::Step);
+  if (!goal.stopwatch) return;
+  visit(goal.stopwatch->restart, ReadAt::Step);
+  visit(goal.stopwatch->matters, ReadAt::State);
 }
 
-std::vector<Term> termsOf(Goal goal) {
+std::vector<Term> termsOf(Goal goal, std::optional<ReadAt> only) {
   std::vector<Term> terms;
-  forEachTerm(goal, [&](Term term) { terms.push_back(term); });
+  forEachTerm(goal, [&](Term term, ReadAt at) {
+    if (at == only.value_or(at)) terms.push_back(term);
+  });
   return terms;
 }
 

@@ -15,6 +15,9 @@
 
 namespace fsmcheck {
 
+/// Where a term of a goal is read. With clocks, a state is read as its wait ends, unless it is on arrival.
+enum class ReadAt : uint8_t { State, Step, Arrival };
+
 /// A Bool that rides along with the state. A lasso closes on latches too.
 struct Latch {
   bool initial = false;
@@ -39,6 +42,9 @@ struct FairnessCondition {
   Term taken;    // A step term.
   Term enabled;  // A state term.
   bool strong = false;
+
+  /// `enabled` can only turn false as time passes, so some instant has it just if the first does.
+  ReadAt readAt() const { return strong ? ReadAt::Arrival : ReadAt::State; }
 };
 
 /// A trace that keeps its promises, where promise 0 is owed at the first position. It is either
@@ -68,6 +74,9 @@ struct StrandedGoal {
 struct Stopwatch {
   Term restart;  // A step term: whether that step sets it to 0.
   Term matters;  // A state term. Where it is false, nothing reads the stopwatch, and each step restarts it.
+  /// Whether a pause restarts it at an instant of the position that it leads to. If not, at one of that which it
+  /// leaves.
+  bool startsOnArrival = false;
 
   static Term leaf(Terms& store) { return clockLeaf(store, Role::Latch, UINT32_MAX); }
 };
@@ -82,8 +91,8 @@ struct Goal {
 };
 
 /// Every term of the goal.
-std::vector<Term> termsOf(Goal goal);
-void forEachTerm(Goal& goal, absl::FunctionRef<void(Term&)> visit);
+std::vector<Term> termsOf(Goal goal, std::optional<ReadAt> only = std::nullopt);
+void forEachTerm(Goal& goal, absl::FunctionRef<void(Term&, ReadAt)> visit);
 
 /// Whether two states have the same values in the chosen variables.
 bool agreeOn(const std::vector<bool>& chosen, std::span<const Number> a, std::span<const Number> b);

@@ -6,6 +6,7 @@
 
 #include "base/budget.hpp"
 #include "model/deadline.hpp"
+#include "system/waits.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -335,8 +336,13 @@ Goal deadlineGoal(Tableau& tableau, Enabledness& enabledness, const model::Deadl
   const Term owed = running || own.cut;
   const Term next = ((running || own.step) && !condition.step) || (deadline.isNext ? premise.step : no);
   tableau.latches.push_back({!deadline.premise, next});
-  return {.what = ReachGoal{owed && !condition.end && (isLate || enabledness.ended()), no},
-          .stopwatch = Stopwatch{!owed || condition.step, owed}};
+  // A condition such as `x > 5` has no first instant, so it is late if it comes just after the last that would do.
+  const Term isJustLate = changesInWait(condition.step)
+                              ? pausing(store) && lessEqual(store.integer(deadline.time), Stopwatch::leaf(store))
+                              : no;
+  return {.what = ReachGoal{owed && !condition.end && (isLate || enabledness.ended()),
+                            owed && !condition.step && isJustLate},
+          .stopwatch = Stopwatch{!owed || condition.step, owed, true}};
 }
 
 /// A condition that holds again and again just if the item is due. Its latch remembers an offer until there is room.

@@ -100,6 +100,7 @@ class Automaton {
   /// No step, but only a pause between two instants of a wait.
   Edge pause(uint32_t location);
   const Residual* residual(uint32_t location, size_t group);
+  Residuals& residuals() { return residuals_; }
   /// Where a clock that the goal reads stands in the location's zones.
   uint32_t placeOf(uint32_t location, Term clock);
 
@@ -126,10 +127,17 @@ class Automaton {
   void divide(uint32_t location, Zone zone, const Residual& residual, Parts take);
   /// The values of the zone at which the residual's one term holds.
   Federation where(uint32_t location, const Zone& zone, const Residual& residual);
+  /// Those at which `rest` is what is left of it.
+  Federation whereLeft(uint32_t location, Zone zone, const Residual& residual, const Residual& rest);
+  /// The allowed values at which an Enabled atom of a residual is false.
+  const Federation& disabled(uint32_t location, Term enabled);
 
   /// The firings of a run along these edges. Each is given by its place among those of its source.
   Path pathOf(uint32_t start, std::span<const uint32_t> edges, const Budget& budget);
   bool isInternal(const Firing& firing) const { return skeleton_.system.actions[firing.action].internal; }
+  search::StateGraph& graph() { return *graph_; }
+  /// The clock that a variable is, or 0.
+  uint32_t clockOfVariable(uint32_t variable) const { return clockOfVariable_[variable]; }
   /// Whether every value of every input has been tried.
   bool isExact() const { return graph_->isExact(); }
 
@@ -156,7 +164,8 @@ class Automaton {
   };
 
   void compile();
-  void addGoalMaxima(Term term, bool mayHold, bool mayFail);
+  /// `isWanted` is the value that is looked for. `isFollowed` says that the other matters too.
+  void addGoalMaxima(Term term, bool isWanted, bool isFollowed);
   uint32_t clockOf(Term leaf) const { return leaf.is(Role::State) ? clockOfVariable_[leaf.index()] : spareClock(); }
   const Shape* makeShape(uint32_t location);
   /// Makes `placeOf_` say where each clock stands in the shape's zones, with 0 for one that is not there.
@@ -167,7 +176,6 @@ class Automaton {
   const ClockEffect* transferOf(const Path& step, uint32_t source, bool& isConstant);
   Label labelByEvaluation(const ClockEffect* transfer, const Firing* firing);
   Edge edgeOf(uint32_t source, uint32_t target, uint32_t label) const;
-  const Federation& disabled(uint32_t location, Term enabled);
 
   const Skeleton& skeleton_;
   const ClockMaxima& maxima_;

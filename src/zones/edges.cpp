@@ -3,6 +3,7 @@
 
 #include "base/assert.hpp"
 #include "system/firing.hpp"
+#include "system/waits.hpp"
 #include "zones/automaton.hpp"
 
 namespace fsmcheck::zones {
@@ -59,6 +60,7 @@ Automaton::Label Automaton::labelByEvaluation(const ClockEffect* transfer, const
       return valueInFrame(skeleton_.system.variables[leaf.index()].term);
     if (leaf.is(Role::Latch)) return valueInFrame(leaf);
     if (leaf.is(Role::Input)) return original.valueOf(leaf);
+    if (leaf == pausing(leaf.store())) return !firing;
     if (leaf.is(Role::Event)) return action && action->event == leaf.index();
     for (size_t i = 0; leaf.is(Role::Moves) && i < original.moves.size(); ++i) {
       if (original.moves[i] != kNone && action->parts[i].machine == leaf.index()) return 1;

@@ -43,18 +43,20 @@ Automaton::Automaton(const Skeleton& skeleton, const ClockMaxima& maxima, Watch 
   throw Undecided("the invariants are false at every start, so the spec has no run");
 }
 
-void Automaton::addGoalMaxima(Term term, bool mayHold, bool mayFail) {
-  if (term.op() == Op::Not) return addGoalMaxima(term[0], mayFail, mayHold);
+void Automaton::addGoalMaxima(Term term, bool isWanted, bool isFollowed) {
+  if (term.op() == Op::Not) return addGoalMaxima(term[0], !isWanted, isFollowed);
   if (term.op() == Op::And || term.op() == Op::Or) {
     for (const Term operand : term.operands()) {
-      if (operand.mentionsClock()) addGoalMaxima(operand, mayHold, mayFail);
+      if (operand.mentionsClock()) addGoalMaxima(operand, isWanted, isFollowed);
     }
     return;
   }
   for (const Term atom : clockAtoms({&term, 1})) {
     const ClockLimit limit = limitOf(atom).value();
-    if (mayHold || atom != term) raise(everywhere_[clockOf(limit.clock)], maximaOf(limit));
-    if (mayFail || atom != term) raise(everywhere_[clockOf(limit.clock)], maximaOf(!limit));
+    const uint32_t clock = clockOf(limit.clock);
+    const bool isBoth = atom != term || (isFollowed && clock != spareClock());
+    if (isWanted || isBoth) raise(everywhere_[clock], maximaOf(limit));
+    if (!isWanted || isBoth) raise(everywhere_[clock], maximaOf(!limit));
   }
 }
 
@@ -123,7 +125,7 @@ const Shape* Automaton::makeShape(uint32_t location) {
     const bool isKept = clock == spareClock() && watch_.spare;
     if (!isKept && (most < 0 || !expander.holds(matters_[clock]))) continue;
     draft_.clocks.push_back(clock);
-    draft_.maxima.push_back(watch_.bisimilar ? Maxima{most, most} : gathered_[clock]);
+    draft_.maxima.push_back(watch_.bisimilar && clock != spareClock() ? Maxima{most, most} : gathered_[clock]);
   }
   draft_.invariant.clear();
   for (const auto& [when, limit] : demands_) {
@@ -198,6 +200,14 @@ Federation Automaton::where(uint32_t location, const Zone& zone, const Residual&
   divide(location, zone, residual, [&](Zone part, const Residual& rest) {
     FSMCHECK_ASSERT(rest.terms[0].isConstant());
     if (!rest.isFalse()) add(found, std::move(part));
+  });
+  return found;
+}
+
+Federation Automaton::whereLeft(uint32_t location, Zone zone, const Residual& residual, const Residual& rest) {
+  Federation found;
+  divide(location, std::move(zone), residual, [&](Zone part, const Residual& left) {
+    if (&left == &rest) add(found, std::move(part));
   });
   return found;
 }

@@ -5,6 +5,14 @@
 #include "term/clocks.hpp"
 
 namespace fsmcheck::zones {
+namespace {
+
+std::vector<Term> substituted(std::vector<Term> terms, const TermMap<Term>& binding) {
+  for (Term& term : terms) term = substitute(term, binding);
+  return terms;
+}
+
+}  // namespace
 
 const Residual* Residuals::of(std::vector<Term> terms) {
   const auto [entry, isNew] = known_.try_emplace(std::move(terms));
@@ -28,10 +36,16 @@ const Residual* Residuals::of(std::vector<Term> terms) {
 const Residual* Residuals::given(const Residual& residual, bool value) {
   const Residual*& branch = residual.branches[value ? 1 : 0];
   if (branch) return branch;
-  const TermMap<Term> binding = {{residual.atom, residual.atom.store().boolean(value)}};
-  std::vector<Term> terms = residual.terms;
-  for (Term& term : terms) term = substitute(term, binding);
-  return branch = of(std::move(terms));
+  return branch = of(substituted(residual.terms, {{residual.atom, residual.atom.store().boolean(value)}}));
+}
+
+const Residual* Residuals::withLatches(const Residual& residual, const std::vector<bool>& latches) {
+  const Residual*& known = withLatches_[{&residual, latches}];
+  if (known) return known;
+  Terms& store = residual.terms[0].store();
+  TermMap<Term> binding;
+  for (uint32_t i = 0; i < latches.size(); ++i) binding[store.leaf(Role::Latch, i)] = store.boolean(latches[i]);
+  return known = of(substituted(residual.terms, binding));
 }
 
 Reader::Reader(std::vector<Term> terms, bool readsLatches) : terms_(std::move(terms)) {

@@ -26,9 +26,11 @@ class Residuals {
   const Residual* of(std::vector<Term> terms);
   /// What is left where the residual's atom has that value.
   const Residual* given(const Residual& residual, bool value);
+  const Residual* withLatches(const Residual& residual, const std::vector<bool>& latches);
 
  private:
   absl::node_hash_map<std::vector<Term>, Residual> known_;
+  absl::flat_hash_map<std::pair<const Residual*, std::vector<bool>>, const Residual*> withLatches_;
 };
 
 /// Makes the residuals of some terms.

@@ -30,7 +30,7 @@ std::vector<Zone> chooseZones(Automaton& automaton, std::span<const Leg> legs) {
       Budget::tick();
       Zone zone = Zone::zero(automaton.shape(leg.location).clocks.size());
       if (at > 0 && !automaton.arrive(*legs[at - 1].edge, choices[at - 1][from].zone, zone)) continue;
-      if (!zone.restrict(leg.onArrival) || !automaton.wait(leg.location, zone)) continue;
+      if (!leg.isLeadIn && !automaton.wait(leg.location, zone)) continue;
       if (leg.edge && !automaton.enable(*leg.edge, zone)) continue;
       for (Zone& part : leg.atEnd ? leg.atEnd(zone) : Federation{zone}) {
         const auto includes = [&](const Choice& other) { return other.zone.includes(part); };
@@ -64,11 +64,8 @@ std::vector<Difference> differencesOf(Automaton& automaton, std::span<const Leg>
         differences.push_back({b.instant, a.instant, bound + 2 * (b.value - a.value)});
     };
     differences.push_back({at, at + 1, atMost(0)});
-    if (shape.isUrgent) differences.push_back({at + 1, at, atMost(0)});
-    for (const Limit& limit : legs[at].onArrival) {
-      add(at, limit.clock, 0, limit.upper);
-      add(at, 0, limit.clock, limit.lower);
-    }
+    const bool isAfterPause = at > 0 && legs[at - 1].place == kNone;
+    if (shape.isUrgent || (legs[at].isLeadIn && !isAfterPause)) differences.push_back({at + 1, at, atMost(0)});
     // With no choice among zones, the bounds between two clocks follow from the rest.
     for (uint32_t i = 0; i < zones[at].size(); ++i) {
       for (uint32_t j = 0; j < zones[at].size(); ++j) {
@@ -126,10 +123,13 @@ std::optional<std::vector<Number>> roundest(size_t count, std::span<const Differ
 
 Path schedule(Automaton& automaton, std::span<const Leg> legs, std::optional<size_t> loop, const Budget& budget) {
   std::vector<Difference> differences = differencesOf(automaton, legs);
-  const size_t steps = legs.size() - (legs.back().edge ? 0 : 1);
+  std::vector<size_t> positions;  // Their legs.
+  for (size_t at = 0; at < legs.size(); ++at) {
+    if (!legs[at].isLeadIn) positions.push_back(at);
+  }
   std::optional<std::vector<Number>> instants;
   if (loop) {
-    differences.push_back({*loop, steps, below(0)});
+    differences.push_back({positions[*loop], positions.back(), below(0)});
     instants = roundest(legs.size() + 1, differences);
     differences.pop_back();
   }
@@ -147,12 +147,17 @@ Path schedule(Automaton& automaton, std::span<const Leg> legs, std::optional<siz
     while (next != untimed.firings.end() && automaton.isInternal(*next)) path.firings.push_back(std::move(*next++));
   };
   addSettling();
-  for (size_t at = 0; at < steps; ++at) {
-    path.firings.push_back(legs[at].place == kNone ? Firing{Firing::kPause} : std::move(*next++));
-    path.firings.back().wait = (*instants)[at + 1] - (*instants)[at];
-    addSettling();
+  for (const size_t at : positions) {
+    const Number held = (*instants)[at + 1] - (*instants)[at];
+    if (!legs[at].edge) {
+      if (!loop) path.lastWait = held;
+    } else if (legs[at].place == kNone) {
+      path.firings.push_back({.action = Firing::kPause, .wait = (*instants)[at + 2] - (*instants)[at], .held = held});
+    } else {
+      path.firings.emplace_back(std::move(*next++)).wait = held;
+      addSettling();
+    }
   }
-  if (!loop && steps < legs.size()) path.lastWait = (*instants)[steps + 1] - (*instants)[steps];
   return path;
 }
 

@@ -189,7 +189,6 @@ std::vector<Term> Piece::terms() const {
 
 Skeleton::Skeleton(const System& timed) : timed(timed), system(timed) {
   system.timing = nullptr;
-  system.symmetries.clear();
   for (const Clock& clock : timed.timing->clocks)
     system.variables[clock.variable].term = system.terms->leaf(Role::State, clock.variable, Sort::Int, {0, 0});
   Splitter splitter(timed, system);

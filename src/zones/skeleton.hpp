@@ -24,7 +24,8 @@ class Skeleton {
   explicit Skeleton(const System& timed);
 
   const System& timed;
-  /// It has the same variables, actions and parts. A clock is always 0 in it.
+  /// It has the same variables, actions and parts. A clock is always 0 in it, and its symmetries hold only with the
+  /// clocks.
   System system;
 
   const Piece& piece(uint32_t action, size_t part, uint32_t move) const { return pieces_[action][part][move]; }

@@ -13,11 +13,8 @@ Federation withTimerStarted(const Federation& values) {
   for (Zone zone : values) {
     const uint32_t spare = zone.size() - 1;
     if (!zone.constrain(spare, 0, atMost(0))) continue;
-    std::vector<Origin> origins;
-    for (uint32_t clock = 0; clock <= spare; ++clock) origins.push_back({clock == spare ? Origin::kFree : clock});
-    Zone freed;
-    freed.assign(zone, origins);
-    add(started, std::move(freed));
+    zone.release(spare);
+    add(started, std::move(zone));
   }
   return started;
 }

@@ -1,12 +1,12 @@
 // The zone graph as an untimed system, so that any engine can look for a trace or a loop in it. Extrapolation keeps it
 // finite, and keeps its loops (Li 2009).
 //
-// A node is a location with clock values at which a wait may end, and at which the goal's state terms have one value.
-// Where the goal compares a clock, a wait pauses each time the outcome changes, and each pause is a position.
+// A node is a position: a location with clock values at which its wait may end, and at which the goal's state terms
+// have one value.
 #pragma once
 
 #include "engine/engine.hpp"
-#include "zones/schedule.hpp"
+#include "zones/positions.hpp"
 
 namespace fsmcheck::zones {
 
@@ -14,17 +14,21 @@ class Unfolding {
  public:
   struct Settings {
     bool bisimilar = false;
+    bool pauses = false;  // Whether some wait does, so that a path's length is not its number of steps.
     /// Whether a loop counts only if time grows in it. A spare clock ticks for that, which makes the graph larger.
     bool ticks = false;
+
+    bool operator==(const Settings&) const = default;
   };
 
-  /// `goal` is a ReachGoal or a TraceGoal. The references must outlive it.
+  /// `goal` is a TraceGoal. The references must outlive it.
   Unfolding(const Skeleton& skeleton, const ClockMaxima& maxima, const Goal& goal, Settings settings,
             search::Effort& effort);
 
   /// Builds the graph breadth first, until that many nodes have their arrows. It stops, and answers false, once it
-  /// turns out that zones must be bisimilar and they are not.
+  /// turns out that other settings are needed.
   bool grow(uint64_t nodes, Headway& headway);
+  Settings needed() const;
   bool isGrown() const { return expanded_ == size(); }
 
   /// The graph, and the goal as it reads there.
@@ -32,10 +36,7 @@ class Unfolding {
   uint32_t size() const { return nodes_.size(); }
   /// Whether the graph has every run, of any length.
   bool isWhole() const { return !isCut_; }
-  bool isExact() const { return automaton_.isExact(); }
-  /// Whether a strongly fair item is enabled at some of a node's clock values and not at others.
-  bool mayMissDemands() const { return mayMissDemands_; }
-  bool pauses() const { return !thresholds_.empty(); }
+  const Automaton& automaton() const { return automaton_; }
 
   /// Whether the loop of a path of that system can plainly be repeated so that time grows without bound.
   bool letsTimeDiverge(const Path& path);
@@ -43,19 +44,17 @@ class Unfolding {
   Path original(const Path& path);
 
  private:
-  /// For each threshold, the limit that says on which side of it the clock is, or that it is just there.
-  using Band = std::vector<Limit>;
-
   struct Node {
     uint32_t location = 0;
     Zone zone;
+    Phase phase;
     const Residual* state = nullptr;
     uint64_t steps = 0;  // Counted only where pauses would upset a bound.
 
     bool operator==(const Node&) const = default;
     template <class Hash>
     friend Hash AbslHashValue(Hash hash, const Node& node) {
-      return Hash::combine(std::move(hash), node.location, node.zone, node.state, node.steps);
+      return Hash::combine(std::move(hash), node.location, node.zone, node.phase, node.state, node.steps);
     }
   };
   struct Arrow {
@@ -67,25 +66,21 @@ class Unfolding {
   };
 
   Watch watch() const;
-  std::vector<Limit> thresholdsAt(uint32_t location);
-  Band bandOf(uint32_t location, const Zone& zone);
-  /// Adds the nodes at which a wait that begins in the zone may end, and gives each to `take`.
-  void settle(uint32_t location, const Zone& arrival, uint64_t steps, absl::FunctionRef<void(uint32_t)> take,
-              const Band* except = nullptr);
-  /// Whether one of that group of the watch's terms has both values in the zone.
-  bool varies(uint32_t location, const Zone& zone, size_t group);
+  /// Adds the nodes at which a position that begins in the zone may end, and gives each to `take`.
+  void settle(uint32_t location, Zone zone, const Phase& phase, uint64_t steps, absl::FunctionRef<void(uint32_t)> take);
   void expand(uint32_t index);
   void addPauses(uint32_t index);
   Edge edgeOf(const Arrow& arrow);
 
   const Skeleton& skeleton_;
   const Goal& goal_;
+  const TraceGoal& trace_;
   const Settings settings_;
   const int64_t tick_;
   search::Effort& effort_;
-  std::vector<ClockLimit> thresholds_;
   const bool countsSteps_;
-  Automaton automaton_;
+  Positions positions_;
+  Automaton& automaton_;
 
   absl::node_hash_map<Node, uint32_t> numbers_;
   std::vector<const Node*> nodes_;
@@ -95,7 +90,7 @@ class Unfolding {
   uint64_t depth_ = 0;
   std::vector<Arrow> arrows_;  // In order of source.
   bool isCut_ = false;
-  bool mayMissDemands_ = false;
+  bool hasPaused_ = false;
 };
 
 }  // namespace fsmcheck::zones

@@ -71,6 +71,14 @@ bool Zone::intersect(const Zone& other) {
   return true;
 }
 
+void Zone::release(uint32_t clock) {
+  for (uint32_t other = 0; other < size_; ++other) {
+    if (other == clock) continue;
+    at(clock, other) = kUnbounded;
+    at(other, clock) = at(other, 0);
+  }
+}
+
 void Zone::delay() {
   for (uint32_t i = 1; i < size_; ++i) {
     // Constants are far smaller, so only a run of a million steps can come to this.

@@ -80,6 +80,8 @@ class Zone {
   [[nodiscard]] bool restrict(std::span<const Limit> limits);
   [[nodiscard]] bool constrain(uint32_t i, uint32_t j, Bound bound);
   [[nodiscard]] bool intersect(const Zone& other);
+  /// Gives the clock any value.
+  void release(uint32_t clock);
   /// Adds every value that waiting leads to.
   void delay();
   /// Adds every value from which waiting leads here.

@@ -6,10 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "base/plural.hpp"
 #include "base/tuning.hpp"
 #include "system/waits.hpp"
-#include "zones/reach.hpp"
+#include "zones/paused_reach.hpp"
 #include "zones/stranded.hpp"
 #include "zones/unfolding.hpp"
 
@@ -33,11 +32,7 @@ class Zones : public ZoneEngine {
     if (!skeleton_) skeleton_.emplace(system_);
     if (!maxima_) maxima_.emplace(*skeleton_);
     search::Effort effort{.budget = &budget, .steps = steps, .doubles = false};
-    const bool isStranded = std::holds_alternative<StrandedGoal>(goal.what);
-    if (followsWaits(goal) && (goal.stopwatch || isStranded))
-      throw Undecided(
-          "'within' and 'possibly' cannot remember a condition that reads a clock, 'enabled' or 'deadlock'");
-    if (followsWaits(goal) || std::holds_alternative<TraceGoal>(goal.what)) return solveUnfolded(goal, effort, headway);
+    if (std::holds_alternative<TraceGoal>(goal.what)) return solveUnfolded(goal, effort, headway);
 
     Outcome outcome = solveReach(goal, solveUntimed_ ? Order::Wide : Order::Deep, effort, headway);
     if (!outcome.witness || outcome.shortest) return outcome;
@@ -52,34 +47,45 @@ class Zones : public ZoneEngine {
   }
 
  private:
-  Outcome solveReach(const Goal& goal, Order order, search::Effort& effort, Headway& headway) {
-    Watch watch{.latches = &goal.latches, .stopwatch = goal.stopwatch};
+  Watch watchOf(const Goal& goal, bool pauses) const {
+    const std::vector<Term> ofStates = termsOf(goal, ReadAt::State);
+    Watch watch{.ofStates = {{ofStates[0]}}, .ofSteps = termsOf(goal, ReadAt::Step)};
     const auto* stranded = std::get_if<StrandedGoal>(&goal.what);
-    if (stranded) {
-      watch.ofStates = {{stranded->premise}, {stranded->target}};
-      watch.ofSteps = {system_.terms->boolean(false)};
-      if (stranded->orTimePasses) watch.spare = Maxima();
-    } else {
-      watch.ofStates = {{std::get<ReachGoal>(goal.what).state}};
-      watch.ofSteps = {std::get<ReachGoal>(goal.what).step};
-    }
-    for (;; watch.bisimilar = true) {
-      Automaton automaton(*skeleton_, *maxima_, watch, effort);
+    if (stranded) watch.ofSteps.insert(watch.ofSteps.begin(), system_.terms->boolean(false));
+    if (stranded || (pauses && goal.stopwatch)) watch.ofStates.push_back({ofStates[1]});
+    if (stranded ? stranded->orTimePasses : pauses && goal.stopwatch) watch.spare = Maxima();
+    if (pauses) return watch;
+    watch.ofSteps.resize(1);
+    watch.latches = &goal.latches;
+    watch.stopwatch = goal.stopwatch;
+    return watch;
+  }
+
+  Outcome solveReach(const Goal& goal, Order order, search::Effort& effort, Headway& headway) {
+    const bool pauses = followsWaits(goal);
+    const auto* stranded = std::get_if<StrandedGoal>(&goal.what);
+    for (Watch watch = watchOf(goal, pauses);; watch.bisimilar = true) {
+      std::optional<Positions> positions;
+      std::optional<Automaton> plain;
+      Automaton& automaton = pauses ? positions.emplace(*skeleton_, *maxima_, goal, watch, effort).automaton()
+                                    : plain.emplace(*skeleton_, *maxima_, watch, effort);
       absl::flat_hash_map<uint32_t, Federation> lost;
       if (stranded) lost = strandedValues(automaton, stranded->orTimePasses, effort);
       automaton.needsBisimulation |= !lost.empty();
-      const auto where = [&](uint32_t location, const Zone& zone) {
-        if (!stranded) return automaton.where(location, zone, *automaton.residual(location, 0));
+      const auto where = [&](uint32_t location, const Zone& zone, const Residual& wanted) {
+        if (!stranded) return automaton.where(location, zone, wanted);
         Federation found;
         if (!lost.contains(location)) return found;
-        for (const Zone& part : automaton.where(location, zone, *automaton.residual(location, 0))) {
+        for (const Zone& part : automaton.where(location, zone, wanted)) {
           for (Zone& common : intersection(lost.at(location), part)) add(found, std::move(common));
         }
         return found;
       };
+      const Quarry quarry{where, goal.faults, goal.bound, order, goal.isSymmetric};
       Headway trial;  // How far it has come is known only once it is clear that these zones will do.
+      Headway& told = watch.bisimilar ? headway : trial;
       Outcome outcome =
-          reach(automaton, {where, goal.faults, goal.bound, order}, effort, watch.bisimilar ? headway : trial);
+          pauses ? reachWithPauses(*positions, goal, quarry, effort, told) : reach(automaton, quarry, effort, told);
       if (watch.bisimilar || !automaton.needsBisimulation) return outcome;
       outcome.shortest = false;
       if (outcome.witness && order != Order::ByDepth) return outcome;
@@ -101,21 +107,15 @@ class Zones : public ZoneEngine {
         outcome.shortest = false;
       }
       if (!fits) {
-        settings.bisimilar = true;
+        settings = unfolding.needed();
         continue;
       }
-      if (!outcome.witness) {
-        if (!unfolding.isExact()) throw Undecided("an argument or free value has too many values to try them all");
-        const bool proved = outcome.proved && unfolding.isWhole();
-        return {.proved = proved,
-                .method = (proved ? "exhaustive search of " : "search of ") + plural(unfolding.size(), "zone")};
-      }
+      if (!outcome.witness)
+        return withNoWitness(unfolding.automaton(), outcome.proved && unfolding.isWhole(), unfolding.size());
       if (outcome.witness->loop && !settings.ticks && !unfolding.letsTimeDiverge(*outcome.witness)) {
         settings.ticks = true;
         continue;
       }
-      if (outcome.witness->loop && unfolding.mayMissDemands())
-        throw Undecided("a strongly fair item may be enabled in only part of a wait, so a loop may not be fair");
       Path path = unfolding.original(*outcome.witness);
       const auto isStep = [&](const Firing& each) { return !each.isPause() && !system_.actions[each.action].internal; };
       const uint64_t steps = std::count_if(path.firings.begin(), path.firings.end(), isStep);
@@ -123,7 +123,7 @@ class Zones : public ZoneEngine {
         throw Undecided(
             fmt::format("a loop of {} steps refutes it, and it is unknown whether one within the bound does", steps));
       return {std::move(path),
-              outcome.shortest && unfolding.isExact() && !unfolding.pauses() && !outcome.witness->loop};
+              outcome.shortest && unfolding.automaton().isExact() && !settings.pauses && !outcome.witness->loop};
     }
   }
 

@@ -1,6 +1,7 @@
 """Clocks, invariants, urgency, timeouts and deadlines. tests/differential/test_time.py holds them to a brute force."""
 from __future__ import annotations
 
+import re
 import unittest
 from typing import Any
 
@@ -133,11 +134,45 @@ class Waits(TimedTest):
             self.refutes(self.WINDOW, formula)
         self.proves(self.WINDOW, "always (LATE implies x == 5)")
 
-    def test_nothing_is_claimed_of_an_event_that_is_enabled_early_in_a_wait(self) -> None:
-        for extra, formula in [("", "always (enabled GO implies eventually GO)"), ("", "initially enabled GO"),
-                               ("", "always (LATE implies not once enabled GO)"), ("strong fair GO", "eventually t")]:
-            self.write("m.fsm", f"{self.WINDOW}\n{extra}")
-            self.assertEqual(self.result("assert", formula, "m.fsm", exits=3)["verdict"], "unknown", formula)
+    def test_an_event_is_enabled_for_part_of_a_wait(self) -> None:
+        for formula in "always (enabled GO implies eventually GO)", "always (LATE implies not once enabled GO)":
+            self.refutes(self.WINDOW, formula)
+        self.proves(self.WINDOW, "initially enabled GO")
+
+    def test_only_strong_fairness_takes_a_chance_that_passes(self) -> None:
+        self.refutes(f"{self.WINDOW}\nfair GO", "eventually t")
+        self.proves(f"{self.WINDOW}\nstrong fair GO", "eventually t")
+
+    def test_a_deadline_may_read_clocks(self) -> None:
+        for formula, tightest in [("(on and x >= 10) implies eventually within {} off", 20),
+                                  ("(on and x > 10) implies eventually within {} off", 20),
+                                  ("PRESS implies next eventually within {} x >= 15", 15),
+                                  ("PRESS implies next eventually within {} x > 15", 16)]:
+            with self.subTest(formula):
+                self.proves(LAMP, f"always ({formula.format(tightest)})")
+                self.assertEqual(self.refutes(LAMP, f"always ({formula.format(tightest - 1)})")["tightest"], tightest)
+
+
+class Symmetry(TimedTest):
+    FISCHER = """
+        var id: Member? = none
+        machine P[p in Member] {
+          states idle, req, wait, cs; initial idle; clock x; invariant req: x <= 2
+          idle, wait [id == none] -> req { x := 0 }
+          req -> wait { x := 0; id := p }
+          wait [id == p and x > 2] -> cs
+          cs -> idle { id := none }
+        }"""
+    EXCLUSIVE = "always all p in Member: all q in Member: (P[p].cs and P[q].cs implies p == q)"
+
+    def test_members_that_are_alike_are_searched_once(self) -> None:
+        plain, reduced = (self.answer(f"type Member = {members}{self.FISCHER}", f"check {{ {self.EXCLUSIVE} }}",
+                                      "--engine", "explicit")["method"] for members in ("1..5", "symmetric 5"))
+        self.assertLess(10 * int(re.sub(r"\D", "", reduced)), int(re.sub(r"\D", "", plain)))
+
+    def test_a_witness_is_a_real_run(self) -> None:
+        result = self.refutes("type Member = symmetric 4" + self.FISCHER.replace("x > 2", "x >= 2"), self.EXCLUSIVE)
+        self.assertEqual((len(result["trace"]["steps"]), self.times(result)[-1]), (6, "4"))
 
 
 class Timeouts(TimedTest):
@@ -157,6 +192,18 @@ class Timeouts(TimedTest):
 
     def test_a_shorter_one_that_an_invariant_forbids_stops_no_other(self) -> None:
         self.assertTrue(self.reaches_late("clock x; invariant soon: x < 9\na + after 50 -> soon\na + after 99 -> late"))
+
+    def test_an_invariant_that_cannot_forbid_it_changes_nothing(self) -> None:
+        for rows in ("invariant b: x < 9\na + after 50 -> soon", "invariant a: x < 999\na + after 50 -> soon",
+                     "invariant soon: x < 9\na + after 50 -> soon { x := 0 }"):
+            with self.subTest(rows):
+                self.assertFalse(self.reaches_late(f"clock x; {rows}\na + after 99 -> late"))
+
+    def test_an_invariant_may_forbid_where_it_settles_or_what_it_assigns(self) -> None:
+        for rows in ("invariant b: x < 9\na + after 50 -> soon\nsoon + always -> b",
+                     "invariant *: n == 1 implies x < 9\na + after 50 -> soon { n := 1 }"):
+            with self.subTest(rows):
+                self.assertTrue(self.reaches_late(f"clock x; {rows}\na + after 99 -> late"))
 
     def test_a_shorter_one_inside_does_not_stop_an_outer_one(self) -> None:
         self.assertTrue(self.reaches_late("a + after 100 -> b\ntop + after 500 -> late"))

@@ -107,6 +107,14 @@ class Sim(Case):
         late = self.call("sim", "pump.fsm", "--events", "wait 100,START,wait 501", exits=1).stdout
         self.assertRegex(late, r"wait 501 cannot happen here.\npump.fsm:4:\d+: note: Pump must take a step")
 
+    def test_a_refusal_tells_what_can_come_now_and_after_a_wait(self) -> None:
+        self.write("a.fsm", "machine M { events E(n: 0..3), F, G; clock x; * + E [x > 5 and n == 2]; * + F [x < 2] }")
+        for events, ending in [("G", "Possible: F\nAfter a wait: E(n)\n"), ("wait 6,G", "Possible: E(n)\n"),
+                               ("wait 3,G", "No event is possible without a wait.\nAfter a wait: E(n)\n")]:
+            self.assertTrue(self.call("sim", "a.fsm", "--events", events, exits=1).stdout.endswith(ending), events)
+        ended = self.call("sim", "pump.fsm", "--events", "wait 100,START,wait 450,STOP", exits=1)
+        self.assertIn("No event is possible.", ended.stdout)
+
     def test_a_numbered_step_waits_as_long_as_it_must(self) -> None:
         shown = self.call("sim", "pump.fsm", "--prompt", stdin="1\nwait 50\n").stdout.split("\n> ")
         self.assertRegex(shown[0], r"1  START +Pump = on, time = 100")

@@ -1,7 +1,8 @@
 """Asks fsmcheck random questions of random timed networks, and judges each verdict and each trace.
 
-Usage: compare_timed.py [--first SEED] [--specs N] [--engine E] [--tchecker PATH-TO-tck-reach]
-The judge is a brute force over regions, or with --tchecker that program. Specs that get a wrong answer are kept.
+Usage: compare_timed.py [--first SEED] [--specs N] [--engine E] [--tchecker PATH-TO-tck-reach | --families]
+The judge is a brute force over regions, or with --tchecker that program. With --families, it is fsmcheck itself on the
+same spec with no symmetric type. Specs that get a wrong answer are kept.
 """
 from __future__ import annotations
 
@@ -15,16 +16,17 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from regions import Instant, Semantics, depths, leading_to
-from timed_networks import MOST, Bound, Network, generate, to_fsm, to_tchecker
+from timed_networks import MOST, Bound, Network, family, generate, to_fsm, to_tchecker
 
 PROGRAM = os.environ.get("FSMCHECK", str(Path(__file__).resolve().parents[2] / "build" / "fsmcheck"))
-Watched = tuple[Instant, bool]  # With whether a deadline's time is running.
+Watched = tuple[Instant, bool]  # With whether a deadline's time is running, or a condition has held.
 
 
 @dataclass
@@ -66,6 +68,13 @@ class Questions:
         state = self.state()
         return Condition(f"({state.text} and {bound})", lambda at: state.holds(at) and self.plain.holds(bound, at))
 
+    def changing(self) -> Condition:
+        """One whose value may change within a wait."""
+        event, wanted = self.chance.choice([None, *self.network.events()]), self.chance.random() < 0.6
+        inner = self.timed_state() if self.chance.random() < 0.6 else Condition(
+            f"(enabled {event})" if event else "(not deadlock)", lambda at: self.plain.is_enabled(at, event))
+        return inner if wanted else Condition(f"(not {inner.text})", lambda at: not inner.holds(at))
+
     def state_or_event(self) -> Condition:
         if self.chance.random() < 0.5 or not self.network.events():
             return self.state()
@@ -94,38 +103,39 @@ class Questions:
         """The fewest steps to miss a deadline."""
         timed = Semantics(self.network, time)
 
-        def is_running(node: Watched, event: str | None) -> bool:
-            return node[1] or (not skips and premise.holds(node[0], event))
-
         def is_missed(node: Watched, event: str | None) -> bool:
             at, running = node
             if lasting:
-                is_due = (running and at.clocks[-1] <= time) or is_running((at, False), event)
+                is_due = (running and at.clocks[-1] <= time) or (not skips and premise.holds(at, event))
                 return is_due and not goal.holds(at, event)
-            is_owed = not event and is_running(node, None) and not goal.holds(at)
-            return is_owed and (at.clocks[-1] > time or not timed.is_enabled(at))
+            is_over = at.clocks[-1] > time or not (goal.holds(at) or timed.is_enabled(at))
+            return running and not event and is_over
 
         def moves(node: Watched) -> Iterator[tuple[str | None, Watched]]:
+            """The time may start at any instant that has the premise."""
             at, running = node
+            if not running and not skips and premise.holds(at):
+                yield None, (timed.region(at.restarted()), True)
             for event, after in timed.moves(at):
-                starts = premise.holds(at, event)
-                if not event:
-                    yield None, (after, running)
-                elif lasting:
-                    yield event, (timed.region(after.restarted()) if starts else after, running or starts)
-                else:
-                    goes_on = is_running(node, None) and not goal.holds(at, event)
-                    owed = goes_on or (starts and (skips or not goal.holds(at, event)))
-                    yield event, (after if goes_on else timed.region(after.restarted()), owed)
+                is_open = lasting or not goal.holds(at, event)
+                if not running or is_open:
+                    yield event, (after, running)
+                if event and not running and premise.holds(at, event) and (skips or is_open):
+                    yield event, (timed.region(after.restarted()), True)
 
-        nodes = depths([(timed.region(timed.start), False)], moves)
+        start = timed.start._replace(clocks=(*timed.start.clocks[:-1], Fraction(time + 1)))
+        nodes = depths([(timed.region(start), False)], moves)
         return min((depth + bool(event) for node, depth in nodes.items()
                     for event in [None, *(name for name, _ in timed.steps(node[0]))] if is_missed(node, event)),
                    default=None)
 
-    def deadline(self) -> Query:
+    def deadline(self, changes: bool = False) -> Query:
         lasting, skips, time = self.chance.random() < 0.35, self.chance.random() < 0.25, self.chance.randint(0, 4)
         premise, goal = self.state_or_event(), self.state_or_event()
+        if changes:
+            premise, goal = self.chance.choice([(self.changing(), goal), (premise, self.changing()),
+                                                (self.changing(), self.changing())])
+            skips = skips and premise.event is not None  # Or the next position could lie within the wait.
         if lasting and goal.event:
             goal = Condition(f"(not {goal.event})", event=goal.event, is_denied=True)
 
@@ -142,8 +152,7 @@ class Questions:
 
     def response(self) -> Query:
         """A run refutes it if it ends unanswered, or steps for ever, fairly, while a clock ticks again and again."""
-        premise = self.timed_state() if self.chance.random() < 0.25 else self.state()
-        goal = self.timed_state() if self.chance.random() < 0.25 else self.state()
+        premise, goal = (self.changing() if self.chance.random() < 0.35 else self.state() for _ in range(2))
         timed = Semantics(self.network, 1)
 
         def moves(at: Instant) -> Iterator[tuple[str | None, Instant]]:
@@ -154,27 +163,49 @@ class Questions:
         alive = set(depths((timed.region(at.restarted()) for at in self.reached
                             if premise.holds(at) and not goal.holds(at)), moves))
         ends = any(not timed.is_enabled(at) for at in alive)
-        edges = [(at, event, after) for at in alive for event, after in moves(at)]
         fair = self.network.fair_event
-        musts: list[Callable[[Instant, str | None], bool]] = [
-            lambda at, event: event == "tick",
-            lambda at, event: event not in (None, "tick") and (fair in (None, event) or not timed.is_enabled(at, fair))]
-        size = None
-        while size != len(alive):
-            size = len(alive)
-            for must in musts:
-                edges = [edge for edge in edges if edge[0] in alive and edge[2] in alive]
-                alive = leading_to((at for at, event, _ in edges if must(at, event)), ((a, b) for a, _, b in edges))
-        return Query(f"check {{ always ({premise.text} implies eventually {goal.text}) }}",
-                     0 if ends or alive else None, needs_time_to_pass=True)
 
-    def all(self) -> list[Query]:
+        def loops(among: set[Instant], serves: Callable[[Instant, str], bool]) -> bool:
+            edges = [(at, event, after) for at in among for event, after in moves(at)]
+            size = None
+            while size != len(among):
+                size = len(among)
+                for ticks in True, False:
+                    edges = [edge for edge in edges if edge[0] in among and edge[2] in among]
+                    met = (at for at, event, _ in edges
+                           if (event == "tick" if ticks else event and event != "tick" and serves(at, event)))
+                    among = leading_to(met, ((a, b) for a, _, b in edges))
+            return bool(among)
+
+        idle = {at for at in alive if fair and not timed.is_enabled(at, fair)}
+        is_weak = not self.network.is_strong
+        fails = (ends or loops(alive, lambda at, event: fair in (None, event) or (is_weak and at in idle)) or
+                 loops(idle, lambda at, event: True))
+        return Query(f"check {{ always ({premise.text} implies eventually {goal.text}) }}",
+                     0 if fails else None, needs_time_to_pass=True)
+
+    def history(self) -> Query:
+        earlier, now = self.changing(), self.changing() if self.chance.random() < 0.5 else self.state()
+
+        def moves(node: Watched) -> Iterator[tuple[str | None, Watched]]:
+            return ((event, (after, node[1] or earlier.holds(after))) for event, after in self.plain.moves(node[0]))
+
+        start, wanted = self.plain.region(self.plain.start), self.chance.random() < 0.5
+        nodes = depths([(start, earlier.holds(start))], moves)
+        fewest = min((depth for (at, seen), depth in nodes.items() if seen == wanted and now.holds(at)), default=None)
+        return Query(f"reach {{ {now.text} and {'' if wanted else 'not '}once {earlier.text} }}", fewest,
+                     ends_at=now.holds)
+
+    def all(self, for_solvers: bool) -> list[Query]:
         first, second, timed = self.state(), self.state(), self.timed_state()
         queries = [self.reach(f"reach {{ {first.text} and {second.text} }}",
                               lambda at: first.holds(at) and second.holds(at)),
                    self.reach(f"reach {{ {timed.text} }}", timed.holds),
                    self.reach("check { always not deadlock }", lambda at: not self.plain.is_enabled(at)),
-                   self.possibly(), self.deadline(), self.deadline()]
+                   self.deadline(), self.deadline(changes=not for_solvers)]
+        if for_solvers:
+            return [replace(query, bound=self.chance.randint(0, 4)) for query in queries]
+        queries += [self.possibly(), self.history()]
         for query in queries:
             query.bound = self.chance.randint(0, 4) if self.chance.random() < 0.25 else None
         return [*queries, self.response()]
@@ -195,6 +226,10 @@ def last_instants(semantics: Semantics, trace: Any) -> list[Instant]:
     return possible
 
 
+def step_count(trace: Any) -> int:
+    return sum(not step.get("wait") for step in trace["steps"])
+
+
 def complaint(questions: Questions, query: Query, result: Any) -> str | None:
     exists = query.fewest is not None and (query.bound is None or query.fewest <= query.bound)
     if result["verdict"] != ("found" if exists else "none"):
@@ -209,8 +244,7 @@ def complaint(questions: Questions, query: Query, result: Any) -> str | None:
             return "the trace is no witness"
         if ("failure" in result["trace"]) != query.text.startswith("check"):
             return "just a counterexample says which part fails"
-        steps = sum(not step.get("wait") for step in result["trace"]["steps"])
-        is_longer = result["shortest"] and query.fewest and steps != query.fewest
+        is_longer = result["shortest"] and query.fewest and step_count(result["trace"]) != query.fewest
         return "the trace is not the shortest" if is_longer else None
     is_for_time = result["vacuous"] and "time can stop" in json.dumps(result)
     is_tautology = "rule it out" in result["method"]
@@ -220,8 +254,8 @@ def complaint(questions: Questions, query: Query, result: Any) -> str | None:
     return None
 
 
-def ask(path: Path, network: Network, queries: list[str], options: list[str]) -> list[Any]:
-    path.write_text(to_fsm(network) + "".join(text.replace(" ", f" Q{i} ", 1) + "\n" for i, text in enumerate(queries)))
+def ask(path: Path, spec: str, queries: list[str], options: list[str]) -> list[Any]:
+    path.write_text(spec + "".join(text.replace(" ", f" Q{i} ", 1) + "\n" for i, text in enumerate(queries)))
     done = subprocess.run([PROGRAM, "check", path, "--json", *options], capture_output=True, text=True, timeout=600)
     if not done.stdout:
         raise RuntimeError(f"{path}: {done.stderr}")
@@ -232,14 +266,10 @@ def ask(path: Path, network: Network, queries: list[str], options: list[str]) ->
 def by_regions(path: Path, seed: int, engine: str) -> Iterator[str | None]:
     chance = random.Random(seed)
     questions = Questions(generate(chance, plain=False), chance)
-    queries = questions.all()
-    if engine == "smt":
-        queries = [query for query in queries[:-1] if "possibly" not in query.text]
-        for query in queries:
-            query.bound = chance.randint(0, 4)
+    queries = questions.all(for_solvers=engine == "smt")
     texts = [query.text + ("" if query.bound is None else f" for {query.bound}") for query in queries]
     options = ["--engine", engine, "--timeout", "60"] + ["--tightest"] * (seed % 2 == 0 and engine != "smt")
-    for query, result in zip(queries, ask(path, questions.network, texts, options), strict=True):
+    for query, result in zip(queries, ask(path, to_fsm(questions.network), texts, options), strict=True):
         is_beyond = result["verdict"] == "unknown" and "the solvers cannot tell" in result["method"]
         wrong = None if is_beyond else complaint(questions, query, result)
         yield wrong and f"{result['name']}: {wrong}"
@@ -251,7 +281,8 @@ def by_tchecker(path: Path, seed: int, engine: str, tchecker: str) -> Iterator[s
     every = list(itertools.product(*([f"m{i}s{state}" for state in range(machine.size)]
                                      for i, machine in enumerate(network.machines))))
     targets = chance.sample(every, min(len(every), 3))
-    results = ask(path, network, [f"reach {{ {' and '.join(target)} }}" for target in targets], ["--engine", engine])
+    queries = [f"reach {{ {' and '.join(target)} }}" for target in targets]
+    results = ask(path, to_fsm(network), queries, ["--engine", engine])
     for target, result in zip(targets, results, strict=True):
         theirs = subprocess.run([tchecker, "-a", "covreach", "-l", ",".join(target)], input=to_tchecker(network),
                                 capture_output=True, text=True, check=True, timeout=600).stdout
@@ -259,12 +290,24 @@ def by_tchecker(path: Path, seed: int, engine: str, tchecker: str) -> Iterator[s
         yield None if agrees else f"{result['name']}: the verdict is {result['verdict']}"
 
 
-def compare(seeds: range, engine: str = "auto", tchecker: str | None = None) -> collections.Counter[str]:
+def by_plain_family(path: Path, seed: int, engine: str) -> Iterator[str | None]:
+    chance = random.Random(seed)
+    size, (spec, queries) = chance.randint(2, 3), family(chance)
+    plain, reduced = (ask(path, f"type Member = {members}\n{spec}", queries, ["--engine", engine])
+                      for members in (f"1..{size}", f"symmetric {size}"))
+    for ours, theirs in zip(reduced, plain, strict=True):
+        lengths = {step_count(each["trace"]) for each in (ours, theirs) if each.get("trace") and each["shortest"]}
+        agrees = ours["verdict"] == theirs["verdict"] != "unknown" and len(lengths) < 2
+        yield None if agrees else f"{ours['name']}: symmetry changes the answer"
+
+
+def compare(seeds: range, engine: str = "auto",
+            judge: Callable[[Path, int, str], Iterator[str | None]] = by_regions) -> collections.Counter[str]:
     tally: collections.Counter[str] = collections.Counter()
     folder = Path(tempfile.mkdtemp(prefix="fsmcheck-timed-"))
     for seed in seeds:
         path = folder / f"{seed}.fsm"
-        answers = list(by_tchecker(path, seed, engine, tchecker) if tchecker else by_regions(path, seed, engine))
+        answers = list(judge(path, seed, engine))
         tally.update("wrong" if answer else "right" for answer in answers)
         for answer in filter(None, answers):
             print(path, answer, flush=True)
@@ -281,8 +324,11 @@ def main() -> int:
     parser.add_argument("--specs", type=int, default=100)
     parser.add_argument("--engine", default="auto")
     parser.add_argument("--tchecker")
+    parser.add_argument("--families", action="store_true")
     given = parser.parse_args()
-    tally = compare(range(given.first, given.first + given.specs), given.engine, given.tchecker)
+    judge = partial(by_tchecker, tchecker=given.tchecker) if given.tchecker else by_regions
+    tally = compare(range(given.first, given.first + given.specs), given.engine,
+                    by_plain_family if given.families else judge)
     print(dict(tally))
     return 1 if tally["wrong"] else 0
 

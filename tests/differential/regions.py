@@ -40,6 +40,7 @@ class Semantics:
         self.region = functools.cache(self._region)
         self.steps = functools.cache(self._steps)
         self.next_region = functools.cache(self._next_region)
+        self.is_enabled = functools.cache(self._is_enabled)
 
     def holds(self, bound: Bound, at: Instant) -> bool:
         value = at.clocks[self.network.clocks.index(bound.clock)]
@@ -120,7 +121,7 @@ class Semantics:
         later = self.region(at.after(gap / 2 if 0 in parts else gap))
         return later if self.may_wait(at) and self.is_allowed(later) else None
 
-    def is_enabled(self, at: Instant, event: str | None = None) -> bool:
+    def _is_enabled(self, at: Instant, event: str | None = None) -> bool:
         """Now or after a wait. With no event, any."""
         now: Instant | None = self.region(at)
         while now:

@@ -7,7 +7,7 @@ import unittest
 from unittest import mock
 
 import regions
-from compare_timed import compare
+from compare_timed import by_plain_family, compare
 
 
 class Time(unittest.TestCase):
@@ -21,6 +21,9 @@ class Time(unittest.TestCase):
 
     def test_the_solvers_agree_with_regions(self) -> None:
         self.agree("smt", range(8))
+
+    def test_symmetry_changes_no_answer(self) -> None:
+        self.assertEqual(compare(range(20), "explicit", by_plain_family), {"right": 100})
 
     def test_a_judge_that_takes_strict_bounds_for_closed_ones_disagrees(self) -> None:
         planted = {"<": regions.RELATIONS["<="]}

@@ -47,6 +47,7 @@ class Network:
     machines: list[Machine]
     urgent_event: str | None = None
     fair_event: str | None = None
+    is_strong: bool = False  # Of that fairness.
 
     def events(self) -> list[str]:
         return sorted({edge.event for machine in self.machines for edge in machine.edges if not edge.timeout})
@@ -97,7 +98,8 @@ def generate(chance: random.Random, plain: bool) -> Network:
             network.urgent_event = event
             for edge in (edge for machine in network.machines for edge in machine.edges if edge.event == event):
                 edge.bounds = []
-        network.fair_event = chance.choice(network.events()) if chance.random() < 0.3 else None
+        network.fair_event = chance.choice(network.events()) if chance.random() < 0.4 else None
+        network.is_strong = chance.random() < 0.5
     return network
 
 
@@ -126,8 +128,37 @@ def to_fsm(network: Network) -> str:
                          f"{' { ' + '; '.join(action) + ' }' if action else ''}")
         lines.append("}")
     lines += [f"urgent {network.urgent_event}"] if network.urgent_event else []
-    lines += [f"fair {network.fair_event}"] if network.fair_event else []
+    lines += [f"{'strong ' * network.is_strong}fair {network.fair_event}"] if network.fair_event else []
     return "\n".join(lines) + "\n"
+
+
+def family(chance: random.Random) -> tuple[str, list[str]]:
+    """A spec, short of the type Member, whose machines are alike and have clocks of their own; and queries for it."""
+    def bound(relations: list[str], clocks: list[str]) -> Bound:
+        return Bound(chance.choice(clocks), chance.choice(relations), chance.randint(1, MOST))
+
+    relations, size = ["<", "<=", "==", ">=", ">"], chance.randint(3, 4)
+    lines = ["var owner: Member? = none", "clock shared, y[Member]", "machine P[p in Member] {", "  clock x",
+             f"  states {', '.join(f's{state}' for state in range(size))}; initial s0"]
+    clocks = ["x", "x", chance.choice(["x", "y[p]", "shared"])]
+    lines += [f"  invariant s{state}: {bound(['<', '<='], clocks)}"
+              for state in range(1, size) if chance.random() < 0.5]
+    for number in range(chance.randint(size, size + 3)):
+        source = number if number < size else chance.randrange(size)
+        guard = [str(bound(relations, clocks)) for _ in range(chance.randint(0, 1))]
+        guard += chance.choice([[], ["owner == none"], ["owner == p"], ["owner != p"]])
+        action = [f"{clock} := 0" for clock in sorted(set(clocks)) if chance.random() < 0.5]
+        action += chance.choice([[], ["owner := p"], ["owner := none"]])
+        lines.append(f"  s{source} [{' and '.join(guard) or 'true'}] -> "
+                     f"s{(number + 1) % size if number < size else chance.randrange(size)} {{ {'; '.join(action)} }}")
+
+    def member(name: str) -> str:
+        return f"P[{name}].s{chance.randrange(size)} and {bound(relations, [f'P[{name}].x', f'y[{name}]'])}"
+
+    pairs = [f"reach {{ some p in Member: some q in Member: p != q and {member('p')} and {member('q')} }}"
+             for _ in range(3)]
+    return "\n".join([*lines, "}\n"]), [*pairs, f"reach {{ all p in Member: {member('p')} }}",
+                                        "check { always not deadlock }"]
 
 
 def to_tchecker(network: Network) -> str:

@@ -1,5 +1,5 @@
 // Runs charts on SCION with a simulated clock. Reads a JSON list of cases, each with a source and a script of events and
-// waits, and writes for each its steps: an event from outside or a timer's, and the active states afterwards.
+// waits, and writes for each its steps: an event from outside or a timer's, its time and the states then active.
 'use strict';
 const fs = require('fs');
 const { promisify } = require('util');
@@ -19,7 +19,7 @@ async function run({ source, script }) {
   const steps = [];
   let taken;
   chart.on('onBigStepBegin', (event) => (taken = event.name));
-  const record = (prefix) => steps.push({ event: prefix + taken, active: chart.getConfiguration() });
+  const record = (prefix) => steps.push({ event: prefix + taken, active: chart.getConfiguration(), time: now });
   for (const item of script) {
     if (typeof item === 'string') {
       chart.gen({ name: item });

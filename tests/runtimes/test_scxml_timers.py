@@ -54,6 +54,8 @@ class Timers(ProgramTest):
                 formula = f"({taken}) and next ({' and '.join(step['active'])} and {formula})"
             with self.subTest(seed=seed):
                 self.call("run", formula, self.write("chart.scxml", case["source"]))
+                log = "".join(f"{step['time']} {step['event']}\n" for step in steps)
+                self.call("replay", "chart.scxml", self.write("run.log", log))
         self.assertGreater(struck, len(SEEDS))
 
     def test_a_longer_timer_wins_only_if_it_started_first(self) -> None:
@@ -66,6 +68,17 @@ class Timers(ProgramTest):
                     <state id="a"><transition event="go" target="b">{second}</transition></state><state id="b"/>
                     </state><final id="soon"/><final id="late"/>"""))
                 self.call("reach", "late", file, exits=0 if can_be_late else 1)
+
+    def test_a_delay_is_a_lower_bound_from_the_latest_start(self) -> None:
+        file = self.write("chart.scxml", chart("""<state id="idle"><transition event="go" target="waiting"/></state>
+            <state id="waiting"><onentry><send id="s" event="over" delay="1.5s"/></onentry>
+            <onexit><cancel sendid="s"/></onexit>
+            <transition event="go" target="waiting"/><transition event="over" target="idle"/></state>"""))
+        self.call("assert", "always (go implies next always within 1499 waiting)", file)
+        self.call("assert", "always (go implies next always within 1500 waiting)", file, exits=1)
+        self.call("replay", file, self.write("a.log", "0 go\n100 go\n1600 timer.over"))
+        early = self.call("replay", file, self.write("a.log", "0 go\n100 go\n1550 timer.over"), exits=1)
+        self.assertIn("comes 50 too soon", early.stdout)
 
 
 if __name__ == "__main__":

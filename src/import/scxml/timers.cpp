@@ -23,6 +23,12 @@ bool comesFirst(const Send& earlier, const Send& later) {
          (*earlier.delay < *later.delay || (!earlier.isDelayed() && !later.isDelayed()));
 }
 
+/// Node takes whole milliseconds, and strikes at once if they overflow.
+int64_t leastDelayOf(const Send& send) {
+  const double delay = send.delay.value_or(0);
+  return delay > 0 && delay <= INT32_MAX ? static_cast<int64_t>(delay) : 0;
+}
+
 /// The element whose actions run together with this one's: a state for its `<onentry>`s, or else its parent.
 Element occasionOf(const Document& document, Element action) {
   return document.nameOf(action.parent()) == "onentry" ? action.parent().parent() : action.parent();
@@ -171,6 +177,7 @@ void Timers::declare(syntax::Body& body) const {
     for (const auto& entry : timer.waitsFor) body.variables.push_back(flagNamed({entry.second, place}));
 
     const syntax::Name step{steps_.at(*timer.send.event), place};
+    if (timer.most > 1) body.delays.push_back({step, {timer.pending, place}, leastDelayOf(timer.send)});
     if (declared.insert(step.text).second) {
       body.events.push_back({.name = step, .added = true});
       body.fairness.push_back({js::variable(step.text, place)});

@@ -25,7 +25,7 @@ class Timers {
   js::Block start(Element send) const;
   js::Block cancel(Element cancel) const;
 
-  /// Adds the variables, and the steps with their fairness.
+  /// Adds the variables, and the steps with their fairness and delays.
   void declare(syntax::Body& body) const;
 
  private:

@@ -264,7 +264,7 @@ Path Narrowing::restore(Path path) const {
 }
 
 Goal Narrowing::translate(Goal goal) {
-  forEachTerm(goal, [&](Term& term) { term = translate(term); });
+  forEachTerm(goal, [&](Term& term, ReadAt) { term = translate(term); });
   return goal;
 }
 

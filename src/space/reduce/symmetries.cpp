@@ -33,7 +33,7 @@ Symmetries::Symmetries(const Space& space) {
     if (!fieldsMatch(space, symmetry)) continue;
     const absl::flat_hash_set<uint32_t> renamed(symmetry.holders.begin(), symmetry.holders.end());
     for (uint32_t value = 0; value < symmetry.swaps.size(); ++value) {
-      Swap& swap = swaps_.emplace_back(Swap{value});
+      Swap& swap = swaps_.emplace_back(Swap{value, symmetry.swaps[value]});
       for (uint32_t variable = 0; variable < space.kept.size(); ++variable) {
         const uint32_t image = symmetry.swaps[value][variable];
         const Field& own = space.variables[variable];

@@ -22,6 +22,10 @@ class Symmetries {
   void normalise(Word* state, std::vector<uint32_t>* made = nullptr) const;
   void undo(Word* state, std::span<const uint32_t> made) const;
 
+  uint32_t swapCount() const { return swaps_.size(); }
+  /// For each variable, the one that takes what it held.
+  std::span<const uint32_t> imageOf(uint32_t swap) const { return swaps_[swap].image; }
+
  private:
   /// Bits that trade places. The first are the earlier in the order of the variables.
   struct Run {
@@ -36,6 +40,7 @@ class Symmetries {
   };
   struct Swap {
     int64_t value;  // It trades places with the next.
+    std::span<const uint32_t> image;
     std::vector<Run> runs;
     std::vector<Holder> holders;
 

@@ -34,7 +34,7 @@ class Blamer {
       return {row_.place, fmt::format("'{}' is never reached", sourceName(model_, row_))};
     const auto timeout = std::ranges::find(model_.time.timeouts, row_.event, &model::Timeout::event);
     const bool isTimeout = timeout != model_.time.timeouts.end();
-    if (const model::Timeout* shorter = isTimeout ? preemptorOf(model_, *timeout) : nullptr) {
+    if (const model::Timeout* shorter = isTimeout ? preemptorOf(model_, system_, *timeout) : nullptr) {
       return {row_.place,
               fmt::format("the shorter timeout on line {} always leaves '{}' first", shorter->place.location().line,
                           sourceName(model_, row_)),

@@ -25,7 +25,8 @@ logs::FieldNames fieldNames(const LoadedSpec& spec, const ReplayOptions& options
   if (!options.runField.empty()) names.run = options.runField;
   if (!options.timeField.empty()) names.time = {options.timeField};
   const auto isDelayed = [](const model::Timeout& timeout) { return timeout.earliest > 0; };
-  const bool mindsTime = spec.system.timing || std::ranges::any_of(spec.model.time.timeouts, isDelayed);
+  const model::Time& time = spec.model.time;
+  const bool mindsTime = spec.system.timing || std::ranges::any_of(time.timeouts, isDelayed) || !time.delays.empty();
   if (!mindsTime || options.ignoresTime) names.time.clear();
   return names;
 }

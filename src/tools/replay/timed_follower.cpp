@@ -277,7 +277,10 @@ std::optional<TimedFollower::Position> TimedFollower::after(const Position& from
 bool TimedFollower::comesEarly(uint32_t event, State point) const {
   const std::vector<model::Timeout>& timeouts = spec_.model.time.timeouts;
   const auto timeout = std::ranges::find(timeouts, event, &model::Timeout::event);
-  if (timeout == timeouts.end()) return false;
+  const auto isPending = [&](const model::Delay& each) {
+    return each.event == event && point[each.counter.index()] > 0;
+  };
+  if (timeout == timeouts.end()) return std::ranges::any_of(spec_.model.time.delays, isPending);
   for (const Clock& clock : timing_->clocks) {
     if (spec_.system.variables[clock.variable].name != spec_.model.events[event].name) continue;
     return evaluate(clock.matters, point).isTrue() && point[clock.variable] < timeout->earliest.value_or(0);

@@ -93,6 +93,12 @@ bool EventSteps::isPossible(uint32_t event, std::span<const State> states) const
     });
   }
   try {
+    // With clocks `enabled` would count a step after a wait too.
+    if (system_.timing) {
+      return std::ranges::any_of(states, [&](const State& state) {
+        return std::ranges::count(stepsFrom(system_, state, Wide::Sample), event, &Step::event) > 0;
+      });
+    }
     const Term possible = Enabledness(system_).resolve(enabled(system_.terms->leaf(Role::Event, event)));
     return std::any_of(states.begin(), states.end(),
                        [&](const State& state) { return evaluate(possible, state).isTrue(); });

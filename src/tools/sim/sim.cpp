@@ -157,6 +157,21 @@ class Simulation::Runs {
     return steps_.possibleEvents(states);
   }
 
+  std::optional<std::vector<std::string>> eventsAfterWait() {
+    const System& system = spec_.loaded().system;
+    if (!system.timing) return std::nullopt;
+    std::vector<State> later;
+    for (const RunEnd& end : closed().ends) {
+      for (const Step& step : soonestSteps(system, end.state())) {
+        if (step.wait() != 0) later.push_back(advanced(system, end.state(), step.wait()));
+      }
+    }
+    if (later.empty()) return std::nullopt;
+    std::vector<std::string> events = steps_.possibleEvents(later);
+    for (const std::string& event : possibleEvents()) std::erase(events, event);
+    return events;
+  }
+
   std::optional<bool> accepts() {
     if (model_.accepting.isFalse()) return std::nullopt;
     if (acceptingEnd()) return true;
@@ -390,6 +405,7 @@ const std::string& Simulation::nextEvent() const { return runs_->upcoming().seco
 Simulation::Outcome Simulation::next() { return runs_->next(); }
 Trace Simulation::trace() const { return runs_->trace(); }
 std::vector<std::string> Simulation::possibleEvents() const { return runs_->possibleEvents(); }
+std::optional<std::vector<std::string>> Simulation::eventsAfterWait() const { return runs_->eventsAfterWait(); }
 std::optional<bool> Simulation::accepts() const { return runs_->accepts(); }
 std::optional<Diagnostic> Simulation::fault() const { return runs_->fault(); }
 
