@@ -44,7 +44,8 @@ struct TraceStep {
   std::vector<TakenTransition> by;
   /// The free choices that this step leans on: guards and values of a foreign file that could not be translated.
   std::vector<Diagnostic> assumptions;
-  bool isWait = false;  ///< Nothing happens but that time passes. It has no event, and no bound counts it.
+  bool isWait = false;         ///< Nothing happens but that time passes. It has no event, and no bound counts it.
+  std::vector<size_t> resets;  ///< The columns of the clocks that it sets back, or on.
 };
 
 struct Execution;
@@ -83,6 +84,7 @@ struct Trace {
     std::string name;  ///< Bare where that is unambiguous, else `Machine.name`.
     bool isMachine = false;
     bool isTime = false;  ///< Where time is tracked, the last column has the time at which each state is reached.
+    bool isClock = false;
   };
   std::vector<Column> columns;             ///< The machines that declare states, then the channels and variables.
   std::vector<std::vector<Value>> states;  ///< One value for each column.

@@ -83,7 +83,12 @@ Trace describe(const LoadedSpec& spec, const Execution& execution, const Locate&
     if (!machine.isStateless) trace.columns.push_back({machine.name, true});
   }
   trace.messages = messagesOf(spec, execution);
-  for (const model::Variable& variable : model.variables) trace.columns.push_back({variable.name, false});
+  std::vector<std::pair<size_t, uint32_t>> clocks;  // Their columns and slots.
+  for (const model::Variable& variable : model.variables) {
+    const bool isClock = spec.system.timing && spec.system.variables[variable.firstSlot].term.isClock();
+    if (isClock) clocks.emplace_back(trace.columns.size(), variable.firstSlot);
+    trace.columns.push_back({.name = variable.name, .isClock = isClock});
+  }
   if (spec.system.timing) {
     const bool isTaken = std::ranges::count(trace.columns, "time", &Trace::Column::name) > 0;
     trace.columns.push_back({.name = isTaken ? "(time)" : "time", .isTime = true});
@@ -94,6 +99,10 @@ Trace describe(const LoadedSpec& spec, const Execution& execution, const Locate&
   for (const Step& step : execution.steps) {
     trace.steps.push_back(describe(spec, step, locate));
     if (!step.fault) {
+      const State& before = execution.state(trace.steps.size() - 1);
+      for (const auto& [column, slot] : clocks) {
+        if (step.after[slot] != before[slot] + step.wait()) trace.steps.back().resets.push_back(column);
+      }
       trace.states.push_back(describeState(spec, step.after));
       continue;
     }

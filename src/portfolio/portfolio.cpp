@@ -73,7 +73,7 @@ class Portfolio::Engines {
     const auto* trace = std::get_if<TraceGoal>(&goal.what);
     if (!best.witness || (trace && trace->exactLength)) return best;
     try {
-      if (!best.shortest && !system_.timing) budget.enforce([&] { trim(system_, goal, best); });
+      if (!best.shortest) budget.enforce([&] { trim(system_, goal, best); });
     } catch (const Undecided&) {
       return best;
     }

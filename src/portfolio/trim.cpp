@@ -7,15 +7,27 @@
 #include "certify/witness.hpp"
 #include "system/firing.hpp"
 #include "system/stepper.hpp"
+#include "system/timing.hpp"
+#include "system/waits.hpp"
 
 namespace fsmcheck {
 namespace {
+
+/// What becomes of the time that passed before a step that is dropped.
+enum class Waits : uint8_t { Dropped, Kept };
+
+/// Whether a witness must pause wherever a condition changes. Only the zone engine knows where that is.
+bool needsPauses(const Goal& goal) {
+  const auto* trace = std::get_if<TraceGoal>(&goal.what);
+  const auto changes = [](const Promise& promise) { return changesInWait(promise.step); };
+  return followsWaits(goal) || (trace && std::ranges::any_of(trace->promises, changes));
+}
 
 class Trimmer {
  public:
   Trimmer(const System& system, const Goal& goal, Answer& answer)
       : system_(system), goal_(goal), answer_(answer), start_{answer.path.start} {
-    const auto isVisible = [&](const Firing& firing) { return !system.actions[firing.action].internal; };
+    const auto isVisible = [&](const Firing& each) { return each.isPause() || !system.actions[each.action].internal; };
     start_.firings.assign(answer.path.firings.begin(), std::ranges::find_if(answer.path.firings, isVisible));
   }
 
@@ -36,21 +48,23 @@ class Trimmer {
 
   void dropStretches(size_t stretch, std::optional<size_t> stride = {}) {
     for (size_t at = 0; at + stretch <= length() && work_ > 0;) {
-      if (!drop(at, stretch)) at += stride.value_or(stretch);
+      if (!drop(at, stretch, Waits::Dropped) && !(system_.timing && drop(at, stretch, Waits::Kept)))
+        at += stride.value_or(stretch);
     }
   }
 
-  /// Leaves `state` where the step leads, if it is still possible.
-  bool repeat(const Step& step, State& state) const {
-    if (!isEnabled(system_, state, step.firings.front())) return false;
+  /// Where the step leads from the end of its wait, if it is still possible.
+  std::optional<State> repeat(const Step& step, const State& state) const {
+    if (step.isPause()) return state;
+    if (!isEnabled(system_, state, step.firings.front())) return std::nullopt;
     Step again{.after = state};
     for (const Firing& firing : step.firings) {
-      if (again.fault || !isEnabled(system_, again.after, firing)) return false;
+      if (again.fault || !isEnabled(system_, again.after, firing)) return std::nullopt;
       fire(system_, firing, again);
     }
-    if (!again.fault && evaluate(system_.unsettled, again.after).isTrue()) return false;
-    state = std::move(again.after);
-    return true;
+    if (!again.fault && (evaluate(system_.unsettled, again.after).isTrue() || !keepsInvariants(system_, again.after)))
+      return std::nullopt;
+    return std::move(again.after);
   }
 
   /// The same event with the same arguments, by whatever moves it now has.
@@ -66,40 +80,70 @@ class Trimmer {
     return std::move(same != steps.end() ? *same : steps.front());
   }
 
-  /// A quick test of the last state, which spares most of the replays.
+  /// Whether the same can happen from `state` as from the witness's last state.
+  bool endsAlike(State state) const {
+    const State& last = answer_.witness->state(length());
+    if (!system_.timing) return state == last;
+    for (const Clock& clock : system_.timing->clocks) {
+      if (clock.variable == system_.timing->now() || !evaluate(clock.matters, last).isTrue())
+        state[clock.variable] = last[clock.variable];
+    }
+    return state == last;
+  }
+
+  /// Tests the last state for what a replay cannot tell, and for what spares most of the replays.
   bool mayEndIn(const State& state) const {
     const Execution& witness = *answer_.witness;
     if (witness.faults()) return true;
-    // Only of that state is it known that the target is out of reach.
-    if (std::holds_alternative<StrandedGoal>(goal_.what)) return state == witness.state(length());
+    // Only of that state is it known that the target is out of reach, or that the clocks let the loop go on.
+    if (std::holds_alternative<StrandedGoal>(goal_.what) || (system_.timing && witness.loop)) return endsAlike(state);
     const auto* reach = std::get_if<ReachGoal>(&goal_.what);
-    return !reach || !reach->step.isFalse() || !goal_.latches.empty() || evaluate(reach->state, state).isTrue();
+    return !reach || !reach->step.isFalse() || !goal_.latches.empty() || changesInWait(reach->state) ||
+           evaluate(reach->state, state).isTrue();
   }
 
   /// Drops the steps, with those after them that they enabled, if what is left is still a witness.
-  bool drop(size_t first, size_t count) {
+  bool drop(size_t first, size_t count, Waits waits) {
     const Execution& witness = *answer_.witness;
+    // A replay does not tell whether the clocks let another loop go on for ever.
+    const size_t fixedFrom = system_.timing ? witness.loop.value_or(length()) : length();
+    if (first + count > fixedFrom) return false;
     work_ -= static_cast<int64_t>(length() - first - count + 1);
-    std::vector<const Step*> kept;
+    std::vector<std::pair<const Step*, Number>> kept;  // Each with its wait.
     std::list<Step> improvised;
-    for (size_t i = 0; i < first; ++i) kept.push_back(&witness.steps[i]);
+    for (size_t i = 0; i < first; ++i) kept.emplace_back(&witness.steps[i], witness.steps[i].wait());
     State state = witness.state(first);
     std::optional<size_t> loop = witness.loop;
+    Number wait;
     for (size_t i = first; i < length(); ++i) {
       if (i == witness.loop) loop = kept.size();
-      if (i < first + count) continue;
-      if (repeat(witness.steps[i], state)) {
-        kept.push_back(&witness.steps[i]);
-      } else if (std::optional<Step> other = improvises_ ? improvise(witness.steps[i], state) : std::nullopt) {
-        if (other->fault) return false;
-        state = kept.emplace_back(&improvised.emplace_back(std::move(*other)))->after;
+      const Step* step = &witness.steps[i];
+      wait = waits == Waits::Kept ? wait + step->wait() : step->wait();
+      if (i >= fixedFrom && wait != step->wait()) return false;
+      if (i < first + count || !allowsWait(system_, state, wait)) {
+        if (i >= fixedFrom) return false;
+        continue;
       }
+      const State ready = advanced(system_, state, wait);
+      std::optional<State> after = repeat(*step, ready);
+      if (!after && i >= fixedFrom) return false;
+      if (std::optional<Step> other = !after && improvises_ ? improvise(*step, ready) : std::nullopt) {
+        if (other->fault) return false;
+        step = &improvised.emplace_back(std::move(*other));
+        after = step->after;
+      }
+      if (!after) continue;
+      state = std::move(*after);
+      kept.emplace_back(step, std::exchange(wait, 0));
     }
     if (loop == kept.size() || !mayEndIn(state)) return false;
 
     Path path = start_;
     path.loop = loop;
-    for (const Step* step : kept) path.firings.insert(path.firings.end(), step->firings.begin(), step->firings.end());
+    path.lastWait = waits == Waits::Kept ? wait + witness.lastWait : witness.lastWait;
+    for (const auto& [step, before] : kept) {
+      path.firings.insert(path.firings.end(), step->firings.begin(), step->firings.end())->wait = before;
+    }
     work_ -= std::ssize(path.firings);
     std::optional<Execution> shorter = certify(system_, goal_, path);
     if (!shorter || shorter->faults() != witness.faults()) return false;
@@ -118,6 +162,8 @@ class Trimmer {
 
 }  // namespace
 
-void trim(const System& system, const Goal& goal, Answer& answer) { Trimmer(system, goal, answer).run(); }
+void trim(const System& system, const Goal& goal, Answer& answer) {
+  if (!needsPauses(goal)) Trimmer(system, goal, answer).run();
+}
 
 }  // namespace fsmcheck

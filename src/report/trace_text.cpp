@@ -47,12 +47,16 @@ void addItems(const std::string& name, const Value& value, const Value* before, 
   }
 }
 
-/// Those that differ from `earlier`, which may be null.
+/// Those that differ from `earlier`, which may be null. A clock that only runs on is no news.
 std::vector<std::string> itemsFrom(const Trace& trace, size_t firstColumn, size_t endColumn, size_t position,
                                    const std::vector<Value>* earlier = nullptr) {
   std::vector<std::string> items;
   for (size_t i = firstColumn; i < endColumn; ++i) {
     const Value* before = earlier ? &(*earlier)[i] : nullptr;
+    if (before && trace.columns[i].isClock) {
+      if (std::ranges::count(trace.steps[position - 1].resets, i) == 0) continue;
+      before = nullptr;
+    }
     addItems(trace.columns[i].name, trace.states[position][i], before, trace.columns[i].isMachine, items);
   }
   return items;

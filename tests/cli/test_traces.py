@@ -34,6 +34,25 @@ CLOCK = """
       down + TOCK -> up { m := m + 1 }
     }
     """
+PUMP = """
+    var level: 0..40 = 0
+    machine Pump {
+      states idle, filling; initial idle
+      events START, DONE
+      clock x
+      invariant filling: x <= 7
+      idle + START -> filling { x := 0 }
+      filling + DONE [x >= 5 and level < 40] -> idle { level := level + 1 }
+    }
+    machine Lamp[i in 1..12] {
+      states off, on, hot; initial off
+      events ON, HEAT, OFF
+      clock y
+      off + ON [level < 40] -> on { y := 0 }
+      on + HEAT [y >= i] -> hot
+      hot + OFF [y <= 20 + i] -> off
+    }
+    """
 
 
 class Failures(ProgramTest):
@@ -141,6 +160,20 @@ class Failures(ProgramTest):
             }""")
         found = self.result("assert", "always (count p in 1..3: P[p].cs) <= 1", "fischer.fsm", exits=1)
         self.assertEqual(len(found["trace"]["steps"]), 8)
+
+    def test_nor_does_one_with_clocks(self) -> None:
+        self.write("pump.fsm", PUMP)
+        # Thirty fillings of two steps, and two steps for each lamp.
+        for formula, steps in [("always not (level == 30 and Lamp[3].hot and Lamp[9].hot)", 64),
+                               ("always (level == 30 and Lamp[3].hot implies eventually within 2 Pump.filling)", 62)]:
+            trace = self.result("assert", formula, "pump.fsm", exits=1)["trace"]
+            self.assertEqual(sum(1 for step in trace["steps"] if step["event"]), steps, formula)
+
+    def test_a_row_lists_the_clocks_that_it_resets_and_no_others(self) -> None:
+        self.write("pump.fsm", PUMP)
+        rows = self.call("reach", "level == 1 and Pump.filling", "pump.fsm").stdout
+        self.assertRegex(rows, r"5  DONE +\d+ +Pump = idle, level = 1\n")
+        self.assertRegex(rows, r"5  START +\d+ +Pump = filling, x = 0\n")
 
 
 if __name__ == "__main__":
