@@ -18,6 +18,8 @@ constexpr uint64_t kFirstUnfoldedZones = 500;   // The zone graph is searched fo
 constexpr uint64_t kUnfoldingGrowth = 8;        // and each time it has grown so many times.
 constexpr uint64_t kDeepZoneSteps = 3'000'000;  // In a race. Its zones would otherwise double the memory of a proof.
 constexpr uint64_t kShortGraphSteps = 150'000;
+constexpr uint64_t kStepsBeforeSummaries = 2'000;  // Breadth first, where lossy fifos can be summarised.
+constexpr uint64_t kShortSummarySteps = 150'000;
 
 // The race. Turns start short, so that an engine with a quick answer is not kept waiting, and grow as it goes on.
 constexpr double kFirstTurnSeconds = 0.002;

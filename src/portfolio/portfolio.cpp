@@ -14,6 +14,7 @@
 #include "prove/backward/backward.hpp"
 #include "prove/engines.hpp"
 #include "search/engines.hpp"
+#include "search/reach/lossy_fifos.hpp"
 
 namespace fsmcheck {
 namespace {
@@ -25,6 +26,7 @@ bool isPlainlyImpossible(const Goal& goal) {
 
 struct Paces {
   Pace search, guided, induction, backward, unrolling, ic3, bdd, execution;
+  Pace summaries = {.weight = 8, .headStart = 1, .patience = 4};
 };
 
 Paces pacesFor(const System& system, const Goal& goal) {
@@ -179,6 +181,12 @@ class Portfolio::Engines {
     if (!breadth_->suits(goal))
       return graph_->suits(goal) ? attempt(*graph_, "short graph search", tuning::kShortGraphSteps + 4 * table)
                                  : Answer();
+    if (lossy_->suits(goal)) {
+      Answer answer = attempt(*breadth_, "short breadth search", tuning::kStepsBeforeSummaries);
+      if (answer.verdict == Verdict::Unknown)
+        answer = attempt(*lossy_, "short summary search", tuning::kShortSummarySteps);
+      if (answer.verdict != Verdict::Unknown) return answer;
+    }
     Answer answer = attempt(*breadth_, "short breadth search", tuning::kShortBreadthSteps + table);
     if (answer.verdict != Verdict::Unknown) return answer;
     answer = attempt(*guided_, "short guided search", tuning::kShortGuidedSteps);
@@ -225,7 +233,8 @@ class Portfolio::Engines {
     if (withSearch) {
       all.insert(all.begin(), {{breadth_.get(), "breadth search", paces.search},
                                {graph_.get(), "graph search", paces.search},
-                               {guided_.get(), "guided search", paces.guided}});
+                               {guided_.get(), "guided search", paces.guided},
+                               {lossy_.get(), "summary search", paces.summaries}});
     }
     std::erase_if(all, [&](const Entrant& entrant) { return !entrant.engine || !entrant.engine->suits(goal); });
     return all;
@@ -239,6 +248,7 @@ class Portfolio::Engines {
   std::unique_ptr<SearchEngine> breadth_ = makeBreadthSearch(system_);
   std::unique_ptr<SearchEngine> guided_ = makeGuidedSearch(system_);
   std::unique_ptr<SearchEngine> graph_ = makeGraphSearch(system_);
+  std::unique_ptr<SearchEngine> lossy_ = makeLossyFifoSearch(system_);
   std::unique_ptr<ZoneEngine> zones_ = system_.timing ? makeZoneSearch(system_, options_) : nullptr;
   std::unique_ptr<ZoneEngine> deepZones_ = system_.timing ? makeDeepZoneEngine(system_) : nullptr;
   std::unique_ptr<Engine> unrolling_;

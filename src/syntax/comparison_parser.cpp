@@ -16,7 +16,9 @@ Comparison FileParser::comparison() {
     };
     comparison.sides[0] = side();
     comparison.refines = in_.acceptWord("refines");
-    if (!comparison.refines) in_.expect(TokenKind::Equal, "'==' or 'refines'");
+    if (in_.token().text == "\\") in_.abandon(in_.place(), "unexpected character '\\'", "write 'hiding A, B'");
+    if (!comparison.refines && !in_.accept(TokenKind::Equal))
+      in_.unexpected("'==' or 'refines'", "write 'Implementation refines Reference', and perhaps 'by failures'");
     comparison.sides[1] = side();
     const auto isRegex = [&](size_t index) { return comparison.sides[index].kind == Compared::Kind::Regex; };
     if (isRegex(0) && isRegex(1)) {

@@ -155,7 +155,9 @@ void Cursor::unexpected(std::string_view expected, std::string hint) {
       if (static_cast<unsigned char>(token_.text.front()) < ' ') {
         abandon(place(), "unexpected control character", "save the file as UTF-8 text");
       }
-      abandon(place(), fmt::format("unexpected character '{}'", token_.text), strayHint(token_.text));
+      abandon(
+          place(), fmt::format("unexpected character '{}'", token_.text),
+          token_.text == "#" && peek().isWord("define") ? "write 'const N = 3', or a 'def'" : strayHint(token_.text));
     case Kind::Question:
       if (!hint.empty()) break;
       abandon(place(), "unexpected character '?'", "write 'if c then a else b'");
@@ -218,6 +220,7 @@ void Cursor::itemOrSkip(Kind closer, absl::FunctionRef<void()> item) {
 std::string Cursor::leftoverHint() const {
   if (at(Kind::Is)) return "write '==' to compare";
   if (at(Kind::Arrow)) return "in a formula, write 'implies'";
+  if (token_.isWord("union") || token_.isWord("intersect")) return "write '+' for a union and '&' for an intersection";
   const bool touches = place().offset == takenEnd_;
   if (touches && (at(Kind::Minus) || at(Kind::Dot) || at(Kind::Word))) return "put such a name in double quotes";
   return token_.isName() ? "is a ',' or an operator missing before it?" : "";

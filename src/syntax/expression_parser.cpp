@@ -31,10 +31,12 @@ bool startsOperand(const Token& token) {
   }
 }
 
-/// `forall x in s`, or Alloy's `all x: s`, of which the first word has been read as a name.
-void refuseQuantifier(const Expr& word, Cursor& in) {
+/// `forall x in s`, Alloy's `all x: s` or `let x = e in`, of which the first word has been read as a name.
+void refuseBinder(const Expr& word, Cursor& in) {
   const bool isAll = word.text == "forall" || word.text == "all";
   const Kind after = in.peek().kind;
+  if ((word.text == "let" && after == Kind::Is) || (word.text == "LET" && after == Kind::Equal))
+    in.abandon(word.place, "'let' is a statement", "write it on a line before this one, or name the value with 'def'");
   if ((!isAll && word.text != "exists" && word.text != "some") || (after != Kind::In && after != Kind::Colon)) return;
   in.abandon(word.place, "this is not how a quantifier is written",
              fmt::format("write '{} {} in s: condition'", isAll ? "all" : "some", in.token().text));
@@ -56,7 +58,7 @@ ExprPtr ExpressionParser::expression(Precedence least) {
   const Cursor::Level level(in_);
   const Place start = in_.place();
   ExprPtr left = prefixed();
-  if (left->kind == ExprKind::Name && in_.token().isName() && in_.continues(in_.token())) refuseQuantifier(*left, in_);
+  if (left->kind == ExprKind::Name && in_.token().isName() && in_.continues(in_.token())) refuseBinder(*left, in_);
   while (const Operator* op = infixHere()) {
     if (op->level < least) break;
     left = op->level == Precedence::Sum ? sum(std::move(left), start) : infix(*op, std::move(left), start);
@@ -120,6 +122,7 @@ ExprPtr ExpressionParser::infix(const Operator& op, ExprPtr left, Place start) {
   std::vector<ExprPtr> operands;
   operands.reserve(2);
   operands.push_back(std::move(left));
+  if (in_.at(Kind::Slash) && in_.peek().kind == Kind::Is) in_.unexpected("an operator", "for '/=', write '!='");
   const bool isNegated = in_.accept(Kind::Not);  // `x not in s`
   do {
     in_.advance();
@@ -318,7 +321,8 @@ ExprPtr ExpressionParser::comprehension(const ExprPtr& head, Place start) {
   const bool filters = binds(*head);
   const Expr& binder = filters ? *head : *tail;
   if (!binds(binder))
-    in_.abandon(in_.since(start), "this set has no variable", "write '{x in s: condition}' or '{value: x in s}'");
+    in_.abandon(in_.since(start), "this set has no variable",
+                "write '{x in s: condition}' or '{value: x in s}'; a record is written 'Name(field = value)'");
   in_.splitLines();
   close(Kind::RightBrace, "'}'");
   std::vector<ExprPtr> operands(binder.operands.begin() + 1, binder.operands.end());
@@ -390,7 +394,7 @@ ExprPtr ExpressionParser::primary() {
   if (in_.accept(Kind::LeftBracket)) {
     std::vector<ExprPtr> items = listUntil(Kind::RightBracket, {});
     const bool isBox =
-        items.empty() && in_.continues(in_.token()) &&
+        items.empty() && in_.continues(in_.token()) && !infixHere() &&
         (in_.at(Kind::LeftParen) || in_.at(Kind::Not) || in_.token().isName() || in_.token().text == "<>");
     if (isBox) in_.abandon(in_.since(start), "'[]' is an empty list", "in a formula, write 'always'");
     return node(ExprKind::List, std::move(items), in_.since(start));
@@ -413,6 +417,8 @@ std::vector<ExprPtr> ExpressionParser::listUntil(Kind closer, std::vector<ExprPt
       in_.advance();
       ExprPtr value = expression();
       items.push_back(node(ExprKind::Field, {std::move(value)}, in_.since(field.place), std::move(field.text)));
+    } else if (closer == Kind::RightParen && in_.token().isName() && in_.peek().kind == Kind::Colon) {
+      in_.abandon(in_.place(), "a name takes '=' here, not ':'", fmt::format("write '{} = value'", in_.token().text));
     } else {
       items.push_back(expression());
     }

@@ -19,7 +19,8 @@ std::string foreignHint(std::string_view word) {
   constexpr auto kMeant = std::to_array<std::pair<std::string_view, std::string_view>>({
       {" assert ltl INVARIANT PROPERTY THEOREM property ", "write 'check'"},
       {" chan queue ", "write 'channel c: fifo 2 { MESSAGE(n: 0..3) }'"},
-      {" struct typedef class sig ", "write 'record R { field: 0..3 }'"},
+      {" struct typedef class ", "write 'record R { field: 0..3 }'"},
+      {" sig ", "write 'record R { field: 0..3 }', or for atoms 'type Node = symmetric 3'"},
       {" mtype ", "write 'enum E { a, b }'"},
       {" proctype process active module MODULE ", "write 'machine M { ... }'"},
       {" VARIABLE VARIABLES variables byte bit bool int ", "write 'var x: 0..3 = 0'"},

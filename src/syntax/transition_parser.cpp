@@ -165,7 +165,7 @@ void FileParser::assignment(Statement& statement) {
       return;
     }
     if (in_.at(Kind::Not)) in_.unexpected("':='", "write 'send channel.MESSAGE(1)'");
-    if (in_.at(Kind::Question))
+    if (in_.at(Kind::Question) || statement.target->text == "receive" || statement.target->text == "recv")
       in_.unexpected("':='", "receiving is a transition: 'source + channel.MESSAGE -> target'");
     if (statement.target->text == "var" && in_.token().isName()) in_.unexpected("':='", "write 'let name = value'");
     if (statement.target->text == "while")

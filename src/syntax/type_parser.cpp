@@ -101,6 +101,10 @@ Type FileParser::plainType() {
   const Token next = in_.peek();
   if (in_.token().isWord("Seq") && next.kind == TokenKind::LeftParen && in_.peek(3).kind == TokenKind::DotDot)
     in_.unexpected("a type", "for up to 3 values, write 'list 3 of T'");
+  if (in_.token().isWord("seq") && next.isWord("of"))
+    in_.unexpected("a type", "for up to 3 values, write 'list 3 of T'");
+  if (in_.token().isWord("map") && in_.continues(next) && (next.isName() || next.kind == TokenKind::Less))
+    in_.unexpected("a type", "write an array, 'Value[Key]', or 'Value?[Key]' if a key may have no value");
   const bool isSubset = in_.token().isWord("SUBSET") && (next.isName() || next.kind == TokenKind::Number);
   if (in_.continues(next) && (isSubset || (in_.token().isName() && next.kind == TokenKind::Less)))
     in_.unexpected("a type", "write 'set of T', or 'list 3 of T' for up to 3 values");
@@ -194,7 +198,10 @@ void FileParser::channelOptions(Channel& channel) {
     in_.advance();
     in_.accept(TokenKind::Comma);
   }
-  if (in_.token().isName()) in_.unexpected("'blocking', 'lossy', 'duplicating' or '{'");
+  if (in_.token().isName()) {
+    in_.unexpected("'blocking', 'lossy', 'duplicating' or '{'",
+                   in_.token().isWord("of") ? "name its messages: '{ MESSAGE(n: 0..3) }'" : "");
+  }
 }
 
 }  // namespace fsmcheck::syntax

@@ -47,6 +47,35 @@ class Data(ProgramTest):
                 machine M {{ events PUT(k: 0..2); * + PUT {{ send c.M(k) }}; * + c.M }}
                 """), 1 + 3 + 6)
 
+    def test_an_empty_list_may_stand_before_an_operator_that_is_a_word(self) -> None:
+        self.call("check", self.write("a.fsm", """
+            machine M { var l: list 1 of bool = []; var s: set of list 1 of bool = {}; * { l := [true]; s := {l} } }
+            check Absent { always [] not in s }
+            check Fills { l == [] leadsto l != [] }
+            """))
+
+    def test_the_capacity_of_a_lossy_fifo_does_not_slow_a_proof(self) -> None:
+        self.write("window.fsm", """
+            const W = 4, M = W + 1, D = 2 * W + 1
+            channel frames: fifo 50 lossy duplicating { FRAME(s: 0..M-1, d: 0..D-1) }
+            channel acks: fifo 50 lossy { ACK(s: 0..M-1) }
+            machine Sender {
+              events SEND(k: 0..W-1)
+              var base: 0..M-1 = 0; var data: 0..D-1 = 0
+              * + SEND { send frames.FRAME((base + k) % M, (data + k) % D) }
+              * + acks.ACK { data := (data + (s - base) % M) % D; base := s }
+            }
+            machine Receiver {
+              var expected: 0..M-1 = 0; var want: 0..D-1 = 0
+              * + frames.FRAME(expected, _) { assert d == want; want := (want + 1) % D; expected := (s + 1) % M }
+              * + frames.FRAME [else] { send acks.ACK(expected) }
+            }
+            check WithinWindow { always (want - data) % D <= W }
+            """)
+        question = ["assert", "WithinWindow", "window.fsm"]
+        self.assertIn("summaries", self.result(*question, "--engine", "explicit")["method"])
+        self.assertEqual(self.result(*question, "-D", "W=2", "-D", "M=2", exits=1)["verdict"], "fault")
+
     def test_init_is_not_a_filter_on_every_combination(self) -> None:
         self.assertEqual(self.reachable("""
             machine M { var a: (0..39)[8]; init a[0] < 3 and (all i in 1..7: a[i] == a[i - 1] + 1) }

@@ -3,7 +3,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cache
 from random import Random
 from typing import Any
 
@@ -50,11 +51,16 @@ def can_write(kind: Type, value: Any) -> bool:
     return not kind.parts or all(map(can_write, kind.parts, value))
 
 
+@cache
+def writable(kind: Type) -> list[Any]:
+    return [value for value in kind.values if can_write(kind, value)]
+
+
 def constant(rng: Random, kind: Type) -> Code | None:
     if kind.index and not kind.element.kind == "list" and (filling := constant(rng, kind.element)):
         if kind.index.kind == "symmetric" or (rng.random() < 0.5 and not kind.element.index):
             return call("{}", lambda item: (item,) * kind.index.size, filling)
-    values = [value for value in kind.values if can_write(kind, value)]
+    values = writable(kind)
     return literal(kind, rng.choice(values[:1] + values)) if values else None
 
 
@@ -80,11 +86,24 @@ class Scope:
     processes: list[Process]
     channels: list[Channel]
     may_fault: bool = False
-    actions: list[str] = field(default_factory=list)  # the declarations of those that are called
+    declarations: list[str] = field(default_factory=list)  # of the spec, to which it adds those that it uses
 
     def binding(self, kind: Type) -> tuple[str, Scope]:
         name = f"t{len(self.places)}"
-        return name, replace(self, places=[*self.places, Place(kind, local(name))])
+        return name, self.beside(Place(kind, local(name)))
+
+    def beside(self, *places: Place) -> Scope:
+        return Scope(self.rng, [*self.places, *places], self.processes, self.channels, self.may_fault,
+                     self.declarations)
+
+    def apart(self, *places: Place) -> Scope:
+        """That of a declaration at the top, which reads no more than these."""
+        return Scope(self.rng, list(places), [], [], self.may_fault, self.declarations)
+
+    def declare(self, word: str, rest: str) -> str:
+        name = f"{word}{len(self.declarations)}"
+        self.declarations.append(f"{word} {name}{rest}")
+        return name
 
     def part(self, whole: Place) -> Place:
         """A field or an element. It may be what it was given."""
@@ -130,9 +149,12 @@ class Scope:
         raise Impossible
 
     def written(self, kind: Type) -> Code:
-        if values := [value for value in kind.values if can_write(kind, value)]:
-            return literal(kind, self.rng.choice(values))
-        raise Impossible
+        if not (values := writable(kind)):
+            raise Impossible
+        code = literal(kind, value := self.rng.choice(values))
+        if kind.kind == "set" and kind.element.kind == "range" and value and len(value) > max(value) - min(value):
+            code = Code(f"{{{min(value)}..{max(value)}}}", code.run)
+        return Code(self.declare("const", f" = {code}"), code.run) if self.rng.random() < 0.04 else code
 
     def plain(self, kind: Type) -> Code:
         def named() -> Code:
@@ -156,8 +178,14 @@ class Scope:
                 return call(f"({{}} {sign} {{}})", SETS[sign], whole, self.value(kind, depth - 1))
             name, inner = self.binding(kind.element)
             test = inner.condition(0)
+            if kind.element.name not in ("", "bool") and self.rng.random() < 0.5:
+                whole = Code(kind.element.name, lambda _: kind.element.values)
             return Code(f"{{{name} in {whole}: {test}}}",
                         lambda env: frozenset([v for v in whole.run(env) if test.run(env | {name: v})]))
+        if kind.kind == "list" and self.rng.random() < 0.3:
+            joined = call("({} + {})", operator.add, whole, self.typed(kind, 0))
+            fits = call(f"size({{}}) <= {kind.size}", lambda items: len(items) <= kind.size, joined)
+            return joined if self.may_fault else choice(fits, joined, whole)
         if kind.kind == "list":
             rest = call("rest({})", lambda items: items[1:] if items else present(None), whole)
             form = self.rng.choice(["({0} + [{1}])", "({0} + [{1}])", "([{1}] + {0})"])
@@ -175,6 +203,10 @@ class Scope:
             if kind.kind != "range":
                 raise Impossible
             item = call("({} + 0)", present, item)
+        elif self.rng.random() < 0.3:
+            index = self.plain(BIT) if whole.kind.size > 1 else literal(BIT, 0)
+            has = call("{} < size({})", lambda i, items: i < len(items), index, whole.value)
+            item = call("{}[{}]", item_at, whole.value, index)
         else:
             end = self.rng.choice(["first", "last"])
             has = call("{} != []", bool, whole.value)
@@ -225,8 +257,10 @@ class Scope:
             return kind, Code(kind.name, lambda _: kind.values), kind.kind in ("range", "enum")
 
         def of_value() -> tuple[Type, Code, bool]:
-            whole = self.of_kind("set", "list").kind
-            return whole.element, self.typed(whole, 1), whole.kind == "list"
+            whole = self.of_kind("set", "list", "array").kind
+            if whole.index and whole.index.kind == "symmetric":
+                raise Impossible
+            return whole.element, self.typed(whole, int(not whole.index)), whole.kind != "set"
 
         element, over, has_order = self.one_of(of_type, of_value, of_value)
         name, inner = self.binding(element)
@@ -311,6 +345,11 @@ class Scope:
             if not self.may_fault and rng.random() < 0.3:
                 second, inner = inner.binding(inner.places[-1].kind)
                 names.append(second)
+            elif not self.may_fault and rng.random() < 0.2:
+                within, inner_values, inner, second, _ = inner.domain()
+                test, gather = inner.condition(depth - 1), all if word == "all" else any
+                return Code(f"({word} {name} in {over}, {second} in {within}: {test})", lambda env: gather(
+                    test.run(env | {name: a, second: b}) for a in values(env) for b in inner_values(env | {name: a})))
             body = inner.condition(depth - 1)
 
             def run(env: Env) -> bool:
@@ -325,7 +364,19 @@ class Scope:
             return rng.choice([Code(f"({a} and {b})", lambda env: a.run(env) and b.run(env)),
                                Code(f"({a} or not {b})", lambda env: a.run(env) or not b.run(env))])
 
-        makers = [alike, alike, member, self.in_state]
+        def unwrapped() -> Code:
+            whole = self.of_kind("optional")
+            test = self.apart(Place(whole.kind.element, whole.value)).condition(depth - 1)
+            return Code(f"({whole.value} != none and {test})",
+                        lambda env: whole.value.run(env) is not None and test.run(env))
+
+        def defined() -> Code:
+            given = self.place(lambda _: True, is_whole=True)
+            test = self.apart(Place(given.kind, local("given"))).condition(depth - 1)
+            name = self.declare("def", f"(given) = {test}")
+            return call(name + "({})", lambda value: test.run({"given": value}), given.value)
+
+        makers = [alike, alike, member, self.in_state] + [unwrapped, defined] * (depth > 0)
         if depth >= 0:
             makers.append(lambda: compared(list(COMPARISONS), self.number(depth), self.number(0)))
         return self.one_of(*makers, *[quantified, quantified, joined] * (depth > 0))  # type: ignore[no-any-return]
@@ -341,11 +392,17 @@ class Scope:
 
         draw = self.rng.random() if may_choose else 1
         if draw < 0.08 and target.kind.count <= 4:
-            return storing("any", lambda _: target.kind.values)
+            among = f" in {target.kind}" * (target.kind.kind in ("range", "enum", "symmetric") and draw < 0.04)
+            return storing("any" + among, lambda _: target.kind.values)
         if draw < 0.3:
             for whole in [p for p in self.places if p.kind.kind in ("set", "list") and p.kind.element == target.kind]:
                 pick = storing(f"any in {whole.value}", whole.value.run)
                 return pick if self.may_fault else branch(call("size({}) > 0", bool, whole.value), [pick], [])
+        for whole in [p for p in self.places if (p.kind.kind, p.kind.element) == ("optional", target.kind)]:
+            if self.rng.random() < 0.5:
+                store = storing(whole.value.text, lambda env: [whole.value.run(env)])
+                has = call("{} != none", lambda v: v is not None, whole.value)
+                return store if self.may_fault else branch(has, [store], [])
         if target.kind.index and draw < 0.5 and (filling := constant(self.rng, target.kind)):
             return storing(filling.text, lambda env: [present(filling).run(env)])
         value = self.value(target.kind)
@@ -354,26 +411,60 @@ class Scope:
     def send(self, channel: Channel, member: Code) -> Statement:
         name, record = self.rng.choice(list(channel.messages.items()))
         message = self.built(record, 1)
-        return Statement(f"send {member}.{message}",
-                         lambda now: channel.send(member.run(now.env), (name, message.run(now.env)), now))
+        # An altered copy of the spec shares this statement, and has a channel of its own.
+        return Statement(f"send {member}.{message}", lambda now: now.env["channels"][channel.name].send(
+            member.run(now.env), (name, message.run(now.env)), now))
+
+    def delivery(self, channel: Channel, member: Code) -> Statement:
+        """A send that finds room, unless it may fault."""
+        send = self.send(channel, member)
+        if channel.kind == "set" or channel.loses or self.may_fault:
+            return send
+        return branch(Code(f"size({member}) < {channel.capacity}",
+                           lambda env: len(env[member.run(env)]) < channel.capacity), [send], [])
+
+    def broadcast(self, channel: Channel) -> Statement:
+        name, inner = self.binding(present(channel.index))
+        inner.channels = []  # No turn may see what another does.
+        member = call(channel.name + "[{}]", channel.members.get, local(name))
+        return repeated(name, str(channel.index), lambda _: channel.members, [inner.delivery(channel, member)])
+
+    def unordered_turn(self, own: Place) -> Statement:
+        """One that does not see what another turn does."""
+        def target_of(is_wanted: Callable[[Type], bool]) -> Place:
+            return self.place(lambda place: bool(place.path) and is_wanted(place.kind), is_whole=True)
+
+        def update(target: Place, value: Code) -> Statement:
+            return Statement(f"{target.value} := {value}", lambda now: [
+                now.storing(present(target.path)(now.env), target.kind.stored(value.run(now.env)))])
+
+        def gathered() -> Statement:
+            target, sign = target_of(lambda kind: (kind.kind, kind.element) == ("set", own.kind)), self.rng.choice("+-")
+            return update(target, call(f"{{}} {sign} {{{{{{}}}}}}", lambda s, v: SETS[sign](s, {v}), target.value,
+                                       own.value))
+
+        def extreme() -> Statement:
+            target, most = target_of(lambda kind: kind.kind == "range"), self.rng.choice([max, min])
+            return update(target, call(most.__name__ + "({}, {})", most, target.value,
+                                       call(f"({{}} % {target.kind.size})", lambda n: n % target.kind.size,
+                                            self.apart(own).number(0))))
+
+        def counted() -> Statement:
+            target = target_of(lambda kind: kind.kind == "range" and self.may_fault)
+            return update(target, call("{} + 1", lambda n: n + 1, target.value))
+
+        def own_element() -> Statement:
+            whole = target_of(lambda kind: kind.index == own.kind)
+            element = Place(whole.kind.element, call("{}[{}]", item_at, whole.value, own.value),
+                            lambda env: (*present(whole.path)(env), own.value.run(env)))
+            return update(element, self.apart(own).value(element.kind, 0))
+
+        return self.one_of(gathered, extreme, counted, own_element)  # type: ignore[no-any-return]
 
     def loop(self) -> Statement:
         over, values, inner, name, has_order = self.domain()
-        element = inner.places[-1].kind
-        if has_order:
-            body = inner.statements(0, False)
-        else:  # No turn may see what another does.
-            target = self.place(lambda p: bool(p.path) and (p.kind.kind, p.kind.element) == ("set", element), True)
-            sign = self.rng.choice("+-")
-            value = call(f"{{}} {sign} {{{{{name}}}}}", lambda s, v: SETS[sign](s, {v}), target.value, local(name))
-            body = [Statement(f"{target.value} := {value}", lambda now: [
-                now.storing(present(target.path)(now.env), target.kind.stored(value.run(now.env)))])]
-
-        def turn(item: Any) -> Statement:
-            return Statement("", lambda now: carry_out(body, now.binding(name, item)))
-
-        return Statement(f"for {name} in {over} {block(body)}",
-                         lambda now: carry_out([turn(item) for item in values(now.env)], now))
+        body = inner.statements(0, False) if has_order else [inner.unordered_turn(inner.places[-1])]
+        return repeated(name, over, values, body)
 
     def invocation(self, may_choose: bool) -> Statement:
         """An action that is given a variable and a value."""
@@ -385,10 +476,9 @@ class Scope:
 
         places = [Place(target.kind, Code("target", read), lambda env: tuple(env["target"])),
                   Place(NUMBER, local("given"))]
-        inner = Scope(self.rng, places, [], [], self.may_fault)
+        inner = self.apart(*places)
         body = [inner.assignment(inner.place(lambda place: place.path is not None), may_choose) for _ in "ab"]
-        name = f"act{len(self.actions)}"
-        self.actions.append(f"action {name}(target, given) {block(body)}")
+        name = self.declare("action", f"(target, given) {block(body)}")
 
         def run(now: Progress) -> list[Progress | None]:
             given = now.binding("target", present(target.path)(now.env)).binding("given", argument.run(now.env))
@@ -423,3 +513,11 @@ class Scope:
 def branch(test: Code, then: list[Statement], otherwise: list[Statement]) -> Statement:
     return Statement(f"if {test} {block(then)}" + (f" else {block(otherwise)}" if otherwise else ""),
                      lambda now: carry_out(then if test.run(now.env) else otherwise, now))
+
+
+def repeated(name: str, over: str, values: Callable[[Env], Any], body: list[Statement]) -> Statement:
+    def turn(item: Any) -> Statement:
+        return Statement("", lambda now: carry_out(body, now.binding(name, item)))
+
+    return Statement(f"for {name} in {over} {block(body)}",
+                     lambda now: carry_out([turn(item) for item in values(now.env)], now))

@@ -2,13 +2,14 @@
 from __future__ import annotations
 
 import itertools
+from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 
 from expressions import COLOURS, COMPARISONS, INDICES, Expr, mentions
 from semantics import FAMILY_VARIABLE, Action, Behaviour, Machine, Spec, Transition, Variable
-from traces import FUTURE, Query, shortest_witness, traces
+from traces import FUTURE, Query, shortest_witness
 
 ARRAY, REAL, ENUM = "a", "r", "c"
 HALF: Expr = ("const", Fraction(1, 2))
@@ -244,27 +245,39 @@ class Formulas:
         return Query(f"Q{number}", kind, body, None if is_unbounded else self.rng.randint(0, LONGEST_BOUND))
 
 
-def is_affordable(spec: Behaviour) -> bool:
+def is_affordable(spec: Behaviour, may_fault: bool = True) -> bool:
     """So an `int` is kept only where it happens to take few values, which the checker cannot tell from its type."""
+    ends = Counter(spec.initial())
+    count = ends.total()
+    for _ in range(LONGEST_BOUND):
+        shorter, ends = ends, Counter()
+        for state, ways in shorter.items():
+            for step in spec.steps(state):
+                if step.after:
+                    ends[step.after] += ways
+                    count += ways
+                if count > MOST_TRACES or not (step.after or may_fault):
+                    return False
     for count, (state, _) in enumerate(spec.reachable(spec.initial())):
         if count == MOST_STATES or any(isinstance(v, int) and abs(v) > LARGEST for v in state):
             return False
-    return not any(itertools.islice(traces(spec, LONGEST_BOUND), MOST_TRACES, None))
+    return may_fault or not spec.nearest_fault(None)
+
+
+def is_deep(spec: Behaviour, depth: int, faults: bool) -> bool:
+    return (is_affordable(spec, faults) and max(spec.depths.values()) >= depth and
+            bool(spec.nearest_fault(None)) == faults)
 
 
 def deep_spec(rng: Random, seed: int) -> Spec:
-    while True:
-        spec = random_spec(rng)
-        if is_affordable(spec) and max(spec.depths.values()) >= seed % 5:
-            if bool(spec.nearest_fault(None)) == (seed % 4 == 0):
-                return spec
+    return next(spec for spec in map(random_spec, itertools.repeat(rng)) if is_deep(spec, seed % 5, seed % 4 == 0))
 
 
-def best_queries(spec: Behaviour, queries: list[Query]) -> list[Query]:
+def best_queries(spec: Behaviour, queries: list[Query], most: int = 12) -> list[Query]:
     """Most random queries are trivial, so this keeps the deeper ones."""
     lengths = [(shortest_witness(spec, q, q.bound), q) for q in queries]
     deepest = [q for _, q in sorted(((n, q) for n, q in lengths if n is not None), key=lambda pair: -pair[0])]
-    return deepest[:6] + deepest[6:][-1:] + [q for n, q in lengths if n is None][:5]
+    return deepest[:most // 2] + deepest[most // 2:][-1:] + [q for n, q in lengths if n is None][:most // 2 - 1]
 
 
 def case(seed: int) -> tuple[Spec, list[Query]]:

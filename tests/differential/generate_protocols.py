@@ -1,22 +1,27 @@
 """Seeded random specs with data and channels, their queries, and their text."""
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any
 
 from data_code import Impossible, Place, Scope, block, branch, call, constant, local, variable
 from expressions import COLOURS, Env, Expr
-from generate import Formulas, best_queries, is_affordable
+from generate import Formulas, best_queries, is_deep
+from layouts import chart_layout, flat_layout
 from printing import query_line
-from protocol import NOTHING, SHARED, Channel, Code, Process, Protocol, Row, members_of
+from protocol import NOTHING, SHARED, Channel, Code, Exchange, Process, Protocol, Row, members_of
 from traces import Query
 from values import BIT, BOOL, COLOUR, SMALL, Type
 
+KINDS = ("fifo", "bag", "set", "sync")
+
 
 class Drawing:
-    def __init__(self, rng: Random, may_fault: bool) -> None:
+    def __init__(self, rng: Random, may_fault: bool, has_channels: bool) -> None:
         self.rng, self.may_fault = rng, may_fault
         self.node = Type("symmetric", "Node", rng.choice([2, 2, 3])) if rng.random() < 0.4 else None
         self.ordinals = [BIT, SMALL, COLOUR] + ([self.node] * 3 if self.node else [])
@@ -25,7 +30,7 @@ class Drawing:
         self.arguments = 0
         for _ in range(3):
             self.pool += self.new_type(2, 40).within()
-        channels = [self.channel(name) for name in "cd"[:rng.choice([0, 1, 1, 1, 2])]]
+        channels = [self.channel(name) for name in "cd"[:rng.choice([1, 1, 1, 2]) * has_channels]]
         processes = [self.process(letter) for letter in "ab"[:rng.choice([1, 2, 2])]]
         names = "xyz"[:rng.randint(1, 2) if channels else rng.randint(2, 3)]
         self.spec = Protocol(processes, {name: self.declared() for name in names}, channels, self.record("", 3))
@@ -37,7 +42,7 @@ class Drawing:
             self.spec.init = scope.condition()
         for process in processes:
             process.rows = [self.row(process, scope) for _ in range(rng.randint(2, 4))]
-        for name in [item.name for items in (processes, channels) for item in items]:  # type: ignore[attr-defined]
+        for name in [p.name for p in processes] + [c.name + rng.choice(["", "", ".M"]) for c in channels]:
             if rng.random() < 0.5:
                 self.spec.fair[name] = rng.random() < 0.3
 
@@ -76,23 +81,27 @@ class Drawing:
         options = rng.choice([list[str](), ["blocking"], ["lossy"]]) + ["duplicating"] * (rng.random() < 0.3)
         messages = {word: self.record(word, 6) for word in "MN"[:rng.randint(1, 2)]}
         return Channel(name, kind, rng.randint(1, 2), options if kind in ("fifo", "bag") else [], messages,
-                       (self.node or BIT) if rng.random() < 0.25 else None)
+                       self.index(0.3))
 
     def process(self, letter: str) -> Process:
         rng = self.rng
         return Process(f"M{letter}", [f"{letter}{i}" for i in range(rng.choice([0, 2, 2, 3]))],
-                       (self.node or BIT) if letter == "a" and rng.random() < 0.4 else None,
+                       self.index(0.4 * (letter == "a")),
                        {f"v{letter}": self.declared()} if rng.random() < 0.3 else {},
-                       {f"{letter.upper()}{i}": self.record("", 4) for i in range(rng.randint(1, 2))})
+                       {f"{letter.upper()}{i}": self.record("", 4) for i in range(rng.randint(1, 2))},
+                       event_index=self.index(0.15))
+
+    def index(self, chance: float) -> Type | None:
+        return (self.node or self.rng.choice([BIT, BIT, BIT, COLOUR])) if self.rng.random() < chance else None
 
     def trigger(self, process: Process, scope: Scope) -> tuple[Row, Type, Channel | None]:
         """A row with no more than its source and trigger, the trigger's arguments, and the channel that it reads."""
         rng = self.rng
         source = rng.choice([*process.states, *process.states, "*"])
         draw = rng.random()
+        constants = replace(scope, places=[place for place in scope.places if not place.path])
         if draw < 0.45 and self.spec.channels:
-            constants = replace(scope, places=[place for place in scope.places if not place.path])
-            channel, member = constants.channel("fifo", "bag", "set", "sync")
+            channel, member = constants.channel(*KINDS)
             if rng.random() < 0.15:
                 member = Code(channel.name, lambda _: channel.name)
             name, record = rng.choice([*list(channel.messages.items()) * 3, ("", NOTHING)])
@@ -107,7 +116,12 @@ class Drawing:
         if draw > 0.95 and len(self.spec.members) > 1:
             return Row(f"{source} + else", source, lambda *_: False, is_fallback=True), NOTHING, None
         event, record = rng.choice([*list(process.events.items()) * 3, (SHARED, self.spec.shared), (None, NOTHING)])
-        process.shares |= event == SHARED
+        if process.event_index and event == next(iter(process.events)):
+            members = members_of(event, process.event_index)
+            if rng.random() < 0.3:
+                return Row(f"{source} + {event}", source, lambda name, _: name in members.values()), record, None
+            one = call(f"{event}[{{}}]", members.get, constants.plain(process.event_index))
+            return Row(f"{source} + {one}", source, lambda name, env: name == one.run(env)), record, None
         return Row(source + (f" + {event}" if event else ""), source, lambda name, _: name == event), record, None
 
     def row(self, process: Process, top: Scope) -> Row:
@@ -117,26 +131,31 @@ class Drawing:
         rng = self.rng
         places = [own(name, kind) for name, (kind, _) in process.variables.items()]
         places += [Place(process.index, local("i"))] if process.index else []
-        scope = replace(top, places=top.places + places)
+        over = process.event_index if process.event_index and rng.random() < 0.5 else self.index(0.05)
+        scope = top.beside(*places, *[Place(over, local("j"))] if over else [])
         row, record, received = self.trigger(process, scope)
-        if record.fields and rng.random() < 0.25:
+        row.over = over
+        is_family = row.text.endswith(f"+ {received.name}") and received.index if received else (
+            process.event_index and row.text.endswith(f"+ {next(iter(process.events))}"))
+        if record.fields and not is_family and rng.random() < 0.25:
             (name, kind), *others = record.fields
             given = scope.value(kind, 0)
             row.pattern = call("", lambda a, b: a == b, local(name), given)
             row.text += rng.choice([f"({name} = {given})", f"({given}{', _' * len(others)})"])
         scope = replace(scope, places=scope.places + [Place(kind, local(name)) for name, kind in record.fields] * 2,
                         may_fault=self.may_fault and rng.random() < 0.3)
-        row.is_else = rng.random() < 0.12
-        row.guard = scope.condition() if not row.is_else and rng.random() < 0.35 else None
-        if received and received.index and row.text.endswith(f"+ {received.name}"):
-            row.guard = None  # Brackets there would be the channel's index.
+        row.is_else = not is_family and rng.random() < 0.12  # Brackets after a family would be its index.
+        row.guard = scope.condition() if not row.is_else and not is_family and rng.random() < 0.35 else None
         row.text += " [else]" if row.is_else else f" [{row.guard}]" if row.guard else ""
         if process.states and (" + " not in row.text.partition(" [")[0] or rng.random() < 0.8):
             row.target = rng.choice(process.states)
-            row.text += f" -> {row.target}"
         row.output = rng.choice([None, None, None, "YES"])
         self.add_action(row, scope, received)
-        row.text += (f" / {row.output}" if row.output else "") + f" {block(row.action)}"
+        reads = set(re.findall(r"\w+", block(row.action)))
+        may_wait = {c.name for c in self.spec.channels if c.kind == "sync" or "blocking" in c.options}
+        is_alone = SHARED not in row.text and not row.is_fallback and not (received and received.kind == "sync")
+        # A later micro-step would see other states, and no arguments.
+        row.may_be_deferred = is_alone and not reads & {"j", process.name, *may_wait, *dict(record.fields)}
         return row
 
     def add_action(self, row: Row, scope: Scope, received: Channel | None) -> None:
@@ -144,7 +163,7 @@ class Drawing:
         if not self.spec.channels or rng.random() < (0.65 if received else 0.3):
             row.action = scope.statements()
             return
-        channel, member = scope.channel("fifo", "bag", "set", "sync")
+        channel, member = scope.channel(*KINDS)
         safe = replace(scope, may_fault=False)
         if channel.kind == "sync":
             is_alone = not received and not row.is_fallback and SHARED not in row.text
@@ -157,11 +176,7 @@ class Drawing:
                 before = safe.statements(1, False) if rng.random() < 0.3 else []
                 row.action = before + ([branch(safe.condition(0), sends, [])] if rng.random() < 0.3 else sends)
         else:
-            send = scope.send(channel, member)
-            if channel.kind != "set" and "lossy" not in channel.options and not scope.may_fault:
-                has_room = Code(f"size({member}) < {channel.capacity}",
-                                lambda env: len(env[member.run(env)]) < channel.capacity)
-                send = branch(has_room, [send], [])
+            send = scope.broadcast(channel) if channel.index and rng.random() < 0.4 else scope.delivery(channel, member)
             row.action = [send] + (scope.statements() if rng.random() < 0.5 else [])
 
 
@@ -174,7 +189,7 @@ def top_scope(rng: Random, spec: Protocol) -> Scope:
         return variable(name, kind, lambda _: name)
 
     places = [shared(name, kind) for name, (kind, _) in spec.variables.items()]
-    return Scope(rng, places, spec.processes, spec.channels, actions=spec.declarations)
+    return Scope(rng, places, spec.processes, spec.channels, declarations=spec.declarations)
 
 
 class ProtocolFormulas(Formulas):
@@ -187,28 +202,29 @@ class ProtocolFormulas(Formulas):
         if not record.fields or self.rng.random() < 0.5:
             return Code(text, lambda env: bool(cases(env)))
         names = [name for name, _ in record.fields]
-        test = Scope(self.rng, [Place(kind, local(name)) for name, kind in record.fields], [], []).condition(0)
+        test = self.data.apart(*[Place(kind, local(name)) for name, kind in record.fields]).condition(0)
         return Code(f"{text}({test})", lambda env: any(test.run(dict(zip(names, values))) for values in cases(env)))
 
     def event(self) -> Code:
         process = self.rng.choice(self.protocol.processes)
         name, record = self.rng.choice(list(process.events.items()))
         return self.about(record, f"{process.name}.{name}", lambda env: [
-            [value for _, value in step.arguments] for step in [env["step"]] if step.event == name])
+            [value for _, value in step.arguments] for step in [env["step"]]
+            if (step.event or "").partition("[")[0] == name])
 
-    def message(self, is_send: bool) -> Code:
-        channel, _ = self.data.channel("fifo", "bag", "set", *["sync"] * is_send)
-        name, record = self.rng.choice(list(channel.messages.items()))
+    def message(self, is_send: bool, *kinds: str) -> Code:
+        channel, _ = self.data.channel(*kinds)
+        text, members = channel.name, list(channel.members.values())
+        if channel.index and channel.index.kind != "symmetric" and self.rng.random() < 0.5:
+            members = [text := self.rng.choice(members)]
+        name, record = self.rng.choice([*list(channel.messages.items()) * 3, ("", NOTHING)])
 
         def cases(env: Env) -> list[Any]:
-            step = env["step"]
-            if is_send:
-                return [t.message[1] for t in step.transfers
-                        if t.is_send and t.channel in channel.members.values() and t.message[0] == name]
-            is_it = step.event in [f"{member}.{name}" for member in channel.members.values()]
-            return [[value for _, value in step.arguments]] * is_it
+            sent = [(t.channel, t.message) for t in env["step"].transfers if t.is_send]
+            return [values for member, (word, values) in (sent if is_send else env["step"].received)
+                    if member in members and name in ("", word)]
 
-        return self.about(record, f"{'sent ' * is_send}{channel.name}.{name}", cases)
+        return self.about(record, f"{'sent ' * is_send}{text}{'.' * bool(name)}{name}", cases)
 
     def entered(self) -> Code:
         process = self.rng.choice(self.protocol.processes)
@@ -225,13 +241,13 @@ class ProtocolFormulas(Formulas):
     def state_atom(self) -> Expr:
         draw = self.rng.random()
         if draw < 0.15:
-            return ("enabled", self.data.one_of(self.event, lambda: self.message(False)))
+            return ("enabled", self.data.one_of(self.event, lambda: self.message(False, "fifo", "bag", "set")))
         return ("deadlock",) if draw < 0.2 else ("var", self.data.condition())
 
     def step_atom(self) -> Expr:
         output = Code("YES", lambda env: "YES" in env["step"].outputs)
         return ("event", self.data.one_of(self.event, self.entered, self.changed, lambda: output,
-                                          *[lambda: self.message(True), lambda: self.message(False)] * 2))
+                                          *[partial(self.message, is_send, *KINDS) for is_send in (True, False)] * 2))
 
     def pattern(self) -> Expr:
         if self.rng.random() < 0.3:
@@ -239,41 +255,45 @@ class ProtocolFormulas(Formulas):
         return super().pattern()
 
 
-def protocol_text(spec: Protocol, queries: list[Query], as_charts: bool = False) -> str:
-    """A state around all of a machine's makes it a statechart, and changes no meaning."""
-    def signature(name: str, record: Type) -> str:
-        return name + (f"({listed(record)})" if record.fields else "")
+def signature(name: str, record: Type) -> str:
+    return name + (f"({listed(record)})" if record.fields else "")
 
-    def variables(declared: dict[str, tuple[Type, Code | None]]) -> list[str]:
-        return [f"var {name}: {kind}" + (f" = {start}" if start else "") for name, (kind, start) in declared.items()]
 
+def variables(declared: dict[str, tuple[Type, Code | None]]) -> list[str]:
+    return [f"var {name}: {kind}" + (f" = {start}" if start else "") for name, (kind, start) in declared.items()]
+
+
+def machine_text(p: Process, layout: list[str]) -> str:
+    events = [signature(name + f"[{p.event_index}]" * bool(p.event_index and not n), record)
+              for n, (name, record) in enumerate(p.events.items())]
+    body = [f"events {', '.join(events)}", *variables(p.variables), *layout]
+    return "\n  ".join([f"machine {p.name}{f'[i in {p.index}]' if p.index else ''} {{", *body]) + "\n}"
+
+
+def protocol_text(spec: Protocol, queries: list[Query], charts: Random | None = None) -> str:
     lines = [*spec.declarations, f"events {signature(SHARED, spec.shared)}", "outputs YES", *variables(spec.variables)]
     lines += [f"init {spec.init}"] if spec.init else []
     for c in spec.channels:
         kind = " ".join([c.kind, *[str(c.capacity)] * (c.kind in ("fifo", "bag")), *c.options])
         messages = ", ".join(signature(*each) for each in c.messages.items())
         lines.append(f"channel {c.name}{f'[{c.index}]' if c.index else ''}: {kind} {{ {messages} }}")
-    for p in spec.processes:
-        states = f"states {', '.join(p.states)}"
-        if as_charts and not any(row.is_fallback for row in p.rows):
-            states = f"state Around {{ {states} }}"
-        body = [f"{states}; initial {p.states[0]}"] if p.states else []
-        body += [f"events {', '.join(signature(*each) for each in p.events.items())}", *variables(p.variables)]
-        lines.append(f"machine {p.name}{f'[i in {p.index}]' if p.index else ''} {{")
-        lines += [*(f"  {line}" for line in body + [row.text for row in p.rows]), "}"]
+    for p in spec.processes:  # An `init` cannot read a statechart's states.
+        is_flat = p.name in str(spec.init)
+        lines.append(machine_text(p, chart_layout(p, charts) if charts and not is_flat else flat_layout(p)))
     lines += [f"{'strong ' * is_strong}fair {name}" for name, is_strong in spec.fair.items()]
     return "\n".join([*lines, *map(query_line, queries)]) + "\n"
 
 
 def deep_protocol(rng: Random, seed: int) -> Protocol:
+    faults, has_channels = seed % 4 == 0, seed % 5 > 0
     while True:
         try:
-            spec = Drawing(rng, seed % 4 == 0).spec
+            spec = Drawing(rng, faults, has_channels).spec
         except Impossible:
             continue
-        if 0 < len(spec.initial()) <= 12 and is_affordable(spec) and max(spec.depths.values()) >= 1 + seed % 3:
-            uses_channels = any(step.transfers for state in spec.depths for step in spec.steps(state))  # type: ignore
-            if bool(spec.nearest_fault(None)) == (seed % 4 == 0) and uses_channels == (seed % 5 > 0):
+        if 0 < len(spec.initial()) <= 12 and is_deep(spec, 1 + seed % 3, faults):
+            steps = (step for state in spec.depths for step in spec.steps(state))
+            if any(isinstance(step, Exchange) and step.transfers for step in steps) == has_channels:
                 return spec
 
 
@@ -281,9 +301,9 @@ def protocol_case(seed: int) -> tuple[Protocol, list[Query]]:
     rng = Random(seed)
     spec = deep_protocol(rng, seed)
     formulas, queries = ProtocolFormulas(rng, spec), list[Query]()
-    while len(queries) < 16:
+    while len(queries) < 8:
         try:
             queries.append(formulas.query(len(queries)))
         except Impossible:
             pass
-    return spec, best_queries(spec, queries)
+    return spec, best_queries(spec, queries, 6)

@@ -1,9 +1,13 @@
 """Holds one of the checker's answers against brute force."""
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import islice
+
 from expressions import mentions, parts
-from semantics import Behaviour, Json
-from traces import FUTURE, PAST, STEP_ATOMS, Query, Trace, plain, shortest_witness, traces
+from semantics import Behaviour, Json, Step, remembered
+from traces import (DEEPEST, FUTURE, MOST_TRACES, PAST, STEP_ATOMS, Query, Trace, plain, shortest_witness,
+                    traces_of_length)
 
 
 def readings(spec: Behaviour, shown: Json) -> list[Trace]:
@@ -21,6 +25,20 @@ def readings(spec: Behaviour, shown: Json) -> list[Trace]:
     return found
 
 
+def repetitions(trace: Trace, loop: int) -> Iterator[tuple[Trace, list[int]]]:
+    """Its loop taken more often, with where each round starts. With no bound it need not close on every variable."""
+    def likes(t: Trace, model: Step) -> Iterator[Trace]:
+        return (Trace(t.spec, t.states + [s.after], t.steps + [s]) for s in t.spec.steps(t.states[-1])
+                if s.after and (s.event, s.arguments, s.movers) == (model.event, model.arguments, model.movers))
+
+    longer, turn = [trace], trace.steps[loop:]
+    for _ in range(DEEPEST):
+        for model in turn:
+            longer = list(islice((like for t in longer for like in likes(t, model)), MOST_TRACES))
+        yield from ((t, list(range(loop, len(t.steps), len(turn)))) for t in longer)
+
+
+@remembered
 def is_vacuous(spec: Behaviour, query: Query) -> bool | None:
     """None where the language leaves it open, or brute force cannot tell."""
     if query.kind != "check":
@@ -71,16 +89,18 @@ def objection_to_trace(spec: Behaviour, query: Query, result: Json) -> str | Non
     if verdict == "fault":
         return None
     loops = [] if shown["loop"] is None else [shown["loop"]]
-    if any(loop not in range(length) or shown["states"][loop] != shown["states"][-1] for loop in loops):
+    is_open = any(shown["states"][loop] != shown["states"][-1] for loop in loops)
+    if any(loop not in range(length) for loop in loops) or (is_open and query.bound is not None):
         return "the loop does not close"
     if shown["ends"] and not legal[0].ends:
         return "the trace is said to end where a step is enabled"
-    if not any(t.is_witness(query, loops) for t in legal):
+    lassos = (repetitions(t, loops[0]) if is_open else [(t, loops)] for t in legal)
+    if not any(t.is_witness(query, starts) for each in lassos for t, starts in each):
         return "the trace is no witness"
     if problem := objection_to_failure(query, shown, legal[0]):
         return problem
     if query.kind == "run":
-        full = (t for t in traces(spec, query.bound or 0) if length < len(t.steps) == query.bound)
+        full = traces_of_length(spec, query.bound) if query.bound and length < query.bound else []
         return "a trace of the full length exists" if any(t.finite(plain(query.formula)) for t in full) else None
     least = shortest_witness(spec, query, query.bound) if result["shortest"] else None
     return f"called shortest, but {least} steps suffice" if least is not None and least < length else None

@@ -3,19 +3,19 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from expressions import Env, Expr, Fault
-from semantics import Behaviour, Json, State, Step
+from semantics import Behaviour, Json, State, Step, remembered
 from values import Type, item_at, text_of
 
 Path = tuple[Any, ...]  # a variable's name, then the position of each field or element on the way to a part of it
 Message = tuple[str, tuple[Any, ...]]  # its name and its arguments
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Code:
     """An expression as it is written, and what it means."""
     text: str
@@ -25,8 +25,7 @@ class Code:
         return self.text
 
 
-@dataclass(frozen=True)
-class Transfer:
+class Transfer(NamedTuple):
     is_send: bool
     machine: str
     channel: str
@@ -34,8 +33,7 @@ class Transfer:
     is_void: bool  # it was lost, or left in place
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     """One machine's action, under way."""
     env: Env
     written: tuple[Path, ...] = ()
@@ -55,10 +53,10 @@ class Progress:
             return (*whole[:rest[0]], changed(item_at(whole, rest[0]), rest[1:]), *whole[rest[0] + 1:])
 
         after = self.env | {path[0]: changed(self.env[path[0]], path[1:])}
-        return replace(self, env=after, written=(*self.written, path))
+        return Progress(after, (*self.written, path), self.transfers)
 
     def binding(self, name: str, value: Any) -> Progress:
-        return replace(self, env=self.env | {name: value})
+        return Progress(self.env | {name: value}, self.written, self.transfers)
 
 
 @dataclass(frozen=True)
@@ -118,21 +116,21 @@ class Channel:
         def ending(held: tuple[Message, ...], is_lost: bool) -> Progress:
             transfer = Transfer(True, now.env["self"], member, message, is_lost)
             stored = now if self.kind == "sync" else now.storing((member,), self.holding(held))
-            return replace(stored, transfers=(*now.transfers, transfer))
+            return stored._replace(transfers=(*now.transfers, transfer))
 
         held = now.env.get(member, ())
         is_full = self.kind in ("fifo", "bag") and len(held) == self.capacity
         ways: list[Progress | None] = [] if is_full else [ending((*held, message), False)]
-        if "lossy" in self.options:
+        if self.loses:
             return [*ways, ending(held, True)]
-        return ways or [replace(now, is_blocked=True) if "blocking" in self.options else None]
+        return ways or [now._replace(is_blocked=True) if "blocking" in self.options else None]
 
     def offers(self, held: tuple[Message, ...]) -> list[Message]:
         return list(dict.fromkeys(held[:1] if self.kind == "fifo" else held))
 
     def receive(self, member: str, message: Message, now: Progress) -> list[Progress]:
         def ending(after: Progress, stays: bool) -> Progress:
-            return replace(after, transfers=(Transfer(False, now.env["self"], member, message, stays),))
+            return after._replace(transfers=(Transfer(False, now.env["self"], member, message, stays),))
 
         if self.kind in ("set", "sync"):
             return [ending(now, self.kind == "set")]
@@ -141,13 +139,17 @@ class Channel:
         return [ending(now.storing((member,), tuple(rest)), False)] + [ending(now, True)] * self.duplicates
 
     @property
+    def loses(self) -> bool:
+        return "lossy" in self.options
+
+    @property
     def duplicates(self) -> bool:
         return "duplicating" in self.options
 
 
 @dataclass
 class Row:
-    text: str
+    text: str  # up to the end of its guard
     source: str  # a state or "*"
     takes: Callable[[str | None, Env], bool]  # whether it names the event, or `channel.MESSAGE`
     pattern: Code | None = None  # that the arguments are the given ones
@@ -158,6 +160,8 @@ class Row:
     output: str | None = None
     action: list[Statement] = field(default_factory=list)
     may_wait: bool = False  # its first statement sends on a sync channel, or it sends on a blocking one
+    over: Type | None = None  # of the `for j` that repeats it
+    may_be_deferred: bool = False  # its action means the same in a later micro-step
 
 
 @dataclass
@@ -168,20 +172,31 @@ class Process:
     variables: dict[str, tuple[Type, Code | None]] = field(default_factory=dict)  # with their initial values
     events: dict[str, Type] = field(default_factory=dict)  # each a record of its arguments
     rows: list[Row] = field(default_factory=list)
-    shares: bool = False  # whether it names the shared event
+    event_index: Type | None = None  # of its first event
+
+    @cached_property
+    def shares(self) -> bool:
+        """Whether it names the shared event."""
+        return any(f"+ {SHARED}" in row.text for row in self.rows)
+
+    @cached_property
+    def every_event(self) -> dict[str, Type]:
+        return {member: kind for n, (name, kind) in enumerate(self.events.items())
+                for member in members_of(name, None if n else self.event_index).values()}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Member:
     name: str
     index: Any
-    process: Process = field(compare=False)
+    process: Process
 
 
 @dataclass(frozen=True)
 class Exchange(Step):
     transfers: tuple[Transfer, ...] = ()
     entered: frozenset[str] = frozenset()
+    received: tuple[tuple[str, Message], ...] = ()  # by channel, even in a step that faults
 
 
 Taken = tuple[Member, Row | None, Progress | None]  # with no row, a guard faults; with no progress, the action does
@@ -195,7 +210,7 @@ class Protocol(Behaviour):
     channels: list[Channel]
     shared: Type  # the arguments of the one shared event
     init: Code | None = None
-    fair: dict[str, bool] = field(default_factory=dict)  # machines and channels, and whether strongly so
+    fair: dict[str, bool] = field(default_factory=dict)  # machines, channels and messages, and whether strongly so
     declarations: list[str] = field(default_factory=list)  # of types, constants and actions
     known_steps: dict[State, list[Step]] = field(default_factory=dict)
 
@@ -224,13 +239,21 @@ class Protocol(Behaviour):
                                    *[[start.run({})] if start else kind.values for kind, start in self.slots.values()])
         return [state for state in starts if not self.init or self.init.run(self.env(state))]
 
+    @remembered
+    def tiers(self, member: Member, here: str, event: str | None) -> list[list[tuple[Row, Env]]]:
+        """The rows that may take the event there, each with the constants that it reads."""
+        rows = [(row, {"self": member.name, "i": member.index, "j": j, "channels": {c.name: c for c in self.channels}})
+                for row in member.process.rows for j in (row.over.values if row.over else [None])]
+        is_event = event is not None and "." not in event
+        tiers = [[(row, constants) for row, constants in rows if (row.source, row.is_fallback) == tier and
+                  (row.is_fallback or row.takes(event, constants))]
+                 for tier in [(here, False), ("*", False)] + [(here, True), ("*", True)] * is_event]
+        return list(filter(None, tiers))
+
     def ways(self, member: Member, event: str | None, starts: list[Progress], before: Env) -> list[list[Taken]]:
         """How it can take the event, each with the receiver of a rendezvous. `starts` have received any message."""
-        env = before | {"self": member.name, "i": member.index}
-        here, is_event = env[member.name], event is not None and "." not in event
-
-        def results(row: Row) -> list[list[Taken]]:
-            ends = [end for start in starts for end in carry_out(row.action, replace(start, env=env | start.env))]
+        def results(row: Row, env: Env) -> list[list[Taken]]:
+            ends = [end for start in starts for end in carry_out(row.action, start._replace(env=env | start.env))]
             if any(end and end.is_blocked for end in ends):
                 return []
             offers = [t for t in (ends[0].transfers if ends[0] else ()) if t.is_send and t.channel not in self.stores]
@@ -240,15 +263,14 @@ class Protocol(Behaviour):
             partners = self.receivers(member, offers[0], before) if offers else [[]]
             return [[(member, row, end), *partner] for end in ends for partner in partners]
 
-        for source, is_fallback in [(here, False), ("*", False)] + [(here, True), ("*", True)] * is_event:
-            tier = [row for row in member.process.rows if (row.source, row.is_fallback) == (source, is_fallback) and
-                    (is_fallback or row.takes(event, env))]
+        for tier in self.tiers(member, before[member.name], event):
             try:
-                ready = [row for row in tier if all(not test or test.run(env) for test in (row.pattern, row.guard))]
+                ready = [(row, env) for row, constants in tier for env in [before | constants]
+                         if all(not test or test.run(env) for test in (row.pattern, row.guard))]
             except Fault:
                 return [[(member, None, None)]]
             for is_else in (False, True):
-                if found := [way for row in ready if row.is_else == is_else for way in results(row)]:
+                if found := [way for row, env in ready if row.is_else == is_else for way in results(row, env)]:
                     return found
         return []
 
@@ -275,24 +297,30 @@ class Protocol(Behaviour):
                     after = after.storing(path, end.at(path))
             after = after.binding(member.name, row.target or after.env[member.name])
         rows = [(member, row) for member, row, _ in way if row]
+        transfers = tuple(t for _, _, end in way if end for t in end.transfers)
+        channel, _, message = (event or "").partition(".")
+        received = [(channel, (message, tuple(arguments.values())))] * bool(message)
+        received += [(t.channel, t.message) for t in transfers if t.channel not in self.stores]
         return Exchange(event, tuple(arguments.items()), frozenset(row.output for _, row in rows if row.output),
                         tuple(member.name for member, _, _ in way),
-                        tuple(after.env[name] for name in self.names) if after else None, {}, {},
-                        tuple(t for _, _, end in way if end for t in end.transfers),
-                        frozenset(f"{member.name}.{row.target}" for member, row in rows))
+                        tuple(after.env[name] for name in self.names) if after else None, {}, {}, transfers,
+                        frozenset(f"{member.name}.{row.target}" for member, row in rows), tuple(received))
 
     def every_step(self, state: State) -> Iterator[Step]:
         env = self.env(state)
         groups: list[tuple[str | None, Type, list[Member]]] = [
-            (event, kind, [m]) for m in self.members for event, kind in [(None, NOTHING), *m.process.events.items()]]
+            (event, kind, [m]) for m in self.members
+            for event, kind in [(None, NOTHING), *m.process.every_event.items()]]
         for event, kind, members in [*groups, (SHARED, self.shared, [m for m in self.members if m.process.shares])]:
-            for values in kind.values if members else []:
+            for values in kind.values if any(self.tiers(m, env[m.name], event) for m in members) else []:
                 arguments = {name: value for (name, _), value in zip(kind.fields, values)}
                 ways = [self.ways(m, event, [Progress({})], env | arguments) for m in members]
                 for parts in itertools.product(*ways):
                     yield self.step(event, arguments, [taken for part in parts for taken in part], state)
         for (name, channel), member in itertools.product(self.stores.items(), self.members):
             for message in channel.offers(env[name]):
+                if not self.tiers(member, env[member.name], f"{name}.{message[0]}"):
+                    continue
                 arguments = {f: value for (f, _), value in zip(channel.messages[message[0]].fields, message[1])}
                 for way in self.receiving(member, channel, name, message, env):
                     yield self.step(f"{name}.{message[0]}", arguments, way, state)
@@ -308,26 +336,30 @@ class Protocol(Behaviour):
         return bool(atom[1].run(self.env(state) | {"step": step, "after": self.env(step.after or ())}))
 
     def fairness_items(self) -> Iterator[tuple[Callable[[Any], bool], bool]]:
+        return iter(self.fair_items)
+
+    @cached_property
+    def fair_items(self) -> list[tuple[Callable[[Any], bool], bool]]:
         def moving(name: str) -> Callable[[Any], bool]:
             return lambda step: name in step.movers
 
-        def receiving(name: str, wanted: Message | None, is_sync: bool) -> Callable[[Any], bool]:
-            def is_of(step: Exchange) -> bool:
-                if is_sync:
-                    return any(t.channel == name for t in step.transfers)
-                channel, _, message = (step.event or "").partition(".")
-                return channel == name and wanted in (None, (message, tuple(value for _, value in step.arguments)))
-            return is_of
+        def receiving(name: str, wanted: list[Message]) -> Callable[[Any], bool]:
+            return lambda step: any(channel == name and message in wanted for channel, message in step.received)
 
+        items = []
         for member in self.members:
             if member.process.name in self.fair:
-                yield moving(member.name), self.fair[member.process.name]
+                items.append((moving(member.name), self.fair[member.process.name]))
         for c in self.channels:
-            for name in c.members.values() if c.name in self.fair else []:
-                if c.kind in ("fifo", "sync"):
-                    yield receiving(name, None, c.kind == "sync"), self.fair[c.name]
-                else:
-                    yield from ((receiving(name, each, False), self.fair[c.name]) for each in c.every_message.values())
+            fair = [each for each in c.every_message.values() if self.strength(c, each) is not None]
+            groups = [fair] if c.kind in ("fifo", "sync") else [[each] for each in fair]
+            for name, group in itertools.product(c.members.values(), filter(None, groups)):
+                items.append((receiving(name, group), bool(self.strength(c, group[0]))))
+        return items
+
+    def strength(self, channel: Channel, message: Message) -> bool | None:
+        """Whether it is strongly fair, if it is fair."""
+        return self.fair.get(channel.name, self.fair.get(f"{channel.name}.{message[0]}"))
 
     def chances(self, steps: list[Step]) -> dict[tuple[bool, str, Message | None], list[list[bool]]]:
         """For what a fair channel may not lose, or leave in place, every time: in each step, whether it did."""
@@ -335,7 +367,7 @@ class Protocol(Behaviour):
         for i, step in enumerate(steps):
             for t in step.transfers if isinstance(step, Exchange) else ():
                 c = self.stores.get(t.channel)
-                if c and c.name in self.fair and ("lossy" in c.options if t.is_send else c.duplicates):
+                if c and self.strength(c, t.message) is not None and (c.loses if t.is_send else c.duplicates):
                     key = (t.is_send, t.channel, t.message if t.is_send or c.kind == "bag" else None)
                     found.setdefault(key, [[] for _ in steps])[i].append(t.is_void)
         return found
@@ -361,7 +393,8 @@ class Protocol(Behaviour):
                 return self.stores[name].read(shown[name])
             if name in self.slots:
                 return self.slots[name][0].read(shown[name if name in shown else name.rpartition(".")[2]])
-            return shown.get(name, "")
+            leaves = shown.get(name, "")
+            return next(leaf for leaf in leaves if leaf != "Beside") if isinstance(leaves, list) else leaves
 
         return tuple(map(value_of, self.names))
 

@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from expressions import COLOURS, INDICES, Env, Expr, Fault, replaced, slot, value
 
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
 Json = dict[str, Any]
 State = tuple[Any, ...]  # one value for each of Spec.names
 Action = tuple[Expr, ...]  # ("assign", target, e), ("any", target), ("any", target, low, high), ("if", c, then, else)
@@ -154,6 +156,22 @@ class Behaviour(ABC):
         """The fewest steps of a trace whose last step faults, if that is within the bound."""
         lengths = (depth + 1 for state, depth in self.depths.items() if any(not s.after for s in self.steps(state)))
         return min((n for n in lengths if bound is None or n <= bound), default=None)
+
+    @cached_property
+    def memory(self) -> dict[Any, Any]:
+        """What `remembered` functions have worked out about it."""
+        return {}
+
+
+def remembered(function: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+    """For a function whose first argument is a Behaviour, with which the answers are kept."""
+    def recall(spec: Any, *arguments: Any) -> Any:
+        key = (function, arguments)
+        if (answer := spec.memory.get(key, key)) is key:
+            answer = spec.memory[key] = function(spec, *arguments)  # type: ignore[call-arg]
+        return answer
+
+    return recall  # type: ignore[return-value]
 
 
 @dataclass(eq=False)

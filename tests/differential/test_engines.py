@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import unittest
+from collections import Counter
 
 from compare import compare
 from generate import case
@@ -11,8 +12,8 @@ from program import PROGRAM, ProgramTest
 
 
 class Engines(ProgramTest):
-    def agree(self, engines: list[str], seeds: range, with_data: bool = False) -> None:
-        tally = compare(PROGRAM, engines, seeds, with_data=with_data)
+    def agree(self, engines: list[str], seeds: range, kind: str = "plain") -> None:
+        tally = sum(compare(PROGRAM, engines, seeds, kind).values(), Counter[str]())
         self.assertEqual(tally["wrong"], 0)
         for verdict in ("found", "none", "fault"):
             self.assertGreater(tally[verdict], len(seeds) // 3, verdict)
@@ -24,14 +25,14 @@ class Engines(ProgramTest):
         self.agree(["smt", "sat"], range(40, 56))
 
     def test_search_and_auto_agree_on_data_and_channels(self) -> None:
-        self.agree(["auto", "explicit"], range(30), with_data=True)
+        self.agree(["auto", "explicit"], range(30), "data")
 
     def test_the_solvers_agree_on_data_and_channels(self) -> None:
-        self.agree(["smt", "sat"], range(30, 40), with_data=True)
+        self.agree(["smt", "sat"], range(30, 40), "data")
 
     def test_decision_diagrams_agree_with_brute_force(self) -> None:
         self.agree(["bdd"], range(56, 96))
-        self.agree(["bdd"], range(40, 70), with_data=True)
+        self.agree(["bdd"], range(40, 70), "data")
 
     def test_every_engine_agrees_with_every_other(self) -> None:
         self.agree(["all"], range(96, 102))

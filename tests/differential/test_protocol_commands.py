@@ -24,7 +24,8 @@ class Commands(CodeTest):
     def specs(self) -> Iterator[tuple[Protocol, Path]]:
         """Each file is named by its seed."""
         for seed in seeds(12):
-            yield drawn(seed), self.write(f"s{seed}.fsm", protocol_text(drawn(seed), [], as_charts=seed % 3 == 2))
+            text = protocol_text(drawn(seed), [], Random(seed) if seed % 3 == 2 else None)
+            yield drawn(seed), self.write(f"s{seed}.fsm", text)
 
     def test_info_counts_the_configurations_of_a_spec_and_of_its_copies(self) -> None:
         for spec, path in self.specs():

@@ -5,84 +5,16 @@ import itertools
 import json
 import unittest
 from collections import Counter
-from collections.abc import Callable
-from functools import cache
 from random import Random
 from typing import Any
 
-from generate import is_affordable
 from generate_protocols import deep_protocol, protocol_text
 from printing import text
 from program import ProgramTest
-from protocol import SHARED, Protocol
-from semantics import Behaviour, Spec, State, Step
+from protocol import SHARED
+from refinement import Label, Observer, altered, excess, hidden_names, protocol_observer, shortest_difference
+from semantics import Spec, Step
 from test_words import affordable, changed, count_traces, label_of, seeds
-
-Letter = tuple[Any, ...] | None  # an event with its arguments, or None for a silent step
-Label = tuple[Letter, frozenset[str]]
-States = frozenset[State]
-HIDDEN: Label = (None, frozenset())
-
-
-class Observer:
-    """What can be seen of a spec after each word, with every set of states worked out in full."""
-
-    def __init__(self, spec: Behaviour, label: Callable[[Step], Label], accepts: Callable[[State], bool]) -> None:
-        self.accepts = accepts
-        self.edges = {s: {(label(step), step.after) for step in spec.steps(s) if step.after} for s in spec.depths}
-        self.closed = cache(self.close)
-        self.start = self.closed(frozenset(spec.initial()))
-
-    def targets(self, states: States, label: Label) -> States:
-        return frozenset(after for state in states for own, after in self.edges[state] if own == label)
-
-    def close(self, states: States) -> States:
-        while (more := states | self.targets(states, HIDDEN)) != states:
-            states = more
-        return states
-
-    def labels(self, states: States) -> set[Label]:
-        return {label for state in states for label, _ in self.edges[state]} - {HIDDEN}
-
-    def after(self, word: list[Label], states: States) -> States:
-        for label in word:
-            states = self.closed(self.targets(states, label))
-        return states
-
-    def diverges(self, states: States) -> bool:
-        """Only a loop lets hidden steps outnumber the states."""
-        while states and (later := self.targets(states, HIDDEN)) != states:
-            states = later
-        return bool(states)
-
-    def offers(self, states: States) -> set[frozenset[Letter]]:
-        labels = ({label for label, _ in self.edges[state]} for state in states)
-        return {frozenset(letter for letter, _ in each) for each in labels if HIDDEN not in each}
-
-
-def excess(a: Observer, here: States, b: Observer, there: States, by_failures: bool) -> set[str]:
-    """What the first can do after a word, and the second cannot."""
-    found = {"word"} if (here and not there) or (any(map(a.accepts, here)) and not any(map(b.accepts,
-                                                                                           there))) else set()
-    if by_failures and there and not b.diverges(there):
-        if a.diverges(here):
-            found.add("divergence")
-        if any(all(not other <= own for other in b.offers(there)) for own in a.offers(here)):
-            found.add("refusal")
-    return found
-
-
-def shortest_excess(a: Observer, b: Observer, by_failures: bool) -> int | None:
-    depths = {(a.start, b.start): 0}
-    queue = list(depths)
-    for here, there in queue:
-        if excess(a, here, b, there, by_failures):
-            return depths[here, there]
-        for label in a.labels(here):
-            if (pair := (a.after([label], here), b.after([label], there))) not in depths:
-                depths[pair] = depths[here, there] + 1
-                queue.append(pair)
-    return None
 
 
 def kind_of(result: Any) -> str:
@@ -107,8 +39,7 @@ def observer_of(spec: Spec, hidden: set[str]) -> Observer:
 class Refinement(ProgramTest):
     def compare(self, texts: list[str], sides: list[Observer], hidden: set[str], rng: Random, engine: str) -> Any:
         by_failures, refines = rng.random() < 0.7, rng.random() < 0.6
-        lengths = [shortest_excess(a, b, by_failures) for a, b in [sides, sides[::-1]][:2 - refines]]
-        length = min((n for n in lengths if n is not None), default=None)
+        length = shortest_difference(sides, by_failures, refines)
         flags = ["--by", "failures" if by_failures else "traces", "--engine", engine] + ["--refines"] * refines
         files = [self.write(f"{i}.fsm", each) for i, each in enumerate(texts)]
         result = self.json("equiv", *files, *flags, *[f"--hide={name}" for name in hidden],
@@ -160,22 +91,11 @@ class Refinement(ProgramTest):
     def test_channels(self) -> None:
         tally: Counter[str] = Counter()
         for seed in seeds(50):
-            specs = [deep_protocol(Random(seed), 20 * seed + 1) for _ in "ab"]
             rng = Random(seed)
-            alter(specs[1], rng)
-            if not is_affordable(specs[1]) or specs[1].nearest_fault(None):
-                continue
-            rng.shuffle(specs)
-            hidden = {c.name for c in specs[0].channels} | {e for p in specs[0].processes for e in p.events
-                                                            if rng.random() < 0.3}
-
-            def label(step: Step) -> Label:
-                is_seen = step.event and step.event.partition(".")[0].partition("[")[0] not in hidden
-                owner = "" if step.event == SHARED else step.movers[0]
-                return (step.event, owner, step.arguments) if is_seen else None, step.outputs
-
+            spec = deep_protocol(rng, 20 * seed + 1)
+            specs, hidden = rng.sample([spec, altered(spec, rng, True)], 2), hidden_names(spec, rng)
             with self.subTest(seed=seed):
-                sides = [Observer(spec, label, lambda _: False) for spec in specs]
+                sides = [protocol_observer(spec, hidden) for spec in specs]
                 tally[kind_of(self.compare([protocol_text(spec, []) for spec in specs], sides, hidden, rng,
                                            "auto"))] += 1
         self.assertGreater(len(tally), 2, tally)
@@ -191,22 +111,6 @@ class Refinement(ProgramTest):
                 self.call("replay", file, self.write("paths.json", json.dumps(listed)))
                 stepped = self.call("sim", file, "--load", "paths.json", stdin=":end\n")
                 self.assertIn("That is the end of the trace", stepped.stdout)
-
-
-def alter(spec: Protocol, rng: Random) -> None:
-    """Drops a transition, or changes how a channel delivers."""
-    stores = [c for c in spec.channels if c.kind in ("fifo", "bag")]
-    if stores and rng.random() < 0.5:
-        channel = rng.choice(stores)
-        if rng.random() < 0.5 or "blocking" in channel.options:
-            channel.kind = "bag" if channel.kind == "fifo" else "fifo"
-        else:
-            channel.options = sorted(set(channel.options) ^ {"duplicating"})
-    else:
-        rows = rng.choice(spec.processes).rows
-        rows.pop(rng.randrange(len(rows)))
-    spec.known_steps.clear()
-    del spec.depths
 
 
 if __name__ == "__main__":

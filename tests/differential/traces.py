@@ -3,18 +3,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import islice
 
 from expressions import Expr, mentions, parts
-from semantics import Behaviour, State, Step
+from semantics import Behaviour, State, Step, remembered
 
 PAST = ("previously", "once", "since", "initially")
 FUTURE = ("always", "eventually", "next", "until")
 STEP_ATOMS = ("event", "output", "primed")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Query:
     name: str
     kind: str
@@ -35,8 +35,21 @@ def plain(f: Expr) -> Expr:
     return (f[0], *map(plain, f[1:])) if f[0] in ("not", "and", "or", "possibly", *PAST, *FUTURE) else f
 
 
+@cache
 def is_about_steps(f: Expr) -> bool:
     return f[0] in STEP_ATOMS or (f[0] in ("not", "and", "or") and all(map(is_about_steps, f[1:])))
+
+
+@cache
+def past_parts(f: Expr) -> list[Expr]:
+    return [part for part in parts(f) if part[0] in PAST]
+
+
+@remembered
+def holds(spec: Behaviour, atom: Expr, state: State) -> bool:
+    if atom[0] == "possibly":
+        return any(Trace(spec, [ahead], []).finite(atom[1]) for ahead, _ in spec.reachable([state]))
+    return spec.holds(atom, state)
 
 
 @dataclass
@@ -60,10 +73,7 @@ class Trace:
                 return any(self.finite(a, j) for j in range(i + 1))
             case ("since", a, b):
                 return self.finite(b, i) or (i > 0 and self.finite(a, i) and self.so_far(f, i - 1))
-            case ("possibly", q):
-                ahead = self.spec.reachable([self.states[i]])
-                return any(Trace(self.spec, [state], []).finite(q) for state, _ in ahead)
-        return self.spec.holds(f, self.states[i])
+        return holds(self.spec, f, self.states[i])
 
     def finite(self, f: Expr, i: int = 0) -> bool:
         last = len(self.steps)
@@ -133,10 +143,12 @@ class Trace:
         return (all(served(*item) for item in self.spec.fairness_items()) and
                 self.spec.keeps_chances(self.states[loop:], self.steps[loop:]))
 
+    @cached_property
+    def fair_loops(self) -> list[int]:
+        return [i for i, state in enumerate(self.states[:-1]) if state == self.states[-1] and self.is_fair(i)]
+
     def refutes_by_looping(self, claim: Expr, loop: int) -> bool:
-        if self.states[loop] != self.states[-1] or not self.is_fair(loop):
-            return False
-        rounds = sum(part[0] in PAST for part in parts(claim))  # after which the past is the same each time round
+        rounds = len(past_parts(claim))  # after which the past is the same each time round
         unrolled = Trace(self.spec, self.states + self.states[loop + 1:] * rounds,
                          self.steps + self.steps[loop:] * rounds)
         return not unrolled.looped(claim, loop + rounds * (len(self.steps) - loop))
@@ -145,7 +157,7 @@ class Trace:
         """Whether the loop closes on the claim's hidden variables, however a checker may define them."""
         if self.spec.hidden_state(self.states, self.steps[:loop]) != self.spec.hidden_state(self.states, self.steps):
             return False
-        past = [part for part in parts(claim) if part[0] in PAST]
+        past = past_parts(claim)
         hidden = past + [("previously", part) for part in past]
         return not past or (loop > 0 and all(self.finite(f, loop) == self.finite(f, len(self.steps)) for f in hidden))
 
@@ -157,27 +169,29 @@ class Trace:
         claim = ("always", ("not", formula)) if query.kind == "reach" else formula
         if self.settles(claim, False) or (self.ends and not self.finite(claim)):
             return True
-        if loops is None:
-            loops = [i for i, state in enumerate(self.states[:-1])
-                     if state == self.states[-1] and self.closes_on_the_past(claim, i)]
-        return any(self.refutes_by_looping(claim, loop) for loop in loops)
-
-
-def traces(spec: Behaviour, bound: int) -> Iterator[Trace]:
-    """Every trace of at most `bound` steps, the shorter first."""
-    layer = [Trace(spec, [state], []) for state in spec.initial()]
-    yield from layer
-    for _ in range(bound):
-        shorter, layer = layer, []
-        for t in shorter:
-            longer = [Trace(spec, t.states + [s.after], t.steps + [s]) for s in spec.steps(t.states[-1]) if s.after]
-            yield from longer
-            layer += longer
+        if query.kind == "reach" and loops is None:  # Its prefix would have settled it.
+            return False
+        return any(self.refutes_by_looping(claim, i) and (loops is not None or self.closes_on_the_past(claim, i))
+                   for i in self.fair_loops if loops is None or i in loops)
 
 
 DEEPEST, MOST_TRACES = 8, 500  # how far brute force looks for a witness that has no bound and depends on the path
 
 
+@remembered
+def traces_of_length(spec: Behaviour, length: int) -> list[Trace]:
+    if not length:
+        return [Trace(spec, [state], []) for state in spec.initial()]
+    return [Trace(spec, t.states + [s.after], t.steps + [s])
+            for t in traces_of_length(spec, length - 1) for s in spec.steps(t.states[-1]) if s.after]
+
+
+def traces(spec: Behaviour, bound: int) -> Iterator[Trace]:
+    """Every trace of at most `bound` steps, the shorter first."""
+    return (t for length in range(bound + 1) for t in traces_of_length(spec, length))
+
+
+@remembered
 def shortest_witness(spec: Behaviour, query: Query, bound: int | None) -> int | None:
     """Of those that `bound` allows. With no bound it may miss a long one."""
     if mentions(query.formula, "possibly") and not mentions(query.formula, *PAST):

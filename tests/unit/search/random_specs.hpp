@@ -71,6 +71,38 @@ machine P[i in Id] {{
            });
   }
 
+  /// Two machines, flat or nested, that talk over lossy fifos.
+  std::string lossy() {
+    std::string text;
+    for (int i = 0; i < 2; ++i) {
+      text += fmt::format("channel c{}: fifo {} lossy {} {{ MSG(v: 0..2), END }}\n", i, 1 + pick(3),
+                          oneOf({"", "", "duplicating"}));
+    }
+    for (int self = 0; self < 2; ++self) {
+      const auto send = [&] {
+        return fmt::format("send c{}.{}", pick(6) == 0 ? self : 1 - self, oneOf({"MSG(k)", "MSG(k)", "MSG(2)", "END"}));
+      };
+      const std::string third =
+          pick(3) == 0 ? "state s2 { entry { " + send() + " } }; s2 + always [k == 1] -> s0 { " + send() + " }"
+                       : "states s2";
+      text += fmt::format("machine M{} {{\n  states s0, s1; {}; initial {}\n  var k: 0..2 = 0\n", self, third,
+                          oneOf({"s0", "s0", "s2"}));
+      for (int i = 0, count = 3 + pick(3); i < count; ++i) {
+        const std::string event =
+            oneOf({"", "", "+ c{}.MSG [v == k]", "+ c{}.MSG [v > k]", "+ c{}.MSG [else]", "+ c{}.END"});
+        text += fmt::format("  s{} {} -> s{} {{ {}; {} }}\n", i % 3,
+                            fmt::format(fmt::runtime(event), pick(6) == 0 ? 1 - self : self), pick(3),
+                            oneOf({"", "", "k := min(k + 1, 2)", "k := (k + 1) % 3", pick(6) == 0 ? "k := k + 1" : ""}),
+                            oneOf({"", send(), send(), send() + "; " + send()}));
+      }
+      text += "}\n";
+    }
+    const auto atom = [&] { return fmt::format("M{0}.s{1} and M{0}.k == {2}", pick(2), pick(3), pick(3)); };
+    for (const char* rest : {"true", "M0.k != M1.k", "once M1.s1", "c0.END", "sent c1.MSG(v == 1)", "size(c0) == 2"})
+      text += fmt::format("reach Q{} {{ {} and {} }}\n", text.size(), atom(), rest);
+    return text;
+  }
+
  private:
   int pick(int count) { return static_cast<int>(random_() % count); }
   std::string oneOf(const std::vector<std::string>& options) { return options[random_() % options.size()]; }

@@ -4,6 +4,7 @@
 #include "lower/lower.hpp"
 #include "random_specs.hpp"
 #include "search/engines.hpp"
+#include "search/reach/lossy_fifos.hpp"
 #include "search/reach/sweep.hpp"
 #include "space/reduce/stubborn_sets.hpp"
 #include "support/text_model.hpp"
@@ -122,6 +123,34 @@ TEST_CASE("reductions keep the answers of random concurrent specs") {
 TEST_CASE("reductions keep the answers of random symmetric specs") {
   const Tally tally = compareOn(seeds(30), &RandomSpecs::symmetric);
   CHECK(std::min({tally.witnesses, tally.proofs, tally.smaller}) > 5);
+}
+
+TEST_CASE("summaries of lossy fifos rule out nothing that is within reach") {
+  Tally tally;
+  for (unsigned seed = 0; seed < seeds(100); ++seed) {
+    const std::string text = RandomSpecs(seed).lossy();
+    const Subject subject(text);
+    const std::unique_ptr<SearchEngine> engine = makeLossyFifoSearch(subject.system);
+    for (unsigned query = 0; query < subject.goals.size(); ++query) {
+      Goal goal = subject.goals[query];
+      goal.faults = seed % 4 != 0;
+      if (!engine->suits(goal)) continue;
+      CAPTURE(seed, text, query);
+      uint64_t states = 0;
+      Headway headway;
+      if (unreduced(subject.system, goal, states).witness) {
+        REQUIRE_THROWS_AS(engine->solve(goal, Budget(), headway), Undecided);
+        ++tally.witnesses;
+        continue;
+      }
+      try {
+        tally.proofs += engine->solve(goal, Budget(), headway).proved ? 1 : 0;
+      } catch (const Undecided&) {
+        continue;  // It may give up.
+      }
+    }
+  }
+  CHECK(std::min(tally.witnesses, tally.proofs) > 50);
 }
 
 TEST_CASE("the random specs catch stubborn sets that are not told what is visible") {
