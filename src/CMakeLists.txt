@@ -51,7 +51,7 @@ fsmcheck_embed(tools/gen kXstate5Driver vitest/xstate5.js)
 fsmcheck_layer(tools/info USES import/link model space search zones portfolio check)
 fsmcheck_layer(tools/lint USES syntax term model system lower portfolio check tools/cover)
 fsmcheck_layer(tools/mutate USES syntax check tools/ask)
-fsmcheck_layer(tools/paths USES system space certify portfolio check tools/runs)
+fsmcheck_layer(tools/paths USES term system space certify portfolio check tools/runs)
 fsmcheck_layer(tools/replay USES term model system space portfolio check tools/cover tools/runs
   LIBRARIES nlohmann_json::nlohmann_json)
 fsmcheck_layer(tools/sim USES syntax term model system space check tools/cover tools/runs tools/replay)

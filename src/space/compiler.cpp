@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace fsmcheck::search {
 namespace {
@@ -11,6 +12,15 @@ using Kind = Instruction::Kind;
 Field constantField(int64_t value) { return {0, 0, 0, value}; }
 
 Instruction store(Field to, Field value, Entry next) { return {Kind::Store, {}, next, 0, value, to}; }
+
+/// Makes a copy of `from` to `to` do the next one too, if both move bits unchanged and those lie side by side.
+bool extendCopy(Field& to, Field& from, const Field& nextTo, const Field& nextFrom) {
+  const auto isAlike = [](const Field& a, const Field& b) { return a.mask == b.mask && a.offset == b.offset; };
+  if (!isAlike(to, from) || !isAlike(nextTo, nextFrom) || !to.adjoins(nextTo) || !from.adjoins(nextFrom)) return false;
+  to.mask = from.mask |= nextFrom.mask << std::popcount(from.mask);
+  to.offset = from.offset = 0;
+  return true;
+}
 
 /// Whether it and its operands are integers so small that arithmetic on them needs no checks.
 bool isModest(Term term) {
@@ -23,12 +33,14 @@ bool isModest(Term term) {
 
 }  // namespace
 
-Compiler::Compiler(Programs& programs, std::function<Field(Term)> fieldOf, uint32_t firstTemporary)
+Compiler::Compiler(Programs& programs, std::function<Field(Term)> fieldOf, uint32_t firstTemporary,
+                   uint64_t mostRecalledBits)
     : programs_(programs),
       fieldOf_(std::move(fieldOf)),
       firstTemporary_(firstTemporary),
       nextTemporary_(firstTemporary),
-      words_(firstTemporary) {}
+      words_(firstTemporary),
+      mostRecalledBits_(mostRecalledBits) {}
 
 Entry Compiler::condition(Term term, std::span<const Pin> pins) {
   Entry rest = term.isTrue() ? kTrue : kFalse;
@@ -36,7 +48,8 @@ Entry Compiler::condition(Term term, std::span<const Pin> pins) {
     const auto [known, isNew] = conditions_.try_emplace(term);
     if (isNew) {
       const std::vector<Term> shared = share({&term, 1});
-      known->second = computeShared(shared, branch(term, kTrue, kFalse));
+      const size_t first = programs_.code.size();
+      known->second = recalling(term, computeShared(shared, branch(term, kTrue, kFalse)), first);
     }
     rest = known->second;
   }
@@ -45,6 +58,35 @@ Entry Compiler::condition(Term term, std::span<const Pin> pins) {
   const auto [known, isNew] = pinnedConditions_.try_emplace({rest, field.word, field.mask << field.shift, bits});
   if (isNew) known->second = branch(pins, rest, kFalse);
   return known->second;
+}
+
+Entry Compiler::recalling(Term term, Entry body, size_t first) {
+  // A test is cheap, and most of a program's are jumped over.
+  constexpr size_t kLeastCost = 18;
+  size_t cost = 0;
+  for (const Instruction& each : std::span(programs_.code).subspan(first)) cost += each.kind == Kind::Test ? 1 : 3;
+  if (mostRecalledBits_ == 0 || cost < kLeastCost || body <= kTrue) return body;
+
+  Recollection read;
+  uint64_t bits = 0;
+  for (const Term leaf : subterms({&term, 1})) {
+    const Field field = leaf.op() == Op::Leaf ? fieldOf_(leaf) : Field();
+    if (field.mask == 0) continue;
+    size_t at = 0;
+    while (at < read.words.size() && read.masks[at] != 0 && read.words[at] != field.word) ++at;
+    bits += std::popcount(field.mask);
+    if (at == read.words.size() || bits > mostRecalledBits_) return body;
+    read.words[at] = field.word;
+    read.masks[at] |= field.mask << field.shift;
+  }
+  if (programs_.recollections.empty()) {
+    read.firstSlot = words_;
+    firstTemporary_ = words_ += Recollection::kFrameWords;
+  } else {
+    read.firstSlot = programs_.recollections[0].firstSlot;
+  }
+  programs_.recollections.push_back(read);
+  return emit({Kind::Recall, {}, body, static_cast<uint32_t>(programs_.recollections.size() - 1)});
 }
 
 Entry Compiler::writes(Term failure, std::span<const Write> writes, Entry next) {
@@ -58,8 +100,17 @@ Entry Compiler::writes(Term failure, std::span<const Write> writes, Entry next) 
   std::vector<Term> roots = {failure};
   for (const Write& write : writes) roots.insert(roots.end(), {write.value, write.when});
   const std::vector<Term> shared = share(roots);
-  for (const Write& write : writes) {
-    const Entry stores = withValue(write.value, [&](Field value) { return emit(store(write.field, value, next)); });
+  for (size_t i = 0; i < writes.size();) {
+    const Write& write = writes[i++];
+    const Entry stores = withValue(write.value, [&](Field value) {
+      Field to = write.field;
+      // Shifting an array or copying a record moves many fields in one store.
+      for (; write.value.op() == Op::Leaf && i < writes.size(); ++i) {
+        if (writes[i].when != write.when || writes[i].value.op() != Op::Leaf) break;
+        if (!extendCopy(to, value, writes[i].field, fieldOf_(writes[i].value))) break;
+      }
+      return emit(store(to, value, next));
+    });
     next = branch(write.when, stores, next);
   }
   return known->second = computeShared(shared, branch(failure, kFalse, next));

@@ -29,8 +29,10 @@ struct Write {
 
 class Compiler {
  public:
-  /// `fieldOf` says where a leaf is read. Words from `firstTemporary` on are the programs' own.
-  Compiler(Programs& programs, std::function<Field(Term)> fieldOf, uint32_t firstTemporary);
+  /// `fieldOf` says where a leaf is read. Words from `firstTemporary` on are the programs' own. A long condition that
+  /// reads at most `mostRecalledBits` keeps its answers among them, so they must start as zeros.
+  Compiler(Programs& programs, std::function<Field(Term)> fieldOf, uint32_t firstTemporary,
+           uint64_t mostRecalledBits = 0);
 
   /// A program that answers whether the pins and the condition hold.
   Entry condition(Term term, std::span<const Pin> pins = {});
@@ -53,6 +55,9 @@ class Compiler {
   std::vector<Term> share(std::span<const Term> roots);
   Entry computeShared(std::span<const Term> shared, Entry next);
 
+  /// A program that answers as `body` does, which is the code of `term` from `first` on.
+  Entry recalling(Term term, Entry body, size_t first);
+
   Entry branch(Term term, Entry yes, Entry no);
   Entry branchAnew(Term term, Entry yes, Entry no);
   Entry junction(Term term, Entry yes, Entry no);
@@ -73,6 +78,7 @@ class Compiler {
   uint32_t firstTemporary_;
   uint32_t nextTemporary_;
   uint32_t words_;
+  const uint64_t mostRecalledBits_;
   TermMap<uint32_t> shared_;
   // The rows of a table mostly test and write the same few things.
   TermMap<Entry> conditions_;

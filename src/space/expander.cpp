@@ -135,7 +135,6 @@ void Expander::apply(size_t depth, std::span<const Rule* const> rules, Sink sink
     for (const Patch& patch : rule->patches) patch.apply(before);
     if (space_.programs.run(rule->effect, before)) continue;
     depth_ = depth;
-    repeatsFrom_ = 0;
     return sink(nullptr);
   }
   settle(depth, sink);
@@ -143,17 +142,16 @@ void Expander::apply(size_t depth, std::span<const Rule* const> rules, Sink sink
 
 void Expander::settle(size_t depth, Sink sink) {
   depth_ = depth;
-  repeatsFrom_ = 0;
   const Word* const reached = frames_[depth].memory.data() + space_.spanWords;
   if (space_.unsettled != kFalse) {
     if (frames_.size() == depth + 1) frames_.push_back({std::vector<Word>(space_.frameWords())});
     Word* const next = frames_[depth + 1].memory.data();
     std::copy_n(reached, space_.signalWords, next);
     if (space_.programs.run(space_.unsettled, next)) {
-      for (size_t earlier = 1; earlier <= depth; ++earlier) {
-        if (std::equal(next, next + space_.words, frames_[earlier].memory.data())) repeatsFrom_ = earlier;
-      }
-      if (repeatsFrom_ > 0 || depth == System::kMaxSettling) return sink(nullptr);
+      bool repeats = false;
+      for (size_t earlier = 1; earlier <= depth; ++earlier)
+        repeats |= std::equal(next, next + space_.words, frames_[earlier].memory.data());
+      if (repeats || depth == System::kMaxSettling) return sink(nullptr);
       effort_->spend(1);
       return space_.internal.forEach(space_.programs, next,
                                      [&](uint32_t rule) { fire(depth + 1, space_.rules[rule], sink); });
@@ -184,10 +182,6 @@ void Expander::record(Path& path) const {
   if (starting_) path.start = space_.unpack(start_.data());
   for (size_t depth = starting_ ? 1 : 0; depth <= depth_; ++depth)
     path.firings.push_back(firingOf(frames_[depth], *frames_[depth].rule));
-  // The variables that were sliced away need not repeat, so go round until the limit on settling says the same.
-  for (size_t more = 0; repeatsFrom_ > 0 && more < System::kMaxSettling; ++more) {
-    path.firings.push_back(path.firings[path.firings.size() - (depth_ + 1 - repeatsFrom_)]);
-  }
 }
 
 Firing Expander::firingOf(const Frame& frame, const Rule& rule) const {

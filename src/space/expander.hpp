@@ -141,7 +141,6 @@ class Expander {
   // The step that the sink has been given.
   const Rule* plainRule_ = nullptr;  // If it was fired the quick way.
   size_t depth_ = 0;                 // Of its last firing.
-  size_t repeatsFrom_ = 0;           // If it never settles, the depth that its last firing leads back to.
   bool starting_ = false;
   std::vector<Word> start_;
 };

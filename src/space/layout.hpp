@@ -1,6 +1,7 @@
 // How values sit in machine words.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <deque>
 #include <mutex>
@@ -40,6 +41,8 @@ struct Field {
 
   static Field whole(uint32_t word) { return {word, 0, ~Word{0}, 0}; }
   bool isWhole() const { return mask == ~Word{0}; }
+  /// Whether the bits of `next` follow its own.
+  bool adjoins(const Field& next) const { return word == next.word && shift + std::popcount(mask) == next.shift; }
   Word bits(const Word* memory) const { return memory[word] >> shift & mask; }
   int64_t read(const Word* memory) const { return static_cast<int64_t>(bits(memory) + offset); }
   /// The bits that stand for `value`, in their place.

@@ -1,5 +1,6 @@
 #include "space/program.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "term/walk.hpp"
@@ -31,6 +32,27 @@ int64_t Programs::computeExactly(Op op, int64_t a, int64_t b) const {
   return numbers.encode(compute(op, std::array{numbers.decode(a), numbers.decode(b)}));
 }
 
+bool Programs::recall(const Instruction& instruction, Word* memory) const {
+  constexpr std::array<Word, Recollection::kMostWords> kOdd = {0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F,
+                                                               0x165667B19E3779F9, 0xD6E8FEB86659FD93};
+  const auto& [masks, words, firstSlot] = recollections[instruction.no];
+  const Word tag = Word{instruction.yes} << 1;
+  std::array<Word, kOdd.size()> read;
+  Word hash = tag;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < read.size(); ++i) hash += (read[i] = memory[words[i]] & masks[i]) * kOdd[i];
+  const Word index = (hash ^ hash >> 32) * kOdd[0] >> (64 - Recollection::kSlotBits);
+  Word* const slot = memory + firstSlot + index * (read.size() + 1);
+  Word differences = (slot[read.size()] ^ tag) >> 1;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < read.size(); ++i) differences |= slot[i] ^ read[i];
+  if (differences != 0) {
+    const bool holds = runAny(instruction.yes, memory);
+    *std::copy(read.begin(), read.end(), slot) = tag | Word{holds};
+  }
+  return (slot[read.size()] & 1) != 0;
+}
+
 bool Programs::runAny(Entry at, Word* memory) const {
   using Kind = Instruction::Kind;
   const Instruction* const instructions = code.data();
@@ -56,6 +78,7 @@ bool Programs::runAny(Entry at, Word* memory) const {
       }
       case Kind::Compare: at = result(instruction) == 0 ? no : yes; break;
       case Kind::Compute: memory[no] = result(instruction); break;
+      case Kind::Recall: return recall(instruction, memory);
     }
   }
   return at == kTrue;

@@ -2,6 +2,7 @@
 // seconds, and most guards come down to one or two masked compares.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Instruction {
     Compute,  // The word `no` = a op b
     Accumulate,  // Adds a times `b.offset` to the word `no`.
     Count,       // Adds `b.offset` to the word `no` if the bits `a.mask` of a's word are `a.offset`.
+    Recall,      // Answers as the condition at `yes` did when it last read the same bits, those of `recollections[no]`.
   };
   Kind kind = Kind::Test;
   Op op = Op::Add;
@@ -32,9 +34,22 @@ struct Instruction {
   Field b;
 };
 
+/// All the bits that a long condition reads, and where a frame remembers its answers.
+struct Recollection {
+  static constexpr size_t kMostWords = 4;
+  static constexpr unsigned kSlotBits = 12;
+  /// A slot holds the bits that were read, and then the condition's entry with its answer.
+  static constexpr uint32_t kFrameWords = (kMostWords + 1) << kSlotBits;
+
+  std::array<Word, kMostWords> masks{};
+  std::array<uint32_t, kMostWords> words{};
+  uint32_t firstSlot = 0;
+};
+
 struct Programs {
   std::vector<Instruction> code = std::vector<Instruction>(2);
   std::vector<Entry> jumps;
+  std::vector<Recollection> recollections;
   mutable Numbers numbers;
 
   bool run(Entry at, Word* memory) const {
@@ -52,6 +67,7 @@ struct Programs {
     return bits - static_cast<Word>(instruction.a.offset) <= instruction.b.mask ? instruction.yes : instruction.no;
   }
   bool runAny(Entry at, Word* memory) const;
+  bool recall(const Instruction& instruction, Word* memory) const;
   int64_t computeExactly(Op op, int64_t a, int64_t b) const;
 };
 

@@ -41,14 +41,23 @@ Space::Space(const System& system, View wanted) : system(system), view(std::move
   spanWords = packer.seal();
   for (const Term input : leaves(observed, Role::Input)) observedInputs_.insert(input);
 
+  // Many states then share what a condition reads.
+  constexpr uint64_t kMostRecalledBits = 48;
   compiler_.emplace(
-      programs, [this](Term leaf) { return fieldOf(leaf); }, 2 * spanWords + system.inputCount);
+      programs, [this](Term leaf) { return fieldOf(leaf); }, 2 * spanWords + system.inputCount,
+      view.isLong ? std::min(kMostRecalledBits, width / 2) : 0);
   compileRules(*this);
   unsettled = compiler_->condition(system.unsettled);
   std::vector<Write> writes;
   const Term always = system.terms->boolean(true);
   for (size_t i = 0; i < latches.size(); ++i) writes.push_back({after(latches[i]), view.latches[i].next, always});
   updateLatches = compiler_->writes(!always, writes, kTrue);
+  if (getenv("DBG")) {
+    std::string w;
+    for (auto& f : variables) w += std::to_string(std::popcount(f.mask));
+    fprintf(stderr, "DBG %.3f long=%d bits=%lu words=%u rules=%zu compounds=%zu code=%zu %.150s\n", clock() / 1e6,
+            view.isLong, width, words, rules.size(), compounds.size(), programs.code.size(), w.c_str());
+  }  // DBG
 }
 
 State Space::unpack(const Word* state) const {

@@ -14,6 +14,7 @@
 
 #include "space/cases.hpp"
 #include "space/dispatch.hpp"
+#include "space/effort.hpp"
 #include "system/execution.hpp"
 #include "system/goal.hpp"
 #include "system/system.hpp"
@@ -86,6 +87,13 @@ class Space {
   /// For the terms of `View::observed`. Compile them all before making an Expander.
   Compiler& compiler() { return *compiler_; }
   uint32_t frameWords() const { return compiler_->words(); }
+  /// How many steps of an Effort one of its own counts as.
+  uint64_t stepCost() const { return 1 + words / kWordsPerStep; }
+  /// About how many times as long as usual a step takes to work out, by the length of the rules' code.
+  uint64_t slowness() const {
+    constexpr size_t kUsualInstructions = 16;
+    return 1 + programs.code.size() / kUsualInstructions / (rules.size() + 1);
+  }
   /// A variable that was sliced away has its `someInitial` value.
   State unpack(const Word* state) const;
   /// The same field in the state after a firing.

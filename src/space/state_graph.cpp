@@ -53,7 +53,7 @@ std::span<const StateGraph::Edge> StateGraph::expand(uint32_t node, Effort& effo
   if (faults && firstFaulty_ == kNone) firstFaulty_ = node;
   nodes_[node].firstEdge = first;
   nodes_[node].edgeCount = edges_.size() - first;
-  effort.spend(nodes_[node].edgeCount + 1);
+  effort.spend((nodes_[node].edgeCount + 1) * space_.stepCost());
   return edges(node);
 }
 

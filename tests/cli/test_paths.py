@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import unittest
+from random import Random
 
 from program import SPECS, ProgramTest
 
@@ -24,6 +25,34 @@ class Paths(ProgramTest):
     def test_what_a_trace_does_not_show_does_not_count(self) -> None:
         spec = self.write("a.fsm", 'machine M { states s; events A, B; initial s; s + A [unknown "f()"]; s + B }')
         self.assertEqual(self.json("paths", spec, "--steps", "5", "--count")["count"], "32")
+
+    def test_arguments_are_counted_by_what_tells_them_apart(self) -> None:
+        flags = [f"i{n}" for n in range(70)]
+        spec = self.write("a.fsm", f"""machine M {{ states s, e; initial s
+            events T({', '.join(f'{flag}: bool' for flag in flags)}), U(x: 1..1000000000, y: 0..3)
+            var kept: 0..3 = 0
+            s + T [{' and '.join(flags)}] -> e
+            s + T [not i7]
+            s + U [x > 10 + kept and y > 1] {{ kept := y }} }}""")
+        loops, moves = 2 ** 69, [10 ** 9 - 10 - kept for kept in range(4)]
+        ways_on = [1 + loops + 2 * each for each in moves]
+        counted = self.json("paths", spec, "--steps", "2", "--count")
+        self.assertEqual((int(counted["count"]), counted["ending_early"]),
+                         (1 + loops * ways_on[0] + moves[0] * (ways_on[2] + ways_on[3]), "1"))
+
+    def test_unread_arguments_multiply_the_count_of_random_specs(self) -> None:
+        guards = ["a", "not a", "a == b", "x > k", "x == k + 1", "x % 2 == 0 and b", "x * k < 3", 'unknown "f()"']
+        actions = ["", "k := x", "if a { k := 1 }", "k := any in 0..1", "k := (k + x) % 4"]
+        for seed in range(15):
+            pick = Random(seed).choice
+            rows = "\n".join(f"{source} + T [{pick(guards)}] -> {pick('ste')} {{ {pick(actions)} }}" for source in "sstt")
+            counts = []
+            for values in 1, 10_000:
+                spec = self.write("a.fsm", f"""machine M {{ states s, t, e; initial s; var k: 0..3 = 0
+                    events T(a: bool, pad: 1..{values}, x: 0..3, b: bool)\n{rows} }}""")
+                counted = self.json("paths", spec, "--steps", "3", "--count")
+                counts.append(int(counted["count"]) - int(counted["ending_early"]))
+            self.assertEqual(counts[1], counts[0] * 10_000 ** 3, rows)
 
     def test_reals_cannot_be_counted(self) -> None:
         self.assertIsNone(self.json("paths", SPECS / "triage.fsm", "--count", exits=3)["count"])

@@ -35,8 +35,7 @@ std::vector<bool> relevantAmong(std::vector<bool> variables, const System& syste
 /// About as many as take the time that reducing the space would.
 uint64_t stepsOfShortSearch(const Space& space) {
   const uint64_t moves = std::min(countMoves(space.system), tuning::kMostSimplifiedMoves);
-  return (tuning::kStepsOfShortSearch + tuning::kStepsForEachMove * moves) /
-         (1 + space.words / tuning::kWordsOfShortStep);
+  return tuning::kStepsOfShortSearch / space.slowness() + tuning::kStepsForEachMove * moves;
 }
 
 /// Reads the answer to one goal from sweeps.

@@ -12,8 +12,8 @@ constexpr size_t kTasksPerThread = 24;
 
 }  // namespace
 
-Sweep::Worker::Worker(const Space& space, size_t treeWords, const RuleFilter* filter)
-    : expander(space), scratch(treeWords), frame(std::max<size_t>(space.frameWords(), treeWords)) {
+Sweep::Worker::Worker(const Space& space, Compressor& compressor, const RuleFilter* filter)
+    : expander(space), unkeyed(compressor), frame(std::max<size_t>(space.frameWords(), compressor.treeWords())) {
   expander.filter = filter;
 }
 
@@ -25,11 +25,14 @@ Sweep::Sweep(const Watches& watches, Effort& effort, Pruning pruning)
       seen_(space_.words == 1 ? space_.bits : 64, *effort.budget),
       hits_(watches.size() + 1),
       sighted_(hits_.size()) {
-  Worker& worker = workers_.emplace_back(space_, compressor_.treeWords(), pruning_.filter);
+  Worker& worker = workers_.emplace_back(space_, compressor_, pruning_.filter);
   size_t count = 0;
   worker.expander.starts(effort, [&](const Word* start) {
     if (!start) return;
-    worker.batch[count] = keyOf(worker, start, nullptr, *effort.budget);
+    Word* const tree = worker.frame.data();
+    std::copy_n(start, space_.words, tree);
+    if (pruning_.symmetries) pruning_.symmetries->normalise(tree);
+    worker.batch[count] = compressor_.keyOf(tree, nullptr, tree, *effort.budget);
     if (++count == StateSet::kLargestBatch) keep(worker, std::exchange(count, 0), {}, *effort.budget);
   });
   keep(worker, count, {}, *effort.budget);
@@ -49,7 +52,7 @@ void Sweep::advance(Effort& effort, std::span<const uint32_t> wanted, Headway* h
     const auto isHit = [&](uint32_t watch) { return sighted_[watch].load(std::memory_order_relaxed); };
     return intact_ && std::none_of(wanted.begin(), wanted.end(), isHit) && threadsNow() == threads;
   };
-  while (workers_.size() < threads) workers_.emplace_back(space_, compressor_.treeWords(), pruning_.filter);
+  while (workers_.size() < threads) workers_.emplace_back(space_, compressor_, pruning_.filter);
   {
     std::vector<std::future<void>> helpers;
     for (size_t i = 1; i < threads; ++i) {
@@ -89,18 +92,6 @@ void Sweep::work(Worker& worker, Effort& effort, absl::FunctionRef<bool()> goesO
   }
 }
 
-[[gnu::always_inline]] inline Word Sweep::keyOf(Worker& worker, const Word* state, const Word* like,
-                                                const Budget& budget) {
-  Word* const tree = worker.scratch.data();
-  if (pruning_.symmetries) {
-    if (like && sameWords(state, like, space_.words)) return like[compressor_.treeWords() - 1];
-    std::copy_n(state, space_.words, tree);
-    pruning_.symmetries->normalise(tree);
-    state = tree;
-  }
-  return compressor_.keyOf(state, like, tree, budget);
-}
-
 template <size_t kWords>
 uint64_t Sweep::expand(Worker& worker, Blocks task, Effort& effort) {
   const size_t treeWords = kWords == 1 ? 1 : compressor_.treeWords();
@@ -109,6 +100,11 @@ uint64_t Sweep::expand(Worker& worker, Blocks task, Effort& effort) {
   Word* const batch = worker.batch.data();
   size_t count = 0;
   uint64_t steps = 1;
+  const auto flush = [&] {
+    if (!isOwnKey) count += worker.unkeyed.flush(batch + count, *effort.budget);
+    if (count + (isOwnKey ? 1 : Compressor::Batch::kMost) > StateSet::kLargestBatch)
+      keep(worker, std::exchange(count, 0), task, *effort.budget);
+  };
   for (const Block& block : std::span(blocks_).subspan(task.first, task.count)) {
     const Blocks parents{block.firstParent, block.parentCount};
     const auto take = [&](const Word* state, const Word* after) __attribute__((always_inline)) {
@@ -119,11 +115,15 @@ uint64_t Sweep::expand(Worker& worker, Blocks task, Effort& effort) {
           if (!sighted_[watch] && worker.expander.holds(condition)) sight(watch, true, state, parents);
         }
       }
-      batch[count] = isOwnKey ? after[0] : keyOf(worker, after, state, *effort.budget);
-      if (++count < StateSet::kLargestBatch) [[likely]]
-        return;
-      steps += count;
-      keep(worker, std::exchange(count, 0), task, *effort.budget);
+      ++steps;
+      if (isOwnKey) {
+        batch[count] = after[0];
+        if (++count == StateSet::kLargestBatch) flush();
+      } else if (!sameWords(after, state, kWords ? kWords : space_.words)) {
+        Word* const copy = worker.unkeyed.add(after, state);
+        if (pruning_.symmetries) pruning_.symmetries->normalise(copy);
+        if (worker.unkeyed.isFull()) flush();
+      }
     };
     if constexpr (kWords != 1) {
       worker.trees.resize(std::max(worker.trees.size(), block.count * treeWords));
@@ -131,9 +131,10 @@ uint64_t Sweep::expand(Worker& worker, Blocks task, Effort& effort) {
     }
     worker.expander.expandAll<kWords>(kWords == 1 ? block.keys : worker.trees.data(), block.count, treeWords, effort,
                                       take);
+    flush();
   }
   keep(worker, count, task, *effort.budget);
-  return steps + count;
+  return steps * space_.stepCost();
 }
 
 void Sweep::keep(Worker& worker, size_t count, Blocks parents, const Budget& budget) {

@@ -72,11 +72,11 @@ class Sweep {
   };
 
   struct alignas(64) Worker {
-    Worker(const Space& space, size_t treeWords, const RuleFilter* filter);
+    Worker(const Space& space, Compressor& compressor, const RuleFilter* filter);
     Expander expander;
     std::array<Word, StateSet::kLargestBatch> batch;  // Of keys.
     std::vector<Word> trees;                          // Of the block in hand.
-    std::vector<Word> scratch;
+    Compressor::Batch unkeyed;
     std::vector<Word> frame;  // For testing new states while the expander is busy.
     std::vector<Pages> storage;
     size_t used = 0;  // Words of the last of the storage.
@@ -87,8 +87,6 @@ class Sweep {
   /// Gives how many steps it looked at.
   template <size_t kWords>
   uint64_t expand(Worker& worker, Blocks task, Effort& effort);
-  /// The key of the state that stands for this one. `like` is the tree of a similar state, or null.
-  Word keyOf(Worker& worker, const Word* state, const Word* like, const Budget& budget);
   /// The states from a start to that of a hit, each a step from the last once that is normalised.
   std::vector<std::vector<Word>> statesTo(const Hit& found, const Budget& budget) const;
   /// Whether `state`, which may be null, is kept as `kept`.

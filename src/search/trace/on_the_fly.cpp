@@ -69,11 +69,7 @@ class OnTheFly {
         visible_ ? StubbornSets::make(graph.space(), narrowing_.translate(*visible_), reducing_, budget) : nullptr;
     const bool watchesFaults = (goal.faults || stubborn || narrowing_.guesses()) && mayFault(narrowing_.system());
     const bool isFair = !stubborn && !automaton.goal().fairness.empty();
-    using enum Places::Faults;
-    Places places(graph, automaton, stubborn.get(), isFair,
-                  !watchesFaults ? Nowhere
-                  : goal.faults  ? Everywhere
-                                 : WhereMet);
+    Places places(graph, automaton, stubborn.get(), isFair, watchesFaults);
     // In a fixed order, one machine would go through all that it can do before the next took a step.
     const SwarmResult result =
         searchInSwarm(places, isFair,
@@ -129,7 +125,12 @@ bool mayBeEndless(const System& system, const std::vector<bool>& kept) {
 
 std::optional<Outcome> searchOnTheFly(const System& system, const Goal& goal, Reducing reducing, const Budget& budget,
                                       Headway& headway) {
-  return OnTheFly(system, goal, reducing, budget, headway).run();
+  std::optional<Outcome> outcome = OnTheFly(system, goal, reducing, budget, headway).run();
+  if (!outcome || outcome->witness || !goal.faults || Automaton(std::get<TraceGoal>(goal.what)).followsEveryTrace())
+    return outcome;
+  // A fault may lie beyond where the formula was settled. Breadth first gets through those states far sooner.
+  const Term never = system.terms->boolean(false);
+  return makeBreadthSearch(system, reducing)->solve({.what = ReachGoal{never, never}, .faults = true}, budget, headway);
 }
 
 }  // namespace fsmcheck::search

@@ -5,13 +5,12 @@
 
 namespace fsmcheck::search {
 
-Places::Places(Graph& graph, Automaton& automaton, const RuleFilter* filter, bool isFair, Faults faults)
+Places::Places(Graph& graph, Automaton& automaton, const RuleFilter* filter, bool isFair, bool watchesFaults)
     : graph_(graph),
       automaton_(automaton),
       compressor_(graph.space().words),
       filter_(filter),
-      watchesFaults_(faults != Faults::Nowhere),
-      idles_(faults == Faults::Everywhere && !automaton.followsEveryTrace()),
+      watchesFaults_(watchesFaults),
       takesBySignals_(graph.space().signalWords == graph.space().words + 1) {
   Word next = 1;
   const auto newMark = [&] { return std::exchange(next, next << 1); };
@@ -64,7 +63,7 @@ Word Places::Lister::keyOf(const Word* state, uint32_t set, const Word* like) {
 
 void Places::Lister::starts(std::vector<PlaceArc>& arcs) {
   std::unique_lock lock(places_.asking_);
-  const uint32_t first = places_.automaton_.first() + 1;
+  const uint32_t first = places_.automaton_.first();
   lock.unlock();
   expander_.starts(effort_, [&](const Word* start) {
     if (start) arcs.push_back({{keyOf(start, first, nullptr), first}});
@@ -76,11 +75,10 @@ const Places::Lister::Questions& Places::Lister::questionsOf(uint32_t set) {
   Questions& questions = questions_[set];
   if (questions.isKnown) return questions;
   questions.isKnown = true;
-  if (set == Place::kIdle) return questions = {true, {kFalse}};
   const std::lock_guard lock(places_.asking_);
   const Automaton& automaton = places_.automaton_;
-  for (const uint32_t atom : automaton.stopAtomsOf(set - 1)) questions.stopsIf.push_back(places_.graph_.nodeAtom(atom));
-  for (const uint32_t atom : automaton.edgeAtomsOf(set - 1))
+  for (const uint32_t atom : automaton.stopAtomsOf(set)) questions.stopsIf.push_back(places_.graph_.nodeAtom(atom));
+  for (const uint32_t atom : automaton.edgeAtomsOf(set))
     (automaton.edgeAtoms()[atom].mentionsStep() ? questions.ofStep : questions.ofState).push_back(atom);
   return questions;
 }
@@ -94,19 +92,16 @@ std::span<const Places::Lister::Way> Places::Lister::ways() {
   const auto [index, isNew] = labels_.add(label_.data());
   if (!isNew) return ways_[index];
   std::vector<Way>& ways = ways_.emplace_back();
-  if (const auto set = static_cast<uint32_t>(label_.back()); set != Place::kIdle) {
-    const std::lock_guard lock(places_.asking_);
-    Automaton& automaton = places_.automaton_;
-    for (const auto [owed, delayed] :
-         automaton.options(places_.graph_, set - 1, places_.graph_.labelOf(label_.data()))) {
-      if ((owed + 1) / Place::kSetsPerKey > space_.spare.mask) throw Undecided("the formula is too large for search");
-      Word marks = 0;
-      for (const Word mark : places_.promiseMarks_) marks |= mark;
-      for (const uint32_t promise : automaton[delayed]) marks &= ~places_.promiseMarks_[promise];
-      ways.push_back({owed + 1, automaton.mayRecur(owed), marks});
-    }
+  const auto set = static_cast<uint32_t>(label_.back());
+  const std::lock_guard lock(places_.asking_);
+  Automaton& automaton = places_.automaton_;
+  for (const auto [owed, delayed] : automaton.options(places_.graph_, set, places_.graph_.labelOf(label_.data()))) {
+    if (owed / Place::kSetsPerKey > space_.spare.mask) throw Undecided("the formula is too large for search");
+    Word marks = 0;
+    for (const Word mark : places_.promiseMarks_) marks |= mark;
+    for (const uint32_t promise : automaton[delayed]) marks &= ~places_.promiseMarks_[promise];
+    ways.push_back({owed, automaton.mayRecur(owed), marks});
   }
-  if (ways.empty() && places_.idles_) ways.push_back({Place::kIdle, false, 0});
   return ways;
 }
 
@@ -148,8 +143,14 @@ Places::Lister::Found Places::Lister::list(const Place& place, std::vector<Place
       open = ways();
     }
     const Word served = marksItems ? excused | takenMarks(after) : 0;
-    for (const Way& way : open)
-      arcs.push_back({{keyOf(after, way.set, tree_.data()), way.set, way.mayRecur}, way.marks | served});
+    for (const Way& way : open) {
+      // Made in place, since copying a struct that was just written field by field stalls the processor.
+      PlaceArc& arc = arcs.emplace_back();
+      arc.target.key = keyOf(after, way.set, tree_.data());
+      arc.target.set = way.set;
+      arc.target.mayRecur = way.mayRecur;
+      arc.marks = way.marks | served;
+    }
   };
   space_.words == 1 ? expander_.expandAll<1>(tree_.data(), 1, 0, effort_, take)
                     : expander_.expandAll<0>(tree_.data(), 1, 0, effort_, take);

@@ -14,11 +14,9 @@ namespace fsmcheck::search {
 struct Place {
   /// A state has room in one word for this many sets. The rest of a set's number is kept in its spare bits.
   static constexpr uint32_t kSetsPerKey = 32;
-  /// In place of a set: the automaton has failed, and the search goes on only to find a fault.
-  static constexpr uint32_t kIdle = 0;
 
   Word key = 0;
-  uint32_t set = kIdle;   // The automaton's number for it, plus one.
+  uint32_t set = 0;
   bool mayRecur = false;  // Whether it may lie on a loop that keeps its promises. Then so may all that it leads to.
 
   bool operator==(const Place&) const = default;
@@ -32,11 +30,9 @@ struct PlaceArc {
 /// What the threads of one search share.
 class Places {
  public:
-  /// Where a step that faults counts as a witness.
-  enum class Faults : uint8_t { Nowhere, WhereMet, Everywhere };
-
-  /// It heeds as many promises and, if `isFair`, fairness items as there are bits for marks.
-  Places(Graph& graph, Automaton& automaton, const RuleFilter* filter, bool isFair, Faults faults);
+  /// It heeds as many promises and, if `isFair`, fairness items as there are bits for marks. If it
+  /// `watchesFaults`, a step that faults is a witness, as far as the automaton follows a trace.
+  Places(Graph& graph, Automaton& automaton, const RuleFilter* filter, bool isFair, bool watchesFaults);
 
   static uint32_t spareBitsFor(const TraceGoal& goal);
   /// The marks that a loop must have, besides that of each strong item that it offers.
@@ -106,7 +102,6 @@ class Places {
   Compressor compressor_;
   const RuleFilter* filter_;
   const bool watchesFaults_;
-  const bool idles_;
   std::vector<Word> promiseMarks_;
   std::vector<Item> items_;
   bool takesBySignals_;  // Whether one word of signals tells which items a step takes.

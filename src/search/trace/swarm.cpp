@@ -72,10 +72,9 @@ class Member {
 
   bool claim(const Place& place) {
     const std::atomic_ref<Word> word = wordOf(place);
-    // Where a state is expanded at all, its faults are found.
-    const Word covering = place.set == Place::kIdle ? UINT32_MAX : bitOf(place);
-    return (word.load(std::memory_order_relaxed) & covering) == 0 &&
-           (word.fetch_or(bitOf(place), std::memory_order_relaxed) & covering) == 0;
+    const Word bit = bitOf(place);
+    return (word.load(std::memory_order_relaxed) & bit) == 0 &&
+           (word.fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
   }
 
   uint32_t find(const Place& place, std::span<const Place> live) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include <absl/strings/ascii.h>
+
 #include "base/assert.hpp"
 #include "base/tuning.hpp"
 #include "space/reduce/dead_variables.hpp"
@@ -18,6 +20,13 @@ constexpr int64_t kLargestNarrowed = int64_t{1} << 40;
 
 bool isNarrowable(const Number& value) {
   return value.isSmall() && value < kLargestNarrowed && value > -kLargestNarrowed;
+}
+
+/// It is the same for the elements of an array, and for one variable of machines that are numbered.
+std::string kindOf(const Variable& variable) {
+  std::string name = variable.name;
+  std::erase_if(name, absl::ascii_isdigit);
+  return name;
 }
 
 }  // namespace
@@ -109,7 +118,8 @@ void Narrowing::sample(const Word* from, const Budget& budget) {
     if (ranges_[i].isComputed && ranges_[i].isOpen) guessed.push_back(i);
   }
   Expander expander(*sampled_);
-  const uint64_t steps = tuning::kRangeSamples / (1 + sampled_->words / kWordsPerStep);
+  // A wrong guess is dear too, so slow rules do not cut the walks short in proportion.
+  const uint64_t steps = tuning::kRangeSamples / std::max(sampled_->stepCost(), sampled_->slowness() / 4);
   sampleStates(expander, from, steps, budget, [&](const Word* state, const Word* before) {
     for (auto& [queue, sent, fits] : counted_) {
       const Field& size = sampled_->variables[queue.size];
@@ -187,13 +197,24 @@ void Narrowing::stopGuessing() {
 void Narrowing::widen(const State& state, const Budget& budget) {
   const bool givesUp = ++widenings_ >= tuning::kMostWidenings;
   std::vector<Word> packed(sampled_->words);
+  // Machines are often alike, so what one did the others may do next.
+  absl::flat_hash_map<std::tuple<std::string, int64_t, int64_t>, int64_t> outliers;
+  const auto likenessOf = [&](uint32_t i) {
+    return std::tuple(kindOf(original_.variables[i]), ranges_[i].low, ranges_[i].high);
+  };
+  for (uint32_t i = 0; i < ranges_.size(); ++i) {
+    if (ranges_[i].isOpen && isNarrowable(state[i]) && (state[i] < ranges_[i].low || state[i] > ranges_[i].high))
+      outliers[likenessOf(i)] = state[i].small();
+  }
   for (uint32_t i = 0; i < ranges_.size(); ++i) {
     if (sampled_->kept[i]) sampled_->variables[i].write(packed.data(), sampled_->programs.numbers.encode(state[i]));
     Range& range = ranges_[i];
     if (!range.isComputed) continue;
     if (givesUp || !isNarrowable(state[i])) range.isOpen = false;
-    if (range.include(state[i].small(), state[i].small())) roundUp(i, std::min(widenings_, 4U));
-    // Machines are often alike, so what one did the others may do next.
+    if (const auto outlier = outliers.find(likenessOf(i)); outlier != outliers.end()) {
+      range.include(std::min(state[i].small(), outlier->second), std::max(state[i].small(), outlier->second));
+      roundUp(i, std::min(2 * range.widenings++, 4U));
+    }
     if (widenings_ % 3 == 0) roundUp(i, 1);
   }
   sample(packed.data(), budget);

@@ -46,6 +46,7 @@ class Narrowing {
     int64_t high = INT64_MIN;
     bool isOpen = true;  // Whether it may be narrowed at all.
     bool isComputed = false;
+    unsigned widenings = 0;
 
     bool include(int64_t from, int64_t to);
   };

@@ -60,4 +60,31 @@ Compressor::Compressor(size_t words) : words_(words), treeWords_(words) {
   }
 }
 
+Compressor::Batch::Batch(Compressor& compressor)
+    : compressor_(compressor),
+      words_(compressor.words_),
+      treeWords_(compressor.treeWords_),
+      room_(std::clamp<size_t>(kMost * 16 / treeWords_, 1, kMost)),
+      trees_(room_ * treeWords_) {}
+
+size_t Compressor::Batch::flush(Word* keys, const Budget& budget) {
+  const size_t count = std::exchange(size_, 0);
+  std::array<Word*, kMost> room;
+  for (const auto [first, last, number, table] : compressor_.nodes_) {
+    size_t differing = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const Word* const tree = room[differing] = &trees_[i * treeWords_];
+      differing += ((tree[first] ^ likes_[i][first]) | (tree[last] ^ likes_[i][last])) != 0 ? 1 : 0;
+    }
+    const std::span<Word* const> changed(room.data(), differing);
+    if (differing > 1 && table->isLarge()) {
+      for (const Word* tree : changed) table->prefetchSlot({tree[first], tree[last]});
+      for (const Word* tree : changed) table->prefetchChunk({tree[first], tree[last]});
+    }
+    for (Word* tree : changed) number.write(tree, table->numberOf({tree[first], tree[last]}, budget));
+  }
+  for (size_t i = 0; i < count; ++i) keys[i] = trees_[(i + 1) * treeWords_ - 1];
+  return count;
+}
+
 }  // namespace fsmcheck::search

@@ -26,6 +26,18 @@ class ChunkTable {
     const uint32_t number = find(*index_.load(std::memory_order_acquire), chunk);
     return number != kMissing ? number : add(chunk, budget);
   }
+  /// Finding a chunk reads a slot and then a chunk. In a large table both miss the cache, unless these come first.
+  bool isLarge() const { return index_.load(std::memory_order_acquire)->mask >= kLargeSlots; }
+  void prefetchSlot(const Chunk& chunk) const {
+    const Index& index = *index_.load(std::memory_order_acquire);
+    __builtin_prefetch(index.slots + (hashOf(chunk) >> 32 & index.mask));
+  }
+  void prefetchChunk(const Chunk& chunk) const {
+    const Index& index = *index_.load(std::memory_order_acquire);
+    const uint32_t slot =
+        std::atomic_ref(index.slots[hashOf(chunk) >> 32 & index.mask]).load(std::memory_order_acquire);
+    if (slot != 0) __builtin_prefetch(&(*this)[(slot & index.mask) - 1]);
+  }
   const Chunk& operator[](uint32_t number) const {
     const uint64_t place = uint64_t{number} + kFirstSegment;
     const int segment = static_cast<int>(std::bit_width(place)) - 1;
@@ -35,6 +47,7 @@ class ChunkTable {
  private:
   static constexpr uint32_t kMissing = UINT32_MAX;
   static constexpr uint64_t kFirstSegment = 256;
+  static constexpr uint32_t kLargeSlots = 1 << 14;
 
   /// Open addressing. A slot holds a number plus one in its low bits, and bits of the hash in the rest.
   struct Index {
@@ -100,6 +113,33 @@ class Compressor {
       tree[node->last] = chunk[1];
     }
   }
+
+  /// Finds the keys of several states at once, so that their cache misses overlap. For one thread.
+  class Batch {
+   public:
+    static constexpr size_t kMost = 128;
+
+    explicit Batch(Compressor& compressor);
+    /// Gives its copy of the state, which may still be changed. The tree `like` must last until `flush`.
+    Word* add(const Word* state, const Word* like) {
+      Word* const tree = &trees_[size_ * treeWords_];
+      for (size_t i = 0; i < treeWords_; ++i) tree[i] = i < words_ ? state[i] : like[i];
+      likes_[size_++] = like;
+      return tree;
+    }
+    bool isFull() const { return size_ == room_; }
+    /// Writes a key for each state, in order, and gives how many.
+    size_t flush(Word* keys, const Budget& budget);
+
+   private:
+    Compressor& compressor_;
+    const size_t words_;
+    const size_t treeWords_;
+    const size_t room_;
+    size_t size_ = 0;
+    std::vector<Word> trees_;
+    std::array<const Word*, kMost> likes_;
+  };
 
  private:
   struct Node {

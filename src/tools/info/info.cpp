@@ -14,6 +14,7 @@
 #include "portfolio/portfolio.hpp"
 #include "search/engines.hpp"
 #include "space/expander.hpp"
+#include "space/sampling.hpp"
 #include "space/store/state_index.hpp"
 #include "zones/zones.hpp"
 
@@ -22,6 +23,7 @@ namespace {
 
 constexpr double kCensusSeconds = 3;
 constexpr uint64_t kGlancingSteps = 30'000;
+constexpr uint64_t kWalkingSteps = 2'000;
 constexpr double kGlancingSeconds = 0.5;
 
 std::vector<uint32_t> initialStatesOf(const model::Model& model, const model::Machine& machine) {
@@ -45,32 +47,38 @@ MachineInfo describeMachine(const model::Model& model, const model::Machine& mac
   return info;
 }
 
-/// The events that are proved never to happen.
 /// Marks the events of the steps that a short search meets. Whether it has met every step.
 bool markEvents(const System& system, const Budget& budget, std::vector<bool>& happens) {
-  uint64_t moves = 0;
-  for (const Action& action : system.actions) {
-    for (const Part& part : action.parts) moves += part.moves.size();
-  }
-  search::Effort effort{&budget, kGlancingSteps + 2 * moves};
+  search::Effort effort{&budget, kGlancingSteps + 2 * search::countMoves(system)};
   const search::Space space(system, {});
   search::Expander expander(space);
   search::StateIndex states(space.words);
   expander.starts(effort, [&](const search::Word* start) {
     if (start) states.add(start);
   });
-  for (uint32_t next = 0; next < states.size(); ++next) {
-    expander.expand(states[next], effort, [&](const search::Word* after) {
-      effort.spend(1);
+  const auto expand = [&](const search::Word* state) {
+    expander.expand(state, effort, [&](const search::Word* after) {
+      effort.spend(space.stepCost());
       if (!after) return;
       const uint32_t event = system.actions[space.rules[expander.visibleRule()].action].event;
       if (event != kNone) happens[event] = true;
       states.add(after);
     });
+  };
+  try {
+    for (uint32_t next = 0; next < states.size(); ++next) expand(states[next]);
+  } catch (const Undecided&) {
+    // Walks get further, and each event that they meet is spared a search of its own.
+    effort.steps = kGlancingSteps;
+    search::Expander walker(space);
+    search::sampleStates(walker, nullptr, kWalkingSteps, budget,
+                         [&](const search::Word* state, const search::Word* /*before*/) { expand(state); });
+    return false;
   }
   return !expander.sampled;
 }
 
+/// The events that are proved never to happen.
 std::vector<uint32_t> unusedEvents(const LoadedSpec& spec, const SolveOptions& options) {
   const Budget whole(options);
   const Budget budget(&whole, kGlancingSeconds);

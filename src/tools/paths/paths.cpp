@@ -27,16 +27,18 @@ void count(TraceGraph& graph, uint64_t steps, const Budget& budget, Paths& paths
   std::vector<mpz_class> ways(graph.size(), 1), nextWays;
   mpz_class early;
   search::Effort effort{&budget};
+  const auto waysTo = [&](uint32_t target) -> mpz_class& {
+    if (sgn(nextWays[target]) == 0) nextLevel.push_back(target);
+    return nextWays[target];
+  };
   for (uint64_t depth = 0; depth < steps && !level.empty(); ++depth) {
     for (const uint32_t index : level) {
       const TraceGraph::Node node = graph.expanded(index);
-      effort.spend(node.targets.size() + mpz_size(ways[index].get_mpz_t()));
+      effort.spend(node.targets.size() + node.bundles.size() + mpz_size(ways[index].get_mpz_t()));
       if (nextWays.size() < graph.size()) nextWays.resize(graph.size());
       if (node.ends) early += ways[index];
-      for (const uint32_t target : node.targets) {
-        if (sgn(nextWays[target]) == 0) nextLevel.push_back(target);
-        nextWays[target] += ways[index];
-      }
+      for (const uint32_t target : node.targets) waysTo(target) += ways[index];
+      for (const auto& [target, many] : node.bundles) waysTo(target) += ways[index] * many;
       ways[index] = 0;
     }
     level.swap(nextLevel);
@@ -103,7 +105,7 @@ Paths countPaths(const Spec& spec, uint64_t steps, const SolveOptions& options) 
   try {
     if (!isFaultless(spec.loaded(), steps, options, budget, paths)) return paths;
     TraceGraph graph(spec.loaded(), TraceGraph::Use::Counting, budget);
-    count(graph, steps, budget, paths);
+    budget.enforce([&] { count(graph, steps, budget, paths); });
   } catch (const Undecided& undecided) {
     paths.whyUnknown = undecided.what();
   }

@@ -8,16 +8,25 @@
 #include <span>
 #include <vector>
 
+#include <gmpxx.h>
+
 #include "space/subsets.hpp"
+#include "tools/paths/argument_classes.hpp"
 #include "tools/runs/event_graph.hpp"
 
 namespace fsmcheck {
 
 class TraceGraph {
  public:
+  /// Steps that differ only in their arguments.
+  struct Bundle {
+    uint32_t target;
+    mpz_class steps;
+  };
   struct Node {
     bool ends = false;                  // Whether no step may be enabled.
-    std::span<const uint32_t> targets;  // One for each step that looks different.
+    std::span<const uint32_t> targets;  // One for each step that looks different,
+    std::span<const Bundle> bundles;    // but for those that counting takes together.
   };
 
   enum class Use : uint8_t {
@@ -48,7 +57,8 @@ class TraceGraph {
 
   uint32_t looksOfState(uint32_t node);
   Looks looksOfEdge(const EventGraph::Edge& edge);
-  bool addTargets(std::span<const uint32_t> members);
+  bool addTargets(uint32_t node);
+  void addBundles(uint32_t node, std::vector<uint32_t>& ending);
   bool addSteps(std::span<const uint32_t> members);
   void requireEveryValue() const;
 
@@ -58,6 +68,8 @@ class TraceGraph {
   search::Effort effort_;
   EventGraph graph_;
   search::Subsets sets_;
+  ArgumentClasses classes_{system_, EventGraph::kMostSteps};
+  absl::flat_hash_map<uint32_t, std::vector<Bundle>> bundles_;  // By node.
   Numbering<std::vector<Number>> shownStates_;
   std::vector<uint32_t> shownStateOf_;  // By the graph's node, where a trace hides some of it.
   std::vector<uint32_t> starts_;
