@@ -49,9 +49,10 @@ Resident residentIn(int process) {
   return {next(), next()};
 }
 
-/// What a child does not share with the process that it was forked from. It takes time in proportion to its size.
-uint64_t unsharedBytes(int process) {
-  constexpr const char* kField = "Private_Dirty:";
+/// As anonymousBytes, but a page that several processes share is divided among them. It takes time in proportion to
+/// the process's size.
+uint64_t dividedBytes(int process) {
+  constexpr const char* kField = "Pss_Anon:";
   const ProcText text = readProc(process, "smaps_rollup");
   const char* const field = std::strstr(text.data(), kField);
   return field ? std::strtoull(field + std::strlen(kField), nullptr, 10) << 10 : anonymousBytes(process);
@@ -68,10 +69,11 @@ Counted& countedChildren() {
   return *counted;
 }
 
-uint64_t footprint(uint64_t (*bytesOfChild)(int)) {
-  uint64_t bytes = residentBytes();
+uint64_t footprint(uint64_t (*bytesOf)(int)) {
   const std::lock_guard lock(countedChildren().mutex);
-  for (const int process : countedChildren().processes) bytes += bytesOfChild(process);
+  if (countedChildren().processes.empty()) return residentBytes();
+  uint64_t bytes = residentIn(0).ofFiles + bytesOf(0);
+  for (const int process : countedChildren().processes) bytes += bytesOf(process);
   return bytes;
 }
 
@@ -103,11 +105,11 @@ uint64_t anonymousBytes(int process) {
 uint64_t roughFootprint() { return footprint(anonymousBytes); }
 
 bool footprintExceeds(uint64_t limit) {
-  if (roughFootprint() <= limit || footprint(unsharedBytes) <= limit) return false;
+  if (roughFootprint() <= limit || footprint(dividedBytes) <= limit) return false;
 #ifdef __GLIBC__
   malloc_trim(0);
 #endif
-  return footprint(unsharedBytes) > limit;
+  return footprint(dividedBytes) > limit;
 }
 
 void countMemoryOf(int process, bool counts) {

@@ -171,6 +171,11 @@ class ForkServer {
     return carryOut(order, socket);
   }
 
+  void prepare() {
+    const std::lock_guard lock(mutex_);
+    start();
+  }
+
   void end(Order order) {
     const std::lock_guard lock(mutex_);
     carryOut(order, -1);
@@ -289,6 +294,14 @@ void Worker::chargeTime() {
 uint64_t Worker::growth() const { return std::max(anonymousBytes(process_), firstBytes_) - firstBytes_; }
 
 bool Worker::isOurs() const { return parent_ == getpid(); }
+
+void prepareWorkers() {
+  try {
+    ForkServer::get().prepare();
+  } catch (const Undecided&) {
+    return;  // The first worker tries again, and says why it cannot start.
+  }
+}
 
 void endWorkers() { ForkServer::get().end(); }
 

@@ -51,6 +51,8 @@ class Worker {
   Link link_;
 };
 
+/// Forks the fork server now, if it can. One that is forked later keeps a copy of all that this process had then.
+void prepareWorkers();
 /// Ends every worker and waits for them, for a process that is about to leave with `_Exit`.
 void endWorkers();
 

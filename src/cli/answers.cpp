@@ -195,7 +195,8 @@ void Answers::writeCertificate(const std::string& path) const {
   if (text.empty()) show(Diagnostic::Severity::Warning, fmt::format("{} has no certificate: nothing was proved", path));
   if (lacking.empty()) return;
   show(Diagnostic::Severity::Warning, fmt::format("{} lacks a certificate for {}", path, report::joined(lacking)),
-       "only a proof by induction has one; --timeout sets how long one is looked for");
+       "only a proof by induction has one, and none with clocks or of an equiv; --timeout sets how long one is looked "
+       "for");
 }
 
 std::vector<OptionGroup> oneQueryGroups(const Option& subject) {

@@ -101,6 +101,7 @@ void startWatching() {
 Watchdog::Watchdog(const SolveOptions& limits) {
   constexpr std::chrono::milliseconds kEverydayWork(100);
   watchedLimits = limits;
+  if (limits.memoryBytes) prepareWorkers();
   if (limits.timeoutSeconds || limits.memoryBytes) {
     startWatching();
   } else {

@@ -86,6 +86,55 @@ class Stopping(ProgramTest):
             with self.subTest(words[0]):
                 self.assertIn(self.attempt(*words, "--timeout", "0.3", "--memory", "500M").returncode, (0, 3))
 
+    def test_sim_shows_the_steps_that_it_took(self) -> None:
+        spec = self.write("a.fsm", """
+            machine M { events ONE, ALL; var n: 0..1 = 0; var a: 0..999 = 0; var b: 0..999 = 0; var c: 0..999 = 0
+              * + ONE { n := 1 }
+              * + ALL { a := any; b := any; c := any } }""")
+        events = "ONE" + ",ALL" * 10_000
+        self.assertIn("1  ONE", self.call("sim", spec, "--events", events, "--timeout", "1", exits=3).stdout)
+        cut = self.json("sim", spec, "--events", events, "--timeout", "1", exits=3)
+        self.assertEqual((cut["ok"], cut["refused"], cut["trace"]["steps"][0]["event"]), (False, "ALL", "ONE"))
+
+    def test_replay_judges_what_has_come_of_a_log_that_never_ends(self) -> None:
+        spec = self.write("a.fsm", "machine M { states a, b; initial a; events X; a + X -> b }")
+        log = "".join(f'{{"run": "{run}", "event": "X"}}\n' for run in "ppq")
+        with subprocess.Popen([PROGRAM, "replay", spec, "-", "--timeout", "1"], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE, text=True) as child:
+            assert child.stdin and child.stdout
+            print(log, end="", file=child.stdin, flush=True)
+            said = child.stdout.read()
+        self.assertEqual(child.returncode, 1)
+        self.assertIn("out of time", said)
+
+    def test_a_layout_is_cut_short_and_the_page_is_still_written(self) -> None:
+        rows = "".join(f"s{i % 50} + e{i} -> s{i * i * i % 47}\n" for i in range(195))
+        states, events = (", ".join(f"{name}{i}" for i in range(count)) for name, count in (("s", 50), ("e", 195)))
+        machines = f"machine M[i in 0..63] {{ states {states}; initial s0; events {events}\n{rows}}}"
+        self.call("check", self.write("a.fsm", machines + "\nreach R { true }"), "--html", "a.html", "--timeout", "1")
+        self.assertIn("the layout was cut short: out of time", (self.folder / "a.html").read_text())
+
+    def test_lint_and_fmt_say_that_they_ran_out(self) -> None:
+        spec = self.write("a.fsm", "machine M { states a; initial a; events X\n" + "a + X -> a\n" * 300_000 + "}")
+        self.call("fmt", "--check", spec, "--timeout", "0.01", exits=3)
+        self.write("out.xml", "old")
+        self.call("lint", spec, "--timeout", "0.01", "--junit", "out.xml", exits=3)
+        self.assertEqual([len(case) for case in ElementTree.parse(self.folder / "out.xml").iter("testcase")], [1])
+
+    def test_gen_writes_no_test_program_that_a_limit_has_left_empty(self) -> None:
+        spec = self.write("a.fsm", """
+            machine M { states s; initial s; events E(a: int, b: int, c: int)
+              s + E [a * a * a + b * b * b + c * c * c == 33] -> s }""")
+        done = self.attempt("gen", spec, "--tests", "--timeout", "0.3")
+        self.assertEqual((done.returncode, [path.name for path in self.folder.iterdir()]), (3, ["a.fsm"]))
+
+    def test_a_graph_that_is_cut_short_leaves_the_next_one_readable(self) -> None:
+        self.write("big.dot", "digraph {\n" + "".join(f"s{i} -> s{i + 1} [color=red]\n" for i in range(500_000)) + "}")
+        self.write("small.dot", "digraph { a -> b }")
+        for name, file in ("a", "big"), ("b", "small"):
+            self.write(f"{name}.fsm", f'import "{file}.dot"\nreach R {{ b }}')
+        self.assertRegex(self.call("check", "--timeout", "0.5", exits=3).stdout, "PASS +R")
+
     def test_a_step_that_never_settles_is_a_fault_and_needs_no_limit(self) -> None:
         spec = self.write("a.fsm", DICE)
         self.assertIn("never settles", self.call("sim", spec, "--events", "ROLL").stderr)

@@ -10,6 +10,7 @@
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "cli/overwriting.hpp"
+#include "cli/watchdog.hpp"
 #include "report/lint.hpp"
 
 namespace fsmcheck::cli {
@@ -44,13 +45,25 @@ LintOptions lintOptions(const Arguments& arguments) {
 CodebaseLint lintOrReport(const std::vector<std::string>& paths, const Arguments& arguments) {
   const LintOptions options = lintOptions(arguments);
   const SolveOptions solving = solveOptions(arguments);
+  // Else the reports of an earlier run would pass for these.
+  const auto reportUndecided = [&](const std::string& reason) {
+    report::Case open = report::caseOf(paths.front(), InputError(reason));
+    open.outcome = report::Case::Outcome::Undecided;
+    open.rule = "undecided";
+    writeCiReports(arguments, std::vector{std::move(open)});
+    return Exit::Undecided;
+  };
   try {
+    const LastWords lastWords(reportUndecided);
     CodebaseLint found = lintCodebase(paths, options, solving);
     if (!found.machines.empty() || found.unvisited > 0 || arguments.has(kAllowEmpty)) return found;
     throw InputError(fmt::format("there is no machine in {}", report::joined(paths)),
                      "a search leaves out what .gitignore does; --allow-empty makes this a pass");
   } catch (const InputError& error) {
     writeCiReports(arguments, std::vector{report::caseOf(paths.front(), error)});
+    throw;
+  } catch (const Undecided& reason) {
+    reportUndecided(reason.what());
     throw;
   }
 }

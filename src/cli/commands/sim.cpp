@@ -12,6 +12,7 @@
 #include "cli/lookup.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
+#include "cli/process.hpp"
 #include "cli/prompt.hpp"
 #include "report/json.hpp"
 #include "report/trace_text.hpp"
@@ -37,25 +38,21 @@ std::string acceptanceText(const Simulation& simulation) {
 
 bool goesOn(Outcome outcome) { return outcome == Outcome::Taken || outcome == Outcome::Ignored; }
 
-std::string simulationJson(const Simulation& simulation, Outcome outcome, const std::vector<std::string>& events,
-                           size_t taken) {
+/// With no outcome, a limit has cut the next event short, and nothing more is worked out.
+std::string simulationJson(const Simulation& simulation, std::optional<Outcome> outcome,
+                           const std::vector<std::string>& events, size_t taken) {
   report::JsonWriter json;
-  json.beginObject(report::JsonWriter::Layout::Lines).field("ok", goesOn(outcome));
-  json.field("accepting", simulation.accepts());
-  const bool isRefused = outcome == Outcome::Refused || outcome == Outcome::Unknown;
+  json.beginObject(report::JsonWriter::Layout::Lines).field("ok", outcome && goesOn(*outcome));
+  json.field("accepting", outcome ? simulation.accepts() : std::nullopt);
+  const bool isRefused = !outcome || outcome == Outcome::Refused || outcome == Outcome::Unknown;
   json.field("refused", isRefused ? std::optional(events[taken]) : std::nullopt);
-  json.field("possible", simulation.possibleEvents());
+  json.field("possible", outcome ? simulation.possibleEvents() : std::vector<std::string>());
   report::write(json.key("trace"), simulation.trace());
   return json.end().take();
 }
 
-/// Stops at the first event that cannot happen.
-Exit runEvents(const Spec& spec, const std::vector<std::string>& events, bool tracksTime, bool asJson) {
-  Simulation simulation(spec, tracksTime || std::any_of(events.begin(), events.end(), Simulation::isWait));
-  Outcome outcome = Outcome::Taken;
-  size_t taken = 0;
-  while (taken < events.size() && goesOn(outcome = simulation.take(events[taken]))) ++taken;
-
+Exit showRun(const Spec& spec, const Simulation& simulation, Outcome outcome, const std::vector<std::string>& events,
+             size_t taken, bool asJson) {
   if (asJson) {
     print(simulationJson(simulation, outcome, events, taken));
   } else {
@@ -75,6 +72,26 @@ Exit runEvents(const Spec& spec, const std::vector<std::string>& events, bool tr
   return goesOn(outcome) ? Exit::Ok : outcome == Outcome::Unknown ? Exit::Undecided : Exit::Failed;
 }
 
+/// Stops at the first event that cannot happen.
+Exit runEvents(const Spec& spec, const std::vector<std::string>& events, const Arguments& arguments) {
+  const Budget budget(solveOptions(arguments));
+  const bool asJson = arguments.has(kJson);
+  const bool tracksTime = arguments.has(kTracksTime) || std::any_of(events.begin(), events.end(), Simulation::isWait);
+  Simulation simulation = budget.enforce([&] { return Simulation(spec, tracksTime); });
+  Outcome outcome = Outcome::Taken;
+  size_t taken = 0;
+  try {
+    budget.enforce([&] {
+      while (taken < events.size() && goesOn(outcome = simulation.take(events[taken]))) ++taken;
+    });
+  } catch (const Undecided& reason) {
+    print(asJson ? simulationJson(simulation, std::nullopt, events, taken)
+                 : report::traceText(simulation.trace(), spec.path(), outputStyle()));
+    throw Undecided(fmt::format("{} at event {} of {}", reason.what(), taken + 1, events.size()));
+  }
+  return budget.enforce([&] { return showRun(spec, simulation, outcome, events, taken, asJson); });
+}
+
 Exit sim(const Arguments& arguments) {
   const Spec spec = loadSpec(arguments);
   std::vector<std::string> lists = arguments.all(kEvents);
@@ -88,15 +105,14 @@ Exit sim(const Arguments& arguments) {
       return Exit::Ok;
     }
     const Source input("standard input", {std::istreambuf_iterator<char>(std::cin), {}});
+    if (interrupted()) throw Undecided("interrupted");  // That ends the input early.
     lists = absl::StrSplit(input.text(), '\n');
   }
   std::vector<std::string> events;
   for (const std::string& list : lists) {
     for (std::string& event : splitEvents(list)) events.push_back(std::move(event));
   }
-  return Budget(solveOptions(arguments)).enforce([&] {
-    return runEvents(spec, events, arguments.has(kTracksTime), arguments.has(kJson));
-  });
+  return runEvents(spec, events, arguments);
 }
 
 }  // namespace

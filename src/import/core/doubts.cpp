@@ -32,7 +32,13 @@ void Doubts::withdraw(std::string_view hint) {
   std::erase_if(kinds_, [&](const Kind& kind) { return kind.hint == hint; });
 }
 
-void Doubts::report(Diagnostics& diagnostics) const {
+void Doubts::assume(Place place, std::string_view text) {
+  if (std::none_of(assumptions_.begin(), assumptions_.end(), [&](const auto& each) { return each.text == text; }))
+    assumptions_.push_back({std::string(text), place});
+}
+
+void Doubts::report(Diagnostics& diagnostics, syntax::Machine& machine) const {
+  machine.assumptions = assumptions_;
   for (const Kind& kind : kinds_) {
     for (const auto& each : kind.shown) {
       const bool counts = kind.others > 0 && &each == &kind.shown.back();

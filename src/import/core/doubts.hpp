@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/diagnostics.hpp"
+#include "syntax/tree.hpp"
 
 namespace fsmcheck {
 
@@ -19,7 +20,10 @@ class Doubts {
   /// Forgets those of one kind, once the rest of the diagram has settled the matter.
   void withdraw(std::string_view hint);
 
-  void report(Diagnostics& diagnostics) const;
+  /// For what the diagram cannot show. Every pass then says that it "assumes that" this is so.
+  void assume(Place place, std::string_view text);
+
+  void report(Diagnostics& diagnostics, syntax::Machine& machine) const;
 
  private:
   struct Kind {
@@ -32,6 +36,7 @@ class Doubts {
   void add(Diagnostic::Severity severity, Place place, std::string message, std::string_view hint);
 
   std::vector<Kind> kinds_;
+  std::vector<syntax::Assumption> assumptions_;
 };
 
 }  // namespace fsmcheck

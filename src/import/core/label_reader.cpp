@@ -14,8 +14,36 @@ namespace {
 constexpr std::string_view kSlashHint =
     "write ` / ` before an action, or put an event's name that holds a slash in double quotes";
 constexpr std::string_view kListHint = "put the name of one event in double quotes, or draw an arrow for each event";
+constexpr std::string_view kBareHint = "label it ε for a transition on the empty word";
+constexpr std::string_view kSymbolsHint = "list symbols as in `a, b`, or put an event of that name in double quotes";
+
+/// In any case. The words are in lower case.
+bool isAnyOf(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::any_of(words.begin(), words.end(), [&](std::string_view word) {
+    return text.size() == word.size() && startsWithAnyCase(text, word);
+  });
+}
 
 bool isOneWord(std::string_view text) { return !text.empty() && findOutermost(text, " \t") == kNowhere; }
+
+/// `a+b`, `{a,b}` or `Σ-a`, as opposed to a symbol, a word or a quoted name.
+bool looksLikeSet(std::string_view text) {
+  if (countCharacters(text) < 2 || (text.size() == 3 && text[0] == '\'') || text[0] == '"') return false;
+  const std::string_view word(text.begin(), std::find_if_not(text.begin(), text.end(), isWordByte));
+  return countCharacters(word) < 2 || text.starts_with("Σ") || text.starts_with("¬");
+}
+
+/// Signs that look like those of a label, or are often written for them, and are none.
+bool hasLookalike(std::string_view event) {
+  constexpr std::string_view kWideSigns[] = {"，", "、", "／", "｜", "［", "【"};
+  if (event.starts_with('"')) return false;
+  const auto parts = [&](std::string_view sign) {
+    const size_t at = event.find(sign);
+    return at != kNowhere && isOneWord(trim(event.substr(0, at))) && isOneWord(trim(event.substr(at + sign.size())));
+  };
+  return parts(" or ") || parts(" OR ") || parts(";") ||
+         std::ranges::any_of(kWideSigns, [&](std::string_view sign) { return event.find(sign) != kNowhere; });
+}
 
 /// The letters and digits that `a-z`, `0..9` or `[a-zA-Z_]` stands for, or nothing if it is no such range.
 std::vector<std::string_view> symbolsOfRange(std::string_view text) {
@@ -43,8 +71,29 @@ std::vector<std::string_view> symbolsOfRange(std::string_view text) {
 
 bool isEpsilon(std::string_view text) { return text == "ε" || text == "ϵ" || text == "ɛ" || text == "\\epsilon"; }
 
+bool mayBeEmptyWord(std::string_view text) {
+  return isEpsilon(text) || isAnyOf(text, {"λ", "Λ", "eps", "<eps>", "epsilon", "lambda", "\\lambda", "\\varepsilon"});
+}
+
+bool namesAnyState(std::string_view shown) {
+  return isAnyOf(trim(shown), {"*", "any", "anystate", "any state", "any_state", "(any)", "(any state)", "all states"});
+}
+
+void doubtAnyState(std::string_view id, Place place, Doubts& doubts) {
+  doubts.warn(place, fmt::format("'{}' is read as standing for every state around it, and is no state itself", id),
+              "a state of that name needs an arrow into it");
+}
+
+void doubtHistory(std::string_view id, std::string_view shown, Place place, Doubts& doubts) {
+  if (trim(shown) != "H" && trim(shown) != "H*") return;
+  doubts.warn(place, fmt::format("'{}' is read as a plain state, which remembers no history", id),
+              "fsmcheck's own language and SCXML have history states");
+}
+
 Labels LabelReader::read(std::string_view text, Place place) {
   text = trim(text);
+  if (isAutomaton_ && text.empty())
+    doubts_.warn(place, "an arrow with no label is read as an event of its own, and not as the empty word", kBareHint);
   Labels labels;
   if (isAutomaton_ && (text.find("→") != kNowhere || text.find("->") != kNowhere)) {
     doubts_.warn(place, fmt::format("'{}' is read as the name of one event", text),
@@ -69,6 +118,8 @@ Labels LabelReader::read(std::string_view text, Place place) {
   const Label label = parseLabel(text);
   if (!text.empty()) ++(label.actions.empty() ? withoutActions_ : withActions_);
   if (text.find('/') != kNowhere) doubtSlash(text, label, place);
+  if (isAutomaton_ && label.event.empty() && !label.guards.empty() && isOneWord(label.guards[0]))
+    doubts_.warn(place, fmt::format("'{}' is read as a guard, and not as a set of symbols", text), kSymbolsHint);
   addAlternatives(label, place, labels);
   return labels;
 }
@@ -92,6 +143,10 @@ void LabelReader::doubtSlash(std::string_view text, const Label& label, Place pl
 
 void LabelReader::addAlternatives(const Label& label, Place place, Labels& labels) {
   const std::string_view list = label.event;
+  if (hasLookalike(list)) {
+    doubts_.warn(place, fmt::format("'{}' is read as the name of one event", list),
+                 "a label is written `one, another [guard] / action`, with these very signs");
+  }
   if (list.size() < 3 || findOutermost(list, ",|") == kNowhere) return addSymbols(label, place, labels);
   const std::vector<std::string_view> events = splitOutermost(list, ",|");
   const bool isComplement = list.starts_with('^') || list.starts_with("¬");
@@ -110,9 +165,8 @@ void LabelReader::addAlternatives(const Label& label, Place place, Labels& label
 
 void LabelReader::addSymbols(Label label, Place place, Labels& labels) {
   const std::string_view event = label.event;
-  const bool mayBeEmptyWord = isAutomaton_ && (event == "λ" || event == "Λ" || event == "eps" || event == "epsilon");
-  if (isEpsilon(event) || mayBeEmptyWord) {
-    (doubts_.*(mayBeEmptyWord ? &Doubts::warn : &Doubts::note))(
+  if (isAutomaton_ ? mayBeEmptyWord(event) : isEpsilon(event)) {
+    (doubts_.*(isEpsilon(event) ? &Doubts::note : &Doubts::warn))(
         place, fmt::format("'{}' is read as the empty word, so this transition has no event", event),
         "put an event of that name in double quotes");
     label.kind = Label::Kind::Silent;
@@ -124,6 +178,17 @@ void LabelReader::addSymbols(Label label, Place place, Labels& labels) {
   } else if (isAutomaton_ && event == "Σ") {
     doubts_.note(place, "'Σ' is read as each event that the other arrows name", kListHint);
     label.kind = Label::Kind::AnyEvent;
+  } else if (isAnyOf(event, {"*", "any", "else", "other", "otherwise", "default"})) {
+    (doubts_.*(isAutomaton_ || event == "*" ? &Doubts::warn : &Doubts::note))(
+        place, fmt::format("'{}' is read as an event of that name, which stands for no other", event),
+        "list the events that it takes");
+  } else if (event == "τ" || event == "tau") {
+    doubts_.warn(place, fmt::format("'{}' is read as an event, and not as a silent step", event),
+                 "label a silent transition ε, or give equiv --hide");
+  } else if (isAutomaton_ && looksLikeSet(event)) {
+    doubts_.warn(place, fmt::format("'{}' is read as one event, and not as a set of symbols", event), kSymbolsHint);
+  } else {
+    hasWords_ = hasWords_ || countCharacters(event) > 1;
   }
   labels.push_back(std::move(label));
 }
@@ -133,11 +198,10 @@ void LabelReader::passOver(std::string_view line, Place place) {
   if (sign == kNowhere) return;
   std::string_view word = trim(line.substr(0, sign));
   if (startsWithAnyCase(word, "on")) word = trim(word.substr(word.size() > 2 && word[2] == '_' ? 3 : 2));
-  const auto is = [&](std::string_view name) { return word.size() == name.size() && startsWithAnyCase(word, name); };
-  if (is("entry") || is("enter") || is("exit")) {
+  if (isAnyOf(word, {"entry", "enter", "exit"})) {
     doubts_.warn(place, fmt::format("'{}' is read as a description, and gives no output", line),
                  "write `entry / action` or `exit / action`");
-  } else if (line[sign] == '/' && (is("do") || is("activated") || is("deactivated"))) {
+  } else if (line[sign] == '/' && isAnyOf(word, {"do", "activated", "deactivated"})) {
     doubts_.note(place, fmt::format("'{}' runs in no transition, so it is no output", line), "");
   } else if (const Label label = parseLabel(line); isIdentifier(label.event) && !label.actions.empty()) {
     doubts_.note(place,
@@ -149,6 +213,9 @@ void LabelReader::passOver(std::string_view line, Place place) {
 void LabelReader::finish() {
   // In a Mealy machine, every label has its output.
   if (withActions_ > 1 && withoutActions_ == 0) doubts_.withdraw(kSlashHint);
+  // Only where the other labels are symbols is a double border likely to be a textbook's.
+  if (hasWords_ || withActions_ + withoutActions_ == 0) doubts_.withdraw(kBareHint);
+  if (hasWords_) doubts_.withdraw(kSymbolsHint);
 }
 
 Labels readPythonLabel(std::string_view text) {
@@ -170,6 +237,12 @@ Labels readPythonLabel(std::string_view text) {
   return labels;
 }
 
+void doubtPythonDrawing(Place place, Doubts& doubts) {
+  doubts.note(place, "conditions and automatic transitions, such as to_idle(), are read only if they are drawn",
+              "draw with show_conditions=True, and with show_auto_transitions=True if the program calls them");
+  doubts.assume(place, "every condition, and every trigger that the program calls, is drawn");
+}
+
 bool namesDecision(std::string_view id) {
   constexpr std::string_view kPrefix = "Decision";
   return id.starts_with(kPrefix) && id.size() > kPrefix.size() &&
@@ -186,8 +259,8 @@ std::string labelThroughDecision(std::string_view in, std::string_view out) {
 
 void doubtDecision(std::string_view id, bool hasDestinations, Place place, Doubts& doubts) {
   if (hasDestinations) {
-    doubts.note(place, fmt::format("'{}' is read as a dynamic transition of Stateless, which is one step", id),
-                "its selector is taken to pick one of the destinations that are drawn");
+    doubts.note(place, fmt::format("'{}' is read as a dynamic transition of Stateless, which is one step", id), "");
+    doubts.assume(place, "a dynamic transition picks one of the destinations that are drawn");
   } else {
     doubts.warn(place, fmt::format("the dynamic transition '{}' names no destination, so it may lead to any state", id),
                 "pass its possible destinations to PermitDynamic");

@@ -15,6 +15,14 @@ using Labels = absl::InlinedVector<Label, 1>;
 
 /// The signs for the empty word.
 bool isEpsilon(std::string_view text);
+/// Those, and the words that stand for it in a textbook's automaton but may name an event elsewhere.
+bool mayBeEmptyWord(std::string_view text);
+
+/// People draw arrows from a node `*` or `Any state`, which no arrow enters, to save drawing them from every state.
+bool namesAnyState(std::string_view shown);
+void doubtAnyState(std::string_view id, Place place, Doubts& doubts);
+/// For a state within another, which UML would show as `H` or `H*` if it were a history state.
+void doubtHistory(std::string_view id, std::string_view shown, Place place, Doubts& doubts);
 
 /// Reads the labels of one diagram, and tells `doubts` of each that could be read in another way.
 class LabelReader {
@@ -37,11 +45,14 @@ class LabelReader {
   bool isAutomaton_;
   size_t withActions_ = 0;
   size_t withoutActions_ = 0;
+  bool hasWords_ = false;  // Some event is more than one symbol.
 };
 
 /// The transitions of an arrow drawn by Python's `transitions`: `go [ready & !late] | poke [internal]`. An arrow with
 /// no label has one with no event.
 Labels readPythonLabel(std::string_view text);
+/// That package leaves conditions and automatic transitions out unless it is told otherwise.
+void doubtPythonDrawing(Place place, Doubts& doubts);
 
 /// Stateless draws a dynamic transition as an arrow into a node `Decision1`, and one from there to each destination.
 bool namesDecision(std::string_view id);

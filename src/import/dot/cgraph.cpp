@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <exception>
 #include <string>
 #include <utility>
 
@@ -21,7 +22,51 @@ class Feeder {
   Feeder(const Source& source, const Survey& survey)
       : source_(source), arrows_(survey.arrows), lifted_(survey.lifted) {}
 
-  size_t read(char* buffer, size_t room) {
+  /// An exception that passed through the scanner would break it for the next file, so it ends the input instead.
+  size_t read(char* buffer, size_t room) noexcept {
+    try {
+      return stop_ ? 0 : nextPiece(buffer, room);
+    } catch (...) {
+      stop_ = std::current_exception();
+      return 0;
+    }
+  }
+
+  void made(Agedge_t* edge) { edges_.push_back({edge}); }
+
+  void made(Agnode_t* node) {
+    if (const char* name = agnameof(node); *name == '%') names_.emplace(node, name);
+  }
+
+  ParsedGraph take(Agraph_t* graph) {
+    placeEdges();
+    placedEdges_ = 0;
+    return {std::unique_ptr<Agraph_t, CloseGraph>(graph), std::exchange(edges_, {}), std::exchange(names_, {})};
+  }
+
+  /// A message comes in several parts, and ends with a newline.
+  void report(std::string_view part) {
+    if (messages_.empty() || messages_.back().text.ends_with('\n')) messages_.push_back({{}, lastPiece_});
+    messages_.back().text += part;
+  }
+
+  void deliverMessages(Diagnostics& diagnostics) const {
+    if (stop_) std::rethrow_exception(stop_);
+    if (isCutShort_) fail(source_.place(at_), "this name, string or comment is longer than Graphviz's limit of 16 kB");
+    for (const syntax::Name& message : messages_) {
+      const std::string_view text = trim(message.text);
+      if (text.starts_with("Error")) refuse(text, message.place);
+      if (!text.starts_with("Warning")) continue;
+      // `2a` is read as the two nodes `2` and `a`, which nobody means.
+      if (text.find("badly delimited number") != std::string_view::npos) {
+        fail(placeOfQuoted(text, message.place), "a name that starts with a digit needs double quotes");
+      }
+      diagnostics.warning(message.place, fmt::format("Graphviz says: {}", trim(text.substr(text.find(':') + 1))));
+    }
+  }
+
+ private:
+  size_t nextPiece(char* buffer, size_t room) {
     placeEdges();
     const std::string_view text = source_.text();
     if (skipped_ < lifted_.size() && lifted_[skipped_].offset == at_) at_ += lifted_[skipped_++].length;
@@ -49,39 +94,6 @@ class Feeder {
     return piece.size();
   }
 
-  void made(Agedge_t* edge) { edges_.push_back({edge}); }
-
-  void made(Agnode_t* node) {
-    if (const char* name = agnameof(node); *name == '%') names_.emplace(node, name);
-  }
-
-  ParsedGraph take(Agraph_t* graph) {
-    placeEdges();
-    placedEdges_ = 0;
-    return {std::unique_ptr<Agraph_t, CloseGraph>(graph), std::exchange(edges_, {}), std::exchange(names_, {})};
-  }
-
-  /// A message comes in several parts, and ends with a newline.
-  void report(std::string_view part) {
-    if (messages_.empty() || messages_.back().text.ends_with('\n')) messages_.push_back({{}, lastPiece_});
-    messages_.back().text += part;
-  }
-
-  void deliverMessages(Diagnostics& diagnostics) const {
-    if (isCutShort_) fail(source_.place(at_), "this name, string or comment is longer than Graphviz's limit of 16 kB");
-    for (const syntax::Name& message : messages_) {
-      const std::string_view text = trim(message.text);
-      if (text.starts_with("Error")) refuse(text, message.place);
-      if (!text.starts_with("Warning")) continue;
-      // `2a` is read as the two nodes `2` and `a`, which nobody means.
-      if (text.find("badly delimited number") != std::string_view::npos) {
-        fail(placeOfQuoted(text, message.place), "a name that starts with a digit needs double quotes");
-      }
-      diagnostics.warning(message.place, fmt::format("Graphviz says: {}", trim(text.substr(text.find(':') + 1))));
-    }
-  }
-
- private:
   /// A statement's edges are made together at its end: one for each arrow, unless an arrow joins groups of nodes.
   void placeEdges() {
     const size_t count = edges_.size() - placedEdges_;
@@ -123,6 +135,7 @@ class Feeder {
   Place lastPiece_;
   bool padded_ = false;
   bool isCutShort_ = false;
+  std::exception_ptr stop_;
   size_t fedArrows_ = 0;
   size_t usedArrows_ = 0;
   std::vector<ParsedEdge> edges_;

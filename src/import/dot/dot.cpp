@@ -69,6 +69,10 @@ MooreLabel mooreLabelOf(const Node& node) {
   return {trim(text.substr(0, split)), trim(text.substr(split + 1))};
 }
 
+bool leavesSeveral(const Edge& edge, const Roles& roles) {
+  return edge.fromCluster != kNoCluster || roles.nodes[edge.from] == Role::AnyState;
+}
+
 class Translator {
  public:
   Translator(const syntax::Name& name, const Graph& graph, const Roles& roles, const LoadOptions& options,
@@ -88,6 +92,7 @@ class Translator {
     if (roles_.dialect == Dialect::Drawn) substates_.read(graph_, roles_, states_, labels_, doubts_);
     for (const uint32_t node : roles_.initial) chart_.addInitial(Chart::kTop, states_[node]);
     addTransitions();
+    doubtFirstOutputs();
     if (!options_.stopState.empty()) addInterrupts();
     markEnds();
     labels_.finish();
@@ -136,15 +141,38 @@ class Translator {
     for (const Edge& edge : graph_.edges) {
       if (edge.invisible) {
         doubts_.note(edge.place, "invisible edges are not transitions", "");
-      } else if (edge.fromCluster != kNoCluster) {
+      } else if (leavesSeveral(edge, roles_)) {
+        const uint32_t cluster = edge.fromCluster != kNoCluster ? edge.fromCluster : statesAround(edge.from);
         for (uint32_t node = 0; node < graph_.nodes.size(); ++node) {
-          if (states_[node] != Chart::kTop && graph_.isWithin(node, edge.fromCluster)) addEdge(states_[node], edge);
+          if (states_[node] != Chart::kTop && graph_.isWithin(node, cluster)) addEdge(states_[node], edge);
         }
       } else if (states_[edge.from] != Chart::kTop) {
         addEdge(states_[edge.from], edge);
       } else if (roles_.dialect == Dialect::Drawn && !trim(edge.label.shown).empty()) {
         doubts_.note(edge.place, "an arrow that marks an initial state is no step, so its label is no event", "");
       }
+    }
+  }
+
+  /// The innermost cluster around the node that holds a state.
+  uint32_t statesAround(uint32_t node) const {
+    for (uint32_t cluster = graph_.nodes[node].cluster; cluster != kNoCluster;
+         cluster = graph_.clusters[cluster].parent) {
+      for (uint32_t other = 0; other < graph_.nodes.size(); ++other) {
+        if (states_[other] != Chart::kTop && graph_.isWithin(other, cluster)) return cluster;
+      }
+    }
+    return kNoCluster;
+  }
+
+  void doubtFirstOutputs() {
+    for (const uint32_t node : roles_.initial) {
+      const std::string_view output = moore_[states_[node]].output;
+      const auto enters = [&](const Edge& edge) { return edge.to == node && roles_.nodes[edge.from] != Role::Start; };
+      if (output.empty() || std::any_of(graph_.edges.begin(), graph_.edges.end(), enters)) continue;
+      doubts_.warn(graph_.nodes[node].place,
+                   fmt::format("no step enters '{}', so its output '{}' is left out", graph_.nodes[node].id, output),
+                   "starting is no step");
     }
   }
 
@@ -183,7 +211,7 @@ class Translator {
       return;
     }
     const auto addLine = [&](std::string_view line) {
-      const auto [input, output] = readLearnedLabel(line, probabilities_, edge.place, doubts_);
+      const auto [input, output] = readLearnedLabel(line, probabilities_, isSpaced_, edge.place, doubts_);
       if (!output.empty() || !isListOfSymbols(input)) return addPlain(from, to, input, output, edge.place);
       for (const Label& label : labels_.read(input, edge.place))
         addMooreOutput(chart_.connect(from, to, label, edge.place), to);
@@ -277,6 +305,7 @@ class Translator {
   Chart chart_;
   LabelReader labels_;
   Probabilities probabilities_;
+  bool isSpaced_ = roles_.dialect == Dialect::Learned && hasSpacedSlashes(graph_, roles_);
   Substates substates_{chart_};
   std::vector<Id> states_;         // By node; kTop for one that is no state.
   std::vector<MooreLabel> moore_;  // By state.
@@ -298,7 +327,7 @@ syntax::Drawing drawingOf(Graph graph, const Roles& roles) {
   for (Edge& edge : graph.edges) {
     isEntered[edge.to] = true;
     if (edge.invisible) continue;
-    if (edge.fromCluster != kNoCluster && !drawing.fromCluster.source) drawing.fromCluster = edge.place;
+    if (leavesSeveral(edge, roles) && !drawing.fromCluster.source) drawing.fromCluster = edge.place;
     if (roles.nodes[edge.from] == Role::State)
       drawing.edges.push_back({indices[edge.from], indices[edge.to], std::move(edge.label.shown), edge.place});
   }
@@ -326,7 +355,7 @@ Imported read(const Source& source, const LoadOptions& options, Diagnostics& dia
     imported.origin.drawing = std::make_shared<const syntax::Drawing>(drawingOf(std::move(graph), roles));
   }
   imported.format = fmt::format("DOT ({})", kNames[static_cast<size_t>(*dialect)]);
-  doubts.report(diagnostics);
+  doubts.report(diagnostics, imported.tree.machines.front());
   return imported;
 }
 

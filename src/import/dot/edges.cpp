@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include <absl/container/flat_hash_map.h>
 #include <fmt/core.h>
@@ -100,11 +101,68 @@ void passDecisions(Graph& graph, Doubts& doubts) {
   }
 }
 
-/// Graphviz only cuts an edge at a border that it crosses.
+bool isPointOrUnseen(const Node& node) { return (node.shape == "point" || node.invisible) && !node.doubleBorder; }
+
+void dropNotes(Graph& graph) {
+  std::vector<bool> hasArrow(graph.nodes.size());
+  for (const Edge& edge : graph.edges) {
+    if (!edge.hasNoHead && !edge.invisible) hasArrow[edge.from] = hasArrow[edge.to] = true;
+  }
+  const auto isNote = [&](uint32_t node) { return !hasArrow[node] && graph.nodes[node].shape == "note"; };
+  for (uint32_t node = 0; node < graph.nodes.size(); ++node) graph.nodes[node].isScaffold |= isNote(node);
+  std::erase_if(graph.edges, [&](const Edge& edge) { return isNote(edge.from) || isNote(edge.to); });
+}
+
+/// To bend an arrow, people draw a line with no head to a point, and the arrow from there.
+void passBends(Graph& graph) {
+  struct Ways {
+    std::vector<size_t> in;
+    std::vector<size_t> out;
+  };
+  std::map<uint32_t, Ways> bends;
+  for (const Edge& edge : graph.edges) {
+    if (edge.hasNoHead && isPointOrUnseen(graph.nodes[edge.to])) bends.try_emplace(edge.to);
+  }
+  if (bends.empty()) return;
+  for (size_t index = 0; index < graph.edges.size(); ++index) {
+    const Edge& edge = graph.edges[index];
+    if (edge.invisible) continue;
+    if (bends.contains(edge.to)) bends[edge.to].in.push_back(index);
+    if (bends.contains(edge.from)) bends[edge.from].out.push_back(index);
+  }
+  std::set<uint32_t> passed;
+  for (auto& [node, ways] : bends) {
+    const auto runsThrough = [&](size_t index) { return graph.edges[index].hasNoHead && index != ways.out[0]; };
+    if (ways.out.size() != 1 || !std::all_of(ways.in.begin(), ways.in.end(), runsThrough)) continue;
+    const Edge& onward = graph.edges[ways.out[0]];
+    for (const size_t index : ways.in) {
+      Edge& edge = graph.edges[index];
+      edge.label.shown = std::string(trim(fmt::format("{} {}", trim(edge.label.shown), trim(onward.label.shown))));
+      std::tie(edge.to, edge.toCluster, edge.hasNoHead) = std::tie(onward.to, onward.toCluster, onward.hasNoHead);
+      if (const auto next = bends.find(onward.to); next != bends.end()) next->second.in.push_back(index);
+    }
+    graph.nodes[node].isScaffold = true;
+    passed.insert(node);
+  }
+  std::erase_if(graph.edges, [&](const Edge& edge) { return passed.contains(edge.from); });
+}
+
+void doubtLines(const Graph& graph, Doubts& doubts) {
+  for (const Edge& edge : graph.edges) {
+    if (!edge.hasNoHead) continue;
+    doubts.warn(edge.place,
+                fmt::format("this line has no arrowhead, and is read as a transition from '{}' to '{}'",
+                            graph.nodes[edge.from].id, graph.nodes[edge.to].id),
+                "give it dir=both for two transitions, or style=invis for none");
+  }
+}
+
+/// Graphviz only cuts an edge at a border that it crosses. But a point that is no state can only mean its cluster.
 void keepCrossedBorders(Graph& graph, Doubts& doubts) {
   for (Edge& edge : graph.edges) {
     const auto crosses = [&](uint32_t cluster, uint32_t inside, uint32_t outside) {
-      return cluster != kNoCluster && graph.isWithin(inside, cluster) && !graph.isWithin(outside, cluster);
+      return cluster != kNoCluster && graph.isWithin(inside, cluster) &&
+             (graph.nodes[inside].invisible || !graph.isWithin(outside, cluster));
     };
     if (!crosses(edge.toCluster, edge.to, edge.from)) edge.toCluster = kNoCluster;
     if (edge.fromCluster == kNoCluster || edge.invisible) continue;
@@ -130,6 +188,7 @@ class Anchors {
 
   void pass() && {
     findAnchors();
+    refuseRegions();
     findEntries();
     std::vector<Edge> edges;
     for (const Edge& edge : graph_.edges) {
@@ -142,13 +201,12 @@ class Anchors {
  private:
   bool isPoint(uint32_t index) const {
     const Node& node = graph_.nodes[index];
-    return node.cluster != kNoCluster && (node.shape == "point" || node.invisible) && !node.doubleBorder &&
-           !node.id.ends_with("-init");
+    return node.cluster != kNoCluster && isPointOrUnseen(node) && !node.id.ends_with("-init");
   }
 
   bool isEntry(const Edge& edge) const {
     const uint32_t cluster = graph_.nodes[edge.from].cluster;
-    return isPoint(edge.from) && !edge.invisible && trim(edge.label.shown).empty() &&
+    return isPoint(edge.from) && !edge.invisible && edge.fromCluster == kNoCluster && trim(edge.label.shown).empty() &&
            graph_.isWithin(edge.to, cluster) && !(isPoint(edge.to) && graph_.nodes[edge.to].cluster == cluster);
   }
 
@@ -164,6 +222,21 @@ class Anchors {
     for (uint32_t index = 0; index < graph_.nodes.size(); ++index) {
       Node& node = graph_.nodes[index];
       node.isScaffold |= isPoint(index) && !isState[index] && (isCutAt[index] || isEntered[node.cluster]);
+    }
+  }
+
+  /// Statechart tools draw the regions of a parallel state as dashed clusters within one that has a point.
+  void refuseRegions() const {
+    std::vector<size_t> regions(graph_.clusters.size());
+    for (const Cluster& cluster : graph_.clusters) {
+      if (cluster.dashed && cluster.parent != kNoCluster) ++regions[cluster.parent];
+    }
+    for (const Node& node : graph_.nodes) {
+      if (!node.invisible || node.cluster == kNoCluster || regions[node.cluster] < 2) continue;
+      fail(node.place,
+           fmt::format("'{}' is drawn with parallel regions, which are not read from DOT",
+                       graph_.clusters[node.cluster].id),
+           "export it as SCXML or Mermaid; clusters that only group states must not be dashed");
     }
   }
 
@@ -204,7 +277,12 @@ void resolveEdges(Graph& graph, std::optional<Dialect> dialect, Doubts& doubts) 
   if (dialect == Dialect::Tlc) return keepStepsOfTlc(graph, doubts);
   if (graph.isStrict) mergeParallelEdges(graph, doubts);
   const bool isDrawn = dialect.value_or(Dialect::Drawn) == Dialect::Drawn;
-  if (isDrawn) passDecisions(graph, doubts);
+  if (isDrawn) {
+    dropNotes(graph);
+    passBends(graph);
+    passDecisions(graph, doubts);
+  }
+  doubtLines(graph, doubts);
   if (graph.clusters.empty()) return;
   keepCrossedBorders(graph, doubts);
   if (isDrawn) Anchors(graph, doubts).pass();

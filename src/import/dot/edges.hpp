@@ -7,8 +7,9 @@
 
 namespace fsmcheck::dot {
 
-/// Merges a strict graph's edges, drops those of TLC's that are no steps, and leads edges past Stateless's decisions
-/// and past the points that stand for clusters. Afterwards an edge has a `fromCluster` only if it leaves all of it.
+/// Merges a strict graph's edges, drops notes and TLC's edges that are no steps, and leads edges past bends,
+/// Stateless's decisions and the points that stand for clusters. Afterwards an edge has a `fromCluster` only if it
+/// leaves all of it.
 void resolveEdges(Graph& graph, std::optional<Dialect> dialect, Doubts& doubts);
 
 }  // namespace fsmcheck::dot

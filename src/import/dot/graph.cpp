@@ -110,7 +110,8 @@ class Copier {
 
   void copyNodes() {
     const Attribute label(root_, AGNODE, "label"), shape(root_, AGNODE, "shape"), style(root_, AGNODE, "style"),
-        borders(root_, AGNODE, "peripheries"), fill(root_, AGNODE, "fillcolor"), width(root_, AGNODE, "width");
+        borders(root_, AGNODE, "peripheries"), fill(root_, AGNODE, "fillcolor"), width(root_, AGNODE, "width"),
+        colour(root_, AGNODE, "color"), ink(root_, AGNODE, "fontcolor");
     // Its backend `graphviz` leaves two arguments of pygraphviz's among the attributes. Both set the same defaults.
     graph_.isFromPython = (isTrue(attributeOf(root_, "directed")) && attributeOf(root_, "strict") == "false") ||
                           (borders.byDefault() == "1" && fill.byDefault() == "white" &&
@@ -129,7 +130,10 @@ class Copier {
       copy.filled = style.of(node).find("filled") != kNowhere;
       copy.hasNoWidth = width.of(node) == "0" || width.of(node) == "0.0";
       copy.invisible = isInvisible(style.of(node));
-      copy.doubleBorder = copy.shape == "doublecircle" || borders.of(node) == "2";
+      copy.doubleBorder = copy.shape == "doublecircle" || copy.shape == "doubleoctagon" || borders.of(node) == "2";
+      const bool isBlack = copy.filled && (copy.fill.empty() ? colour.of(node) : copy.fill) == "black";
+      const bool hidesLabel = trim(copy.shown()).empty() || ink.of(node).empty() || ink.of(node) == "black";
+      if (isBlack && hidesLabel && copy.shape == "circle") copy.shape = "point";
       const auto mention = landmarks_.mentions.find(copy.id);
       if (mention == landmarks_.mentions.end()) continue;
       copy.place = source_.place(mention->second.offset, copy.id.size());
@@ -144,14 +148,16 @@ class Copier {
     std::sort(subgraphs.begin(), subgraphs.end(), [](Agraph_t* a, Agraph_t* b) { return AGSEQ(a) < AGSEQ(b); });
     for (Agraph_t* subgraph : subgraphs) {
       const std::string id = nameOf(subgraph);
-      if (!startsWithAnyCase(id, "cluster") && !isTrue(attributeOf(subgraph, "cluster"))) {
+      const bool isUnseen = attributeOf(subgraph, "peripheries") == "0" && attributeOf(subgraph, "label").empty();
+      if (isUnseen || (!startsWithAnyCase(id, "cluster") && !isTrue(attributeOf(subgraph, "cluster")))) {
         copyClusters(subgraph, parent);
         continue;
       }
       const uint32_t index = graph_.clusters.size();
       clusterIndices_.emplace(id, index);
       graph_.clusters.push_back({id, textOf(agget(subgraph, cString("label")), {id}).shown,
-                                 std::string(attributeOf(subgraph, "fillcolor")), parent});
+                                 std::string(attributeOf(subgraph, "fillcolor")), parent,
+                                 attributeOf(subgraph, "style").find("dashed") != kNowhere});
       for (Agnode_t* node = agfstnode(subgraph); node; node = agnxtnode(subgraph, node)) {
         // Graphviz leaves a node that two clusters mention in the first.
         if (uint32_t& cluster = graph_.nodes[indexOf(node)].cluster; cluster == parent) cluster = index;
@@ -210,12 +216,7 @@ class Copier {
       const bool forwards = way != "back" && way != "none" && headShape.of(edge) != "none";
       // With an arrowhead at the other end, a dot only marks where the edge starts.
       const bool backwards = (way == "back" || way == "both") && tail != "none" && !(forwards && tail.ends_with("dot"));
-      if (!forwards && !backwards && !copy.invisible) {
-        doubts_.warn(place,
-                     fmt::format("this line has no arrowhead, and is read as a transition from '{}' to '{}'",
-                                 graph_.nodes[copy.from].id, graph_.nodes[copy.to].id),
-                     "give it dir=both for two transitions, or style=invis for none");
-      }
+      copy.hasNoHead = !forwards && !backwards && !copy.invisible;
       if (forwards && backwards && copy.from != copy.to) graph_.edges.push_back(copy);
       if (backwards) {
         std::swap(copy.from, copy.to);

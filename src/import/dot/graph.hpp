@@ -31,6 +31,8 @@ struct Node {
   bool isScaffold = false;        // Only arrows were attached to it, and they have been led past it.
   uint32_t cluster = kNoCluster;  // The innermost one.
   Place place;                    // Its first mention.
+
+  std::string_view shown() const { return label ? label->shown : id; }
 };
 
 /// An arrow, from its tail to its head as drawn, which `dir` may reverse.
@@ -43,6 +45,7 @@ struct Edge {
   uint32_t fromCluster = kNoCluster;  // The cluster at whose border `ltail` makes it start.
   uint32_t toCluster = kNoCluster;    // Likewise for its end, by `lhead`.
   Place place;                        // Its `->`.
+  bool hasNoHead = false;
 };
 
 struct Cluster {
@@ -50,6 +53,7 @@ struct Cluster {
   std::string label;
   std::string fill;
   uint32_t parent = kNoCluster;
+  bool dashed = false;
 };
 
 /// Nodes are in the order of their first mention, and edges in the order of the file.

@@ -72,12 +72,24 @@ Probabilities findProbabilities(const Graph& graph, const Roles& roles, Doubts& 
   return Probabilities::None;
 }
 
-LearnedLabel readLearnedLabel(std::string_view line, Probabilities probabilities, Place place, Doubts& doubts) {
+bool hasSpacedSlashes(const Graph& graph, const Roles& roles) {
+  return std::all_of(graph.edges.begin(), graph.edges.end(), [&](const Edge& edge) {
+    return roles.nodes[edge.from] != Role::State || edge.label.shown.find(" / ") != kNowhere;
+  });
+}
+
+LearnedLabel readLearnedLabel(std::string_view line, Probabilities probabilities, bool isSpaced, Place place,
+                              Doubts& doubts) {
   if (probabilities == Probabilities::Chain) return {kChainEvent};
   if (probabilities != Probabilities::None) line = line.substr(0, line.rfind(':'));
-  const size_t slash = line == "/" || probabilities == Probabilities::Process ? kNowhere : line.find('/');
+  const std::string_view sign = isSpaced && line.find(" / ") != kNowhere ? " / " : "/";
+  const size_t slash = line == "/" || probabilities == Probabilities::Process ? kNowhere : line.find(sign);
   if (slash == kNowhere) return {trim(line)};
-  const std::string_view output = trim(line.substr(slash + 1));
+  const std::string_view output = trim(line.substr(slash + sign.size()));
+  if (output.find('/') != kNowhere) {
+    doubts.note(place, fmt::format("'{}' is read as the input '{}' and its output", line, trim(line.substr(0, slash))),
+                "an input may hold a slash if every label has ` / ` before its output");
+  }
   if (output.starts_with("pop(") || output.starts_with("('")) {
     doubts.warn(place, fmt::format("'{}' is read as an output, so this transition does not depend on a stack", output),
                 "a pushdown automaton is read with more runs than it has");

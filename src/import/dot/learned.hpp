@@ -18,12 +18,16 @@ enum class Probabilities : uint8_t {
 
 Probabilities findProbabilities(const Graph& graph, const Roles& roles, Doubts& doubts);
 
+/// Whether each label has LearnLib's ` / `, so that a slash with no spaces is part of a name.
+bool hasSpacedSlashes(const Graph& graph, const Roles& roles);
+
 struct LearnedLabel {
   std::string_view input;
   std::string_view output;
 };
 
-LearnedLabel readLearnedLabel(std::string_view line, Probabilities probabilities, Place place, Doubts& doubts);
+LearnedLabel readLearnedLabel(std::string_view line, Probabilities probabilities, bool isSpaced, Place place,
+                              Doubts& doubts);
 
 /// Whether an input is `a,b` or `ε`, as in a textbook's automaton. A learner's own inputs often hold commas.
 bool isListOfSymbols(std::string_view input);

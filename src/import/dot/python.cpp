@@ -36,10 +36,7 @@ class PythonReader {
       }
     }
     refuseRaces();
-    doubts_.note(graph_.place,
-                 hasConditions_ ? "automatic transitions, such as to_idle(), are read only if they are drawn"
-                                : "conditions and automatic transitions are read only if they are drawn",
-                 "draw with show_conditions=True, and with show_auto_transitions=True if the program calls them");
+    doubtPythonDrawing(graph_.place, doubts_);
     return std::move(chart_).finish();
   }
 
@@ -127,7 +124,6 @@ class PythonReader {
   /// The package exits no more than it must to reach the destination, where a statechart would exit a whole parallel
   /// state. So a transition that stays within one is made to stay within its region.
   void addTransition(Id from, Id to, const Label& label, Place place) {
-    hasConditions_ |= !label.guards.empty();
     syntax::Transition& transition = chart_.connect(from, to, label, place);
     if (label.kind == Label::Kind::Internal) return uses_.push_back({from, from, label.event, place});
     uses_.push_back({from, to, label.event, place});
@@ -180,7 +176,6 @@ class PythonReader {
   std::map<Id, Id> defaults_;  // What entering each state with children enters, unless it is parallel.
   std::vector<Use> uses_;
   bool hasMoved_ = false;
-  bool hasConditions_ = false;
 };
 
 }  // namespace

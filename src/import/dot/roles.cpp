@@ -16,11 +16,16 @@ constexpr std::string_view kSubstateStartSuffix = "-init";
 
 bool isBorderless(const Node& node) { return node.shape == "none" || node.shape.starts_with("plain"); }
 
-bool showsNothing(const Node& node) {
-  return node.shape == "point" || node.invisible || trim(node.label ? node.label->shown : node.id).empty();
-}
+bool showsNothing(const Node& node) { return node.shape == "point" || node.invisible || trim(node.shown()).empty(); }
 
 bool isLearnedStart(const Node& node) { return node.id.starts_with("__start") && isDigit(node.id.back()); }
+
+bool saysStart(const Node& node) {
+  const std::string_view shown = trim(node.shown());
+  return startsWithAnyCase(shown, "start") || startsWithAnyCase(shown, "init") || startsWithAnyCase(shown, "begin");
+}
+
+bool isBox(const Node& node) { return node.shape == "box" || node.shape.starts_with("rect") || node.shape == "square"; }
 
 struct Degree {
   uint32_t in = 0;
@@ -61,6 +66,7 @@ Role roleOf(const Node& node, const Degree& degree) {
     return isLegend || node.invisible || node.shape == "point" ? Role::Decoration : Role::State;
   }
   if (node.id.starts_with(kSubstateStartPrefix) && node.id.ends_with(kSubstateStartSuffix)) return Role::SubstateStart;
+  if (namesAnyState(node.shown())) return Role::AnyState;
   return degree.pointsLikeMarker ? Role::Start : Role::State;
 }
 
@@ -77,7 +83,7 @@ Dialect dialectNamed(const std::string& name) {
 Dialect detectDialect(const Graph& graph, const Roles& roles, size_t sources) {
   const auto namesFunction = [](const Edge& edge) {
     const std::string& text = edge.label.shown;
-    return text.empty() || text == "#" || (isIdentifier(text) && !isEpsilon(text) && text != "λ" && text != "Σ");
+    return text.empty() || text == "#" || (isIdentifier(text) && !mayBeEmptyWord(text) && text != "Σ");
   };
   const bool allStates =
       std::all_of(roles.nodes.begin(), roles.nodes.end(), [](Role role) { return role == Role::State; });
@@ -104,17 +110,45 @@ void keepOutermostMarkers(const Graph& graph, Roles& roles, Doubts& doubts) {
   }
 }
 
+/// In a Petri net, each bare edge joins a place and a box, which stands for a step.
+bool isPetriNet(const Graph& graph) {
+  return std::all_of(graph.edges.begin(), graph.edges.end(), [&](const Edge& edge) {
+    return edge.label.shown.empty() && isBox(graph.nodes[edge.from]) != isBox(graph.nodes[edge.to]);
+  });
+}
+
+/// For the nodes of a drawn graph that are read as states, but look like something else.
+void doubtStates(const Graph& graph, const Roles& roles, const std::vector<Degree>& degrees, Doubts& doubts) {
+  const bool isNet = isPetriNet(graph);
+  for (uint32_t index = 0; index < graph.nodes.size(); ++index) {
+    const Node& node = graph.nodes[index];
+    if (roles.nodes[index] != Role::State) continue;
+    if (node.cluster != kNoCluster) doubtHistory(node.id, node.shown(), node.place, doubts);
+    const bool isBar = isBox(node) && (isNet || (node.filled && showsNothing(node)));
+    if (isBar && std::max(degrees[index].in, degrees[index].out) > 1) {
+      doubts.warn(node.place, fmt::format("'{}' is read as a state, so its edges are alternatives", node.id),
+                  "forks, joins and Petri nets are not read from DOT; Mermaid has <<fork>> and <<join>>");
+    } else if (node.invisible || (isBorderless(node) && showsNothing(node))) {
+      doubts.warn(
+          node.place, fmt::format("'{}' cannot be seen, but is read as a state", node.id),
+          "an accepting state is a doublecircle, and an arrow bends at a point that a line with no head leads to");
+    }
+  }
+}
+
 /// A caption with an arrow looks like a marker, and `fdp` takes a node that has a cluster's name for that cluster.
 void doubtRoles(const Graph& graph, const Roles& roles, Doubts& doubts) {
   std::set<std::string_view> clusters;
   for (const auto& cluster : graph.clusters) clusters.insert(cluster.id);
+  std::set<uint32_t> started;  // The clusters that have a marker.
   for (uint32_t index = 0; index < graph.nodes.size(); ++index) {
     const Node& node = graph.nodes[index];
-    const auto says = [&](std::string_view word) {
-      return startsWithAnyCase(trim(node.label ? node.label->shown : node.id), word);
-    };
-    if (roles.nodes[index] == Role::Start && !showsNothing(node) && !isLearnedStart(node) && !says("start") &&
-        !says("init") && !says("begin")) {
+    if (roles.nodes[index] == Role::AnyState) doubtAnyState(node.id, node.place, doubts);
+    if (roles.nodes[index] == Role::Start && started.insert(node.cluster).second && started.size() > 1) {
+      doubts.warn(node.place, fmt::format("'{}' is read as another way for the one machine to start", node.id),
+                  "for machines that run side by side, import a file for each into a .fsm file");
+    }
+    if (roles.nodes[index] == Role::Start && !showsNothing(node) && !isLearnedStart(node) && !saysStart(node)) {
       doubts.warn(node.place, fmt::format("'{}' is read as marking an initial state, and is no state itself", node.id),
                   "give a state a border, and a caption's edge style=invis; or give --initial");
     } else if (roles.nodes[index] == Role::State && clusters.contains(node.id) && !showsNothing(node)) {
@@ -152,23 +186,28 @@ Roles assignRoles(const Graph& graph, const LoadOptions& options, Doubts& doubts
 
   keepOutermostMarkers(graph, roles, doubts);
   doubtRoles(graph, roles, doubts);
+  if (!stated || stated == Dialect::Drawn) doubtStates(graph, roles, degrees, doubts);
   for (const Edge& edge : graph.edges) {
     if (roles.nodes[edge.from] == Role::Start && roles.nodes[edge.to] == Role::State) roles.initial.push_back(edge.to);
   }
   if (!roles.initial.empty() || !options.initial.empty()) return roles;
 
   roles.initial.push_back(sources.size() == 1 ? sources[0] : first);
+  constexpr std::string_view kHint = "point an arrow at it from a node with shape=point, or give --initial";
   const Node& firstNode = graph.nodes[first];
   if (sources.size() != 1) {
     doubts.warn(firstNode.place,
-                fmt::format("nothing marks the initial state, so it is the first node, '{}'", firstNode.id),
-                "point an arrow at it from a node with shape=point, or give --initial");
+                fmt::format("nothing marks the initial state, so it is the first node, '{}'", firstNode.id), kHint);
   } else if (roles.dialect == Dialect::Gv2fsm && sources[0] != first) {
     const std::string& start = graph.nodes[sources[0]].id;
     doubts.warn(
         firstNode.place,
         fmt::format("the initial state is '{}', but gv2fsm's code starts at the first node, '{}'", start, firstNode.id),
         fmt::format("name '{}' first", start));
+  } else if (const Node& source = graph.nodes[sources[0]];
+             sources[0] != first && sources[0] != graph.edges[0].from && !saysStart(source)) {
+    doubts.warn(source.place,
+                fmt::format("nothing marks the initial state, so it is '{}', which no edge enters", source.id), kHint);
   }
   return roles;
 }

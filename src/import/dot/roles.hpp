@@ -19,6 +19,7 @@ enum class Role : uint8_t {
   State,
   Start,          // Points at an initial state.
   SubstateStart,  // Stateless's `cluster_S-init`: points at the state that S starts in.
+  AnyState,       // Its edges leave every state of its cluster.
   Decoration,     // A legend, or a node that only steers the layout.
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "import/core/label_reader.hpp"
 
@@ -65,6 +66,47 @@ void passDecisions(Diagram& diagram, Doubts& doubts) {
   for (uint32_t mention = 0; mention < diagram.mentions.size(); ++mention) {
     if (const Decision* decision = decisionAt(mention))
       diagram.mentions[mention] = {diagram.mentions[decision->in[0].from].id};
+  }
+}
+
+void expandAnyStates(Diagram& diagram, Doubts& doubts) {
+  std::vector<Mention>& mentions = diagram.mentions;
+  std::set<std::string> wild;
+  for (const Mention& mention : mentions) {
+    if (namesAnyState(mention.id.text) || namesAnyState(mention.description)) wild.insert(mention.id.text);
+  }
+  if (wild.empty()) return;
+  std::set<std::string_view> notPlain;
+  for (const Mention& mention : mentions) {
+    if (mention.shape != Shape::Plain) notPlain.insert(mention.id.text);
+  }
+  for (const Arrow& arrow : diagram.arrows) {
+    if (arrow.to != kNoMention) wild.erase(mentions[arrow.to].id.text);
+  }
+  std::erase_if(wild, [&](const std::string& id) { return notPlain.contains(id); });
+  const auto isWild = [&](uint32_t mention) {
+    return mention != kNoMention && wild.contains(mentions[mention].id.text);
+  };
+  std::vector<uint32_t> plain;
+  for (uint32_t mention = 0; mention < mentions.size(); ++mention) {
+    if (!isWild(mention) && notPlain.insert(mentions[mention].id.text).second) plain.push_back(mention);
+  }
+  if (plain.empty()) return;
+
+  for (Arrow& arrow : std::exchange(diagram.arrows, {})) {
+    if (!isWild(arrow.from)) {
+      diagram.arrows.push_back(std::move(arrow));
+      continue;
+    }
+    const uint32_t owner = diagram.scopes[arrow.scope].owner;
+    for (const uint32_t source : owner == kNoMention ? plain : std::vector{owner})
+      diagram.arrows.emplace_back(arrow).from = source;
+  }
+  // Each mention makes a state, so these become mentions of another.
+  for (uint32_t mention = 0; mention < mentions.size(); ++mention) {
+    if (!isWild(mention)) continue;
+    doubtAnyState(mentions[mention].id.text, mentions[mention].id.place, doubts);
+    mentions[mention] = {mentions[plain[0]].id};
   }
 }
 

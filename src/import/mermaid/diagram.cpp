@@ -113,9 +113,18 @@ class Parser {
     if (rest_.starts_with("--") &&
         trim(rest_.substr(std::min(rest_.find_first_not_of('-'), rest_.size()))).find('>') != 0)
       return divide();
+    if (rest_ == "stateDiagram" || rest_ == "stateDiagram-v2")
+      fail(placeOf(rest_), "a second diagram starts here", "give each its own file, or its own block in Markdown");
     if (keyword("state")) return declaration();
+    if (drawsArrow()) return arrowOrState();
     if (keyword("note")) return note();
     if (!skipDecoration()) arrowOrState();
+  }
+
+  /// `Title Screen --> Menu` only starts like a line that is for show.
+  bool drawsArrow() const {
+    const std::string_view head = rest_.substr(0, std::min(rest_.find_first_of(":;{\""), rest_.find("%%")));
+    return head.find("-->") != kNowhere && !startsWithAnyCase(head, "direction ");
   }
 
   bool skipDecoration() {
@@ -188,6 +197,10 @@ class Parser {
       diagnostics_.warning(placeOf(name), fmt::format("Mermaid has no history states, so '{}' is a plain state", name),
                            "fsmcheck's own language and SCXML have them");
     }
+    if (name.find("：") != kNowhere || name.find("→") != kNowhere) {
+      diagnostics_.warning(placeOf(name), fmt::format("'{}' is read as the name of one state", name),
+                           "a transition is written `A --> B : event`, with these very signs");
+    }
     diagram_.mentions.push_back({{std::string(name), placeOf(name)}, scope_});
     return diagram_.mentions.size() - 1;
   }
@@ -203,7 +216,7 @@ class Parser {
     return text;
   }
 
-  bool atWord() { return !atEnd() && isWordByte(rest_[0]); }
+  bool atWord() { return !atEnd() && (isWordByte(rest_[0]) || std::string_view("&,/([").find(rest_[0]) != kNowhere); }
 
   /// Mermaid takes each word of `Waiting for input` as a state.
   void warnOfSecondWord(uint32_t state) {

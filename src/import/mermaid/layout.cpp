@@ -22,6 +22,7 @@ class Arranger {
     addStates();
     addRegions();
     placeStates();
+    doubtSharedNames();
     return std::move(layout_);
   }
 
@@ -88,6 +89,24 @@ class Arranger {
       if (scopes.empty()) continue;
       moveInto(scopes[0], state);
       for (size_t index = 1; index < scopes.size() && !composite_[state]; ++index) copyInto(scopes[index], state);
+    }
+  }
+
+  /// People often give the states of two composite states one name, such as `Error`, and mean two.
+  void doubtSharedNames() {
+    std::vector<bool> isSaid(chart_.size());
+    for (size_t index = 0; index < diagram_.mentions.size(); ++index) {
+      const Mention& mention = diagram_.mentions[index];
+      const Id state = layout_.states[index], container = layout_.containers[mention.scope];
+      const Id parent = chart_.parent(state);
+      if (isSaid[state] || parent == Chart::kTop || chart_.contains(container, state) ||
+          chart_.contains(parent, container))
+        continue;
+      isSaid[state] = true;
+      diagnostics_.warning(mention.id.place,
+                           fmt::format("'{}' is read as the state within '{}', and not as one of '{}'", mention.id.text,
+                                       chart_.name(parent).text, chart_.name(container).text),
+                           "names are global in Mermaid; draw an arrow between two composite states outside both");
     }
   }
 

@@ -59,6 +59,8 @@ class Translator {
       const Mention& mention = diagram_.mentions[index];
       const Id state = layout_.states[index];
       if (mention.shape != Shape::Plain) shapes_[state] = mention.shape;
+      if (chart_.parent(state) != Chart::kTop)
+        doubtHistory(mention.id.text, mention.description, mention.id.place, doubts_);
       for (const std::string_view line : splitTrimmed(mention.description, '\n')) {
         if (!chart_.addStateActions(state, line, mention.id.place)) labels_.passOver(line, mention.id.place);
       }
@@ -176,14 +178,20 @@ class Translator {
     }
     for (const Arrow* arrow : arrows) {
       start(container, targetOf(*arrow));
-      if (!arrow->label.empty()) diagnostics_.note(arrow->place, "starting is no step, so this label is no event");
+      if (arrow->label.empty()) continue;
+      // People also write `[*]` for any state.
+      (doubts_.*(arrows.size() > 1 ? &Doubts::warn : &Doubts::note))(
+          arrow->place, "starting is no step, so this label is no event",
+          arrows.size() > 1 ? "for a transition from every state, write `AnyState -->`" : "");
     }
   }
 
-  /// Each level with no `[*] -->` starts in its one state that no arrow enters, else in its first.
+  /// Each level with no `[*] -->` starts in its one state that no arrow enters, else in its first. But a composite
+  /// state from which an arrow leads inwards is active on its own at first, as in Stateless.
   void guessMissingStarts() {
-    std::vector<bool> entered(chart_.size()), left(chart_.size());
+    std::vector<bool> entered(chart_.size()), left(chart_.size()), leadsIn(chart_.size());
     for (const Link& link : links_) {
+      if (link.from != link.to && chart_.contains(link.from, link.to)) leadsIn[link.from] = true;
       for (Id to = link.to; to != Chart::kTop && (to == link.to || !chart_.contains(to, link.from));
            to = chart_.parent(to)) {
         entered[to] = true;
@@ -200,15 +208,17 @@ class Translator {
       std::vector<Id> sources;
       std::copy_if(states.begin(), states.end(), std::back_inserter(sources),
                    [&](Id state) { return !entered[state] && left[state]; });
-      const Id guess = sources.size() == 1 ? sources[0] : states[0];
+      const Id guess = !isTop && leadsIn[container] ? chart_.addItself(container)
+                       : sources.size() == 1        ? sources[0]
+                                                    : states[0];
       start(container, guess);
-      if (states.size() == 1) continue;
+      if (states == std::vector{guess}) continue;
       const syntax::Name& name = chart_.name(guess);
       diagnostics_.warning(
           name.place,
           fmt::format("nothing marks where {} starts, so it starts in '{}'",
                       isTop ? "the diagram" : fmt::format("'{}'", chart_.name(container).text), name.text),
-          fmt::format("add `[*] --> {}`", name.text));
+          fmt::format("mark it, as in `[*] --> {}`", chart_.name(sources.size() == 1 ? sources[0] : states[0]).text));
     }
   }
 
@@ -316,8 +326,10 @@ Imported read(const Source& source, const LoadOptions& options, Diagnostics& dia
   const syntax::Name name{nameFromPath(source.path()), block.name.place};
   Doubts doubts;
   passDecisions(diagram, doubts);
+  expandAnyStates(diagram, doubts);
+  if (diagram.isFromPython) doubtPythonDrawing(name.place, doubts);
   Imported imported{Translator(diagram, name, options, doubts, diagnostics).translate(), "Mermaid"};
-  doubts.report(diagnostics);
+  doubts.report(diagnostics, imported.tree.machines.front());
   return imported;
 }
 

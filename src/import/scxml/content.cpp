@@ -72,16 +72,30 @@ Block Content::failures(const DataModel::Result& result, Node code) {
   return js::resolveSnapshot(failIf(throws, code.place()), 1, js::Order::Fixed, data_);
 }
 
+/// Some processors leave the block at the error, and some raise it and go on as if the condition were false.
+Block Content::failuresOfCondition(const DataModel::Result& result, Node code) {
+  const Place place = code.place();
+  Block block = failures(result, code);
+  if (block.empty()) return block;
+  const ExprPtr goesOn = js::unknown("the processor goes on after this error", place);
+  appendIf(block, js::both(js::variable(flag(kFailed, place), place), goesOn), recover(place), {}, place);
+  return block;
+}
+
 void Content::proceed(Block& block, const std::function<Block()>& next, Place place) {
   const ExprPtr goesOn = mayHaveFailed_ ? js::negation(js::variable(flag(kFailed, place), place)) : truthValue(true);
   appendIf(block, goesOn, next(), {}, place);
 }
 
+Block Content::recover(Place place) {
+  Block block = {assignment(flag(kFailed, place), truthValue(false), place)};
+  if (events_.has(kExecutionError)) block.push_back(js::raising(kExecutionError, place));
+  return block;
+}
+
 Block Content::finish(Block block, Place place) {
   if (!std::exchange(mayHaveFailed_, false)) return block;
-  Block error = {assignment(flag(kFailed, place), truthValue(false), place)};
-  if (events_.has(kExecutionError)) error.push_back(js::raising(kExecutionError, place));
-  appendIf(block, js::variable(flag(kFailed, place), place), std::move(error), {}, place);
+  appendIf(block, js::variable(flag(kFailed, place), place), recover(place), {}, place);
   return block;
 }
 
@@ -284,7 +298,7 @@ Block Content::branches(Element element) {
     const Node code = model_.codeOf(head, "cond");
     const DataModel::Result result = model_.evaluateCondition(head);
     branch.before = model_.havoc(code_.changesBy(code), code);
-    append(branch.before, failures(result, code));
+    append(branch.before, failuresOfCondition(result, code));
     branch.condition = result.value->expr;
     return branch;
   };

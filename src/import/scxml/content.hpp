@@ -36,6 +36,8 @@ class Content {
   /// Ends the block if the condition holds.
   Block failIf(const ExprPtr& condition, Place place);
   Block failures(const DataModel::Result& result, Node code);
+  Block failuresOfCondition(const DataModel::Result& result, Node code);
+  Block recover(Place place);
   /// Appends what runs only if nothing has failed.
   void proceed(Block& block, const std::function<Block()>& next, Place place);
   const std::string& flag(const std::string& name, Place place);

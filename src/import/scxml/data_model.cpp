@@ -244,7 +244,12 @@ void DataModel::runAtStart(Element element) {
     forget(code_.changesBy(code), code);
     first_[name] = js::choose(result.throws, first_[name], result.value, code);
   };
-  if (document_.nameOf(element) == "data") return give(element.attribute("id").value(), valueCodeOf(element));
+  if (document_.nameOf(element) == "data") {
+    const std::string name = element.attribute("id").value();
+    give(name, valueCodeOf(element));
+    if (document_.isSupplied(element)) forget({.names = {name}}, code_.standIn(name, document_.place(element, "id")));
+    return;
+  }
   if (!code_.script(element)) return forget({.all = true}, codeOf(element, "src"));
   for (const Node statement : code_.script(element).children()) {
     if (const auto assignment = assignmentIn(statement); assignment && assignment->path.size() == 1) {

@@ -13,11 +13,30 @@ namespace fsmcheck::scxml {
 namespace {
 
 constexpr std::string_view kNamespace = "http://www.w3.org/2005/07/scxml";
+constexpr std::string_view kXInclude = "http://www.w3.org/2001/XInclude";
 
 std::string_view namespaceOf(Element element, std::string_view prefix) {
   const std::string declaration = prefix.empty() ? "xmlns" : fmt::format("xmlns:{}", prefix);
   while (element && !element.attribute(declaration.c_str())) element = element.parent();
   return element.attribute(declaration.c_str()).value();
+}
+
+/// An element of another namespace is passed over, unless it may well hold a part of the chart.
+void refuseHiddenPart(const Document& document, Element foreign) {
+  static const std::set<std::string_view> kParts = {"state",   "parallel",   "final",   "history",
+                                                    "initial", "transition", "onentry", "onexit",
+                                                    "invoke",  "datamodel",  "data"};
+  const std::string_view name = foreign.name();
+  const size_t colon = name.find(':');
+  if (namespaceOf(foreign, colon == std::string_view::npos ? "" : name.substr(0, colon)) == kXInclude) {
+    fail(document.place(foreign), "XInclude is not supported",
+         "write out what it stands for, as `xmllint --xinclude` does");
+  }
+  if (kParts.contains(name)) {
+    fail(document.place(foreign),
+         fmt::format("this <{}> is not in SCXML's namespace, so processors differ on it", name),
+         "give it the prefix and the xmlns of <scxml>");
+  }
 }
 
 }  // namespace
@@ -78,6 +97,9 @@ void Document::collect(Element element, size_t depth, std::vector<Element>& foun
   const std::string_view name = nameOf(element);
   const bool holdsValue = name == "data" || name == "content" || name == "assign";
   if (holdsValue && !(entersCharts && nameOf(element.parent()) == "invoke")) return;
+  for (const Element child : element.children()) {
+    if (!holdsValue && child.type() == pugi::node_element && nameOf(child).empty()) refuseHiddenPart(*this, child);
+  }
   for (const Element child : children(element, holdsValue ? "scxml" : ""))
     collect(child, depth + 1, found, entersCharts);
 }
@@ -97,6 +119,15 @@ std::vector<Element> Document::elementsOfFile(std::string_view name) const {
 bool Document::owns(Element element) const {
   while (element && nameOf(element) != "scxml") element = element.parent();
   return element == root();
+}
+
+bool Document::isSupplied(Element datum) const {
+  if (datum.parent().parent() != root() || root() == xml_.document_element()) return false;
+  const Element invoke = root().parent().parent();
+  const std::string_view id = datum.attribute("id").value();
+  return std::ranges::any_of(words(invoke, "namelist"), [&](const syntax::Name& name) { return name.text == id; }) ||
+         std::ranges::any_of(children(invoke, "param"),
+                             [&](Element param) { return param.attribute("name").value() == id; });
 }
 
 std::string Document::textOf(Element element) {

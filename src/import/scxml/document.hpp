@@ -41,6 +41,8 @@ class Document {
   std::vector<Element> elementsOfFile(std::string_view name) const;
   /// Whether the element is of the chart, and of none within or around it.
   bool owns(Element element) const;
+  /// Whether the `<invoke>` around the chart gives this `<data>` its value.
+  bool isSupplied(Element datum) const;
   /// All the text within an element.
   static std::string textOf(Element element);
 

@@ -1,6 +1,7 @@
 #include "import/scxml/scxml.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -87,10 +88,28 @@ class Reader {
     }
     content_.declare(body);
     timers_.declare(body);
-    return js::finishChart(std::move(machine), data_.mutate(), data_, diagnostics_);
+    syntax::File file = js::finishChart(std::move(machine), data_.mutate(), data_, diagnostics_);
+    addAssumptions(file.machines.front());
+    return file;
   }
 
  private:
+  void addAssumptions(syntax::Machine& machine) const {
+    if (const std::map<std::string, Place>& timeouts = events_.timeouts(); !timeouts.empty()) {
+      machine.assumptions.push_back(
+          {fmt::format("only the chart's own delayed <send> sends '{}'", fmt::join(std::views::keys(timeouts), "', '")),
+           timeouts.begin()->second});
+    }
+    std::vector<std::string> data;
+    for (const syntax::Variable& variable : machine.body.variables) {
+      if (!variable.added) data.push_back(variable.name.text);
+    }
+    if (const std::vector<Element> declared = document_.elements("data"); !declared.empty() && !data.empty()) {
+      machine.assumptions.push_back({"no program or other file that runs the chart sets its data",
+                                     document_.place(declared[0]), syntax::Assumption::Scope::Data, std::move(data)});
+    }
+  }
+
   /// Keeps variables from the names of states and events, and returns the states that can be active.
   std::set<std::string> takeNames() {
     std::set<std::string> activatable;

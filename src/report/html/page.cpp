@@ -9,7 +9,6 @@
 #include "fsmcheck/diagram.hpp"
 #include "report/ci/cases.hpp"
 #include "report/equiv.hpp"
-#include "report/picture/graphviz.hpp"
 #include "report/trace_text.hpp"
 #include "report/verdict_text.hpp"
 
@@ -102,9 +101,9 @@ void writeTrace(JsonWriter& json, const Diagram& diagram, const Trace& trace) {
   json.field("ending", trace.fault ? diagnosticText(*trace.fault, {}) : endingText(trace)).end();
 }
 
-void writePicture(JsonWriter& json, const Picture& picture) {
+void writePicture(JsonWriter& json, const Picture& picture, const LayOut& layOut) {
   try {
-    const std::string svg = rendered(picture, "svg");
+    const std::string svg = rendered(picture, "svg", layOut);
     json.field("svg", svg);
   } catch (const InputError& error) {
     json.field("whyNoSvg", error.diagnostics().front().message);
@@ -120,12 +119,12 @@ void writePicture(JsonWriter& json, const Picture& picture) {
 }
 
 /// Each machine is laid out alone, so that the page can arrange them to fit.
-void writeMachines(JsonWriter& json, const Diagram& diagram) {
+void writeMachines(JsonWriter& json, const Diagram& diagram, const LayOut& layOut) {
   constexpr size_t kMostDrawn = 64;
   json.beginArray();
   for (const uint32_t machine : std::span(diagram.machines).first(std::min(diagram.machines.size(), kMostDrawn))) {
     json.beginObject().field("name", printable(diagram.states[machine].name));
-    writePicture(json, Picture::toLight(diagram, machine));
+    writePicture(json, Picture::toLight(diagram, machine), layOut);
     json.end();
   }
   if (diagram.machines.size() > kMostDrawn) {
@@ -135,11 +134,11 @@ void writeMachines(JsonWriter& json, const Diagram& diagram) {
   json.end();
 }
 
-void writeSequence(JsonWriter& json, const Trace& trace) {
+void writeSequence(JsonWriter& json, const Trace& trace, const LayOut& layOut) {
   const Sequence sequence(trace, "");
   if (sequence.lanes.size() < 2 || sequence.steps() > kMaxPictureParts) return;
   try {
-    const std::string svg = rendered(sequence, "svg");
+    const std::string svg = rendered(sequence, "svg", layOut);
     json.key("sequence").beginArray().beginObject().field("name", "").field("svg", svg).end().end();
   } catch (const InputError&) {
     return;  // The machines' diagrams say why Graphviz does not work.
@@ -154,11 +153,11 @@ const char* markOf(Status status) {
 
 Page::Page() { json_.beginObject().key("specs").beginArray(JsonWriter::Layout::Lines); }
 
-void Page::add(const Spec& spec, std::span<const Answer> answers) {
+void Page::add(const Spec& spec, std::span<const Answer> answers, const LayOut& layOut) {
   if (answers.empty()) return;
   json_.beginObject().field("title", printable(answers.front().file) + sweepSuffix(answers.front().sweep));
   const Diagram diagram = captionedDiagramOf(spec);
-  writeMachines(json_.key("machines"), diagram);
+  writeMachines(json_.key("machines"), diagram, layOut);
   writeTaken(json_.key("taken"), spec, answers);
   json_.key("queries").beginArray();
   for (const Answer& answer : answers) {
@@ -170,7 +169,7 @@ void Page::add(const Spec& spec, std::span<const Answer> answers) {
       json_.field("details", comparisonDetails(*result.comparison, {}));
     } else if (result.trace) {
       writeTrace(json_.key("trace"), diagram, *result.trace);
-      writeSequence(json_, *result.trace);
+      writeSequence(json_, *result.trace, layOut);
     } else {
       json_.field("details", caseOf(answer).details);
     }

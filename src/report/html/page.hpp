@@ -7,6 +7,7 @@
 
 #include "report/answer.hpp"
 #include "report/json_writer.hpp"
+#include "report/picture/graphviz.hpp"
 
 namespace fsmcheck::report {
 
@@ -18,7 +19,7 @@ class Page {
   Page();
 
   /// `answers` are those of one spec.
-  void add(const Spec& spec, std::span<const Answer> answers);
+  void add(const Spec& spec, std::span<const Answer> answers, const LayOut& layOut = laidOut);
   /// A spec that has errors.
   void add(const std::string& file, const InputError& error);
 

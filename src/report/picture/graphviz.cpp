@@ -43,7 +43,9 @@ bool write(Agraph_t* graph, const char* layout, const std::string& format, FILE*
   return isWritten;
 }
 
-std::string laidOut(std::string dot, const char* layout, const std::string& format) {
+}  // namespace
+
+std::string laidOut(std::string dot, const std::string& engine, const std::string& format) {
   // Sharp on a dense screen, and within a size that viewers open.
   if (format == "png") dot.insert(dot.rfind('}'), "graph [dpi=144, size=\"55,55\"];\n");
 
@@ -54,7 +56,7 @@ std::string laidOut(std::string dot, const char* layout, const std::string& form
   size_t size = 0;
   FILE* const stream = open_memstream(&bytes, &size);
   if (!stream) throw std::bad_alloc();
-  const bool isWritten = graph && write(graph.get(), layout, format, stream);
+  const bool isWritten = graph && write(graph.get(), engine.c_str(), format, stream);
   std::fclose(stream);
   std::string file(bytes, size);
   std::free(bytes);
@@ -62,24 +64,22 @@ std::string laidOut(std::string dot, const char* layout, const std::string& form
   return file;
 }
 
-}  // namespace
-
-std::string rendered(const Picture& picture, const std::string& format) {
+std::string rendered(const Picture& picture, const std::string& format, const LayOut& layOut) {
   constexpr size_t kMostPartsAtLeisure = 250;
   const size_t parts = partsOf(picture);
   if (parts > kMaxPictureParts) {
     throw InputError(fmt::format("the picture has {} states and arrows, over the limit of {}", parts, kMaxPictureParts),
                      kTextInstead);
   }
-  return laidOut(parts > kMostPartsAtLeisure ? hurried(dotText(picture)) : dotText(picture), "dot", format);
+  return layOut(parts > kMostPartsAtLeisure ? hurried(dotText(picture)) : dotText(picture), "dot", format);
 }
 
-std::string rendered(const Sequence& sequence, const std::string& format) {
+std::string rendered(const Sequence& sequence, const std::string& format, const LayOut& layOut) {
   if (sequence.steps() > kMaxPictureParts) {
     throw InputError(fmt::format("the trace has {} steps, over the limit of {}", sequence.steps(), kMaxPictureParts),
                      kTextInstead);
   }
-  return laidOut(dotText(sequence), "nop", format);
+  return layOut(dotText(sequence), "nop", format);
 }
 
 }  // namespace fsmcheck::report

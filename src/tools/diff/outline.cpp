@@ -42,7 +42,8 @@ class Outline {
       while (!diagram_.isMachine(machine)) machine = diagram_.states[machine].parent;
       names.push_back(qualified(diagram_.states[machine].name, machine == i ? "*" : diagram_.states[i].name));
       const auto found = declared.find(names.back());
-      declarations_.push_back(found == declared.end() || found->second->added ? nullptr : found->second);
+      const bool isWritten = machine != i && found != declared.end() && !found->second->added;
+      declarations_.push_back(isWritten ? found->second : nullptr);
       if (declarations_.back()) written[names.back()] = i;
       for (const uint32_t state : diagram_.states[i].initial) isInitial_[state] = true;
     }

@@ -55,6 +55,7 @@ std::vector<Path> suiteOf(const Spec& spec, const SolveOptions& options, Diagnos
     if (transition.account.status != Account::Status::Unknown) continue;
     diagnostics.warning(spec.loaded().model.transitions[transition.index].place,
                         "no test was found for this transition within the limits", "give a longer --timeout");
+    if (suite.empty()) throw Undecided("no test was found within the limits");
   }
   if (coverage.fault && coverage.fault->fault) {
     Diagnostic fault = *coverage.fault->fault;

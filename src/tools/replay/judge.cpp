@@ -123,6 +123,15 @@ bool Judge::take(const Record& record) {
   }
 }
 
+void Judge::abandon(const std::string& reason) {
+  const auto goesOn = [](const auto& entry) { return !entry.second.hasStopped; };
+  if (std::ranges::none_of(runs_, goesOn)) runOf(runs_.empty() ? "" : "(any that is not read)");
+  for (auto& [name, run] : runs_) {
+    if (run.hasStopped) continue;
+    if (Replay::Finding* finding = stop(run, {}, Outcome::Unknown)) finding->where.message = reason;
+  }
+}
+
 /// The first stamp of a run also decides when the run began. A number counts from 0, unless it looks like the time
 /// since 1970 or the log has several runs. Otherwise the run began at any time before that record.
 std::optional<Stamp> Judge::stampOf(Run& run, const Record& record) {

@@ -35,6 +35,9 @@ class Judge {
   void endTrace();
   /// False if the rest of the log cannot matter.
   bool take(const Record& record);
+  /// The rest of the log is not read, so each run that has not stopped is open.
+  void abandon(const std::string& reason);
+  const Budget& budget() const { return budget_; }
   bool hasOnlyUnnamedRun() const { return runs_.size() == 1 && runs_.contains(""); }
   void endLog();
 

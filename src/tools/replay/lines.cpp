@@ -6,6 +6,8 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
 
 #include "base/plain_text.hpp"
 
@@ -36,27 +38,39 @@ Diagnostic aboutLine(const std::string& path, uint64_t line, std::string_view te
   return diagnostic;
 }
 
-Lines::Lines(const std::string& path) : path_(path), file_(open(path)) {
+Lines::Lines(const std::string& path, const Budget& budget) : path_(path), budget_(budget), file_(open(path)) {
   if (!file_) throw unreadable(path);
   readMore();
   requirePlainText(path, buffer_);
 }
 
+/// Stops at the first block with a line's end, so that the lines of a live log are judged as they come.
 bool Lines::readMore() {
-  constexpr size_t kBlock = 1 << 16;
   buffer_.erase(0, std::exchange(start_, 0));
   const size_t kept = buffer_.size();
-  checkLength(kept);
-  if (std::feof(file_.get()) != 0) return false;
-  const size_t wanted = kept < limit_ / 3 ? std::max(kBlock, kept) : limit_ + 1 - kept;
-  buffer_.resize(kept + wanted);
-  buffer_.resize(kept + std::fread(buffer_.data() + kept, 1, wanted, file_.get()));
-  if (buffer_.size() > kept && buffer_.back() == '\r') {  // A block may end within a CRLF.
-    if (const int next = std::getc(file_.get()); next != '\n') std::ungetc(next, file_.get());
+  for (size_t seen = kept; !hasEnded_ && buffer_.find('\n', seen) == std::string::npos;) {
+    checkLength(seen = buffer_.size());
+    readBlock();
   }
-  if (std::ferror(file_.get()) != 0) throw unreadable(path_);
-  endLinesWithLf(buffer_, kept);
   return buffer_.size() > kept;
+}
+
+void Lines::readBlock() {
+  constexpr size_t kBlock = 1 << 16;
+  constexpr int kMilliseconds = 20;
+  pollfd wanted{fileno(file_.get()), POLLIN, 0};
+  do {
+    budget_.check();
+  } while (poll(&wanted, 1, kMilliseconds) <= 0);
+  const size_t kept = buffer_.size();
+  buffer_.resize(kept + kBlock);
+  const ssize_t count = TEMP_FAILURE_RETRY(read(wanted.fd, buffer_.data() + kept, kBlock));
+  if (count < 0) throw unreadable(path_);
+  buffer_.resize(kept + count);
+  hasEnded_ = count == 0;
+  if (hasEnded_) return;
+  if (std::exchange(isAfterCr_, buffer_.back() == '\r') && buffer_[kept] == '\n') buffer_.erase(kept, 1);
+  endLinesWithLf(buffer_, kept);
 }
 
 void Lines::checkLength(size_t length) const {

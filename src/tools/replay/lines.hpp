@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/budget.hpp"
 #include "base/source.hpp"
 #include "fsmcheck/diagnostic.hpp"
 
@@ -17,11 +18,12 @@ namespace fsmcheck::logs {
 Diagnostic aboutLine(const std::string& path, uint64_t line, std::string_view text, const char* at, std::string message,
                      std::string hint = {});
 
-/// Each member throws InputError if the file cannot be read, is not text, or is past a limit.
+/// Each member throws InputError if the file cannot be read, is not text, or is past a limit, and Undecided
+/// once the budget stops.
 class Lines {
  public:
   /// `-` is standard input.
-  explicit Lines(const std::string& path);
+  Lines(const std::string& path, const Budget& budget);
 
   /// Without its ending, and valid until the next call.
   std::optional<std::string_view> next();
@@ -40,15 +42,19 @@ class Lines {
   static constexpr size_t kLongestLine = 16 << 20;
 
   bool readMore();
+  void readBlock();
   void checkLength(size_t length) const;
 
   std::string path_;
+  const Budget& budget_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::string buffer_;
   size_t start_ = 0;  // Of the next line.
   size_t lastStart_ = 0;
   uint64_t number_ = 0;
   size_t limit_ = Sources::kMaxFileBytes;
+  bool hasEnded_ = false;
+  bool isAfterCr_ = false;  // A block may end within a CRLF.
 };
 
 }  // namespace fsmcheck::logs

@@ -39,7 +39,7 @@ bool isCsv(const std::string& path) {
 
 /// True if it is a JSON document.
 bool readLog(const std::string& path, bool asCsv, const logs::FieldNames& names, logs::Judge& judge) {
-  logs::Lines lines(path);
+  logs::Lines lines(path, judge.budget());
   std::optional<std::string_view> first = lines.next();
   while (first && trimmed(*first).empty()) first = lines.next();
   if (!first) return false;
@@ -89,7 +89,12 @@ Replay replay(const Spec& spec, const std::vector<std::string>& logs, const Repl
   logs::Judge judge(result, options, budget);
   for (const std::string& path : logs) {
     const Replay::Log& log = result.logs.emplace_back(Replay::Log{path});
-    const bool isDocument = readLog(path, options.isCsv || isCsv(path), names, judge);
+    bool isDocument = false;
+    try {
+      isDocument = readLog(path, options.isCsv || isCsv(path), names, judge);
+    } catch (const Undecided& reason) {
+      judge.abandon(reason.what());
+    }
     if (!options.runField.empty() && judge.hasOnlyUnnamedRun()) {
       result.warnings.push_back(diagnose(
           Diagnostic::Severity::Warning, {},

@@ -18,9 +18,11 @@ TEST_CASE("an element counts by its namespace, whatever its prefix") {
   CHECK(Reading("m.scxml", R"(
     <s:scxml xmlns:s="http://www.w3.org/2005/07/scxml" xmlns:t="http://www.w3.org/2005/07/scxml" xmlns:e="urn:editor">
       <s:state id="a"/> <t:state id="b"/> <state id="c" xmlns="http://www.w3.org/2005/07/scxml"/>
-      <e:state id="d"/> <state id="e"/>
+      <e:state id="d"/>
     </s:scxml>)")
             .states() == "a b c");
+  CHECK(refusal("m.scxml", "<s:scxml xmlns:s='http://www.w3.org/2005/07/scxml'><state id='e'/></s:scxml>") ==
+        "1: this <state> is not in SCXML's namespace, so processors differ on it");
 }
 
 }  // namespace
