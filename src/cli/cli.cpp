@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/budget.hpp"
+#include "base/internal_error.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "cli/overwriting.hpp"
@@ -40,7 +41,7 @@ Exit carryOut(std::vector<std::string> words) {
     show(kError, "undecided: out of memory");
     return Exit::Undecided;
   } catch (const std::exception& error) {
-    show(kError, std::string("internal error: ") + error.what(), "this is a bug in fsmcheck; please report it");
+    show(internalError(error).diagnostics());
   }
   return Exit::BadInput;
 }

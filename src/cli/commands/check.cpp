@@ -7,6 +7,7 @@
 
 #include "base/budget.hpp"
 #include "base/diagnostics.hpp"
+#include "base/internal_error.hpp"
 #include "cli/answers.hpp"
 #include "cli/ci.hpp"
 #include "cli/lookup.hpp"
@@ -174,8 +175,7 @@ class Check {
       answers_.abandon(reason.what());
       leave(file, InputError(reason.what()), report::Case::Outcome::Undecided);
     } catch (const std::logic_error& bug) {
-      const InputError error(std::string("internal error: ") + bug.what(),
-                             "this is a bug in fsmcheck; please report it");
+      const InputError error = internalError(bug, file);
       show(error.diagnostics());
       answers_.abandon("internal error");
       leave(file, error, report::Case::Outcome::Unread);

@@ -8,8 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include <tree_sitter/api.h>
-
 #include "base/source.hpp"
 
 namespace fsmcheck::tree_sitter {
@@ -17,6 +15,22 @@ namespace fsmcheck::tree_sitter {
 enum class Grammar : uint8_t { TypeScript, Tsx, Java };
 
 class Tree;
+
+/// A node as a Tree keeps it. Its descendants follow it in the same array, in the order of the text. tree-sitter's own
+/// nodes are many times slower to ask: they search for a field, and from the root for a parent.
+struct Entry {
+  const char* kind = "";
+  uint32_t start = 0;
+  uint32_t end = 0;
+  uint32_t size = 1;      // With its descendants.
+  uint32_t toParent = 0;  // How far back that is; 0 at the root.
+  uint16_t field = 0;     // Of its parent, by the grammar's number.
+  uint8_t kindLength = 0;
+  bool isToken = false;    // A keyword or punctuation.
+  bool isContent = false;  // Neither that nor a comment.
+  bool hasError = false;
+  bool isMissing = false;
+};
 
 /// A node of a Tree, which must outlive it. Asking for what is not there gives the null node, which is false, has an
 /// empty kind and text, and answers every further question with null, so that calls can be chained.
@@ -27,10 +41,10 @@ class Node {
   explicit operator bool() const { return tree_ != nullptr; }
   bool operator==(const Node& other) const { return id() == other.id(); }
   /// Tells nodes apart, as the key of a map.
-  const void* id() const { return node_.id; }
+  const void* id() const { return entry_; }
 
   /// The grammar's name for it, such as `call_expression`; for a token such as an operator, the token.
-  std::string_view kind() const;
+  std::string_view kind() const { return entry_ ? std::string_view(entry_->kind, entry_->kindLength) : ""; }
   bool is(std::string_view wanted) const { return kind() == wanted; }
   std::string_view text() const;
   Place place() const;
@@ -54,10 +68,12 @@ class Node {
 
  private:
   friend class Tree;
-  Node(TSNode node, const Tree* tree);
-  std::vector<Node> allChildren() const;
+  Node(const Entry* entry, const Tree* tree) : entry_(entry), tree_(tree) {}
+  /// The first child, be it a token or a comment, that passes the test.
+  template <class Test>
+  Node findChild(Test test) const;
 
-  TSNode node_{};
+  const Entry* entry_ = nullptr;
   const Tree* tree_ = nullptr;
 };
 
@@ -84,7 +100,8 @@ class Tree {
   std::string_view text_;
   Place origin_;
   bool wholeFile_;
-  std::unique_ptr<TSTree, void (*)(TSTree*)> tree_{nullptr, ts_tree_delete};
+  const std::vector<std::string_view>* fields_ = nullptr;  // The grammar's names for them.
+  std::shared_ptr<const std::vector<Entry>> entries_;
 };
 
 }  // namespace fsmcheck::tree_sitter

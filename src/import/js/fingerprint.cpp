@@ -47,7 +47,7 @@ void Fingerprint::add(const Fingerprint& part) {
 class Fingerprints::Reader {
  public:
   explicit Reader(Fingerprints& owner, bool stopsIfImpure = false)
-      : program_(owner.program_), stopsIfImpure_(stopsIfImpure) {}
+      : owner_(owner), program_(owner.program_), stopsIfImpure_(stopsIfImpure) {}
 
   void code(Node node, const Environment& locals) {
     constexpr size_t kMaxClosures = 8;
@@ -144,18 +144,8 @@ class Fingerprints::Reader {
     code(definition, *scope_.locals);
   }
 
-  /// The code within `node` that assigns the variable of that name, or changes its object in place.
-  void addChanges(Node node, std::string_view name) {
-    static const std::set<std::string_view> kOfCollections = {"add", "set", "delete", "clear"};
-    for (std::vector<Node> pending = {node}; !pending.empty();) {
-      node = pending.back();
-      pending.pop_back();
-      if (node.text().find(name) == std::string_view::npos) continue;
-      const Node callee = node.is("call_expression") ? unwrap(node.field("function")) : Node();
-      const Node changed = kOfCollections.contains(callee.field("property").text()) ? callee : changedBy(node);
-      if (changed && baseOf(changed).text() == name) result.own.add(node.text());
-      for (const Node child : node.children()) pending.push_back(child);
-    }
+  void addChanges(Node root, std::string_view name) {
+    for (const Node change : owner_.changesIn(root, name)) result.own.add(change.text());
   }
 
   /// Returns whether that was all of it.
@@ -223,6 +213,7 @@ class Fingerprints::Reader {
     if (!text.empty()) result.own.add(text);
   }
 
+  Fingerprints& owner_;
   Program& program_;
   bool stopsIfImpure_;
   Scope scope_;
@@ -230,6 +221,20 @@ class Fingerprints::Reader {
   size_t depth_ = 0;
   size_t parts_ = 0;
 };
+
+const std::vector<Node>& Fingerprints::changesIn(Node root, std::string_view name) {
+  static const std::set<std::string_view> kOfCollections = {"add", "set", "delete", "clear"};
+  const auto [entry, isNew] = changes_.try_emplace(root.id());
+  for (std::vector<Node> pending(isNew ? 1 : 0, root); !pending.empty();) {
+    const Node node = pending.back();
+    pending.pop_back();
+    const Node callee = node.is("call_expression") ? unwrap(node.field("function")) : Node();
+    const Node changed = kOfCollections.contains(callee.field("property").text()) ? callee : changedBy(node);
+    if (changed) entry->second[baseOf(changed).text()].push_back(node);
+    for (const Node child : node.children()) pending.push_back(child);
+  }
+  return entry->second[name];
+}
 
 const Fingerprints::Definition& Fingerprints::definitionOf(Node code) {
   const auto [entry, isNew] = definitions_.try_emplace(code.id());

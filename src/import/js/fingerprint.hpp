@@ -47,11 +47,14 @@ class Fingerprints {
   };
   const Definition& definitionOf(Node code);
   const Fingerprint& closureOf(Node code);
+  /// The code of a module that assigns the variable of that name, or changes its object in place.
+  const std::vector<Node>& changesIn(Node root, std::string_view name);
 
   Program& program_;
   Flows& flows_;
   std::map<const void*, Definition> definitions_;
   std::map<const void*, Fingerprint> closures_;
+  std::map<const void*, std::map<std::string_view, std::vector<Node>>> changes_;  // By a module's root.
 };
 
 /// The digits by which the syntax tree knows a free choice.

@@ -96,7 +96,7 @@ Program::File& Program::fileAt(const std::string& path) {
 }
 
 Program::File* Program::locate(const std::string& importer, const std::string& specifier) {
-  const Project::Path& path = project_->locate(Project::absolute(importer).parent_path(), specifier);
+  const Project::Path& path = project_->locate(importer, specifier);
   return path.empty() ? nullptr : &files_.try_emplace(path.string(), File{path.string()}).first->second;
 }
 
@@ -121,8 +121,10 @@ const Module* Program::parse(File& file) {
 }
 
 const Module* Program::open(const Module& importer, Node statement) {
+  if (const auto known = opened_.find(statement.id()); known != opened_.end()) return known->second;
   File* file = locate(importer.path, specifierOf(statement));
-  return file ? parse(*file) : nullptr;
+  const Module* module = file ? parse(*file) : nullptr;
+  return opened_[statement.id()] = module;
 }
 
 void Program::reachAll() {

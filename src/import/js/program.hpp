@@ -126,7 +126,8 @@ class Program {
   std::deque<tree_sitter::Tree> trees_;
   std::deque<Module> modules_;
   std::map<std::string, File> files_;
-  std::vector<File*> reached_;  // The first `scanned_` have had their imports followed.
+  absl::flat_hash_map<const void*, const Module*> opened_;  // By statement.
+  std::vector<File*> reached_;                              // The first `scanned_` have had their imports followed.
   size_t scanned_ = 0;
   bool showsAbsolutePaths_ = false;
   std::deque<Binding> storage_;

@@ -113,7 +113,9 @@ const JsonFile& Project::json(const Path& path) {
   return json_.try_emplace(path.string(), path, sources_).first->second;
 }
 
-const Path& Project::locate(const Path& folder, const std::string& specifier) {
+const Path& Project::locate(const std::string& importer, const std::string& specifier) {
+  Path& folder = folders_[importer];
+  if (folder.empty()) folder = absolute(importer).parent_path();
   const auto [entry, isNew] = located_.try_emplace({folder.string(), specifier});
   if (isNew) entry->second = find(folder, specifier);
   return entry->second;

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include <absl/container/node_hash_map.h>
+
 #include "import/js/json_file.hpp"
 
 namespace fsmcheck::js {
@@ -19,8 +21,8 @@ class Project {
 
   explicit Project(Sources& sources) : sources_(sources) {}
 
-  /// Empty for an installed package, or a file that is not there.
-  const Path& locate(const Path& folder, const std::string& specifier);
+  /// Empty for an installed package, or a file that is not there. The importer's path may be any.
+  const Path& locate(const std::string& importer, const std::string& specifier);
   const JsonFile& json(const Path& path);
 
   static Path absolute(const Path& path);
@@ -53,9 +55,10 @@ class Project {
   std::vector<std::string> workspacePatterns(const Path& root);
 
   Sources& sources_;
-  std::map<std::pair<std::string, std::string>, Path> located_;
+  absl::node_hash_map<std::string, Path> folders_;  // By importer.
+  absl::node_hash_map<std::pair<std::string, std::string>, Path> located_;
   std::map<std::pair<std::string, std::string>, Path> packages_;
-  std::map<std::string, Path> files_;
+  absl::node_hash_map<std::string, Path> files_;
   std::map<std::string, JsonFile> json_;
   std::map<std::string, std::vector<Config>> configs_;
   std::map<std::string, std::vector<std::string>> patterns_;

@@ -14,6 +14,20 @@ using js::append;
 using js::Kind;
 using js::opaque;
 
+namespace {
+
+bool isJson(Node value) {
+  const std::string_view text = value.text();
+  if (value.is("string")) return text.starts_with('"');
+  if (value.is("pair")) return value.field("key").is("string") && isJson(value.field("key")) && isJson(value.child(1));
+  if (value.is("object") || value.is("array")) return std::ranges::all_of(value.children(), isJson);
+  const bool isNumber = value.is("number") || (text.starts_with('-') && value.field("argument").is("number"));
+  return value.is("true") || value.is("false") || value.is("null") ||
+         (isNumber && text.find_first_not_of("0123456789+-.eE") == std::string_view::npos);
+}
+
+}  // namespace
+
 Path pathOf(Node location) {
   Path path;
   for (; location.is("member_expression"); location = location.field("object"))
@@ -157,10 +171,9 @@ Node DataModel::valueCodeOf(Element element) {
   if (element.attribute("src") || element.find_child(isElement)) return codeOf(element, "src");
   const Place place = document_.place(element);
   const std::string text(absl::StripAsciiWhitespace(Document::textOf(element)));
-  const Node json = code_.parse(text.empty() ? "undefined" : text, place);
-  const bool isLiteral = json && !json.is("identifier") && !json.kind().ends_with("expression");
+  const Node value = code_.parse(text.empty() ? "undefined" : text, place);
   // Some processors take any other for text, and some for an expression.
-  return isLiteral || json.is("unary_expression") ? json : codeOf(element, "src");
+  return text.empty() || isJson(value) ? value : codeOf(element, "src");
 }
 
 DataModel::Result DataModel::skip(Node code) {

@@ -194,26 +194,31 @@ Bounds::Bounds(const model::Model& model, const model::Machine& machine, const T
     : chart_(*machine.chart), triggers_(triggers) {
   if (triggers.eventless.empty() && !mayRaise(model, chart_)) return;
   for (const std::vector<uint32_t>& states : chart_.starts) {
-    starts_.push_back(footprintOf(start(Focus(model, machine, kNone), memories, states, inputCount), chart_.root()));
+    starts_.push_back(
+        footprintOf(model, start(Focus(model, machine, kNone), memories, states, inputCount), chart_.root()));
   }
   for (uint32_t i = 0; i < chart_.routes.size(); ++i) {
     const uint32_t transition = chart_.firstTransition + i;
     const Focus focus(model, machine, sourceOf(model, chart_, transition));
     const Outcome outcome = takeTransition(focus, memories, transition, inputCount);
-    Footprint& footprint = footprints_[transition] = footprintOf(outcome, focus.state());
+    Footprint& footprint = footprints_[transition] = footprintOf(model, outcome, focus.state());
     const uint32_t domain = domainOf(model, chart_, transition);
     footprint.kept = domain == kNone ? focus.state() : domain;
     if (!chart_.routes[i].eventless) continue;
-    if (footprint.kept == focus.state()) footprint.enables.push_back(transition);
+    if (footprint.kept == focus.state()) {
+      const std::vector<uint32_t>& rivals = triggers.eventless.first.at(footprint.source);
+      footprint.enables.insert(footprint.enables.end(), rivals.begin(), rivals.end());
+    }
     if (chart_.rules != Chart::Rules::Xstate) continue;
     mayIdle_ = mayIdle_ || !outcome.idle.isFalse();
     if (domain == kNone && outcome.idle.isTrue() && outcome.raised.empty()) idlers_.insert(transition);
   }
   findSettling();
+  dropDisabled(model);
   classifyEventless(model);
 }
 
-Bounds::Footprint Bounds::footprintOf(const Outcome& outcome, uint32_t source) const {
+Bounds::Footprint Bounds::footprintOf(const model::Model& model, const Outcome& outcome, uint32_t source) const {
   Footprint footprint;
   footprint.source = footprint.kept = source;
   for (const Mark& raised : outcome.raised) {
@@ -232,7 +237,13 @@ Bounds::Footprint Bounds::footprintOf(const Outcome& outcome, uint32_t source) c
     if (own == triggers_.eventless.first.end()) continue;
     footprint.enables.insert(footprint.enables.end(), own->second.begin(), own->second.end());
   }
-  for (const Assignment& assignment : outcome.effect.assignments) footprint.writes.insert(assignment.variable);
+  for (const auto& [slot, value, when] : outcome.effect.assignments) {
+    footprint.writes.insert(slot);
+    if (slot >= model.slots.size() || value.sort() != Sort::Bool) continue;
+    if (value.isTrue() && when.isTrue()) footprint.sets.insert(slot);
+    if (!substitute(value, {{model.slots[slot].term, model.terms->boolean(true)}}).isTrue())
+      footprint.clears.insert(slot);
+  }
   return footprint;
 }
 
@@ -249,6 +260,27 @@ void Bounds::findSettling() {
   for (const uint32_t transition : triggers_.eventless.transitions()) settling_.insert(transition);
   for (const uint32_t event : queuedEvents_) {
     for (const uint32_t transition : triggers_.byEvent.at(event).transitions()) settling_.insert(transition);
+  }
+}
+
+/// A flag that stays set while the chart settles keeps off the transitions that need it clear. So an eventless
+/// transition that only sets one, as that of a crash does, is no loop.
+void Bounds::dropDisabled(const model::Model& model) {
+  if (std::ranges::count_if(model.machines, [](const model::Machine& each) { return bool(each.chart); }) > 1) return;
+  std::set<uint32_t> cleared;
+  for (const uint32_t transition : settling_)
+    cleared.insert(footprints_.at(transition).clears.begin(), footprints_.at(transition).clears.end());
+  for (const uint32_t transition : triggers_.eventless.transitions()) {
+    Footprint& footprint = footprints_.at(transition);
+    TermMap<Term> flags;
+    for (const uint32_t slot : footprint.sets) {
+      if (!cleared.contains(slot)) flags[model.slots[slot].term] = model.terms->boolean(true);
+    }
+    if (flags.empty()) continue;
+    std::erase_if(footprint.enables, [&](uint32_t next) {
+      const model::Checked& guard = model.behaviours[model.transitions[next].behaviour].guard;
+      return guard.hazards.empty() && substitute(guard.term, flags).isFalse();
+    });
   }
 }
 

@@ -37,12 +37,15 @@ class Bounds {
     std::set<uint32_t> completions;  // Parallel states' done events: a micro-step raises each once at most.
     std::vector<uint32_t> enables;  // The eventless transitions of the states that it enters, or stays in if it is one.
     std::set<uint32_t> writes;
+    std::set<uint32_t> sets;    // The Booleans that it surely makes true,
+    std::set<uint32_t> clears;  // and those that it may make false.
     bool isAutonomous = false;  // Eventless, and independent of whatever else happens while the chart settles.
   };
   class Measure;
 
-  Footprint footprintOf(const Outcome& outcome, uint32_t source) const;
+  Footprint footprintOf(const model::Model& model, const Outcome& outcome, uint32_t source) const;
   void findSettling();
+  void dropDisabled(const model::Model& model);
   void classifyEventless(const model::Model& model);
 
   const Chart& chart_;

@@ -8,9 +8,25 @@
 #include "term/walk.hpp"
 
 namespace fsmcheck {
+namespace {
+
+/// A walk lists every combination of a step's choices to take one of them.
+bool hasManyChoices(const System& system, const Action& action) {
+  constexpr size_t kMostChoices = 10;
+  size_t choices = 0;
+  for (const Part& part : action.parts) {
+    size_t most = 0;
+    for (const Move& move : part.moves) most = std::max(most, system.effects[move.effect].choices.size());
+    choices += most;
+  }
+  return choices > kMostChoices;
+}
+
+}  // namespace
 
 void dropRefuted(const System& system, std::vector<Term>& guesses, const Budget& budget) {
   if (guesses.size() < tuning::kLeastCandidatesToWalk) return;
+  if (std::ranges::any_of(system.actions, [&](const Action& each) { return hasManyChoices(system, each); })) return;
   std::vector<std::vector<uint32_t>> readers(system.variables.size());
   for (uint32_t i = 0; i < guesses.size(); ++i) {
     for (const Term leaf : leaves(guesses[i], Role::State)) readers[leaf.index()].push_back(i);

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "base/budget.hpp"
+#include "base/internal_error.hpp"
 #include "check/loaded_spec.hpp"
 #include "fsmcheck/files.hpp"
 #include "fsmcheck/formats.hpp"
@@ -61,6 +62,11 @@ class Differ {
     } catch (const Undecided& stop) {
       results_.push_back(
           {.status = MachineDiff::Status::Unknown, .before = {paths[0]}, .after = {paths[1]}, .reason = stop.what()});
+    } catch (const std::logic_error& bug) {
+      results_.push_back({.status = MachineDiff::Status::Unreadable,
+                          .before = {paths[0]},
+                          .after = {paths[1]},
+                          .errors = internalError(bug, paths[paths[1].empty() ? 0 : 1]).diagnostics()});
     }
   }
 
@@ -168,7 +174,12 @@ class Differ {
     } else if (old.spec->loaded().system.timing || now.spec->loaded().system.timing) {
       refuseClocks(*old.spec, *now.spec, result);
     } else {
-      compareVersions(*old.spec, *now.spec, options_, result);
+      try {
+        compareVersions(*old.spec, *now.spec, options_, result);
+      } catch (const std::logic_error& bug) {
+        result.status = MachineDiff::Status::Unreadable;
+        result.errors = internalError(bug, now.path).diagnostics();
+      }
     }
   }
 

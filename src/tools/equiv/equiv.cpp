@@ -11,6 +11,7 @@
 #include "base/diagnostics.hpp"
 #include "check/describe.hpp"
 #include "check/trust.hpp"
+#include "fsmcheck/formats.hpp"
 #include "portfolio/portfolio.hpp"
 #include "term/eliminate.hpp"
 #include "tools/equiv/compare.hpp"
@@ -34,6 +35,11 @@ constexpr double kPatienceSeconds = 10;
 bool hasEndlessData(const LoadedSpec& spec) {
   return std::any_of(spec.system.variables.begin(), spec.system.variables.end(),
                      [](const Variable& variable) { return !isFinite(variable.term); });
+}
+
+bool leansOnFreeChoice(const Trace& trace) {
+  return !trace.assumptions.empty() ||
+         std::ranges::any_of(trace.steps, [](const TraceStep& step) { return !step.assumptions.empty(); });
 }
 
 class Comparer {
@@ -179,11 +185,20 @@ class Comparer {
     Goal goal{.what = ReachGoal{never, never}, .faults = true};
     if (result_.outcome == Outcome::Different) goal.bound = result_.word.size();
     if (result_.outcome == Outcome::Unknown) goal.bound = alphabet_.how.steps;
-    const Answer answer = Portfolio(spec.system, options_).solve(goal, Budget(&budget_, patience_), spec.path);
-    if (answer.witness) {
+    // Of untranslated code a model shows only what it might do, and the same code faults in both or in neither.
+    const bool isSameCode = areIdentical_ && !alphabet_.isFullyKnown(side) && !isNative(spec.path);
+    Portfolio portfolio(spec.system, options_);
+    const Budget budget(&budget_, patience_);
+    const Answer answer = isSameCode ? portfolio.glance(goal, budget) : portfolio.solve(goal, budget, spec.path);
+    Trace trace = answer.witness ? describe(spec, *answer.witness) : Trace();
+    if (answer.witness && !(isSameCode && leansOnFreeChoice(trace))) {
       result_.outcome = Outcome::Fault;
       result_.shownBy = side;
-      result_.sides[side] = {spec.path, describe(spec, *answer.witness)};
+      result_.sides[side] = {spec.path, std::move(trace)};
+    } else if (isSameCode && answer.verdict != Verdict::None) {
+      result_.warnings.push_back(diagnose(Diagnostic::Severity::Note, {},
+                                          "a fault is not ruled out, but both sides would have the same",
+                                          "'lint' looks for one"));
     } else if (answer.verdict == Verdict::Unknown && result_.outcome != Outcome::Different) {
       const int64_t faultless = answer.clearedSteps ? static_cast<int64_t>(*answer.clearedSteps) : -1;
       const bool wasProved = std::exchange(result_.outcome, Outcome::Unknown) == Outcome::Equivalent;

@@ -10,6 +10,7 @@
 #include "base/diagnostics.hpp"
 #include "check/assumptions.hpp"
 #include "check/describe.hpp"
+#include "fsmcheck/formats.hpp"
 #include "tools/cover/authored.hpp"
 #include "tools/lint/comments.hpp"
 #include "tools/lint/dialect.hpp"
@@ -92,7 +93,7 @@ Answer Linter::solve(const chart::DoubtingSystem& doubting, const Goal& goal) {
   const Budget budget(&survey.budget(),
                       options_.timeoutSeconds ? std::optional(*options_.timeoutSeconds * kShare) : std::nullopt);
   Portfolio portfolio(doubting.system(), options_);
-  const bool isCode = dialectOf(model.machines.front()) != Dialect::Spec && spec.format != "fsm";
+  const bool isCode = dialectOf(model.machines.front()) != Dialect::Spec && !isNative(spec.path);
   return isCode ? portfolio.glance(goal, survey.budget()) : portfolio.solve(goal, budget, spec.path);
 }
 

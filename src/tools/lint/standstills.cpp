@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "fsmcheck/formats.hpp"
 #include "model/atoms.hpp"
 #include "model/chart.hpp"
 #include "system/monitor.hpp"
@@ -132,7 +133,7 @@ void doubtWayOut(Linter& linter, const std::string& rule, uint32_t machine, cons
   premise = premise && doubting.mustHold(std::get<StrandedGoal>(stranded.what).premise);
   target = target || (doubting.mayHold(linter.enabledness.ended()) && !doubting.mustHold(linter.enabledness.ended()));
   const Answer answer = linter.solve(doubting, goal);
-  const bool isSpec = linter.spec.format == "fsm";
+  const bool isSpec = isNative(linter.spec.path);
   if (answer.verdict == Verdict::Unknown && isSpec)
     linter.leaveOpen(rule, model.machines[machine].place, question, answer.method);
   if (!answer.witness) return;

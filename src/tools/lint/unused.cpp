@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "fsmcheck/formats.hpp"
 #include "term/walk.hpp"
 #include "tools/cover/blame.hpp"
 #include "tools/lint/causes.hpp"
@@ -151,7 +152,7 @@ class Unused {
   bool isOfCode(const model::Event& event) const {
     if (event.machine != kNone) return isCode(event.machine);
     const bool isDeclared =
-        event.place.source && event.place.source->path() == linter_.spec.path && linter_.spec.format == "fsm";
+        event.place.source && event.place.source->path() == linter_.spec.path && isNative(linter_.spec.path);
     return !isDeclared && std::ranges::count(isCode_, true) > 0;
   }
 

@@ -11,6 +11,7 @@ namespace {
 constexpr uint64_t kMostSteps = 200'000;
 constexpr uint64_t kMostStepsOnceAllAreTaken = 4'000;
 constexpr uint64_t kMostValues = 256;
+constexpr uint64_t kInputsPerStep = 4;  // An edge keeps its free choices, which in code are dozens.
 
 Term takes(const System& system, uint32_t transition) { return system.terms->leaf(Role::Takes, transition); }
 
@@ -54,17 +55,17 @@ class StepGraph::Explorer {
 
   void run(Extent extent, const Budget& budget) {
     Network& network = graph_.network_;
-    Effort effort{&budget, kMostSteps + 8 * moves_};
+    effort_ = {&budget, kMostSteps + 8 * moves_};
     const auto isEnough = [&] {
       return extent == Extent::Starts || (extent == Extent::EveryTransition && untaken_ == 0 &&
                                           network.edges() > kMostStepsOnceAllAreTaken + moves_);
     };
     try {
-      states.addStarts(effort);
+      states.addStarts(effort_);
       network.heads.close();
       graph_.hasEveryStart_ = states.isExact();
       while (network.nodes() <= states.size() && !isEnough()) {
-        states.expand(network.nodes() - 1, effort);
+        states.expand(network.nodes() - 1, effort_);
         network.heads.close();
       }
       graph_.isWhole_ = network.nodes() > states.size() && states.isExact();
@@ -95,6 +96,7 @@ class StepGraph::Explorer {
     Network& network = graph_.network_;
     step_.firings.clear();
     step.record(step_);
+    for (const Firing& firing : step_.firings) effort_.spend(firing.inputs.size() / kInputsPerStep);
     for (const Firing& firing : step_.firings) markTransitions(step, firing);
     network.marks.close();
     network.heads.add(target + 1);
@@ -120,6 +122,7 @@ class StepGraph::Explorer {
   std::vector<bool> isUntaken_;
   uint64_t untaken_ = 0;
   uint64_t moves_ = 0;
+  Effort effort_;
   Path step_;
 };
 

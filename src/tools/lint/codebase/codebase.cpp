@@ -10,6 +10,7 @@
 
 #include "base/budget.hpp"
 #include "base/diagnostics.hpp"
+#include "base/internal_error.hpp"
 #include "check/loaded_spec.hpp"
 #include "fsmcheck/files.hpp"
 #include "fsmcheck/formats.hpp"
@@ -98,7 +99,9 @@ class CodebaseLinter {
     std::vector<MachineInFile> machines;
     try {
       machines = budget_.enforce([&] { return listMachines(file.path); });
-    } catch (const InputError&) {
+    } catch (const Undecided&) {
+      throw;
+    } catch (const std::exception&) {
       return {whole};
     }
     if (!file.isNamed || !std::ranges::all_of(machines, &MachineInFile::isBare))
@@ -176,6 +179,10 @@ class CodebaseLinter {
       if (isOneFile_ && jobs_.size() == 1) throw;
       if (budget_.stopped()) return;
       leaveUnread(job, {.message = stop.what()}, result.lint);
+    } catch (const std::bad_alloc&) {
+      leaveUnread(job, {.message = Budget::kOutOfMemory}, result.lint);
+    } catch (const std::exception& bug) {
+      result.errors = internalError(bug, job.file->path).diagnostics();
     }
     result.seconds = job.result.seconds + budget_.secondsSpent() - start;
     if (!job.isDone || result.lint.undecided.size() <= job.result.lint.undecided.size()) job.result = std::move(result);
