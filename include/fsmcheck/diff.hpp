@@ -47,6 +47,7 @@ struct MachineDiff {
   std::vector<Comparison> words;
   std::string reason;  ///< How `Same` was proved, or why there is no word.
   std::vector<Diagnostic> errors;
+  std::vector<Diagnostic> assumptions;  ///< What `Same` takes on trust about foreign code.
 };
 
 /// Compares two files, or all the machines under two folders. Throws InputError for a path that cannot be read, and for

@@ -53,9 +53,10 @@ struct Finding {
 };
 
 struct Lint {
-  std::vector<Finding> findings;   ///< In the order of their lines.
-  std::vector<Finding> undecided;  ///< What was neither found nor ruled out within the limits.
-  size_t silenced = 0;             ///< How many of either a comment has left out.
+  std::vector<Finding> findings;        ///< In the order of their lines.
+  std::vector<Finding> undecided;       ///< What was neither found nor ruled out within the limits.
+  size_t silenced = 0;                  ///< How many of either a comment has left out.
+  std::vector<Diagnostic> assumptions;  ///< What its proofs, and the lack of other findings, take on trust about code.
 };
 
 /// `options.timeoutSeconds` is for the whole search.

@@ -8,6 +8,7 @@
 
 #include "report/equiv.hpp"
 #include "report/json.hpp"
+#include "report/verdict_text.hpp"
 
 namespace fsmcheck::report {
 namespace {
@@ -130,7 +131,7 @@ std::string diffText(std::span<const MachineDiff> machines, const Style& style) 
       text += fmt::format("  {}\n{}", style.paint(Ink::Bold, wordTitle(word)), comparisonDetails(word, style));
     }
     if (const std::string sentence = sentenceOf(machine); !sentence.empty()) text += fmt::format("  {}\n", sentence);
-    text += errorsText(machine, style) + (machines.size() > 1 ? "\n" : "");
+    text += trustText(machine.assumptions, style) + errorsText(machine, style) + (machines.size() > 1 ? "\n" : "");
   }
   return machines.size() == 1 ? text : text + diffSummary(machines) + '\n';
 }
@@ -145,7 +146,8 @@ std::string diffMarkdown(std::span<const MachineDiff> machines) {
       text += fmt::format("\n{}\n{}", wordTitle(word), codeBlock("", comparisonDetails(word, {})));
     }
     const std::string sentence = sentenceOf(machine);
-    text += codeBlock("", (sentence.empty() ? "" : sentence + '\n') + errorsText(machine, {}));
+    text += codeBlock(
+        "", (sentence.empty() ? "" : sentence + '\n') + trustText(machine.assumptions, {}) + errorsText(machine, {}));
   }
   return text;
 }
@@ -173,7 +175,8 @@ std::string diffJson(std::span<const MachineDiff> machines) {
     for (const Comparison& word : machine.words) write(json, word);
     json.end().key("errors").beginArray(kLines);
     for (const Diagnostic& error : machine.errors) write(json, error);
-    json.end().end();
+    writeAssumptions(json.end(), machine.assumptions);
+    json.end();
   }
   return json.end().end().take();
 }

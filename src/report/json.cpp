@@ -54,7 +54,7 @@ void write(JsonWriter& json, const Diagnostic& diagnostic) {
   json.field("file", at.file).field("line", at.line).field("column", at.column).end();
 }
 
-static void writeAssumptions(JsonWriter& json, const std::vector<Diagnostic>& assumptions) {
+void writeAssumptions(JsonWriter& json, const std::vector<Diagnostic>& assumptions) {
   if (assumptions.empty()) return;
   json.key("assumptions").beginArray();
   for (const Diagnostic& assumption : assumptions) write(json, assumption);

@@ -18,6 +18,8 @@ void write(JsonWriter& json, const TraceStep& step);
 void write(JsonWriter& json, const Trace& trace);
 void write(JsonWriter& json, const Answer& answer);
 
+/// The member `assumptions`, if there are any.
+void writeAssumptions(JsonWriter& json, const std::vector<Diagnostic>& assumptions);
 /// The member `constants`, if any is swept.
 void writeConstants(JsonWriter& json, const Sweep& sweep);
 

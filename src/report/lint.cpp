@@ -7,6 +7,7 @@
 
 #include "report/json.hpp"
 #include "report/trace_text.hpp"
+#include "report/verdict_text.hpp"
 
 namespace fsmcheck::report {
 namespace {
@@ -33,6 +34,18 @@ struct LintTotals {
 };
 
 bool isOfOneMachine(const CodebaseLint& found) { return found.machines.size() == 1 && found.filesSearched.size() == 1; }
+
+/// Each with the first code that calls for it.
+std::vector<Diagnostic> assumptionsOf(const CodebaseLint& found) {
+  std::vector<Diagnostic> all;
+  std::set<std::string_view> said;
+  for (const LintedMachine& machine : found.machines) {
+    for (const Diagnostic& assumption : machine.lint.assumptions) {
+      if (said.insert(assumption.message).second) all.push_back(assumption);
+    }
+  }
+  return all;
+}
 
 void writeFindings(JsonWriter& json, const CodebaseLint& found, std::vector<Finding> Lint::*list) {
   json.beginArray(kLines);
@@ -114,13 +127,14 @@ std::string lintText(const CodebaseLint& found, const Style& style) {
   add(&Lint::findings, false);
   add(&Lint::findings, true);
   add(&Lint::undecided, true);
-  return text + lintTotalsText(found, style);
+  return text + lintTotalsText(found, style) + trustText(assumptionsOf(found), style);
 }
 
 std::string lintJson(const CodebaseLint& found) {
   JsonWriter json;
   writeFindings(json.beginObject(kLines).key("findings"), found, &Lint::findings);
   writeFindings(json.key("undecided"), found, &Lint::undecided);
+  writeAssumptions(json, assumptionsOf(found));
   if (!isOfOneMachine(found)) writeMachines(json.key("machines"), found);
   for (const auto& [key, count] : {std::pair{"silenced", LintTotals(found).silenced},
                                    {"known", found.known},

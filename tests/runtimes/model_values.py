@@ -1,6 +1,7 @@
 """Says JavaScript values in the terms of a machine that `fsmcheck convert` has written, as docs/javascript.md does."""
 from __future__ import annotations
 
+import json
 import re
 from typing import Any
 
@@ -62,7 +63,7 @@ class Model:
         self.parameters = {name.strip('"'): types_in(inner)
                            for name, inner in re.findall(rf"({NAME})\((.*?)\)", events)}
         assigned = {name.strip('"') for name in re.findall(rf"({NAME}) := unknown", text)}
-        self.guessed = [name for name, kind in self.variables.items() if name in assigned and kind in ("int", "real")]
+        self.guessed = [name for name, kind in self.variables.items() if name in assigned and kind != "bool"]
 
     def values(self, types: dict[str, str], holder: Any, prefix: str) -> dict[str, Any]:
         """What these variables or parameters are for that context or event. A number that is not there is left out."""
@@ -79,8 +80,16 @@ class Model:
                 raise NoSuchValue(f"{name} is {kind}, and cannot be {value!r}")
         return values
 
+    def free_enums(self) -> None:
+        """From now on only numbers get hints, which leaves more runs and takes longer to follow."""
+        self.guessed = [name for name in self.guessed if self.variables[name] not in self.enums]
+
+    def value_in(self, state: dict[str, Any], name: str) -> Any:
+        """Any value will do for a variable that the state leaves out."""
+        return state.get(name, self.enums.get(self.variables[name], [0])[0])
+
     def guided(self, start: dict[str, Any]) -> str:
-        """The machine with fewer runs, which are quick to follow: in place of any number at all, code that is not
+        """The machine with fewer runs, which are quick to follow: in place of any value at all, code that is not
         translated gives the one that the event HINT last named for that variable."""
         hints = {name: f'"hint {name}"' for name in self.guessed}
 
@@ -88,11 +97,16 @@ class Model:
             name = found[1].strip('"')
             return f"{found[1]} := {hints[name]}" if name in hints else found[0]
         text = re.sub(rf'({NAME}) := unknown "[^"]*"', assign_hint, self.text)
-        text = re.sub(rf'(var ({NAME}): (?:int|real) = )unknown "[^"]*"',
-                      lambda found: found[1] + str(start.get(found[2].strip('"'), 0)), text)
+
+        def give_start(found: re.Match[str]) -> str:
+            name = found[2].strip('"')
+            is_given = name in hints or self.variables[name] in ("int", "real")
+            return found[1] + json.dumps(self.value_in(start, name)) if is_given else found[0]
+        text = re.sub(rf'(var ({NAME}): \S+ = )unknown "[^"]*"', give_start, text)
         if not hints:
             return text
-        lines = [f"var {hint}: {self.variables[name]} = {start.get(name, 0)}" for name, hint in hints.items()]
+        lines = [f"var {hint}: {self.variables[name]} = {json.dumps(self.value_in(start, name))}"
+                 for name, hint in hints.items()]
         lines.append("events HINT(" + ", ".join(f'"for {name}": {self.variables[name]}' for name in hints) + ")")
         lines.append("* + HINT { " + "; ".join(f'{hint} := "for {name}"' for name, hint in hints.items()) + " }")
         return text.rstrip().removesuffix("}") + "\n".join(lines) + "\n}\n"
@@ -103,6 +117,7 @@ class Model:
             return trace
         states, steps = trace["states"][:1], []
         for before, step, after in zip(trace["states"], trace["steps"], trace["states"][1:]):
-            steps += [{"event": "HINT", "args": {f"for {name}": after.get(name, 0) for name in self.guessed}}, step]
+            hints = {f"for {name}": self.value_in(after, name) for name in self.guessed}
+            steps += [{"event": "HINT", "args": hints}, step]
             states += [before, after]
         return {"states": states, "steps": steps}

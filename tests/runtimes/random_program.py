@@ -27,6 +27,32 @@ function demand(ok) { if (!ok) throw new Error('planned'); return ok; }
 const tick = () => ++calls % 3;
 """
 
+# Each gives the object `@` to code that does `%` to it under the name `o`.
+DETOURS = [
+    "const o = @; %;",
+    "(function () { const o = arguments[0]; %; })(@);",
+    "({ set to(o) { %; } }).to = @;",
+    "const held = @; const o = { get it() { return held; } }.it; %;",
+    "try { throw @; } catch (o) { %; }",
+    "for (const o of (function* (given) { yield given; })(@)) %;",
+    "((_, o) => { %; })`${@}`;",
+    "const cell = {}, same = cell; same.it = @; const o = cell.it; %;",
+    "const cell = []; ((list, item) => list.push(item))(cell, @); const o = cell[0]; %;",
+    "new (class { constructor(it) { this.it = it; } go() { const o = this.it; %; } })(@).go();",
+    "const { go } = { go(o) { %; } }; go(@);",
+    "const go = (_, o) => { %; }, bound = go.bind(null, 1); bound(@);",
+    "((_, o) => { %; })(...[1, @]);",
+    "((o) => { %; }).apply(null, [@]);",
+    "const o = outside.same(@); %;",
+    "outside.wrapped((o) => { %; })(@);",
+    "globalThis.kept = @; const o = kept; %;",
+    "const o = new Proxy(@, {}); %;",
+]
+# Each sets the property `KEY` of `o`.
+WRITES = ["o.KEY = 7", "o.KEY = 7", "o['KEY'] = 7", "[o.KEY] = [7]", "Object.assign(o, { KEY: 7 })",
+          "((merge) => merge(o, { KEY: 7 }))(Object.assign)", "(({ set }) => set(o, 'KEY', 7))(Reflect)",
+          "Object.assign.call(null, o, { KEY: 7 })"]
+
 
 class Code:
     """In expressions `c` is the context and `e` the event. `outside` is a package.
@@ -40,6 +66,7 @@ class Code:
         self.fields = ["n", *rng.sample([*STARTS, "list", "limit"], 3)]
         self.strangeness = rng.choice([0, 0.05, 0.15])  # The chance of a value of another type.
         self.vagueness = rng.choice([0, 0, 0.1, 0.2])  # The chance of code that cannot be translated.
+        self.changes = rng.choice([0, 0, 1, 1])  # How many more actions may change the context by a detour.
         self.event = ""  # Of the forms below, those that start with this can be read: `e.` or `e.output`.
         self.named: dict[str, dict[str, str]] = {"guards": {}, "actions": {}}
 
@@ -144,7 +171,15 @@ class Code:
                          "{ switch ($S) { case 'a': return { @ }; default: case '': return { n: 2 }; } }")
         return f"assign({self.function(self.fill(body, 2).replace('@', plain))})"
 
+    def change(self) -> str:
+        held, key = self.pick("c n", "c n", "c.box v", "c.list length").split()
+        write = self.rng.choice(WRITES).replace("KEY", key).replace("7", "0" if key == "length" else "7")
+        return self.function("{ " + self.rng.choice(DETOURS).replace("%", write).replace("@", held) + " }")
+
     def action(self) -> str:
+        if self.changes and self.rng.random() < 0.3:
+            self.changes -= 1
+            return self.change()
         if self.rng.random() < self.vagueness / 2:
             body = self.pick("demand($T)", "{ tick(); }", "outside.log(c.user.id)", "{ c.list.push(1); }",
                              "{ c.box.v++; }", "{ c.list.length = 0; }", "{ if ($T) throw new Error('planned'); }")

@@ -1,6 +1,6 @@
 // Runs the modules of random_program.py on the real XState. Reads a JSON list of them on standard input, and writes for
 // each of their runs what the machine `M` went through: each event that it was given, with its state and context then.
-// A run ends where code throws.
+// Where code throws, the step has an `error`. Version 4 goes on from there, as it does for a caller that catches that.
 'use strict';
 const fs = require('fs');
 
@@ -9,11 +9,11 @@ console.warn = console.error = () => {};
 process.on('uncaughtException', () => {}); // XState reports an actor's error by throwing it from a timer.
 
 let steps;
-const hasEnded = () => steps.at(-1)?.error !== undefined;
+let hasEnded;
 // JSON has no way to write these.
 const special = (_, value) =>
   value === undefined || (typeof value === 'number' && !Number.isFinite(value)) ? { special: String(value) } : value;
-const record = (step) => hasEnded() || steps.push(JSON.parse(JSON.stringify(step, special)));
+const record = (step) => hasEnded || steps.push(JSON.parse(JSON.stringify(step, special)));
 
 // Has a method record what it gives or throws, wherever it is the outermost call for `M`.
 function watch(owner, name, eventOf, recordsResult) {
@@ -27,7 +27,9 @@ function watch(owner, name, eventOf, recordsResult) {
       if (recordsResult) record({ event: eventOf(...given), state: result.value, context: result.context });
       return result;
     } catch (error) {
-      record({ event: eventOf(...given), error: error.message });
+      const before = eventOf(...given) ? given[0] : {};
+      record({ event: eventOf(...given), state: before.value, context: before.context, error: error.message });
+      hasEnded ||= recordsResult || !before.value;
       throw error;
     } finally {
       this.isWatched = false;
@@ -41,8 +43,16 @@ watch(versions[4].StateNode.prototype, 'getInitialState', () => null, false);
 watch(versions[4].StateNode.prototype, 'transition', (_, event) => event.data, false);
 const { update } = versions[4].Interpreter.prototype;
 versions[4].Interpreter.prototype.update = function (state, event) {
-  if (this.machine.id === 'M') record({ event: event.data, state: state.value, context: state.context });
-  update.call(this, state, event);
+  if (this.machine.id !== 'M') return update.call(this, state, event);
+  const step = { event: event.data, state: state.value, context: state.context };
+  try {
+    update.call(this, state, event);
+  } catch (error) {
+    step.error = error.message; // Of an action that runs after the step, which stands.
+    throw error;
+  } finally {
+    record(step);
+  }
 };
 
 // The package that the modules import. It neither throws nor changes what it is given.
@@ -54,11 +64,14 @@ function outside(seed) {
     text: () => pick('', 'a', 'z'),
     list: () => pick([], [1], [2, 1]),
     log() {},
+    same: (value) => value,
+    wrapped: (inner) => (value) => inner(value),
   };
 }
 
 function run({ version, body }, { input, events }, seed) {
   steps = [];
+  hasEnded = false;
   const xstate = versions[version];
   const main = new Function('xstate', 'outside', `
     const { createMachine, assign, sendParent, enqueueActions, not } = xstate;
@@ -72,10 +85,14 @@ function run({ version, body }, { input, events }, seed) {
     events.forEach((event, position) => {
       const [kid] = childrenOf(subject);
       const isForKid = kid && (event.type === 'END' || (event.type === 'SET' && position % 2));
-      if (!hasEnded()) (isForKid ? kid : subject).send(event);
+      try {
+        if (!hasEnded) (isForKid ? kid : subject).send(event);
+      } catch {
+        // It has been recorded.
+      }
     });
   } catch {
-    // It has been recorded if it came from a step of `M`.
+    // It has been recorded if it came from the start of `M`.
   }
   return steps;
 }

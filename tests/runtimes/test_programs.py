@@ -14,7 +14,7 @@ import unittest
 from collections import Counter
 from typing import Any
 
-from model_values import Model, NoSuchValue, is_number
+from model_values import Model, NoSuchValue, is_number, special
 from program import PROGRAM, ProgramTest
 from random_program import Program
 from real_xstate import run_script
@@ -26,10 +26,10 @@ PRESUMPTION = "a value with no type"
 
 
 def state_of(model: Model, program: Program, step: Any) -> dict[str, Any]:
-    if "error" in step:
-        if "crashed" not in model.variables:
-            raise AssertionError(f"the model cannot crash, but: {step['error']}")
-        return {"crashed": True}
+    if "error" in step and "crashed" not in model.variables:
+        raise AssertionError(f"the model cannot crash, but: {step['error']}")
+    if "error" in step and special(step["state"]):
+        return {}  # It has not started.
     own = {name: kind for name, kind in model.variables.items() if ".old" not in name
            and name.removeprefix("context.").split(".")[0] in [*program.code.fields, "limit"]}
     values = model.values(own, step["context"], "context.")
@@ -55,7 +55,9 @@ class Programs(ProgramTest):
     def trace_of(self, model: Model, program: Program, run: list[Any]) -> dict[str, list[Any]]:
         """It ends early where the run breaks an assumption that the model states."""
         trace: dict[str, list[Any]] = {"states": [], "steps": []}
+        has_crashed = False
         for step in run:
+            has_crashed |= "error" in step
             try:
                 state = state_of(model, program, step)
                 if trace["states"]:
@@ -64,8 +66,9 @@ class Programs(ProgramTest):
                 self.assertTrue(PRESUMPTION in model.text or "their TypeScript types" in model.text, lack)
                 self.tally["runs that break an assumption"] += 1
                 break
-            if trace["states"] and "crashed" in model.variables:
-                state.setdefault("crashed", False)
+            if "crashed" in model.variables:
+                state["crashed"] = has_crashed
+            self.tally["throws"] += "error" in step
             trace["states"].append(state)
         return trace
 
@@ -78,8 +81,10 @@ class Programs(ProgramTest):
         self.tally["steps"] += sum(len(trace["steps"]) for trace in traces)
         if not traces:
             return
-        self.write("guided.fsm", model.guided(traces[0]["states"][0]))
-        done = self.replay("guided.fsm", [model.hinted(trace) for trace in traces])
+        done = self.replay_guided(model, traces)
+        if done.returncode == 1:
+            model.free_enums()
+            done = self.replay_guided(model, traces)
         if done.returncode == 1:
             self.tally["replays with no hints"] += 1
             done = self.replay("m.fsm", traces)
@@ -93,6 +98,10 @@ class Programs(ProgramTest):
         self.assertIn(answer.returncode, (0, 3), answer.stdout + answer.stderr + done.stdout)
         if answer.returncode == 3 and done.returncode == 3:
             self.tally["left open"] += 1
+
+    def replay_guided(self, model: Model, traces: list[Any]) -> subprocess.CompletedProcess[str]:
+        self.write("guided.fsm", model.guided(traces[0]["states"][0]))
+        return self.replay("guided.fsm", [model.hinted(trace) for trace in traces])
 
     def replay(self, spec: str, traces: list[Any]) -> subprocess.CompletedProcess[str]:
         return self.within_limit("replay", spec, str(self.write("runs.json", json.dumps({"traces": traces}))))

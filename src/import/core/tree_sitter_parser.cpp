@@ -53,12 +53,12 @@ TSNode nodeOver(const Parse& parse, size_t offset, size_t length) {
 
 bool is(TSNode node, std::string_view kind) { return ts_node_type(node) == kind; }
 
-/// Each `<` before a bracket, unless it was read as the start of sound types.
+/// Each `<` before a bracket or a sign, unless it was read as the start of sound types.
 std::vector<size_t> doubtfulSigns(const Parse& parse, std::string_view text) {
   std::vector<size_t> signs;
   for (size_t at = text.find('<', 1); at != std::string_view::npos; at = text.find('<', at + 1)) {
     const size_t next = text.find_first_not_of(" \t\r\n", at + 1);
-    if (next == std::string_view::npos || (text[next] != '(' && text[next] != '[')) continue;
+    if (next == std::string_view::npos || std::string_view("([-+").find(text[next]) == std::string_view::npos) continue;
     if (text[at - 1] == '<' || text[at - 1] == '=') continue;
     const TSNode around = nodeOver(parse, at, 2);
     if (!is(around, "type_arguments") || ts_node_has_error(around)) signs.push_back(at);

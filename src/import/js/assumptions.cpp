@@ -1,6 +1,8 @@
 #include "import/js/assumptions.hpp"
 
 #include <algorithm>
+#include <span>
+#include <utility>
 
 namespace fsmcheck::js {
 namespace {
@@ -30,13 +32,22 @@ class RoundingFinder {
     };
     for (const syntax::Variable& variable : body.variables) declare(variable.name, variable.type);
     for (const syntax::Event& event : body.events) {
-      for (const syntax::Parameter& parameter : event.parameters) declare(parameter.name, parameter.type);
+      for (const syntax::Parameter& parameter : event.parameters) {
+        declare(parameter.name, parameter.type);
+        large_.insert(parameter.name.text);
+      }
     }
+    for (const syntax::Variable& variable : body.variables) values_.emplace_back(variable.initial, variable.name.text);
     read(body.states);
     for (const syntax::Transition& transition : body.transitions) {
-      read(transition.guard, nullptr);
+      values_.emplace_back(transition.guard, "");
       read(transition.action);
     }
+    for (bool grows = true; std::exchange(grows, false);) {
+      for (const auto& [value, target] : values_)
+        grows |= !target.empty() && !target.ends_with(".length") && mayBeLarge(value) && large_.insert(target).second;
+    }
+    for (const auto& [value, target] : values_) judge(value, target);
   }
 
   Assumption assumption{"numbers stay within 2^53, and rounding decides no comparison of fractions from outside",
@@ -44,6 +55,17 @@ class RoundingFinder {
                         Assumption::Scope::Data};
 
  private:
+  /// Steps by smaller numbers take some 10^12 events to get to 2^53.
+  bool mayBeLarge(const ExprPtr& value) const {
+    constexpr size_t kMostDigits = 4;
+    if (!value || value->kind == ExprKind::Member) return false;
+    if (value->kind == ExprKind::Name) return large_.contains(value->text);
+    if (value->kind == ExprKind::Number) return value->text.size() > kMostDigits;
+    const auto operands = std::span(value->operands).subspan(value->kind == ExprKind::If ? 1 : 0);
+    return value->kind == ExprKind::Unknown ||
+           std::ranges::any_of(operands, [&](const ExprPtr& each) { return mayBeLarge(each); });
+  }
+
   bool mayRound(const syntax::Expr& expr) const {
     const bool isSum = expr.kind == ExprKind::Add || expr.kind == ExprKind::Subtract;
     if (!isSum && expr.kind != ExprKind::Multiply && expr.kind != ExprKind::Divide) return false;
@@ -55,20 +77,23 @@ class RoundingFinder {
         hasReal |= inner.kind == ExprKind::Name && reals_.contains(inner.text);
       });
     }
-    return hasReal || expr.kind == ExprKind::Multiply || (isSum && variables > 1);
+    return hasReal || expr.kind == ExprKind::Multiply || (isSum && variables > 1) ||
+           std::ranges::any_of(expr.operands, [&](const ExprPtr& each) { return mayBeLarge(each); });
   }
 
-  void read(const ExprPtr& value, const ExprPtr& target) {
+  void judge(const ExprPtr& value, const std::string& target) {
     forEachNode(value, [&](const syntax::Expr& expr) {
       if (!mayRound(expr)) return;
       if (!assumption.place.source) assumption.place = expr.place;
-      if (target) assumption.variables.push_back(target->text);
-      if (!target) assumption.scope = Assumption::Scope::All;
+      if (!target.empty()) assumption.variables.push_back(target);
+      if (target.empty()) assumption.scope = Assumption::Scope::All;
     });
   }
 
   void read(const Block& block) {
-    forEachStatement(block, [&](const syntax::Statement& statement) { read(statement.value, statement.target); });
+    forEachStatement(block, [&](const syntax::Statement& statement) {
+      values_.emplace_back(statement.value, statement.target ? statement.target->text : "");
+    });
   }
 
   void read(const std::vector<syntax::State>& states) {
@@ -78,7 +103,9 @@ class RoundingFinder {
     }
   }
 
+  std::vector<std::pair<ExprPtr, std::string>> values_;  // Each with the variable that gets it, if any.
   std::set<std::string> reals_;
+  std::set<std::string> large_;  // The variables and parameters that may be near 2^53.
 };
 
 }  // namespace

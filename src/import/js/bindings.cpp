@@ -22,7 +22,7 @@ bool isChangeable(const Value& value) {
 ValuePtr afterChanges(const ValuePtr& value, const Flows::Changes& changes, bool isShared) {
   if (value->is(Kind::Opaque))
     return share({.node = value->node, .grain = value->grain, .kinds = value->kinds, .isShared = true});
-  if (changes.anywhere) return opaque(changes.anywhere);
+  if (changes.anywhere) return changing(changes.anywhere);
   if (!value->is(Kind::Object)) {
     const Node within = changes.within.empty() ? changes.withinAny : changes.within.begin()->second;
     const bool isFlat =
@@ -37,7 +37,7 @@ ValuePtr afterChanges(const ValuePtr& value, const Flows::Changes& changes, bool
     const Node change = within == changes.within.end() ? changes.withinAny : within->second;
     if (change && isChangeable(*field.value)) field.value = opaque(change);
   }
-  for (const auto& [key, change] : changes.to) object.fields.push_back({std::string(key), opaque(change), change});
+  for (const auto& [key, change] : changes.to) object.fields.push_back({std::string(key), changing(change), change});
   return finishObject(std::move(object));
 }
 
@@ -78,12 +78,20 @@ ValuePtr Evaluator::lookUp(Node identifier, Frame& frame) {
     if (!global) global = standardGlobal(identifier.text(), *this, identifier);
     return global ? global : opaque(identifier);
   }
-  ValuePtr held = valueOf(*binding, identifier, frame);
-  if (!binding->module->mayChangeObjects) return held;
-  return distribute(held, [&](const ValuePtr& value) {
+  return distribute(valueOf(*binding, identifier, frame), [&](const ValuePtr& value) {
     if (!isChangeable(*value) || flows_.changesOf(*binding).empty()) return value;
     giveUp(identifier, frame);
     return afterChanges(value, flows_.changesOf(*binding), !binding->function);
+  });
+}
+
+ValuePtr Evaluator::withOwnChanges(const ValuePtr& object, Node literal) {
+  const Flows::Changes& changes = flows_.changesOfThis(literal);
+  return distribute(object, [&](const ValuePtr& value) {
+    const bool hasAccessor = std::ranges::any_of(value->fields, [](const Field& field) {
+      return field.value->is(Kind::Opaque) && field.value->node.is("method_definition");
+    });
+    return hasAccessor || !changes.empty() ? afterChanges(value, changes, true) : value;
   });
 }
 

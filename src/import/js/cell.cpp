@@ -221,7 +221,9 @@ ValuePtr Cell::read(unsigned snapshot, Node node) {
 
 ExprPtr Cell::isSurelyAbsent(unsigned snapshot, Node node) {
   ExprPtr absent = truthValue(false);
-  if (isRoot() || !isTracked() || mutation()) return absent;
+  if (isRoot() || !isTracked()) return absent;
+  if (mutation())
+    return kinds() & (kNull | kUndefined) ? unknown(std::string(node.text()) + " throws", node.place()) : absent;
   const Shape own = shape();
   for (const char* member : {"null", "undefined"}) {
     if (!own.has(member)) continue;

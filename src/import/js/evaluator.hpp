@@ -92,6 +92,8 @@ class Evaluator {
 
   // bindings.cpp
   ValuePtr lookUp(Node identifier, Frame& frame);
+  /// An object's own methods may change it, and JavaScript calls some of them with no call in the text.
+  ValuePtr withOwnChanges(const ValuePtr& object, Node literal);
   ValuePtr valueOf(const Binding& binding, Node identifier, Frame& frame);
   ValuePtr define(const Binding& binding, Node use, const Frame& frame);
   ValuePtr evaluateEnum(Node declaration);

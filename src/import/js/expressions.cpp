@@ -199,6 +199,7 @@ ValuePtr Evaluator::evaluateObject(Node node, Frame& frame) {
     });
   };
   size_t optionals = 0;
+  bool hasMethods = false;
   for (const Node entry : node.children()) {
     if (entry.is("spread_element")) {
       const ValuePtr source = evaluate(entry.child(0), frame);
@@ -216,7 +217,8 @@ ValuePtr Evaluator::evaluateObject(Node node, Frame& frame) {
     const bool isMethod = entry.is("method_definition");
     const Node key = isPair ? entry.field("key") : isMethod ? entry.field("name") : entry;
     const bool isAccessor = isMethod && (entry.hasToken("get") || entry.hasToken("set"));
-    const ValuePtr value = isAccessor ? opaque(entry) : evaluate(isPair ? entry.field("value") : entry, frame);
+    const ValuePtr value = isAccessor ? changing(entry) : evaluate(isPair ? entry.field("value") : entry, frame);
+    hasMethods |= isMethod || entry.field("value").is("function_expression");
     std::optional<std::string> text = keyOf(key, frame);
     // A chart makes what it can of an event, a delay or a state whose name is not known.
     static const std::set<std::string_view> kTables = {"on", "after", "states"};
@@ -227,7 +229,8 @@ ValuePtr Evaluator::evaluateObject(Node node, Frame& frame) {
       spread(object, opaque(key), key);
     }
   }
-  return extend(before, finishObject(std::move(object)));
+  const ValuePtr whole = extend(before, finishObject(std::move(object)));
+  return hasMethods ? withOwnChanges(whole, node) : whole;
 }
 
 ValuePtr Evaluator::evaluateTemplate(Node node, Frame& frame) {

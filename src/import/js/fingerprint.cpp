@@ -282,9 +282,8 @@ Fingerprint Fingerprints::of(const Value& value) {
 }
 
 bool Fingerprints::seesChanges(const Fingerprint& print) {
-  return std::any_of(print.sharedObjects.begin(), print.sharedObjects.end(), [&](const Binding* binding) {
-    return binding->module->mayChangeObjects && !flows_.changesOf(*binding).empty();
-  });
+  return std::any_of(print.sharedObjects.begin(), print.sharedObjects.end(),
+                     [&](const Binding* binding) { return !flows_.changesOf(*binding).empty(); });
 }
 
 std::string identityOf(const Fingerprint& print) { return std::to_string(print.hash >> 16); }

@@ -8,7 +8,11 @@ std::optional<Flows::Position> Flows::Position::after(const Way& way, const IsFi
   constexpr size_t kMostWrappers = 3;
   Position next = *this;
   for (const auto& [kind, key] : way) {
-    if (kind == Hop::Kind::Into && !next.wrappers.empty()) {
+    if (kind == Hop::Kind::Unseen && !isField) return std::nullopt;
+    if (kind == Hop::Kind::Unwrap && next.wrappers.size() <= 1) {
+      if (!next.isDeep) return std::nullopt;
+      next.wrappers = {""};
+    } else if ((kind == Hop::Kind::Into || kind == Hop::Kind::Unwrap) && !next.wrappers.empty()) {
       if (!key.empty() && !next.wrappers.back().empty() && key != next.wrappers.back()) return std::nullopt;
       next.wrappers.pop_back();
     } else if (kind == Hop::Kind::Into) {
@@ -16,7 +20,8 @@ std::optional<Flows::Position> Flows::Position::after(const Way& way, const IsFi
       if (next.at == At::Itself) next.at = At::Inside;
     } else {
       // To forget the wrappers is to take each of them for the object.
-      if (kind == Hop::Kind::Anywhere || next.wrappers.size() == kMostWrappers) {
+      if (kind != Hop::Kind::Wrap || next.wrappers.size() == kMostWrappers) {
+        next.isDeep |= !next.wrappers.empty();
         next.wrappers.clear();
         if (next.at == At::Itself) next.at = At::Anywhere;
       }
@@ -26,18 +31,32 @@ std::optional<Flows::Position> Flows::Position::after(const Way& way, const IsFi
   return next;
 }
 
+void Flows::Position::follow(const FlowGraph::Edge& edge, const Module* within, const IsField& isField,
+                             std::vector<Position>& pending) const {
+  std::optional<Position> next = after(edge.way, isField);
+  if (!next) return;
+  next->module = within;
+  next->holder = edge.to;
+  next->isStored = edge.stores;
+  next->isDeep &= edge.stores;
+  pending.push_back(std::move(*next));
+}
+
 const FlowGraph& Flows::graphOf(const Module& module) {
   return graphs_.try_emplace(&module, program_, module).first->second;
+}
+
+Holder Flows::holderOf(Node exported) const {
+  const Binding* own = program_.binding(exported);
+  return {own ? own : exported.id()};
 }
 
 const std::vector<std::pair<const Binding*, Way>>& Flows::importersOf(const Module& module, Holder holder) {
   if (listed_.insert(&module).second) {
     for (const auto& [name, exported] : module.exports) {
       if (!exported.node) continue;
-      const Binding* own = program_.binding(exported.node);
       const Node function = plainFunction(program_, exported.node);
-      exports_[function ? Holder{function.id(), Holder::kResult} : Holder{own ? own : exported.node.id()}]
-          .names.push_back(name);
+      exports_[function ? Holder{function.id(), Holder::kResult} : holderOf(exported.node)].names.push_back(name);
     }
   }
   static const Exports kNone;
@@ -54,8 +73,25 @@ const std::vector<std::pair<const Binding*, Way>>& Flows::importersOf(const Modu
 
 const Flows::Changes& Flows::changesOf(const Binding& binding) {
   const auto [entry, isNew] = changes_.try_emplace(&binding);
-  Changes& changes = entry->second;
-  if (!isNew) return changes;
+  if (!isNew) return entry->second;
+  std::vector<Position> starts = {{binding.module, {&binding}}};
+  // An export that has no name of its own is changed under those of all its importers.
+  if (!binding.imported.empty()) {
+    const Program::Export target = program_.follow(binding, binding.imported);
+    if (target.node) starts.push_back({target.module, {target.node.id()}});
+  }
+  return entry->second = findChanges(std::move(starts));
+}
+
+const Flows::Changes& Flows::changesOfThis(Node literal) {
+  const auto [entry, isNew] = changes_.try_emplace(literal.id());
+  if (isNew && literal.text().find("this") != std::string_view::npos)
+    entry->second = findChanges({{&program_.moduleOf(literal), {literal.id()}}});
+  return entry->second;
+}
+
+Flows::Changes Flows::findChanges(std::vector<Position> starts) {
+  Changes changes;
   const auto note = [&](const FlowGraph::Write& write, const Position& object) {
     const bool isOwn = object.at == Position::At::Itself;
     const std::string_view key = isOwn ? write.key : object.field;
@@ -68,31 +104,41 @@ const Flows::Changes& Flows::changesOf(const Binding& binding) {
       (isOwn ? changes.to : changes.within)[key] = write.change;
     }
   };
-  std::vector<Position> starts = {{binding.module, {&binding}}};
-  // An export that has no name of its own is changed under those of all its importers.
-  if (!binding.imported.empty()) {
-    const Program::Export target = program_.follow(binding, binding.imported);
-    if (target.node) starts.push_back({target.module, {target.node.id()}});
-  }
   Seen seen;
   search(std::move(starts), nullptr, note, seen);
   if (changes.empty()) unchanged_.insert(seen.begin(), seen.end());
   return changes;
 }
 
-void Flows::forEachWrite(const std::vector<Node>& parameters, const IsField& isField,
+void Flows::forEachWrite(const std::vector<Node>& sources, const IsField& isField,
                          const std::function<void(const FlowGraph::Write&, std::string_view)>& visit) {
   std::vector<Position> starts;
-  for (const Node name : parameters) {
-    const Binding* binding = program_.binding(name);
-    if (!binding || !binding->module->mayChangeObjects) continue;
-    const bool isKey = name.is("shorthand_property_identifier_pattern") && isField(name.text());
-    starts.push_back({.module = binding->module, .holder = {binding}, .field = isKey ? name.text() : ""});
+  for (const Node source : sources) {
+    if (const Binding* binding = program_.binding(source)) {
+      const bool isKey = source.is("shorthand_property_identifier_pattern") && isField(source.text());
+      starts.push_back({.module = binding->module, .holder = {binding}, .field = isKey ? source.text() : ""});
+      continue;
+    }
+    const Module& module = program_.moduleOf(source);
+    starts.push_back({&module, isFunction(source) ? Holder{source.id(), 0} : graphOf(module).contexts()});
   }
   Seen seen;
   search(
       std::move(starts), isField,
       [&](const FlowGraph::Write& write, const Position& object) { visit(write, object.field); }, seen);
+}
+
+void Flows::followStore(const Position& from, const FlowGraph::Uses& uses, const IsField& isField, const Visit& visit,
+                        std::vector<Position>& pending) {
+  for (const FlowGraph::Edge& source : uses.sources)
+    from.follow({backAlong(source.way), source.to, true}, from.module, isField, pending);
+  if (uses.binding && uses.binding->isOfProject) {
+    const Program::Export target = program_.follow(*uses.binding, uses.binding->imported);
+    if (target.node) from.follow({{}, holderOf(target.node), true}, target.module, isField, pending);
+  }
+  // Its callers in other files are not known.
+  if (uses.parameter && !importersOf(*from.module, {from.holder.id, Holder::kResult}).empty())
+    visit({{}, uses.parameter, "", FlowGraph::Write::Kind::Escape}, *from.after({{Hop::Kind::Anywhere}}, isField));
 }
 
 void Flows::search(std::vector<Position> pending, const IsField& isField, const Visit& visit, Seen& seen) {
@@ -101,29 +147,39 @@ void Flows::search(std::vector<Position> pending, const IsField& isField, const 
     pending.pop_back();
     // Code that nests objects in many ways would make the search exponential.
     if (constexpr size_t kMostTold = 100'000; seen.size() > kMostTold)
-      from = {from.module, from.holder, Position::At::Anywhere};
-    if (unchanged_.contains(from.key()) || !seen.insert(from.key()).second) continue;
-    const auto follow = [&](const Way& way, const Module* module, Holder to) {
-      std::optional<Position> next = from.after(way, isField);
-      if (!next) return;
-      next->module = module;
-      next->holder = to;
-      pending.push_back(std::move(*next));
-    };
-    // The data is no export: what an imported function is given comes back as the call's own result.
-    if (!isField) {
-      for (const auto& [import, way] : importersOf(*from.module, from.holder)) follow(way, import->module, {import});
-    }
+      from = {from.module, from.holder, Position::At::Anywhere, {}, {}, from.isStored, from.isStored, true};
+    if ((!isField && unchanged_.contains(from.key())) || !seen.insert(from.key()).second) continue;
     const FlowGraph::Uses* uses = graphOf(*from.module).usesOf(from.holder);
+    if (from.isStored) {
+      if (uses) followStore(from, *uses, isField, visit, pending);
+      if (from.holder.slot == Holder::kName || from.holder.slot == Holder::kInstance)
+        from.follow({{}, from.holder}, from.module, isField, pending);
+      continue;
+    }
+    // What an imported function is given of the data comes back as the call's own result, and goes to no other caller.
+    from.isKept |= isField && uses && uses->binding && !uses->binding->function;
+    if (!isField || from.isKept) {
+      for (const auto& [import, way] : importersOf(*from.module, from.holder))
+        from.follow({way, {import}}, import->module, isField, pending);
+    }
     if (!uses) continue;
     for (const FlowGraph::Write& write : uses->writes) {
       if (const auto object = from.after(write.way, isField); object && object->wrappers.empty()) visit(write, *object);
     }
-    for (const auto& [way, to] : uses->edges) follow(way, from.module, to);
-    for (const auto& [way, import, method, slot] : uses->exports) {
-      Program::Export target = program_.follow(*import, import->imported);
-      if (target.isWhole) target = program_.exportOf(*target.module, method);
-      if (target.module) follow(way, target.module, {graphOf(*target.module).calleeOf(target.node, method), slot});
+    for (const FlowGraph::Edge& edge : uses->edges) from.follow(edge, from.module, isField, pending);
+    for (auto [way, import, slot] : uses->exports) {
+      if (!from.after(way, isField)) continue;
+      Program::Export target = program_.follow(*import.binding, import.binding->imported);
+      if (const Program::Export member = target.isWhole ? program_.exportOf(*target.module, import.method) : target;
+          target.isWhole && member.node) {
+        target = member;
+        import.method = {};
+      }
+      if (!target.module) continue;
+      // An import that is only passed on is called only if it is a function.
+      if (import.isValue && import.method.empty() && !plainFunction(program_, target.node)) continue;
+      if (const void* callee = graphOf(*target.module).callees().ofExport(target.node, import))
+        from.follow({way, {callee, slot}}, target.module, isField, pending);
     }
   }
 }

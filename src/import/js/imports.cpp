@@ -86,7 +86,6 @@ void Program::linkImports(Module& module) {
   if (module.path.ends_with(".json")) module.exports["default"] = {module.root.child(0).child(0)};
   for (const Node statement : module.root.children()) {
     if (statement.is("export_statement")) ExportReader(*this, module).read(statement);
-    if (statement.field("source")) module.mayChangeObjects |= locate(module.path, specifierOf(statement)) != nullptr;
   }
 }
 
@@ -112,9 +111,7 @@ const Module* Program::parse(File& file) {
   try {
     const Node root = trees_.emplace_back(grammarOf(file.path), *file.source).root();
     if (unreadableStatement(root)) return nullptr;
-    Module& module = add(file.source->path(), root);
-    module.mayChangeObjects = true;
-    return file.module = &module;
+    return file.module = &add(file.source->path(), root);
   } catch (const InputError&) {
     return nullptr;  // What it exports is unknown, as a package's is.
   }

@@ -1,18 +1,19 @@
 #include "import/js/mutation.hpp"
 
-#include <span>
+#include <algorithm>
 
 namespace fsmcheck::js {
 
-std::vector<Node> parametersWithin(const Values& values, size_t most) {
-  std::vector<Node> parameters;
+void addParameters(const Values& values, bool isEventSecond, Handles& handles) {
   absl::flat_hash_set<const void*> seen;
   const auto readCode = [&](Node node) {
     if (!isFunction(node)) return true;
+    if (node.text().find("arguments") != std::string_view::npos) handles.data.push_back(node);
     const std::vector<Node> all = parametersOf(node);
-    for (const Node parameter : std::span(all).first(std::min(most, all.size()))) {
-      for (const Node name : targetsOf(parameter)) {
-        if (name.text() != "event" || name.is("identifier")) parameters.push_back(name);
+    for (size_t i = 0; i < std::min<size_t>(2, all.size()); ++i) {
+      for (const Node name : targetsOf(all[i])) {
+        const Node key = name.is("identifier") ? name.parent().field("key") : name;
+        (key.text() == "event" || (isEventSecond && i == 1) ? handles.events : handles.data).push_back(name);
       }
     }
     return false;
@@ -30,28 +31,49 @@ std::vector<Node> parametersWithin(const Values& values, size_t most) {
     pending.push_back(value->rest);
     for (const auto& local : value->captured) pending.push_back(local.second);
   }
-  return parameters;
 }
 
-Data::Mutations findMutations(const std::vector<Node>& parameters, Flows& flows, Data& data,
-                              std::set<std::string>& touched) {
+Data::Mutations findMutations(const Handles& handles, Flows& flows, Data& data, std::set<std::string>& touched) {
+  using WriteKind = FlowGraph::Write::Kind;
   std::map<std::string_view, Cell*> fields;
   for (Cell& field : data.root().children()) fields[field.key()] = &field;
+  const auto isField = [&](std::string_view key) { return fields.contains(key); };
   Data::Mutations mutations;
-  flows.forEachWrite(
-      parameters, [&](std::string_view key) { return fields.contains(key); },
-      [&](const FlowGraph::Write& write, std::string_view field) {
-        touched.emplace(field);
-        if (!field.empty() && !fields.at(field)->mayHoldObject()) return;
-        // Of an array, only the length is modelled.
-        const bool isToItem = write.key.empty() && (field.empty() || fields.at(field)->kinds() != kObject);
-        if (write.isToArray || isToItem) mutations.emplace("length", write.change);
-        if (write.isToArray) return;
-        if (!write.key.empty()) return void(mutations.emplace(write.key, write.change));
-        forEachCell(field.empty() ? data.root() : *fields.at(field),
-                    [&](Cell& cell) { mutations.emplace(cell.key(), write.change); });
-      });
+  const auto note = [&](const FlowGraph::Write& write, std::string_view field) {
+    touched.emplace(field);
+    Cell& top = field.empty() ? data.root() : *fields.at(field);
+    if (!top.mayHoldObject()) return;
+    // Of an array, only the length is modelled.
+    const bool isToItem = write.key.empty() && (field.empty() || top.kinds() != kObject);
+    if (write.kind == WriteKind::Items || isToItem) mutations.emplace("length", write.change);
+    if (write.kind == WriteKind::Items) return;
+    if (!write.key.empty()) return void(mutations.emplace(write.key, write.change));
+    forEachCell(top, [&](Cell& cell) {
+      if (&cell != &top || write.kind != WriteKind::Escape) mutations.emplace(cell.key(), write.change);
+    });
+  };
+  flows.forEachWrite(handles.data, isField, note);
+  flows.forEachWrite(handles.events, isField, [&](const FlowGraph::Write& write, std::string_view field) {
+    if (!field.empty()) return note(write, field);
+    // The event calls it by another name, so it is one of the objects in the data, if any.
+    for (const auto& [key, cell] : fields) {
+      if (!cell->children().empty() && write.kind != WriteKind::Escape) note(write, key);
+    }
+  });
   return mutations;
+}
+
+void addChangesToStart(const ValuePtr& start, Data& data, Data::Mutations& mutations, std::set<std::string>& touched) {
+  if (start->is(Kind::Choice)) {
+    for (const ValuePtr& branch : start->items) addChangesToStart(branch, data, mutations, touched);
+  }
+  if (!start->isShared) return;
+  for (const Cell& field : data.root().children()) {
+    const ValuePtr value = start->is(Kind::Opaque) ? start : start->field(field.key());
+    if (!value || !value->is(Kind::Opaque) || !value->isShared) continue;
+    mutations.emplace(field.key(), value->node);
+    touched.insert(field.key());
+  }
 }
 
 }  // namespace fsmcheck::js

@@ -119,6 +119,21 @@ Node unwrap(Node expression) {
   }
 }
 
+bool isChangingFunction(Node callee) {
+  const Node owner = unwrap(callee.field("object"));
+  const std::string_view ownerName = (owner.is("member_expression") ? owner.field("property") : owner).text();
+  return (ownerName == "Object" || ownerName == "Reflect") &&
+         std::ranges::count(kChangingFunctions, callee.field("property").text()) > 0;
+}
+
+bool isChangingMethod(std::string_view name) {
+  static const std::set<std::string_view> kNames = {"push", "pop",     "shift", "unshift",   "splice",
+                                                    "sort", "reverse", "fill",  "copyWithin"};
+  return kNames.contains(name);
+}
+
+bool isForwarding(std::string_view method) { return method == "call" || method == "apply" || method == "bind"; }
+
 Node changedBy(Node node) {
   const std::string_view kind = node.kind();
   if (kind == "assignment_expression" || kind == "augmented_assignment_expression") return unwrap(node.field("left"));
@@ -127,20 +142,13 @@ Node changedBy(Node node) {
     return unwrap(node.field("argument"));
   }
   if (kind != "call_expression") return {};
-  static const std::set<std::string_view> kFunctions = {"Object.assign", "Object.defineProperty", "Reflect.set",
-                                                        "Object.defineProperties", "Reflect.deleteProperty"};
-  static const std::set<std::string_view> kMethods = {"push", "pop",     "shift", "unshift",   "splice",
-                                                      "sort", "reverse", "fill",  "copyWithin"};
   const Node callee = unwrap(node.field("function"));
   const auto changes = [&](Node member) {
     const Node index = member.field("index");
-    return index.is("string") ? kMethods.contains(decodeString(index))
-                              : kMethods.contains(member.field("property").text());
+    return isChangingMethod(index.is("string") ? decodeString(index) : std::string(member.field("property").text()));
   };
-  const auto endsCallee = [&](std::string_view name) { return callee.text().ends_with(name); };
-  const bool isBorrowed =
-      (endsCallee(".call") || endsCallee(".apply") || endsCallee(".bind")) && changes(unwrap(callee.field("object")));
-  if (isBorrowed || std::ranges::any_of(kFunctions, endsCallee)) return unwrap(node.field("arguments").child(0));
+  const bool isBorrowed = isForwarding(callee.field("property").text()) && changes(unwrap(callee.field("object")));
+  if (isBorrowed || isChangingFunction(callee)) return unwrap(node.field("arguments").child(0));
   return changes(callee) ? unwrap(callee.field("object")) : Node();
 }
 

@@ -42,8 +42,7 @@ struct Module {
   std::map<std::string, Binding*, std::less<>> topLevel;
   std::map<std::string, Node, std::less<>> types;  // Null where a name is declared more than once.
   std::map<std::string, Exported, std::less<>> exports;
-  std::vector<Node> wholesale;    // Its `export * from` statements.
-  bool mayChangeObjects = false;  // By its own code, or by that of another file of the project.
+  std::vector<Node> wholesale;  // Its `export * from` statements.
 };
 
 using Bindings = absl::flat_hash_map<const void*, Binding*>;
@@ -145,6 +144,14 @@ std::vector<Node> parametersOf(Node function);
 std::vector<Node> targetsOf(Node pattern);
 /// Without parentheses, casts and `!`.
 Node unwrap(Node expression);
+/// Those of `Object` and `Reflect` that change their first argument.
+inline constexpr std::string_view kChangingFunctions[] = {"assign", "defineProperty", "defineProperties",
+                                                          "set",    "deleteProperty", "setPrototypeOf"};
+bool isChangingFunction(Node callee);
+/// Of arrays.
+bool isChangingMethod(std::string_view name);
+/// Whether it is a method by which a function is called on another receiver.
+bool isForwarding(std::string_view method);
 /// What an assignment, an update, a `delete` or a mutating call changes; null for any other node.
 Node changedBy(Node node);
 /// `a` of `a.b[c].d`.

@@ -131,9 +131,8 @@ class Resolver {
   void noteChanges(Node node, Node parent) {
     const Node changed = changedBy(node);
     for (const Node target : targetsOf(changed)) {
-      if (node.is("call_expression") || !isUse(target)) {
-        module_.mayChangeObjects = true;
-      } else if (const auto found = bindings_.find(target.id()); found != bindings_.end()) {
+      if (node.is("call_expression") || !isUse(target)) continue;
+      if (const auto found = bindings_.find(target.id()); found != bindings_.end()) {
         Binding& binding = *found->second;
         binding.reassigned = true;
         binding.unstable |= !(target == changed && parent.is("expression_statement") && binding.function == function_);

@@ -116,6 +116,8 @@ inline ValuePtr share(Value value) { return std::make_shared<const Value>(std::m
 inline ValuePtr opaque(Node node, Kinds kinds = kAnything, Grain grain = Grain::Exact) {
   return share({.kind = Kind::Opaque, .node = node, .grain = grain, .kinds = kinds});
 }
+/// What that code may replace at any time.
+inline ValuePtr changing(Node code) { return share({.node = code, .grain = Grain::Exact, .isShared = true}); }
 inline ValuePtr undefined(Node node = {}) { return share({.kind = Kind::Undefined, .node = node}); }
 inline ValuePtr notANumber(Node node) { return share({.kind = Kind::NotANumber, .node = node}); }
 inline ValuePtr string(std::string text, Node node) {

@@ -64,9 +64,9 @@ Block Behaviour::plain(const ValuePtr& function, const ValuePtr& params) {
   apply(function, params);
   Block block = takeThrown();
   // Version 4 may run it after the step, which then stands, and after assignments that are listed later.
-  if (!block.empty() && setting_.version == Version::V4)
-    block[0].value = js::unknown(fmt::format("{} throws", block[0].place.text()), block[0].place);
-  return block;
+  if (block.empty() || setting_.version != Version::V4) return block;
+  const Place place = block[0].place;
+  return {js::mark(kThrowsAfterwards, js::unknown(fmt::format("{} throws", place.text()), place), place)};
 }
 
 Block Behaviour::unseen(Node node, const std::string& name, std::string_view why) {
@@ -193,7 +193,11 @@ Block Behaviour::raise(const ValuePtr& event, const ValuePtr& options, const Val
     unseen_ = {js::unknown(node)->text, node.place()};
     return Block();
   };
-  if (option(options, "delay")) return {};  // It comes later, like an event from outside.
+  if (const ValuePtr delay = option(options, "delay")) {
+    // It comes later, like an event from outside, unless the delay turns out to be none.
+    const bool mayBeNone = (js::kindsOf(*apply(delay, params)) & (js::kNull | js::kUndefined | js::kBoolean)) != 0;
+    return mayBeNone ? raiseAny() : Block();
+  }
   if (!options->isNullish() && (!options->is(Kind::Object) || options->rest)) return raiseAny();
   const ValuePtr object = apply(event, params);
   const std::function<Block(const ValuePtr&)> raiseType = [&](const ValuePtr& type) {

@@ -71,8 +71,9 @@ Alphabet::Alphabet(const Chart& chart, Version version) : version_(version) {
 Event& Alphabet::insert(const std::string& type, syntax::Name name) {
   Event*& event = byType_[type];
   if (event) return *event;
-  while (!names_.insert(name.text).second) name.text += '_';
+  while (byName_.contains(name.text)) name.text += '_';
   event = &events_.emplace_back(Event{type, std::move(name)});
+  byName_[event->name.text] = event;
   return *event;
 }
 

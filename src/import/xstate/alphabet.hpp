@@ -30,6 +30,8 @@ class Alphabet {
   const Event& addOwn(const Edge& cause);
   /// Null if it is none of the events.
   const Event* find(const Edge& edge) const;
+  /// The one that the spec calls so.
+  const Event* named(const std::string& name) const { return byName_.at(name); }
   const std::deque<Event>& events() const { return events_; }
 
   /// A state's transitions in the order in which they are tried.
@@ -45,7 +47,7 @@ class Alphabet {
   Version version_;
   std::deque<Event> events_;
   std::map<std::string, Event*> byType_;
-  std::set<std::string> names_;
+  std::map<std::string, Event*> byName_;
 };
 
 }  // namespace fsmcheck::xstate

@@ -86,6 +86,8 @@ ValuePtr Behaviour::apply(const ValuePtr& function, const ValuePtr& params, std:
 }
 
 void Behaviour::trust(Node function) {
+  if (!setting_.called.insert(function.id()).second) return;
+  setting_.newlyCalled.push_back(opaque(function));
   const js::Calls::Reach& reach = setting_.evaluator.calls().of(function);
   if (reach.unseen && !setting_.trust.unseenCall.source) setting_.trust.unseenCall = reach.unseen.place();
   if (setting_.trust.unseenRead.source) return;

@@ -21,6 +21,8 @@ using Unseen = std::optional<syntax::Name>;
 
 /// The mark of code that throws.
 inline const std::string kThrows = "throws";
+/// Likewise, for code that version 4 may run after the step, which then stands.
+inline const std::string kThrowsAfterwards = kThrows + " afterwards";
 /// The marks around a `choose` or `pure` that version 4 runs after the step's plain assignments.
 inline const std::string kDeferredStart = "deferred from here";
 inline const std::string kDeferredEnd = "deferred until here";
@@ -48,6 +50,8 @@ struct Setting {
   Trust trust;
   std::vector<syntax::Remark> remarks;
   std::set<std::string> changedInPlace;  // See js::findMutations.
+  std::set<const void*> called;          // The functions that XState is seen to call,
+  Values newlyCalled;                    // and those of them whose parameters are yet to be followed.
   bool cancelsTimeouts = false;          // Some `cancel` may name the timer of an `after`.
 
   // Of the present translation.
@@ -108,7 +112,7 @@ class Behaviour {
   ValuePtr apply(const ValuePtr& function, const ValuePtr& params, std::vector<js::Field> extras = {});
   /// Counts guards and actions that name each other, and refuses a cycle or too many.
   void step(Node node);
-  /// Notes what a proof must assume of the function.
+  /// Notes that XState calls the function, and what a proof must assume of it.
   void trust(Node function);
   /// Tells the code apart from any other, and from itself where it runs elsewhere.
   js::Fingerprint printOf(const ValuePtr& code, const ValuePtr& params);

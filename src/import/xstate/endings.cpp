@@ -18,12 +18,13 @@ using js::truthValue;
 Values logicsOf(const ValuePtr& invoke, const Setting& setting) {
   const ValuePtr source = option(invoke, "src");
   if (!source || !source->is(Kind::String)) return {source};
+  const char* table = setting.version == Version::V4 ? "services" : "actors";
   Values logics = {nullptr};
   for (const ValuePtr& layer : setting.definition.implementations) {
-    if (!logics[0]) logics[0] = option(option(layer, "actors"), source->text);
+    if (!logics[0]) logics[0] = option(option(layer, table), source->text);
   }
   for (const Variant& variant : setting.variants.all) {
-    if (const ValuePtr named = option(option(variant.implementations, "actors"), source->text)) logics.push_back(named);
+    if (const ValuePtr named = option(option(variant.implementations, table), source->text)) logics.push_back(named);
   }
   return logics;
 }
@@ -44,6 +45,18 @@ bool plainlyFails(const ValuePtr& logic) {
     return !isCaught;
   });
   return fails;
+}
+
+/// Whether a service of version 4 gives a promise or a callback, and so no machine.
+bool isNoMachine(const ValuePtr& logic) {
+  if (!logic || !logic->is(Kind::Function)) return false;
+  Node result = js::unwrap(logic->node.field("body"));
+  if (result.child(0).is("return_statement")) result = js::unwrap(result.child(0).child(0));
+  const Node callee = js::calledBy(result);
+  const std::string_view name = js::baseOf(callee).text();
+  const std::string_view method = callee.field("property").text();
+  return logic->node.hasToken("async") || js::isFunction(result) || name == "Promise" || name == "fetch" ||
+         method == "then" || method == "catch";
 }
 
 class Endings {
@@ -71,7 +84,7 @@ class Endings {
       for (size_t i = 0; i < state.invokes.size(); ++i) {
         const Values logics = logicsOf(state.invokes[i], setting_);
         const auto isEndless = [&](const ValuePtr& logic) { return neverEnds(logic, setting_.evaluator.calls()); };
-        if (!std::all_of(logics.begin(), logics.end(), isEndless)) addInvocation(state, i, plainlyFails(logics[0]));
+        if (!std::all_of(logics.begin(), logics.end(), isEndless)) addInvocation(state, i, logics);
       }
     }
     for (const Event* event : order_) renew(event);
@@ -95,7 +108,8 @@ class Endings {
     return draft_.moves.size() - 1;
   }
 
-  void addInvocation(const StateNode& state, size_t invoke, bool isSureToFail) {
+  void addInvocation(const StateNode& state, size_t invoke, const Values& logics) {
+    const bool isSureToFail = plainlyFails(logics[0]);
     Alphabet& alphabet = setting_.alphabet;
     const Place place = state.invokes[invoke]->node.place();
     const Edge success{.cause = Cause::InvokeDone, .invoke = invoke, .place = place, .source = &state};
@@ -127,6 +141,8 @@ class Endings {
            .aftermath = fails,
            .sure = isSureToFail});
     }
+    if (setting_.version == Version::V4 && !std::ranges::all_of(logics, isNoMachine))
+      mayGoOn_.insert(takers_[error].begin(), takers_[error].end());
     const std::string_view name = error->name.text;
     if (isAwaited) spend(state, {&alphabet.addOwn(success), error}, name.substr(name.find('.') + 1), place);
   }
@@ -150,8 +166,10 @@ class Endings {
     }
     for (const size_t taker : takers) {
       Move& move = draft_.moves[taker];
+      const ExprPtr ends =
+          mayGoOn_.contains(taker) ? js::unknown("the service ends with its error", move.place) : truthValue(true);
       if (outlasts(taker) && spent.setters.insert(taker).second)
-        move.action.push_back(assignment(spent.flag, truthValue(true), move.place));
+        move.action.push_back(assignment(spent.flag, ends, move.place));
       if (spent.readers.insert(taker).second) move.require(js::negation(js::variable(spent.flag, place)));
       spent.mayLinger |= move.source != &owner && move.source != &root_;
     }
@@ -179,6 +197,7 @@ class Endings {
   bool failureIsFatal_;
   std::map<const Event*, std::vector<size_t>> takers_;  // The moves that the chart itself has.
   std::set<std::pair<const Event*, const StateNode*>> surelyTaken_;
+  std::set<size_t> mayGoOn_;  // The moves that take the error of what may be a machine that has only escalated it.
   std::map<const Event*, Spent> spent_;
   std::vector<const Event*> order_;  // The keys of `spent_`, as in the text.
 };

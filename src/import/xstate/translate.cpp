@@ -53,6 +53,9 @@ class Translator {
     return std::move(draft_);
   }
 
+  /// The context that the machine starts with.
+  const ValuePtr& start() const { return start_; }
+
  private:
   static ValuePtr eventObject(const std::string& type, ValuePtr payload, Node node) {
     return js::share(
@@ -86,6 +89,7 @@ class Translator {
       const ValuePtr given = variant.addsToContext ? extended(own, made(variant.context)) : made(variant.context);
       context = variant.isSure ? given : js::choose(js::unknown(variant.node), given, context, variant.node);
     }
+    start_ = context;
     data_.takeLosses();
     data_.start(data_.root().write(context, {start.place()}));
     for (const std::string& field : data_.takeLosses())
@@ -218,6 +222,7 @@ class Translator {
   js::Data& data_;
   const std::vector<std::string>& supplied_;
   Draft draft_;
+  ValuePtr start_;
   States expectErrors_;
   std::map<const StateNode*, js::Cell*> readsEvent_;
 };
@@ -266,18 +271,24 @@ Draft translate(Setting& setting) {
   code.insert(code.end(), {setting.definition.config, setting.definition.context});
   setting.variants = findVariants(setting.definition, setting.evaluator);
   for (const Variant& variant : setting.variants.all) code.push_back(variant.implementations);
-  const std::vector<Node> parameters = js::parametersWithin(code, setting.version == Version::V4 ? 1 : 2);
+  const bool isOld = setting.version == Version::V4;
+  js::Handles handles{{setting.evaluator.program().moduleOf(setting.definition.node).root}};
+  js::addParameters(code, isOld, handles);
   setting.evaluator.identifyChoices();
   std::vector<std::string> supplied;
   const auto round = [&] {
-    draft = Translator(setting, supplied).run();
+    Translator translator(setting, supplied);
+    draft = translator.run();
+    js::addParameters(std::exchange(setting.newlyCalled, {}), isOld, handles);
     setting.changedInPlace.clear();
-    setting.data.setMutations(
-        js::findMutations(parameters, setting.evaluator.flows(), setting.data, setting.changedInPlace));
+    js::Data::Mutations mutations =
+        js::findMutations(handles, setting.evaluator.flows(), setting.data, setting.changedInPlace);
+    js::addChangesToStart(translator.start(), setting.data, mutations, setting.changedInPlace);
+    setting.data.setMutations(std::move(mutations));
   };
   setting.data.settle(round);
   // A field that is read but never given a value is there for a parent in another file to supply.
-  if (setting.version != Version::V4 || !setting.variants.isExported) return draft;
+  if (!isOld || !setting.variants.isExported) return draft;
   for (const js::Cell& field : setting.data.root().children()) {
     if (field.kinds() == js::kUndefined) supplied.push_back(field.key());
   }

@@ -125,6 +125,7 @@ class VersionComparer {
   bool takeIn(Comparison comparison) {
     if (comparison.outcome == Outcome::Equivalent) {
       if (result_.reason.empty()) result_.reason = comparison.method;
+      result_.assumptions = std::move(comparison.assumptions);
       return true;
     }
     if (comparison.outcome == Outcome::Unknown && !comparison.mayDiffer) {
@@ -193,6 +194,7 @@ class VersionComparer {
 
 void compareVersions(const Spec& before, const Spec& after, const SolveOptions& options, MachineDiff& result) {
   VersionComparer(before, after, options, result).run();
+  if (result.status != MachineDiff::Status::Same) result.assumptions.clear();
   for (Comparison& word : result.words) {
     word.sides[0].name = "old";
     word.sides[1].name = "new";

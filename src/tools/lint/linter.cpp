@@ -10,6 +10,7 @@
 #include "base/diagnostics.hpp"
 #include "check/assumptions.hpp"
 #include "check/describe.hpp"
+#include "check/trust.hpp"
 #include "fsmcheck/formats.hpp"
 #include "tools/cover/authored.hpp"
 #include "tools/lint/comments.hpp"
@@ -126,8 +127,9 @@ void Linter::reportWitness(const Probe& probe, const Goal& goal, Execution witne
   leans ? addAssumptions(spec, witness, goal, trace) : dropAssumptions(trace);
   // What an invocation gives back is up to code that was not translated.
   const auto takesOutput = [&](const Step& step) {
-    return step.event != kNone && model.events[step.event].name.starts_with("done.") &&
-           !model.events[step.event].parameters.empty();
+    if (step.event == kNone) return false;
+    const model::Event& event = model.events[step.event];
+    return (event.name.starts_with("done.") || event.name.starts_with("error.")) && !event.parameters.empty();
   };
   leans |= probe.rule == "uncaught-throw" && std::ranges::any_of(witness.steps, takesOutput);
   report(probe.rule, probe.word(witness), {}, std::move(trace), probe.sure && !leans);
@@ -188,6 +190,7 @@ Lint Linter::finish() {
   dropSilenced(*spec.sources, lint_);
   sortByPlace(lint_.findings);
   sortByPlace(lint_.undecided);
+  lint_.assumptions = everyAssumption(spec);
   return std::move(lint_);
 }
 
