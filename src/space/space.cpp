@@ -52,12 +52,6 @@ Space::Space(const System& system, View wanted) : system(system), view(std::move
   const Term always = system.terms->boolean(true);
   for (size_t i = 0; i < latches.size(); ++i) writes.push_back({after(latches[i]), view.latches[i].next, always});
   updateLatches = compiler_->writes(!always, writes, kTrue);
-  if (getenv("DBG")) {
-    std::string w;
-    for (auto& f : variables) w += std::to_string(std::popcount(f.mask));
-    fprintf(stderr, "DBG %.3f long=%d bits=%lu words=%u rules=%zu compounds=%zu code=%zu %.150s\n", clock() / 1e6,
-            view.isLong, width, words, rules.size(), compounds.size(), programs.code.size(), w.c_str());
-  }  // DBG
 }
 
 State Space::unpack(const Word* state) const {

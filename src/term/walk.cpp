@@ -117,7 +117,7 @@ Term rewrite(Term term, Terms& store, absl::FunctionRef<Term(Term)> replace, Ter
     return replacement.isNull();
   };
   const auto rebuilt = [&](Term inner) {
-    absl::InlinedVector<Term, 4> operands;
+    absl::InlinedVector<Term, 8> operands;
     for (const Term operand : inner.operands()) operands.push_back(done.at(operand));
     if (&inner.store() == &store && std::equal(operands.begin(), operands.end(), inner.operands().begin()))
       return inner;

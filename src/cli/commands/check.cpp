@@ -10,6 +10,7 @@
 #include "base/internal_error.hpp"
 #include "cli/answers.hpp"
 #include "cli/ci.hpp"
+#include "cli/layout_worker.hpp"
 #include "cli/lookup.hpp"
 #include "cli/output.hpp"
 #include "cli/process.hpp"
@@ -162,7 +163,8 @@ class Check {
       answers_.ask(spec, variant.sweep, questions);
       if (arguments_.has(kHtml)) {
         const auto held = holdWatchdog();
-        page_.add(spec, std::span(answers_.all()).last(questions.size()));
+        const Budget budget(answers_.options());
+        page_.add(spec, std::span(answers_.all()).last(questions.size()), layouts_.within(budget));
       }
       if (arguments_.has(kMutate)) answers_.mutate(spec, variant.sweep, std::move(questions));
       show(warnOfUnusedEvents(spec, answers_.options()));
@@ -201,6 +203,7 @@ class Check {
   Shard shard_;
   Answers answers_;
   report::Page page_;
+  LayoutWorker layouts_;
   std::vector<Variant> variants_;
   std::vector<report::Case> unchecked_;  // Specs with errors, and those that a limit or Ctrl-C has cut short.
   size_t declared_ = 0;                  // Queries, those of other shards too.

@@ -216,7 +216,6 @@ bool StubbornSets::weigh(const Space& space, const Budget& budget) {
   const double byOne = shareKept(false);
   expander.filter = this;
   const double bySeveral = shareKept(true);
-  if (getenv("DBG")) fprintf(stderr, "DBG %.3f stubborn %.2f %.2f\n", clock() / 1e6, byOne, bySeveral);  // DBG
   triesSeveral_ = bySeveral <= tuning::kWorthOfSeveralProcesses;
   return triesSeveral_ || byOne <= tuning::kWorthOfOneProcess;
 }
