@@ -48,7 +48,9 @@ class Trimmer {
 
   void dropStretches(size_t stretch, std::optional<size_t> stride = {}) {
     for (size_t at = 0; at + stretch <= length() && work_ > 0;) {
-      if (!drop(at, stretch, Waits::Dropped) && !(system_.timing && drop(at, stretch, Waits::Kept)))
+      const bool takesTime = std::ranges::any_of(std::span(answer_.witness->steps).subspan(at, stretch),
+                                                 [](const Step& step) { return step.wait() > 0; });
+      if (!drop(at, stretch, Waits::Dropped) && !(takesTime && drop(at, stretch, Waits::Kept)))
         at += stride.value_or(stretch);
     }
   }

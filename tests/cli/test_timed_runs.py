@@ -75,6 +75,8 @@ class Replay(Case):
         self.call("replay", "pump.fsm", self.write("a.log", "START\nSTOP\nSTART"))
         self.assertEqual(self.finding("START\nSTART")["line"], 2)
         self.call("replay", "pump.fsm", self.write("a.jsonl", '{"time": 1, "event": "START"}'), "--no-time")
+        self.call("replay", "pump.fsm", self.write("a.log", "1 START\n5\n9 STOP"), "--no-time")
+        self.call("replay", "pump.fsm", self.write("a.log", "1 START\n9 START"), "--no-time", exits=1)
 
     def test_bad_stamps(self) -> None:
         for log, message in [("200 START\n150 STOP", "earlier than"), ("2027-02-30T10:00:00Z START", "is no time"),
@@ -117,7 +119,7 @@ class Sim(Case):
 
     def test_a_numbered_step_waits_as_long_as_it_must(self) -> None:
         shown = self.call("sim", "pump.fsm", "--prompt", stdin="1\nwait 50\n").stdout.split("\n> ")
-        self.assertRegex(shown[0], r"1  START +Pump = on, time = 100")
+        self.assertRegex(shown[0], r"1  START +Pump = on, t = 0, time = 100")
         self.assertIn("t = 50, time = 150", shown[2])
 
     def test_timeouts_are_timed_once_there_is_a_wait(self) -> None:

@@ -163,9 +163,9 @@ class Failures(ProgramTest):
 
     def test_nor_does_one_with_clocks(self) -> None:
         self.write("pump.fsm", PUMP)
-        # Thirty fillings of two steps, and two steps for each lamp.
+        # Two steps for each filling, and two for each lamp.
         for formula, steps in [("always not (level == 30 and Lamp[3].hot and Lamp[9].hot)", 64),
-                               ("always (level == 30 and Lamp[3].hot implies eventually within 2 Pump.filling)", 62)]:
+                               ("always (level == 10 and Lamp[3].hot implies eventually within 2 Pump.filling)", 22)]:
             trace = self.result("assert", formula, "pump.fsm", exits=1)["trace"]
             self.assertEqual(sum(1 for step in trace["steps"] if step["event"]), steps, formula)
 

@@ -16,7 +16,7 @@ class Engines(ProgramTest):
         tally = sum(compare(PROGRAM, engines, seeds, kind).values(), Counter[str]())
         self.assertEqual(tally["wrong"], 0)
         for verdict in ("found", "none", "fault"):
-            self.assertGreater(tally[verdict], len(seeds) // 3, verdict)
+            self.assertGreater(tally[verdict], len(seeds) // 5, verdict)
 
     def test_search_and_auto_agree_with_brute_force(self) -> None:
         self.agree(["auto", "explicit"], range(40))

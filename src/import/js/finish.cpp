@@ -98,7 +98,7 @@ struct Notes {
 
   void add(const Block& block) const {
     forEachStatement(block, [&](const Statement& statement) {
-      add(statement.target ? statement.target->text : "", statement.value);
+      statement.target ? add(statement.target->text, statement.value) : add(statement.value);
     });
   }
 

@@ -46,11 +46,12 @@ class Crashes {
   }
 
  private:
-  Block crash(const ExprPtr& goesOn, Place place) {
+  Block crash(bool mayGoOn, Place place) {
     hasThrows_ = true;
     Block block = {js::assignment(draft_.crashFlag(setting_.data, place), js::truthValue(true), place)};
     if (setting_.version != Version::V4) return block;
     if (caught_.empty()) caught_ = draft_.addFlag(setting_.data, "caught", place);
+    const ExprPtr goesOn = mayGoOn ? js::unknown("the caller catches the error", place) : js::truthValue(false);
     block.push_back(js::assignment(caught_, goesOn, place));
     return block;
   }
@@ -58,13 +59,12 @@ class Crashes {
   /// If a throw in a later micro-step is caught, the first one has crashed in its place.
   Move crashFor(const Move& move, ExprPtr guard, Place place) {
     const bool startsStep = move.event && move.event->kind != syntax::Trigger::Kind::Done;
-    return {
-        .source = move.source,
-        .event = move.event,
-        .guard = std::move(guard),
-        .action = crash(startsStep ? js::unknown("the caller catches the error", place) : js::truthValue(false), place),
-        .place = place,
-        .added = true};
+    return {.source = move.source,
+            .event = move.event,
+            .guard = std::move(guard),
+            .action = crash(startsStep, place),
+            .place = place,
+            .added = true};
   }
 
   void crashInPlace(Block& block, const std::string& mark) {
@@ -73,7 +73,7 @@ class Crashes {
       crashInPlace(statement.otherwise, mark);
       if (!js::isMark(statement, mark)) continue;
       report(statement.place, nullptr);
-      statement.body = crash(js::truthValue(js::isMark(statement, kThrowsAfterwards)), statement.place);
+      statement.body = crash(mark == kThrowsAfterwards, statement.place);
       statement.name = {};
     }
   }

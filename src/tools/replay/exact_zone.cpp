@@ -19,8 +19,13 @@ Number ExactZone::someValue(size_t clock) const {
   return (least + next.most) / 2;
 }
 
-bool ExactZone::includes(const ExactZone& other) const {
-  return std::equal(gaps_.begin(), gaps_.end(), other.gaps_.begin(), std::greater_equal());
+bool ExactZone::covers(const ExactZone& other, const std::vector<bool>& timers) const {
+  for (size_t j = 0; j < size_; ++j) {
+    for (size_t i = 0; i < size_ && !timers[j]; ++i) {
+      if ((*this)(i, j) < other(i, j)) return false;
+    }
+  }
+  return true;
 }
 
 void ExactZone::tightenThrough(size_t clock) {

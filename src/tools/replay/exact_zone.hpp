@@ -34,7 +34,8 @@ class ExactZone {
   }
   /// A value that the clock can have, which is not whole unless it has no other.
   Number someValue(size_t clock) const;
-  bool includes(const ExactZone& other) const;
+  /// Whether it has each value of the other, or one that is later on the `timers` and the same on the other clocks.
+  bool covers(const ExactZone& other, const std::vector<bool>& timers) const;
 
   /// False, with the zone as it was, if nothing would be left.
   bool constrain(size_t i, size_t j, const Gap& gap);

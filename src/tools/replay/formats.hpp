@@ -17,6 +17,7 @@ struct FieldNames {
   std::string fallback;  // Names the event where the record has no such field. It may be empty, as may `run`.
   std::string run;
   std::vector<std::string> time;  // Any of these. None where time stamps are not read.
+  bool skipsStamps = false;       // Those at the start of a line are then passed over, and are no part of its event.
 };
 
 /// A record for each line, which is a JSON object or an event as `sim` takes it.

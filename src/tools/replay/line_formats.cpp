@@ -70,6 +70,7 @@ void readObject(std::string_view object, const FieldNames& names, Unescaped& str
 }
 
 void readLines(Lines& lines, const FieldNames& names, Judge& judge) {
+  const bool knowsStamps = !names.time.empty() || names.skipsStamps;
   Record record;
   Unescaped strings;
   while (const std::optional<std::string_view> line = lines.next()) {
@@ -83,9 +84,10 @@ void readLines(Lines& lines, const FieldNames& names, Judge& judge) {
       } catch (const BadJson& bad) {
         throw InputError({aboutLine(lines.path(), lines.number(), *line, bad.at, bad.message)});
       }
-    } else if (const size_t stamp = names.time.empty() || judge.events().isDeclared(text) ? 0 : lengthOfStamp(text)) {
-      record.time = text.substr(0, stamp);
+    } else if (const size_t stamp = knowsStamps && !judge.events().isDeclared(text) ? lengthOfStamp(text) : 0) {
       record.isWait = stamp == text.size();
+      if (record.isWait && names.skipsStamps) continue;
+      if (!names.skipsStamps) record.time = text.substr(0, stamp);
       if (!record.isWait) record.event = trimmed(text.substr(stamp));
     } else {
       record.event = text;

@@ -28,6 +28,7 @@ logs::FieldNames fieldNames(const LoadedSpec& spec, const ReplayOptions& options
   const model::Time& time = spec.model.time;
   const bool mindsTime = spec.system.timing || std::ranges::any_of(time.timeouts, isDelayed) || !time.delays.empty();
   if (!mindsTime || options.ignoresTime) names.time.clear();
+  names.skipsStamps = options.ignoresTime;
   return names;
 }
 

@@ -48,37 +48,54 @@ void cut(std::vector<ExactZone>& zones, size_t clock, const Gap& bound) {
 
 }  // namespace
 
-/// Positions of which none includes a later one.
+/// Positions of which none can do all that another can.
 class TimedFollower::Gathering {
  public:
-  explicit Gathering(Run& run) : run_(run) {}
+  Gathering(Run& run, const std::vector<bool>& timers) : run_(run), timers_(timers) {}
 
   void add(Position position) {
     std::vector<size_t>& alike = byState_[position.state];
     for (const size_t index : alike) {
-      Budget::tick();
-      if (!positions[index].zone.includes(position.zone)) continue;
-      std::vector<uint32_t>& pending = positions[index].pending;
-      for (const uint32_t transition : position.pending) {
-        if (std::count(pending.begin(), pending.end(), transition) == 0) pending.push_back(transition);
-      }
-      return;
+      if (absorbs(positions_[index], position)) return;
     }
-    if (positions.size() == kMostZones) {
+    if (positions_.size() == kMostZones) {
       run_.isComplete = false;
       return;
     }
+    std::erase_if(alike, [&](size_t index) { return isCovered_[index] = absorbs(position, positions_[index]); });
     // Time runs on, so it is the latest that a new one is likely to repeat.
     constexpr size_t kMostCompared = 256;
     if (alike.size() == kMostCompared) alike.erase(alike.begin());
-    alike.push_back(positions.size());
-    positions.push_back(std::move(position));
+    alike.push_back(positions_.size());
+    positions_.push_back(std::move(position));
+    isCovered_.push_back(false);
   }
 
-  std::vector<Position> positions;
+  /// All that were added and were new then.
+  const std::vector<Position>& added() const { return positions_; }
+
+  std::vector<Position> take() {
+    std::vector<Position> kept;
+    for (size_t i = 0; i < positions_.size(); ++i) {
+      if (!isCovered_[i]) kept.push_back(std::move(positions_[i]));
+    }
+    return kept;
+  }
 
  private:
+  bool absorbs(Position& wider, const Position& other) const {
+    Budget::tick();
+    if (!wider.zone.covers(other.zone, timers_)) return false;
+    for (const uint32_t transition : other.pending) {
+      if (std::ranges::count(wider.pending, transition) == 0) wider.pending.push_back(transition);
+    }
+    return true;
+  }
+
   Run& run_;
+  const std::vector<bool>& timers_;
+  std::vector<Position> positions_;
+  std::vector<bool> isCovered_;
   absl::flat_hash_map<State, std::vector<size_t>> byState_;
 };
 
@@ -89,6 +106,7 @@ TimedFollower::TimedFollower(std::unique_ptr<const LoadedSpec> timed)
       spec_(withPlainClocks(*timed)),
       steps_(spec_),
       largest_(now() + 1, Number(0)),
+      isTimer_(now() + 1),
       taken_(spec_.model.transitions.size()) {
   for (const Clock& clock : timing_->clocks) clockOf_.emplace(clock.variable, clockOf_.size() + 1);
   const auto note = [&](const ClockLimit& limit) {
@@ -100,7 +118,12 @@ TimedFollower::TimedFollower(std::unique_ptr<const LoadedSpec> timed)
     if (action.internal) internalActions_.push_back(limits_.size());
     for (const ClockLimit& limit : limits_.emplace_back(limitsIn(spec_.system, action))) note(limit);
   }
-  for (const ClockInvariant& invariant : timing_->invariants) note(invariant.limit);
+  for (const auto& [variable, clock] : clockOf_)
+    isTimer_[clock] = variable >= spec_.model.slots.size() && clock != now();
+  for (const ClockInvariant& invariant : timing_->invariants) {
+    note(invariant.limit);
+    isTimer_[clockOf_.at(invariant.limit.clock.index())] = false;
+  }
 }
 
 TimedFollower::Run TimedFollower::start(const std::optional<StateDemand>& demand) {
@@ -171,7 +194,7 @@ void TimedFollower::extrapolate(const Run& run, Position& position) {
 
 /// All that waits and silent steps lead to, by that time.
 std::vector<TimedFollower::Position> TimedFollower::wait(Run& run, const std::optional<Number>& until) {
-  Gathering all(run);
+  Gathering all(run, isTimer_);
   const auto add = [&](Position position, bool widens) {
     if (!evaluate(timing_->urgent, position.state).isTrue()) position.zone.delay();
     if (widens) extrapolate(run, position);
@@ -179,20 +202,20 @@ std::vector<TimedFollower::Position> TimedFollower::wait(Run& run, const std::op
       all.add(std::move(position));
   };
   for (const Position& position : run.positions) add(position, !run.knowsTime || run.positions.size() > 1);
-  for (size_t i = 0; !run.showsSilentSteps && !steps_.silentActions().empty() && i < all.positions.size(); ++i) {
-    forEachPart(run, Position(all.positions[i]), {.isSilent = true},
+  for (size_t i = 0; !run.showsSilentSteps && !steps_.silentActions().empty() && i < all.added().size(); ++i) {
+    forEachPart(run, Position(all.added()[i]), {.isSilent = true},
                 [&](const Position& from, const State& point, const std::vector<Step>& steps) {
                   for (const Step& step : steps) {
                     if (std::optional<Position> next = after(from, point, step)) add(std::move(*next), true);
                   }
                 });
   }
-  return std::move(all.positions);
+  return all.take();
 }
 
 std::vector<TimedFollower::Position> TimedFollower::fire(Run& run, std::span<const Position> from,
                                                          const Observation& seen) {
-  Gathering next(run);
+  Gathering next(run, isTimer_);
   const auto add = [&](Position position) {
     if (meet(position, seen.after)) next.add(std::move(position));
   };
@@ -213,7 +236,7 @@ std::vector<TimedFollower::Position> TimedFollower::fire(Run& run, std::span<con
     if (seen.mayBeWait) add(position);
     if (seen.isSilent || !seen.mayBeWait) forEachPart(run, position, seen, take);
   }
-  return std::move(next.positions);
+  return next.take();
 }
 
 /// Calls `take` for each part of the position in which the observed event has the same steps throughout.
@@ -265,6 +288,10 @@ std::optional<TimedFollower::Position> TimedFollower::after(const Position& from
   for (const auto& [variable, clock] : clockOf_) {
     if (const Number value = std::exchange(next.state[variable], 0); value != point[variable])
       next.zone.assign(clock, value);
+  }
+  // Else positions would be told apart by timers that have stopped.
+  for (const Clock& clock : timing_->clocks) {
+    if (!evaluate(clock.matters, next.state).isTrue()) next.zone.assign(clockOf_.at(clock.variable), 0);
   }
   for (const uint32_t transition : step.transitions) {
     if (!taken_[transition] && std::count(next.pending.begin(), next.pending.end(), transition) == 0)

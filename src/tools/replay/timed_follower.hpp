@@ -72,6 +72,7 @@ class TimedFollower {
   std::vector<std::vector<ClockLimit>> limits_;    // By action: the comparisons that it makes.
   std::vector<uint32_t> internalActions_;
   std::vector<std::optional<Number>> largest_;  // By clock: the most that it is compared with.
+  std::vector<bool> isTimer_;  // By clock: whether it may be late, so that more time on it only allows more steps.
   std::vector<bool> taken_;
 };
 
