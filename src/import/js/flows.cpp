@@ -4,11 +4,10 @@
 
 namespace fsmcheck::js {
 
-std::optional<Flows::Position> Flows::Position::after(const Way& way, const IsField& isField) const {
-  constexpr size_t kMostWrappers = 3;
+std::optional<Flows::Position> Flows::Position::after(const Way& way, const Fields* fields) const {
   Position next = *this;
   for (const auto& [kind, key] : way) {
-    if (kind == Hop::Kind::Unseen && !isField) return std::nullopt;
+    if (kind == Hop::Kind::Unseen && !fields) return std::nullopt;
     if (kind == Hop::Kind::Unwrap && next.wrappers.size() <= 1) {
       if (!next.isDeep) return std::nullopt;
       next.wrappers = {""};
@@ -16,7 +15,7 @@ std::optional<Flows::Position> Flows::Position::after(const Way& way, const IsFi
       if (!key.empty() && !next.wrappers.back().empty() && key != next.wrappers.back()) return std::nullopt;
       next.wrappers.pop_back();
     } else if (kind == Hop::Kind::Into) {
-      if (next.field.empty() && (isField ? isField(key) : next.at == At::Itself)) next.field = key;
+      if (next.field.empty() && (fields ? fields->contains(key) : next.at == At::Itself)) next.field = key;
       if (next.at == At::Itself) next.at = At::Inside;
     } else {
       // To forget the wrappers is to take each of them for the object.
@@ -31,9 +30,9 @@ std::optional<Flows::Position> Flows::Position::after(const Way& way, const IsFi
   return next;
 }
 
-void Flows::Position::follow(const FlowGraph::Edge& edge, const Module* within, const IsField& isField,
+void Flows::Position::follow(const FlowGraph::Edge& edge, const Module* within, const Fields* fields,
                              std::vector<Position>& pending) const {
-  std::optional<Position> next = after(edge.way, isField);
+  std::optional<Position> next = after(edge.way, fields);
   if (!next) return;
   next->module = within;
   next->holder = edge.to;
@@ -110,65 +109,77 @@ Flows::Changes Flows::findChanges(std::vector<Position> starts) {
   return changes;
 }
 
-void Flows::forEachWrite(const std::vector<Node>& sources, const IsField& isField,
-                         const std::function<void(const FlowGraph::Write&, std::string_view)>& visit) {
+const Flows::Writes& Flows::writesThrough(const std::vector<Node>& sources, const Fields& fields) {
+  for (const Followed& earlier : followed_) {
+    if (earlier.sources == sources && earlier.fields == fields) return earlier.writes;
+  }
   std::vector<Position> starts;
   for (const Node source : sources) {
     if (const Binding* binding = program_.binding(source)) {
-      const bool isKey = source.is("shorthand_property_identifier_pattern") && isField(source.text());
+      const bool isKey = source.is("shorthand_property_identifier_pattern") && fields.contains(source.text());
       starts.push_back({.module = binding->module, .holder = {binding}, .field = isKey ? source.text() : ""});
       continue;
     }
     const Module& module = program_.moduleOf(source);
     starts.push_back({&module, isFunction(source) ? Holder{source.id(), 0} : graphOf(module).contexts()});
   }
+  Writes writes;
+  absl::flat_hash_set<std::tuple<const void*, FlowGraph::Write::Kind, std::string_view, std::string_view>> listed;
+  const auto note = [&](const FlowGraph::Write& write, const Position& object) {
+    if (listed.emplace(write.change.id(), write.kind, write.key, object.field).second)
+      writes.emplace_back(write, object.field);
+  };
   Seen seen;
-  search(
-      std::move(starts), isField,
-      [&](const FlowGraph::Write& write, const Position& object) { visit(write, object.field); }, seen);
+  search(std::move(starts), &fields, note, seen);
+  return followed_.emplace_back(Followed{sources, fields, std::move(writes)}).writes;
 }
 
-void Flows::followStore(const Position& from, const FlowGraph::Uses& uses, const IsField& isField, const Visit& visit,
+void Flows::followStore(const Position& from, const FlowGraph::Uses& uses, const Fields* fields, const Visit& visit,
                         std::vector<Position>& pending) {
   for (const FlowGraph::Edge& source : uses.sources)
-    from.follow({backAlong(source.way), source.to, true}, from.module, isField, pending);
+    from.follow({backAlong(source.way), source.to, true}, from.module, fields, pending);
   if (uses.binding && uses.binding->isOfProject) {
     const Program::Export target = program_.follow(*uses.binding, uses.binding->imported);
-    if (target.node) from.follow({{}, holderOf(target.node), true}, target.module, isField, pending);
+    if (target.node) from.follow({{}, holderOf(target.node), true}, target.module, fields, pending);
   }
   // Its callers in other files are not known.
   if (uses.parameter && !importersOf(*from.module, {from.holder.id, Holder::kResult}).empty())
-    visit({{}, uses.parameter, "", FlowGraph::Write::Kind::Escape}, *from.after({{Hop::Kind::Anywhere}}, isField));
+    visit({{}, uses.parameter, "", FlowGraph::Write::Kind::Escape}, *from.after({{Hop::Kind::Anywhere}}, fields));
 }
 
-void Flows::search(std::vector<Position> pending, const IsField& isField, const Visit& visit, Seen& seen) {
+void Flows::search(std::vector<Position> pending, const Fields* fields, const Visit& visit, Seen& seen) {
   while (!pending.empty()) {
     Position from = std::move(pending.back());
     pending.pop_back();
     // Code that nests objects in many ways would make the search exponential.
-    if (constexpr size_t kMostTold = 100'000; seen.size() > kMostTold)
-      from = {from.module, from.holder, Position::At::Anywhere, {}, {}, from.isStored, from.isStored, true};
-    if ((!isField && unchanged_.contains(from.key())) || !seen.insert(from.key()).second) continue;
+    if (constexpr size_t kMostTold = 100'000; seen.size() > kMostTold) {
+      from.at = Position::At::Anywhere;
+      from.wrappers.clear();
+      from.field = {};
+      from.isDeep = from.isStored;
+      from.isKept = true;
+    }
+    if ((!fields && unchanged_.contains(from)) || !seen.insert(from).second) continue;
     const FlowGraph::Uses* uses = graphOf(*from.module).usesOf(from.holder);
     if (from.isStored) {
-      if (uses) followStore(from, *uses, isField, visit, pending);
+      if (uses) followStore(from, *uses, fields, visit, pending);
       if (from.holder.slot == Holder::kName || from.holder.slot == Holder::kInstance)
-        from.follow({{}, from.holder}, from.module, isField, pending);
+        from.follow({{}, from.holder}, from.module, fields, pending);
       continue;
     }
     // What an imported function is given of the data comes back as the call's own result, and goes to no other caller.
-    from.isKept |= isField && uses && uses->binding && !uses->binding->function;
-    if (!isField || from.isKept) {
+    from.isKept |= fields && uses && uses->binding && !uses->binding->function;
+    if (!fields || from.isKept) {
       for (const auto& [import, way] : importersOf(*from.module, from.holder))
-        from.follow({way, {import}}, import->module, isField, pending);
+        from.follow({way, {import}}, import->module, fields, pending);
     }
     if (!uses) continue;
     for (const FlowGraph::Write& write : uses->writes) {
-      if (const auto object = from.after(write.way, isField); object && object->wrappers.empty()) visit(write, *object);
+      if (const auto object = from.after(write.way, fields); object && object->wrappers.empty()) visit(write, *object);
     }
-    for (const FlowGraph::Edge& edge : uses->edges) from.follow(edge, from.module, isField, pending);
+    for (const FlowGraph::Edge& edge : uses->edges) from.follow(edge, from.module, fields, pending);
     for (auto [way, import, slot] : uses->exports) {
-      if (!from.after(way, isField)) continue;
+      if (!from.after(way, fields)) continue;
       Program::Export target = program_.follow(*import.binding, import.binding->imported);
       if (const Program::Export member = target.isWhole ? program_.exportOf(*target.module, import.method) : target;
           target.isWhole && member.node) {
@@ -179,7 +190,7 @@ void Flows::search(std::vector<Position> pending, const IsField& isField, const 
       // An import that is only passed on is called only if it is a function.
       if (import.isValue && import.method.empty() && !plainFunction(program_, target.node)) continue;
       if (const void* callee = graphOf(*target.module).callees().ofExport(target.node, import))
-        from.follow({way, {callee, slot}}, target.module, isField, pending);
+        from.follow({way, {callee, slot}}, target.module, fields, pending);
     }
   }
 }

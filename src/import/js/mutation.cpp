@@ -36,8 +36,8 @@ void addParameters(const Values& values, bool isEventSecond, Handles& handles) {
 Data::Mutations findMutations(const Handles& handles, Flows& flows, Data& data, std::set<std::string>& touched) {
   using WriteKind = FlowGraph::Write::Kind;
   std::map<std::string_view, Cell*> fields;
-  for (Cell& field : data.root().children()) fields[field.key()] = &field;
-  const auto isField = [&](std::string_view key) { return fields.contains(key); };
+  Flows::Fields keys;
+  for (Cell& field : data.root().children()) fields[*keys.insert(field.key()).first] = &field;
   Data::Mutations mutations;
   const auto note = [&](const FlowGraph::Write& write, std::string_view field) {
     touched.emplace(field);
@@ -52,14 +52,17 @@ Data::Mutations findMutations(const Handles& handles, Flows& flows, Data& data, 
       if (&cell != &top || write.kind != WriteKind::Escape) mutations.emplace(cell.key(), write.change);
     });
   };
-  flows.forEachWrite(handles.data, isField, note);
-  flows.forEachWrite(handles.events, isField, [&](const FlowGraph::Write& write, std::string_view field) {
-    if (!field.empty()) return note(write, field);
+  for (const auto& [write, field] : flows.writesThrough(handles.data, keys)) note(write, field);
+  for (const auto& [write, field] : flows.writesThrough(handles.events, keys)) {
+    if (!field.empty()) {
+      note(write, field);
+      continue;
+    }
     // The event calls it by another name, so it is one of the objects in the data, if any.
     for (const auto& [key, cell] : fields) {
       if (!cell->children().empty() && write.kind != WriteKind::Escape) note(write, key);
     }
-  });
+  }
   return mutations;
 }
 

@@ -7,7 +7,7 @@
 
 namespace fsmcheck::js {
 
-/// Where code may get hold of the data, as Flows::forEachWrite takes them.
+/// Where code may get hold of the data, as Flows::writesThrough takes them.
 struct Handles {
   std::vector<Node> data;
   std::vector<Node> events;  // These may share objects with the data, but are not the data themselves.

@@ -83,7 +83,7 @@ class Throws::Step {
   ExprPtr isActive(const StateNode& state, const Moment& now) const {
     if (const auto moved = now.states.find(state.name); moved != now.states.end()) return truthValue(moved->second);
     if (state.contains(source_) || !mayBeActiveTogether(&state, source_)) return truthValue(state.contains(source_));
-    return js::inState(state.name, state.place);
+    return throws_.transient_.contains(&state) ? truthValue(false) : js::inState(state.name, state.place);
   }
 
   /// Null if it is not known.
@@ -210,6 +210,12 @@ Throws::Throws(const Setting& setting, const Draft& draft) : setting_(setting), 
   for (const Move& move : draft.moves) byEvent_[move.event].push_back(&move);
   for (auto& [event, moves] : byEvent_)
     std::ranges::stable_sort(moves, std::greater(), [](const Move* move) { return depthOf(move->source); });
+  std::set<const StateNode*> mayStay;
+  for (const Move* move : movesOn(nullptr)) {
+    if (Passage(setting.chart.root(), *move).mayBeActiveAfter(move->source)) mayStay.insert(move->source);
+    if (js::isTrue(move->guard) && move->source->children.empty()) transient_.insert(move->source);
+  }
+  std::erase_if(transient_, [&](const StateNode* state) { return mayStay.contains(state); });
 }
 
 std::span<const Move* const> Throws::movesOn(const Event* event) const {
@@ -261,7 +267,10 @@ Place Throws::firstThrowAfter(std::vector<const Move*> taken) const {
     }
     for (const Event* event : queued) {
       for (const Move* move : movesOn(event)) {
-        const auto leadsThere = [&](const Passage& passage) { return passage.mayBeActiveAfter(move->source); };
+        const auto leadsThere = [&](const Passage& passage) {
+          return transient_.contains(move->source) ? std::ranges::count(passage.entered(), move->source) > 0
+                                                   : passage.mayBeActiveAfter(move->source);
+        };
         if (std::ranges::none_of(passages, leadsThere) || !later.insert(move).second) continue;
         if (!js::isFalse(move->guardThrows.when)) return move->guardThrows.by.place();
         taken.push_back(move);

@@ -38,6 +38,7 @@ class Throws {
   const Setting& setting_;
   const Draft& draft_;
   std::map<const Event*, std::vector<const Move*>> byEvent_;  // Those of inner states first.
+  std::set<const StateNode*> transient_;                      // Those in which no step ends.
   bool inStates_ = false;
   bool anywhere_ = false;
   bool hasRegions_ = false;
