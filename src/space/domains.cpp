@@ -5,6 +5,7 @@
 
 #include "system/footprint.hpp"
 #include "term/eliminate.hpp"
+#include "term/influence.hpp"
 
 namespace fsmcheck::search {
 namespace {
@@ -84,6 +85,38 @@ std::vector<Compound::Use> Domains::usesOf(const Action& action, const Part& par
   return uses;
 }
 
+std::vector<Domain> Domains::ofChoices(uint32_t index) {
+  const Effect& effect = space_.system.effects[index];
+  std::vector<Domain> domains = ofInputs(effect.choices, {}, {&index, 1}, false);
+  std::vector<Term> results;
+  for (const Hazard& hazard : effect.hazards) results.push_back(hazard.when);
+  for (const Mark& mark : shownMarksOf(effect)) results.push_back(mark.when);
+  for (const auto& [variable, value, when] : effect.assignments) {
+    if (space_.kept[variable]) results.push_back(ite(when, value, space_.system.variables[variable].term));
+    if (space_.claims.contains(variable)) results.push_back(when);
+  }
+  for (auto domain = domains.begin(); domain != domains.end(); ++domain) {
+    if (domain->count + domain->samples.size() < 2 && domain->exact) continue;
+    const auto isChosen = [&](Term leaf) {
+      return leaf.is(Role::State) || std::ranges::find(domain, domains.end(), leaf, &Domain::leaf) == domains.end();
+    };
+    if (!space_.isObserved(domain->leaf))
+      domain->matters = space_.compiler().condition(mayInfluence(domain->leaf, results, isChosen));
+  }
+  return domains;
+}
+
+std::vector<Mark> Domains::shownMarksOf(const Effect& effect) const {
+  std::vector<Mark> marks;
+  for (const Mark& mark : effect.outputs) {
+    if (space_.signals.contains({Role::Output, mark.index})) marks.push_back(mark);
+  }
+  for (const Mark& mark : effect.transitions) {
+    if (space_.signals.contains({Role::Takes, mark.index})) marks.push_back(mark);
+  }
+  return marks;
+}
+
 std::vector<Domain> Domains::ofInputs(std::span<const Term> inputs, std::vector<Term> guards,
                                       std::span<const uint32_t> effects, bool areArguments) {
   if (inputs.empty()) return {};
@@ -94,12 +127,7 @@ std::vector<Domain> Domains::ofInputs(std::span<const Term> inputs, std::vector<
   for (const uint32_t index : effects) {
     const Effect& effect = space_.system.effects[index];
     for (const Hazard& hazard : effect.hazards) conditions.push_back(hazard.when);
-    for (const Mark& mark : effect.outputs) {
-      if (space_.signals.contains({Role::Output, mark.index})) conditions.push_back(mark.when);
-    }
-    for (const Mark& mark : effect.transitions) {
-      if (space_.signals.contains({Role::Takes, mark.index})) conditions.push_back(mark.when);
-    }
+    for (const Mark& mark : shownMarksOf(effect)) conditions.push_back(mark.when);
     for (const Assignment& assignment : effect.assignments) {
       if (!space_.kept[assignment.variable]) continue;
       conditions.push_back(assignment.when);

@@ -103,6 +103,10 @@ void Expander::pickShares(size_t depth, Sink sink) {
 void Expander::chooseValues(Word* memory, std::span<const Domain* const> domains, absl::FunctionRef<void()> then) {
   if (domains.empty()) return then();
   const Domain& domain = *domains[0];
+  if (domain.matters != kTrue && !space_.programs.run(domain.matters, memory)) {
+    domain.field.write(memory, space_.programs.numbers.encode(defaultValue(domain.leaf)));
+    return chooseValues(memory, domains.subspan(1), then);
+  }
   sampled |= !domain.exact;
   const auto goOn = [&] {
     if (domain.admits == kTrue || space_.programs.run(domain.admits, memory))

@@ -156,7 +156,7 @@ class RuleCompiler {
         const Effect& effect = system_.effects[move.effect];
         for (const Assignment& assignment : effect.assignments) claim(space_.rules.back(), assignment);
         if (!effect.choices.empty() && !space_.choices.contains(move.effect))
-          space_.choices[move.effect] = domains_.ofInputs(effect.choices, {}, {&move.effect, 1});
+          space_.choices[move.effect] = domains_.ofChoices(move.effect);
       }
       compound.parts.push_back(moves.build());
     }

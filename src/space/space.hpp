@@ -43,6 +43,7 @@ struct Domain {
   std::vector<Entry> samples;  // programs that each write one, or answer false.
   bool exact = true;           // Whether no behaviour is missed.
   Entry admits = kTrue;        // Of a start: the parts of `System::start` that this value is the last to be read by.
+  Entry matters = kTrue;       // Of a choice: false where it makes no difference, so that its default will do.
 };
 
 /// A firing, or one part's share of one, with its guard left to a Dispatch.
@@ -83,7 +84,8 @@ class Space {
   /// Where a leaf is read. A variable that was sliced away reads as a constant.
   Field fieldOf(Term leaf) const;
   /// Whether an argument's value must be left in the frame, for the search to read.
-  bool shows(Term argument) const { return view.everyArgument || observedInputs_.contains(argument); }
+  bool shows(Term argument) const { return view.everyArgument || isObserved(argument); }
+  bool isObserved(Term input) const { return observedInputs_.contains(input); }
   /// For the terms of `View::observed`. Compile them all before making an Expander.
   Compiler& compiler() { return *compiler_; }
   uint32_t frameWords() const { return compiler_->words(); }

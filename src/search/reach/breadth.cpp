@@ -138,7 +138,10 @@ class BreadthSearch : public SearchEngine {
       Effort effort{
           .budget = &budget, .steps = isLong ? stepsOfShortSearch(group.watches->space) : steps, .doubles = false};
       try {
-        if (!group.sweep || !group.sweep->isIntact()) group.sweep.emplace(*group.watches, effort);
+        if (!group.sweep || !group.sweep->isIntact()) {
+          headway.states = headway.waiting = 1;  // Starts that take long to list bode ill, as a wide frontier does.
+          group.sweep.emplace(*group.watches, effort);
+        }
         return Reading(goal, *group.watches, effort, headway).from(*group.sweep, group.triedPastBound);
       } catch (const Undecided&) {
         if (budget.stopped() || (!isLong && !group.sweeps)) throw;

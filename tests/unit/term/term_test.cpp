@@ -9,6 +9,7 @@
 #include "support/catch.hpp"
 #include "support/random_terms.hpp"
 #include "term/eliminate.hpp"
+#include "term/influence.hpp"
 #include "term/linear.hpp"
 #include "term/walk.hpp"
 
@@ -56,6 +57,25 @@ TEST_CASE("the same holds of endless ranges and of numbers too large for a word"
       REQUIRE((valueAt(sample.term, values) == value && sample.term.range().contains(value)));
     }
   }
+}
+
+TEST_CASE("a term keeps its value where a leaf is said to have no influence") {
+  int conditional = 0;
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    RandomTerms generator(seed, Sort::Int);
+    const Term term = (seed % 2 ? generator.number(3) : generator.condition(2)).term;
+    const std::vector<Term> read = leaves(term, Role::State);
+    const auto second = std::ranges::find(read, 1U, &Term::index);
+    if (second == read.end()) continue;
+    const Term matters = mayInfluence(*second, {&term, 1}, [](Term leaf) { return leaf.index() == 0; });
+    conditional += matters.isConstant() ? 0 : 1;
+    CAPTURE(seed);
+    REQUIRE(std::ranges::all_of(leaves(matters, Role::State), [](Term leaf) { return leaf.index() == 0; }));
+    REQUIRE(std::ranges::all_of(gridOf(1), [&](const Values& values) {
+      return valueAt(matters, values).isTrue() || valueAt(term, values) == valueAt(term, {values[0], 0, values[2]});
+    }));
+  }
+  CHECK(conditional > 10);
 }
 
 TEST_CASE("simplifying keeps the value wherever the context holds") {
