@@ -26,6 +26,7 @@ constexpr double kFirstTurnSeconds = 0.002;
 constexpr double kLongestTurnSeconds = 0.02;
 constexpr double kOpeningSeconds = 0.3;     // Until then the weights are as they were given.
 constexpr double kFadedWeight = 0.25;       // What is left of a weight once an engine is past its patience.
+constexpr double kMostFavourSeconds = 0.5;  // The head start of an engine that has won an earlier race.
 constexpr double kMostCreditSeconds = 0.1;  // How far one engine's debt may fall behind another's.
 // A search's share falls from its most to this as the part of its states that are waiting rises between the next two.
 constexpr double kLeastSearchShare = 0.12;

@@ -2,6 +2,7 @@
 // on every run. Only what that leaves open is raced.
 #include "portfolio/portfolio.hpp"
 
+#include <map>
 #include <stdexcept>
 
 #include "base/memory.hpp"
@@ -121,7 +122,10 @@ class Portfolio::Engines {
   bool searches() const { return isFree() || options_.engine == EngineChoice::Explicit; }
 
   void endRace() {
-    if (race_) race_->finish();
+    if (!race_) return;
+    race_->finish();
+    if (const auto [engine, seconds] = race_->winner(); engine)
+      favours_[engine] = std::min(2 * seconds, tuning::kMostFavourSeconds);
     race_.reset();
   }
 
@@ -237,6 +241,7 @@ class Portfolio::Engines {
                                {lossy_.get(), "summary search", paces.summaries}});
     }
     std::erase_if(all, [&](const Entrant& entrant) { return !entrant.engine || !entrant.engine->suits(goal); });
+    for (Entrant& entrant : all) entrant.pace.headStart += favours_[entrant.engine];
     return all;
   }
 
@@ -258,6 +263,8 @@ class Portfolio::Engines {
   std::unique_ptr<Engine> bdd_;
   std::unique_ptr<Engine> execution_;
   std::unique_ptr<Engine> stranded_;
+  /// Head starts for those that have won before, since the questions about one spec are often alike.
+  std::map<const Engine*, double> favours_;
   std::optional<Race> race_;  // The last, whose losers may still be stopping.
 };
 

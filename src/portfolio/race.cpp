@@ -71,6 +71,10 @@ void Race::finish() {
   compareClaims();
 }
 
+std::pair<const Engine*, double> Race::winner() const {
+  return {winner_ ? winner_->entrant.engine : nullptr, winner_ ? winner_->used : 0};
+}
+
 bool Race::isOver() {
   if (error_ || (winner_ && options_.engine != EngineChoice::All)) return true;
   // Some never end, as unrolling does not where there is no bound and no witness.

@@ -36,6 +36,8 @@ class Race {
   Answer run(const Budget& budget, const std::string& question);
   /// Waits for the losers, and throws for a claim that has failed since `run` returned.
   void finish();
+  /// The engine that answered first, if any, and the seconds that it took.
+  std::pair<const Engine*, double> winner() const;
 
   /// The furthest that any engine has come.
   Headway headway;
