@@ -219,9 +219,11 @@ class Portfolio::Engines {
                                                                        : SolverKind::Smt;
       unrolling_ = makeUnrolling(system_, solver);
       induction_ = makeInduction(system_, solver);
+      microInduction_ = onMicroSteps(system_, [solver](const System& each) { return makeInduction(each, solver); });
       if (solver == SolverKind::Smt) execution_ = makeSymbolicExecution(system_);
       if (options_.engine != EngineChoice::Smt) {
         ic3_ = makeIc3(system_);
+        microIc3_ = onMicroSteps(system_, makeIc3);
         backward_ = makeBackwardProver(system_);
       }
       stranded_ = makeStrandedReduction(system_, options_);
@@ -233,6 +235,8 @@ class Portfolio::Engines {
                                 {execution_.get(), "symbolic execution", paces.execution},
                                 {unrolling_.get(), "unrolling", paces.unrolling},
                                 {ic3_.get(), "IC3", paces.ic3, true},
+                                {microInduction_.get(), "micro-step induction", paces.induction},
+                                {microIc3_.get(), "micro-step IC3", paces.ic3},
                                 {stranded_.get(), "reduction to reach"}};
     if (withSearch) {
       all.insert(all.begin(), {{breadth_.get(), "breadth search", paces.search},
@@ -241,7 +245,9 @@ class Portfolio::Engines {
                                {lossy_.get(), "summary search", paces.summaries}});
     }
     std::erase_if(all, [&](const Entrant& entrant) { return !entrant.engine || !entrant.engine->suits(goal); });
-    for (Entrant& entrant : all) entrant.pace.headStart += favours_[entrant.engine];
+    if (std::ranges::any_of(all, [&](const Entrant& entrant) { return favours_[entrant.engine] > 0; })) {
+      for (Entrant& entrant : all) entrant.pace.headStart = favours_[entrant.engine];
+    }
     return all;
   }
 
@@ -259,6 +265,8 @@ class Portfolio::Engines {
   std::unique_ptr<Engine> unrolling_;
   std::unique_ptr<Engine> induction_;
   std::unique_ptr<Engine> ic3_;
+  std::unique_ptr<Engine> microInduction_;
+  std::unique_ptr<Engine> microIc3_;
   std::unique_ptr<Engine> backward_;
   std::unique_ptr<Engine> bdd_;
   std::unique_ptr<Engine> execution_;

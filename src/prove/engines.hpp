@@ -1,6 +1,7 @@
 // The engines that reason with a solver. None suits a StrandedGoal.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -21,6 +22,11 @@ std::unique_ptr<Engine> makeInduction(const System& system, SolverKind kind);
 
 /// IC3 on CaDiCaL. It decides every goal of a finite system, unless that asks for an exact length.
 std::unique_ptr<Engine> makeIc3(const System& system);
+
+using MakeEngine = std::function<std::unique_ptr<Engine>(const System&)>;
+/// Such an engine, with each firing of a statechart taken for a step. It suits a ReachGoal with no bound, where a step
+/// may need several firings to settle.
+std::unique_ptr<Engine> onMicroSteps(const System& system, MakeEngine make);
 
 /// Follows one path at a time with its arguments left open. It finds witnesses of a ReachGoal, and proves nothing.
 std::unique_ptr<Engine> makeSymbolicExecution(const System& system);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/tuning.hpp"
 #include "system/footprint.hpp"
 #include "term/eliminate.hpp"
 #include "term/influence.hpp"
@@ -88,6 +89,7 @@ std::vector<Compound::Use> Domains::usesOf(const Action& action, const Part& par
 std::vector<Domain> Domains::ofChoices(uint32_t index) {
   const Effect& effect = space_.system.effects[index];
   std::vector<Domain> domains = ofInputs(effect.choices, {}, {&index, 1}, false);
+  if (domains.size() > tuning::kMostWeighedChoices) return domains;
   std::vector<Term> results;
   for (const Hazard& hazard : effect.hazards) results.push_back(hazard.when);
   for (const Mark& mark : shownMarksOf(effect)) results.push_back(mark.when);

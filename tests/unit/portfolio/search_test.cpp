@@ -87,6 +87,29 @@ TEST_CASE("the backward prover proves just what search does") {
   CHECK(proofs > 20);
 }
 
+TEST_CASE("a prover on micro-steps gives the verdicts that search does") {
+  std::map<bool, int> verdicts;
+  for (unsigned seed = 6000; seed < 6000 + 3 * seeds(60); seed += 3) {
+    RandomGoals random(seed);
+    const auto prover = onMicroSteps(random.system, makeIc3);
+    for (int query = 0; query < 8; ++query) {
+      Goal goal = random.goal(0);
+      goal.bound.reset();
+      if (!prover->suits(goal)) continue;
+      CAPTURE(seed, query);
+      const bool isProved = judged(*makeBreadthSearch(random.system), random.system, goal).outcome.proved;
+      try {
+        const Judged verdict = judged(*prover, random.system, goal);
+        REQUIRE(verdict.outcome.proved == isProved);
+        ++verdicts[isProved];
+      } catch (const Undecided& undecided) {
+        REQUIRE_THAT(undecided.what(), Catch::Contains("across a step") || Catch::Contains("never settles"));
+      }
+    }
+  }
+  CHECK(std::min(verdicts[false], verdicts[true]) > 20);
+}
+
 TEST_CASE("the census is the stepper's") {
   for (unsigned seed = 3000; seed < 3000 + seeds(100); ++seed) {
     const RandomGoals random(seed);
