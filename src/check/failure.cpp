@@ -49,7 +49,7 @@ class FailureSearch {
     size_t step = 0;
   };
 
-  /// When a deadline's time starts: as its position is reached, or with the step that leaves it.
+  /// When a deadline's time starts: as its position is reached, with the step that leaves it, or whichever is worse.
   enum class Onset : uint8_t { Position, Step, Either };
 
   static bool isBeyondTableau(const Formula& formula) {
@@ -74,7 +74,7 @@ class FailureSearch {
       return found;
     }
     const bool hasPremise = formula.kind == Formula::Kind::Implies;
-    if (hasPremise && onset != Onset::Step) onset = readsStep(formula.operands[0]) ? Onset::Step : Onset::Position;
+    if (hasPremise && readsStep(formula.operands[0])) onset = Onset::Step;
     if (formula.kind == Formula::Kind::Next) onset = Onset::Position;
     const std::vector<bool> isAsked =
         hasPremise ? positionsWith(formula.operands[0], true) : std::vector(last_ + 1, true);

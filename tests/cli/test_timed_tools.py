@@ -74,6 +74,12 @@ class Timed(ProgramTest):
                               exits=1)["trace"]["failure"]
         self.assertEqual((failure["step"], failure["part"]), (2, "P[1].busy"))
 
+    def test_a_state_that_is_left_late_is_blamed_for_what_must_last_after_it(self) -> None:
+        self.write("a.fsm", "machine M { states a, b; initial a; events GO; clock t\n a + GO [t > 2] -> b }")
+        failure = self.result("assert", "always (a implies always within 1 (not b))", "a.fsm",
+                              exits=1)["trace"]["failure"]
+        self.assertEqual((failure["step"], failure["part"]), (1, "b"))
+
     def test_the_time_stands_beside_the_step(self) -> None:
         self.assertRegex(self.call("check", SPECS / "watchdog.fsm", "-D", "WATCHDOG=450", exits=1).stdout,
                          r"step +time +event(.|\n)*\d +\d+ +\(wait\)")

@@ -31,6 +31,8 @@ def value_at(value: Any, path: str) -> Any:
     for key in path.split("."):
         if key in ("length", "nonempty"):
             value = len(value) if isinstance(value, list) else 0
+        elif isinstance(value, list) and key.isdigit():
+            value = value[int(key)] if int(key) < len(value) else UNDEFINED
         else:
             value = value.get(key, UNDEFINED) if isinstance(value, dict) else UNDEFINED
     return value

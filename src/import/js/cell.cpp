@@ -91,6 +91,8 @@ void Cell::expectLiteral(const std::string& member) {
   if (uses_.literals.insert(member).second) data_.usesChanged();
 }
 
+void Cell::presumePresent() { data_.presumePresent(place_); }
+
 void Cell::expectTypeTest() {
   learn(uses_.typeTest);
   expectValue();
@@ -147,6 +149,13 @@ Kinds Cell::kinds() const {
               (holds.number ? kFinite : 0) | (holds.boolean ? kBoolean : 0) | (holds.anyText ? kText : 0);
   for (const std::string& member : holds.literals) all |= kindsOfMember(member);
   return all;
+}
+
+Presence Cell::presence() const {
+  if (role_ != Role::Payload) return written_.presence;
+  if (isRoot() || declared_) return Presence::Known;
+  if (parent_->isRoot()) return parent_->ofFields_;
+  return parent_->presence() == Presence::Known ? Presence::Known : Presence::Doubtful;
 }
 
 bool Cell::hasLength() const {
@@ -265,9 +274,16 @@ void Cell::askOf(Cell& source) {
   if (uses_.typeTest) source.expectTypeTest();
   for (const std::string& member : std::set(uses_.literals)) source.expectLiteral(member);
   // A formula may ask for any member, so the source's `other` must stand for none of them.
-  for (const std::string& member : isModelled() ? holds.literals : std::set<std::string>()) {
-    if (isTextMember(member) && (source.kinds() & (kAnything | kText)) != 0) source.expectLiteral(member);
+  if (!isModelled() || (source.kinds() & (kAnything | kText)) == 0) return;
+  const bool isMixed = !isScalar && source.contents().open;
+  for (const std::string& member : std::set(holds.literals)) {
+    if (isMixed || isTextMember(member)) source.expectLiteral(member);
   }
+  if (!isMixed) return;
+  source.expectValue();
+  if (holds.number) source.expectNumber();
+  if (holds.boolean) source.expectBoolean();
+  if (holds.number || holds.boolean) source.expectTypeTest();
 }
 
 void Cell::absorbOpaque(const Value& value) {
@@ -334,6 +350,7 @@ void Cell::absorb(const ValuePtr& value) {
   written_.mayLack |= from.flag && from.isTagged();
   if (from.isPresumed) data_.presume(source);
   if (from.has(kOtherMember)) written_.unnamed |= source.kinds() & (kAnything | kText | kArray | kObject);
+  written_.presence = std::max(written_.presence, source.presence());
   written_.falsy |= from.has(kFalsyMember);
   for (const std::string& member : from.members) {
     if (!from.flag && !valueOfMember(member, {})->is(Kind::Opaque)) written_.literals.insert(member);
@@ -355,6 +372,7 @@ Block Cell::write(const ValuePtr& value, Writer writer) {
     absorb(value);
     if (mutation()) absorb(opaque(mutation()));
     if (written_ != before) data_.contentsChanged();
+    if (role_ == Role::State && isModelled() && shape().isPresumed) data_.presume(*this);  // A formula may read it.
     if (isModelled() && (!mutation() || value->node == mutation())) block = writeOwn(force(value), writer.place);
     if (role_ == Role::State && depth() == 1 && data_.isWatched(key_))
       block.push_back(mark(kAssigned + key_, truthValue(true), writer.place));

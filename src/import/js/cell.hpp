@@ -40,6 +40,13 @@ struct Shape {
   bool isTagged() const { return (number || flag) && !members.empty(); }
 };
 
+/// Whether a value may be missing though no `null` or `undefined` in the files shows it. Each is weaker than the last.
+enum class Presence : uint8_t {
+  Known,
+  Presumed,  // It is what an invocation gave back, and has no type.
+  Doubtful,  // It is a field of something from code with no types.
+};
+
 /// What may be in a cell.
 struct Contents {
   bool number = false;
@@ -53,6 +60,7 @@ struct Contents {
   bool mayLack = false;   // A Boolean from such a cell, which stays a flag though it may be undefined.
   bool foreign = false;   // An object that code elsewhere made, and may change.
   bool isShared = false;  // An array whose length that code may change.
+  Presence presence = Presence::Known;
   std::set<std::string> literals;
 
   void include(const Contents& more);
@@ -81,6 +89,9 @@ class Cell {
   /// Gives its TypeScript type, which says what it gets from outside and from code that is not followed.
   void declare(Contents type) { declared_ = std::move(type); }
 
+  /// Of a payload from code with no types, with what that says of its own fields. Theirs are all doubtful.
+  void markUntyped(Presence ofFields) { ofFields_ = ofFields; }
+
   // What is asked of it.
   void expectNumber() { learn(uses_.number); }
   void expectBoolean() { learn(uses_.boolean); }
@@ -94,14 +105,16 @@ class Cell {
   /// `typeof` and the like. Afterwards `other` stands for no number of any kind.
   void expectTypeTest();
 
+  /// Code reads a property of it, and it is taken to be there.
+  void presumePresent();
+
   Shape shape() const;
   Kinds kinds() const;
   bool mayHoldObject() const { return (kinds() & (kArray | kObject | kAnything)) != 0; }
   /// Whether it holds arrays whose lengths change only as it is written. Its child `length` then has that.
   bool hasLength() const;
   bool isLength() const { return key_ == "length" && !isRoot() && parent_->hasLength(); }
-  /// Whether nothing in the files says what it holds.
-  bool isUntypedPayload() const { return role_ == Role::Payload && !isRoot() && !declared_; }
+  Presence presence() const;
   /// The event whose payload it is part of, or the name of its scratch cell.
   const std::string& origin() const { return isRoot() ? key_ : parent_->origin(); }
   /// Whether it has variables. Data that is merely stored, and that no literal describes, does not.
@@ -165,6 +178,7 @@ class Cell {
   Place place_;
   std::list<Cell> children_;
   std::optional<Contents> declared_;
+  Presence ofFields_ = Presence::Known;
   Contents written_;
   Uses uses_;
 };

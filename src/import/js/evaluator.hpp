@@ -41,8 +41,6 @@ class Evaluator {
   void addThrown(const Thrown& more);
   /// The first use since the last call of a Native with effects by code that is not followed, or null.
   Node takeHiddenEffect() { return std::exchange(hiddenEffect_, {}); }
-  /// The payloads of these events come from code that has no types, so any object in them may be missing.
-  std::set<std::string>& untypedEvents() { return untypedEvents_; }
 
   /// From now on, the free choices that stand for pure code get their identities.
   void identifyChoices() { identifies_ = true; }
@@ -119,7 +117,6 @@ class Evaluator {
   std::map<std::string, std::shared_ptr<const Fingerprint>> pureCode_;
   Thrown thrown_;
   Node hiddenEffect_;
-  std::set<std::string> untypedEvents_;
   Environment constants_;  // Of the modules' top levels. Null while one is being evaluated.
   ExprPtr path_ = truthValue(true);
   std::multiset<const void*> active_;  // The functions that are being inlined.
