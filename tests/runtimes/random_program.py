@@ -214,7 +214,9 @@ class Program:
         required = {"v": pick([*NUMBERS, 0.5]), "name": pick([*TEXTS, None]), "items": pick([[], [1], [2, 1, 3]])}
         optional = {"k": pick(NUMBERS), "ok": pick([True, False]), "who": {"id": pick(NUMBERS)}}
         payload = {**self.some(required, 1 if self.is_typed else 0.9), **self.some(optional, 0.75)}
-        return {"type": pick(["GO", "GO", "NEXT", "SET", "SET", *["END"] * (self.family == "has a child")]), **payload}
+        kind = pick(["GO", "GO", "NEXT", "SET", "SET", *["END"] * (self.family == "has a child")])
+        # It becomes the child's result, which in TypeScript is assumed to have what the code reads.
+        return {"type": kind, **payload, **({"who": optional["who"]} if kind == "END" and self.is_typed else {})}
 
     def transition(self, target: str | None = None) -> str:
         parts = [f"target: '{target or self.rng.choice(STATES)}'"] if target or self.rng.random() < 0.7 else []

@@ -41,6 +41,17 @@ watch(versions[5].StateMachine.prototype, 'getInitialSnapshot', () => null, true
 watch(versions[5].StateMachine.prototype, 'transition', (_, event) => event, true);
 watch(versions[4].StateNode.prototype, 'getInitialState', () => null, false);
 watch(versions[4].StateNode.prototype, 'transition', (_, event) => event.data, false);
+const { start } = versions[5].Actor.prototype;
+versions[5].Actor.prototype.start = function () {
+  start.call(this);
+  // The first state's actions run only now, so one that throws leaves a machine that never started.
+  if (this.logic.id === 'M' && this.getSnapshot().status === 'error' && steps.length === 1 && !hasEnded) {
+    steps = [];
+    record({ event: null, state: undefined, error: 'at the start' });
+    hasEnded = true;
+  }
+  return this;
+};
 const { update } = versions[4].Interpreter.prototype;
 versions[4].Interpreter.prototype.update = function (state, event) {
   if (this.machine.id !== 'M') return update.call(this, state, event);

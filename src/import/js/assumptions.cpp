@@ -118,8 +118,6 @@ std::vector<Assumption> assumptionsOf(const syntax::Machine& machine, const Data
   std::erase_if(all, [](const Assumption& each) {
     return each.scope == Assumption::Scope::Data && each.variables.empty() && each.events.empty();
   });
-  if (const Place result = data.presumedResult(); result.source)
-    all.push_back({"an invocation gives back a value if code reads a property of its result", result});
   return all;
 }
 

@@ -91,7 +91,7 @@ void Cell::expectLiteral(const std::string& member) {
   if (uses_.literals.insert(member).second) data_.usesChanged();
 }
 
-void Cell::presumePresent() { data_.presumePresent(place_); }
+void Cell::presumePresent(Place use) { data_.presumePresent(use); }
 
 void Cell::expectTypeTest() {
   learn(uses_.typeTest);
@@ -154,8 +154,9 @@ Kinds Cell::kinds() const {
 Presence Cell::presence() const {
   if (role_ != Role::Payload) return written_.presence;
   if (isRoot() || declared_) return Presence::Known;
-  if (parent_->isRoot()) return parent_->ofFields_;
-  return parent_->presence() == Presence::Known ? Presence::Known : Presence::Doubtful;
+  const Cell* root = parent_;
+  while (!root->isRoot()) root = root->parent_;
+  return root == parent_ ? root->presences_.first : root->presences_.second;
 }
 
 bool Cell::hasLength() const {
@@ -276,8 +277,8 @@ void Cell::askOf(Cell& source) {
   // A formula may ask for any member, so the source's `other` must stand for none of them.
   if (!isModelled() || (source.kinds() & (kAnything | kText)) == 0) return;
   const bool isMixed = !isScalar && source.contents().open;
-  for (const std::string& member : std::set(holds.literals)) {
-    if (isMixed || isTextMember(member)) source.expectLiteral(member);
+  for (const std::string& member : shape().members) {
+    if (isMixed ? !valueOfMember(member, {})->is(Kind::Opaque) : isTextMember(member)) source.expectLiteral(member);
   }
   if (!isMixed) return;
   source.expectValue();

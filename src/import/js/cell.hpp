@@ -43,7 +43,7 @@ struct Shape {
 /// Whether a value may be missing though no `null` or `undefined` in the files shows it. Each is weaker than the last.
 enum class Presence : uint8_t {
   Known,
-  Presumed,  // It is what an invocation gave back, and has no type.
+  Presumed,  // It is an invocation's result, or has a type that TypeScript knows and that was not found.
   Doubtful,  // It is a field of something from code with no types.
 };
 
@@ -89,8 +89,8 @@ class Cell {
   /// Gives its TypeScript type, which says what it gets from outside and from code that is not followed.
   void declare(Contents type) { declared_ = std::move(type); }
 
-  /// Of a payload from code with no types, with what that says of its own fields. Theirs are all doubtful.
-  void markUntyped(Presence ofFields) { ofFields_ = ofFields; }
+  /// For a payload: that of its own fields, and of those within them, where no type is declared.
+  void setPresence(Presence ofFields, Presence deeper) { presences_ = {ofFields, deeper}; }
 
   // What is asked of it.
   void expectNumber() { learn(uses_.number); }
@@ -106,7 +106,7 @@ class Cell {
   void expectTypeTest();
 
   /// Code reads a property of it, and it is taken to be there.
-  void presumePresent();
+  void presumePresent(Place use);
 
   Shape shape() const;
   Kinds kinds() const;
@@ -178,7 +178,7 @@ class Cell {
   Place place_;
   std::list<Cell> children_;
   std::optional<Contents> declared_;
-  Presence ofFields_ = Presence::Known;
+  std::pair<Presence, Presence> presences_;
   Contents written_;
   Uses uses_;
 };

@@ -44,7 +44,7 @@ void Evaluator::requirePresent(const ValuePtr& object, const std::string& key, N
     if (!value->is(Kind::Cell) || value->truthy == true) return boolean(truthValue(value->isNullish()), node);
     Cell& cell = *value->cell;
     ExprPtr absent = cell.isSurelyAbsent(value->snapshot, node);
-    if (cell.presence() == Presence::Presumed) cell.presumePresent();
+    if (cell.presence() == Presence::Presumed) cell.presumePresent(node.place());
     if (cell.presence() == Presence::Doubtful &&
         !(cell.role() == Cell::Role::Payload && cell.shape().has("undefined"))) {
       // Where the property has a value, so has its owner.

@@ -80,7 +80,7 @@ void Data::settle(const std::function<void()>& translate) {
     usesChanged_ = contentsChanged_ = false;
     trusted_.clear();
     presumed_.clear();
-    presumedResult_ = {};
+    presumedPresent_ = {};
     lent_.clear();
     initial_.clear();
     originals_.clear();

@@ -48,10 +48,10 @@ class Data {
   void presume(Cell& cell) { presumed_.insert(&cell); }
   const std::set<Cell*>& presumed() const { return presumed_; }
 
-  /// Notes that it relies on an invocation's result not to be missing.
-  void presumePresent(Place result) { presumedResult_ = presumedResult_.source ? presumedResult_ : result; }
-  /// The first such result. It has no source if there is none.
-  Place presumedResult() const { return presumedResult_; }
+  /// Notes that it relies on a value not to be missing.
+  void presumePresent(Place use) { presumedPresent_ = presumedPresent_.source ? presumedPresent_ : use; }
+  /// The first code that does. It has no source if there is none.
+  Place presumedPresent() const { return presumedPresent_; }
 
   /// Notes that it relies on whoever sent an array to leave its length alone.
   void trustUnchanged(Cell& length) { lent_.insert(&length); }
@@ -112,7 +112,7 @@ class Data {
   // Of the present translation.
   std::set<Cell*> trusted_;
   std::set<Cell*> presumed_;
-  Place presumedResult_;
+  Place presumedPresent_;
   std::set<Cell*> lent_;
   std::map<std::string, ExprPtr> initial_;
   std::map<std::string, std::string> originals_;           // By copy.

@@ -95,6 +95,8 @@ Evaluator::Flow Evaluator::run(Node statement, Frame& frame) {
         [&](Frame& inner) { return run(statement.field("consequence"), inner); },
         [&](Frame& inner) { return run(statement.field("alternative"), inner); });
   }
+  if (kind == "for_in_statement" && statement.field("operator").is("of"))
+    requirePresent(evaluate(statement.field("right"), frame), {}, statement.field("right"));
   if (kind == "expression_statement") {
     runExpression(statement.child(0), frame);
   } else if (kind == "lexical_declaration" || kind == "variable_declaration") {

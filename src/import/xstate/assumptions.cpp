@@ -25,6 +25,8 @@ void addAssumptions(const Setting& setting, const std::string& crashFlag, syntax
   add({trust.unseenCall, trust.unseenRead},
       "packages, spawned actors and code that is not translated throw only by a 'throw' in the files read",
       Scope::Progress, {crashFlag});
+  add({setting.data.presumedPresent()}, "a value of unknown type is not missing where code reads a property of it",
+      Scope::Progress, {crashFlag});
   add({trust.circle}, "eventless transitions with unknown guards do not go round for ever", Scope::Progress);
   if (const Node restoring = setting.variants.restoring)
     add({restoring.place()}, "a saved state that is restored is one that the machine can reach", Scope::All);

@@ -105,8 +105,8 @@ class Translator {
     // Only an event from outside brings arguments.
     const bool hasPayload = event->kind == TriggerKind::Event && !setting_.raised.contains(event);
     const ValuePtr payload = hasPayload ? data_.payload(event->name.text).reference(0, node) : opaque(node);
-    if (hasPayload && !isTypeScript(node))
-      payload->cell->markUntyped(event->owners.empty() ? js::Presence::Doubtful : js::Presence::Presumed);
+    const js::Presence untyped = isTypeScript(node) ? js::Presence::Presumed : js::Presence::Doubtful;
+    if (hasPayload) payload->cell->setPresence(event->owners.empty() ? untyped : js::Presence::Presumed, untyped);
     if (!event->isPattern) return eventObject(event->type, payload, node);
     return js::share({.kind = Kind::Object, .node = node, .fields = {{"type", opaque(node)}}, .rest = payload});
   }
