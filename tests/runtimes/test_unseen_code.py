@@ -27,6 +27,30 @@ class UnseenCode(ProgramTest):
                 status = self.attempt("assert", "always not bad", trap).returncode
                 self.assertIn(status, (1, 2) if trap.name.startswith("config") else (1,))
 
+    def test_a_missing_field_throws_wherever_it_has_gone(self) -> None:
+        bodies = {"copied": "on: { SET: { actions: assign({ list: ({ event }) => event.items }) }, "
+                            "GO: { guard: ({ context }) => context.list.length > 0 } }",
+                  "looped over": "on: { SET: { guard: ({ event }) => { for (const item of event.items); } } }",
+                  "in a result": "invoke: { src: 'load', onError: 'b', "
+                                 "onDone: { guard: ({ event }) => event.output.user.id > 0 } }"}
+        for way, body in bodies.items():
+            with self.subTest(way):
+                file = self.write("m.js", "setup({}).createMachine({ context: { list: [] }, initial: 'a', "
+                                          f"states: {{ b: {{}}, a: {{ {body} }} }} }})")
+                self.call("assert", "always not crashed", file, "--dialect", "v5", exits=1)
+
+    def test_a_pass_says_that_it_takes_a_result_to_be_there(self) -> None:
+        file = self.write("m.js", """createMachine({ context: { n: 0 }, initial: 'a', states: { b: { type: 'final' },
+            a: { invoke: { src: 'load', onError: 'b',
+                           onDone: { target: 'b', actions: assign({ n: ({ event }) => event.output.n }) } } } } })""")
+        self.assertIn("is not missing where code reads a property", self.call("assert", "eventually b", file).stdout)
+
+    def test_a_field_that_also_holds_text_may_get_any_number_from_outside(self) -> None:
+        file = self.write("m.js", """createMachine({ context: { limit: 0 }, initial: 'a', states: { a: { on: {
+            CLEAR: { actions: assign({ limit: '' }) },
+            SET: { actions: assign({ limit: ({ event }) => event.limit }) } } } } })""")
+        self.call("reach", "limit == 5", file)
+
     def test_a_timeout_that_finds_its_guard_false_does_not_come_again(self) -> None:
         file = self.write("m.js", """createMachine({ context: { ready: false }, initial: 'a', states: { end: {},
             a: { after: { 10: { guard: ({ context }) => context.ready, target: 'end' } },

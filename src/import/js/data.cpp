@@ -48,9 +48,8 @@ Cell& Data::scratch(const std::string& name) {
   return scratches_.try_emplace(name, *this, Cell::Role::Scratch, nullptr, name, root_.place()).first->second;
 }
 
-void Data::setMutations(Mutations mutations) {
-  usesChanged_ |= mutations != mutations_;
-  mutations_ = std::move(mutations);
+void Data::addMutations(const Mutations& mutations) {
+  for (const auto& each : mutations) usesChanged_ |= mutations_.insert(each).second;
 }
 
 Node Data::mutationOf(std::string_view key) const {

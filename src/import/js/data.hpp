@@ -28,7 +28,8 @@ class Data {
 
   /// The keys of the fields that code may change in place, each with that code.
   using Mutations = std::map<std::string, Node, std::less<>>;
-  void setMutations(Mutations mutations);
+  /// They are kept from round to round, since one in which the cells have just been cleared finds only some.
+  void addMutations(const Mutations& mutations);
   /// Null if nothing changes a field with this key in place.
   Node mutationOf(std::string_view key) const;
   /// Makes any value of each such field. No other write to one has any effect.

@@ -283,7 +283,7 @@ void DataModel::start() {
     first_[name] =
         declared_.contains(name) ? js::undefined(code_.standIn(name, place)) : opaque(code_.standIn(name, place));
   }
-  data_.setMutations(findMutations());
+  data_.addMutations(findMutations());
   for (const Element datum : document_.elements("data")) {
     if (!isLate(datum)) runAtStart(datum);
   }

@@ -284,7 +284,7 @@ Draft translate(Setting& setting) {
     js::Data::Mutations mutations =
         js::findMutations(handles, setting.evaluator.flows(), setting.data, setting.changedInPlace);
     js::addChangesToStart(translator.start(), setting.data, mutations, setting.changedInPlace);
-    setting.data.setMutations(std::move(mutations));
+    setting.data.addMutations(mutations);
   };
   setting.data.settle(round);
   // A field that is read but never given a value is there for a parent in another file to supply.
