@@ -280,8 +280,8 @@ void Cell::askOf(Cell& source) {
   for (const std::string& member : shape().members) {
     if (isMixed ? !valueOfMember(member, {})->is(Kind::Opaque) : isTextMember(member)) source.expectLiteral(member);
   }
+  if (isMixed || !shape().members.empty()) source.expectValue();
   if (!isMixed) return;
-  source.expectValue();
   if (holds.number) source.expectNumber();
   if (holds.boolean) source.expectBoolean();
   if (holds.number || holds.boolean) source.expectTypeTest();
