@@ -60,8 +60,10 @@ constexpr uint64_t kMostIndexCases = 256;
 constexpr uint64_t kMostValueCases = 16;
 /// A rule is not split if it changes a fifo longer than this, for each case would copy all of that.
 inline constexpr int64_t kLongestSplitFifo = 8;
-/// Working out where each choice of an effect matters takes a pass over the effect, so it is done for at most so many.
-constexpr size_t kMostWeighedChoices = 64;
+/// A case of a large action counts once more for every so many of its terms.
+constexpr int64_t kTermsPerCase = 2000;
+/// Where an effect's choices matter is worked out if their number times that of its terms is at most this.
+constexpr size_t kInfluenceWork = 100'000;
 /// Splitting by variables stops once it has rebuilt this many terms.
 constexpr int64_t kSplittingWork = 150'000;
 

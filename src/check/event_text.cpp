@@ -104,6 +104,7 @@ std::vector<Number> readArguments(const model::Event& event, std::span<const Arg
   }
   for (const size_t index : positions) {
     if (isGiven[index]) continue;
+    if (fields[index]->argument->type->kind == model::Type::Kind::Optional && read("none", index)) continue;
     if (!hasTag(fields, index) || (!isGiven[index + 1] && !read("undefined", index + 1))) refuseCount();
   }
   return values;

@@ -135,7 +135,7 @@ class Rendezvous {
         effect.assignments.push_back(added);
         continue;
       }
-      effect.hazards.push_back({own->when && added.when, {}, clashOver(system_.variables[each.variable])});
+      effect.hazards.push_back({own->when && added.when, {}, clashOver(system_, each.variable)});
       *own = {each.variable, ite(own->when, own->value, added.value), own->when || added.when};
     }
   }

@@ -184,7 +184,8 @@ Term holdsAtSends(std::span<const Statement> statements, const Model& model, Cha
   if (holds.mentions(Role::Scratch) || std::any_of(model.freeChoices.begin(), model.freeChoices.end(), isRead)) {
     fail(findSend(statements, model, isWanted)->place,
          "whether this send can go ahead depends on a choice within its step",
-         "make the choice an argument of the event, or send in a step of its own");
+         "send in a step of its own, or make an 'any' an argument of the event; a receive from a duplicating "
+         "channel is such a choice too");
   }
   return holds;
 }

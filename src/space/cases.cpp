@@ -148,7 +148,7 @@ bool CaseSplitter::splitFurther(const Case& whole, int64_t& room, Take take) {
   const std::vector<Term> inGuard = leaves(whole.guard, Role::Input);
   terms.push_back(whole.guard);
   for (const Update& update : whole.updates) terms.push_back(update.leaf);
-  if (!seen_.insert(std::move(terms)).second) return true;
+  if (!seen_.insert(terms).second) return true;
   if (inGuard.empty() && inEffect.empty()) {
     take(whole);
     return true;
@@ -159,9 +159,10 @@ bool CaseSplitter::splitFurther(const Case& whole, int64_t& room, Take take) {
   }
 
   const Term input = inGuard.empty() ? inEffect[0] : inGuard[0];
-  const auto count = countValues(input, std::max<int64_t>(room, 0));
+  const int64_t cost = 1 + std::ssize(subterms(terms)) / tuning::kTermsPerCase;
+  const auto count = countValues(input, std::max<int64_t>(room, 0) / cost);
   if (!count) return false;
-  room -= static_cast<int64_t>(*count);
+  room -= static_cast<int64_t>(*count) * cost;
   // Where only the guard reads the inputs, one value that always satisfies it does for all.
   const Term weakest = inEffect.empty() ? withoutInputs(whole.guard) : Term();
   std::vector<Case> parts;

@@ -48,7 +48,7 @@ class CaseSplitter {
  public:
   using Take = absl::FunctionRef<void(const Case&)>;
 
-  /// Gives cases that between them lead wherever `whole` does. It takes one from `room` for each value tried, and gives
+  /// Gives cases that between them lead wherever `whole` does. It takes from `room` for each value tried, and gives
   /// false if that runs out.
   bool splitInputs(const Case& whole, int64_t& room, Take take);
   /// Gives cases of which just one holds wherever `whole` does. It has no inputs left.

@@ -89,7 +89,6 @@ std::vector<Compound::Use> Domains::usesOf(const Action& action, const Part& par
 std::vector<Domain> Domains::ofChoices(uint32_t index) {
   const Effect& effect = space_.system.effects[index];
   std::vector<Domain> domains = ofInputs(effect.choices, {}, {&index, 1}, false);
-  if (domains.size() > tuning::kMostWeighedChoices) return domains;
   std::vector<Term> results;
   for (const Hazard& hazard : effect.hazards) results.push_back(hazard.when);
   for (const Mark& mark : shownMarksOf(effect)) results.push_back(mark.when);
@@ -97,13 +96,15 @@ std::vector<Domain> Domains::ofChoices(uint32_t index) {
     if (space_.kept[variable]) results.push_back(ite(when, value, space_.system.variables[variable].term));
     if (space_.claims.contains(variable)) results.push_back(when);
   }
+  if (domains.size() * subterms(results).size() > tuning::kInfluenceWork) return domains;
   for (auto domain = domains.begin(); domain != domains.end(); ++domain) {
     if (domain->count + domain->samples.size() < 2 && domain->exact) continue;
     const auto isChosen = [&](Term leaf) {
       return leaf.is(Role::State) || std::ranges::find(domain, domains.end(), leaf, &Domain::leaf) == domains.end();
     };
+    const auto isOwn = [&](Term leaf) { return leaf == domain->leaf; };
     if (!space_.isObserved(domain->leaf))
-      domain->matters = space_.compiler().condition(mayInfluence(domain->leaf, results, isChosen));
+      domain->matters = space_.compiler().condition(mayInfluence(*space_.system.terms, results, isOwn, isChosen));
   }
   return domains;
 }

@@ -119,7 +119,7 @@ void fire(const System& system, const Firing& firing, Step& step) {
     if (move.target != kNone) writes.emplace_back(part.control, move.target);
   }
   if (contested && !step.fault) {
-    step.fault = Fault{{}, clashOver(system.variables[*contested])};
+    step.fault = Fault{{}, clashOver(system, *contested)};
   }
   if (step.fault) return;
   for (auto& [variable, number] : writes) step.after[variable] = std::move(number);

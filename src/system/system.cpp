@@ -95,7 +95,12 @@ std::vector<uint32_t> contestedVariables(const System& system, const Action& act
   return contested;
 }
 
-std::string clashOver(const Variable& variable) { return "two machines assign '" + variable.name + "' in one step"; }
+std::string clashOver(const System& system, uint32_t variable) {
+  for (const Collection& each : system.collections) {
+    if (each.isChannel && variable - each.first < each.count) return "two machines use one channel in one step";
+  }
+  return "two machines assign '" + system.variables[variable].name + "' in one step";
+}
 
 std::vector<bool> relevantVariables(const System& system, std::span<const Term> observed) {
   Readers readers(system.variables.size());

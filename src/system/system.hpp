@@ -174,7 +174,7 @@ bool mayFault(const System& system);
 std::vector<uint32_t> contestedVariables(const System& system, const Action& action);
 
 /// The message of the fault in which two of them do.
-std::string clashOver(const Variable& variable);
+std::string clashOver(const System& system, uint32_t variable);
 
 /// For each variable, whether it can influence a guard, a hazard, settling or one of `observed`. The others can be left
 /// out of a search with no change to which steps there are, but a lasso must close on them too.

@@ -12,12 +12,13 @@ struct Outlook {
   bool isKnown = false;
   Term mayHold;  // These two are of a Bool.
   Term mayFail;
-  Term mayVary;  // With the leaf in question.
+  Term mayVary;
 };
 
 class Influence {
  public:
-  Influence(Term leaf, absl::FunctionRef<bool(Term)> isKnown) : leaf_(leaf), isKnown_(isKnown), store_(leaf.store()) {}
+  Influence(Terms& store, absl::FunctionRef<bool(Term)> varies, absl::FunctionRef<bool(Term)> isKnown)
+      : store_(store), varies_(varies), isKnown_(isKnown) {}
 
   Term on(std::span<const Term> roots) {
     for (const Term term : subterms(roots)) outlooks_.emplace(term, outlookOf(term));
@@ -37,7 +38,8 @@ class Influence {
     const auto isKnown = [&](Term operand) { return outlooks_.at(operand).isKnown; };
     if (term.op() == Op::Leaf ? isKnown_(term) : term.op() != Op::Enabled && std::ranges::all_of(operands, isKnown))
       return term.sort() == Sort::Bool ? Outlook{true, term, !term, !yes} : Outlook{true, yes, yes, !yes};
-    const Term varies = term == leaf_ ? yes : store_.any(each(operands, &Outlook::mayVary));
+    const Term varies =
+        term.op() == Op::Leaf ? store_.boolean(varies_(term)) : store_.any(each(operands, &Outlook::mayVary));
     switch (term.op()) {
       case Op::Not: return {false, outlooks_.at(term[0]).mayFail, outlooks_.at(term[0]).mayHold, varies};
       case Op::And: {
@@ -59,16 +61,17 @@ class Influence {
     }
   }
 
-  const Term leaf_;
-  const absl::FunctionRef<bool(Term)> isKnown_;
   Terms& store_;
+  const absl::FunctionRef<bool(Term)> varies_;
+  const absl::FunctionRef<bool(Term)> isKnown_;
   TermMap<Outlook> outlooks_;
 };
 
 }  // namespace
 
-Term mayInfluence(Term leaf, std::span<const Term> roots, absl::FunctionRef<bool(Term)> isKnown) {
-  return Influence(leaf, isKnown).on(roots);
+Term mayInfluence(Terms& store, std::span<const Term> roots, absl::FunctionRef<bool(Term)> varies,
+                  absl::FunctionRef<bool(Term)> isKnown) {
+  return Influence(store, varies, isKnown).on(roots);
 }
 
 }  // namespace fsmcheck

@@ -1,4 +1,4 @@
-// Where a leaf's value can make a difference to some terms.
+// Where the values of some leaves can make a difference to some terms.
 #pragma once
 
 #include <span>
@@ -9,8 +9,9 @@
 
 namespace fsmcheck {
 
-/// A condition on the known leaves, which `leaf` is not among. Where it is false, each root has the same value for
-/// every value of `leaf`, whatever the other leaves are.
-Term mayInfluence(Term leaf, std::span<const Term> roots, absl::FunctionRef<bool(Term)> isKnown);
+/// A condition on the known leaves, of which none `varies`. Where it is false, the leaves that do vary make no
+/// difference to any root, whatever the rest are.
+Term mayInfluence(Terms& store, std::span<const Term> roots, absl::FunctionRef<bool(Term)> varies,
+                  absl::FunctionRef<bool(Term)> isKnown);
 
 }  // namespace fsmcheck

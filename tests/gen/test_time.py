@@ -67,6 +67,13 @@ class Time(CodeTest):
         self.call("gen", "m.js", "-f", "--timed")
         self.expect([("advance(&m)", "refused:300"), ("set_time(&m, 310)", "ok:310"), ("advance(&m)", "ok:360")])
 
+    def test_a_delayed_send_strikes_by_itself(self) -> None:
+        self.write("m.scxml", """<scxml xmlns="http://www.w3.org/2005/07/scxml" version="1.0" name="m">
+            <state id="a"><onentry><send event="t" delay="100ms"/></onentry><transition event="t" target="b"/></state>
+            <state id="b"/></scxml>""")
+        self.call("gen", "m.scxml", "--timed")
+        self.expect([("advance(&m)", "refused:100"), ("set_time(&m, 100)", "ok:100"), ("advance(&m)", "ok:-1")])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -88,6 +88,9 @@ class Reader {
     }
     content_.declare(body);
     timers_.declare(body);
+    const auto timed = std::ranges::find_if(body.delays, [](const syntax::Delay& each) { return each.time > 0; });
+    if (timed != body.delays.end())
+      diagnostics_.note(timed->event.place, "a converted spec keeps the order of the timeouts, but not their delays");
     syntax::File file = js::finishChart(std::move(machine), data_.mutate(), data_, diagnostics_);
     addAssumptions(file.machines.front());
     return file;

@@ -6,6 +6,7 @@
 #include "lower/chart/free_choices.hpp"
 #include "lower/chart/hidden.hpp"
 #include "system/enabledness.hpp"
+#include "term/influence.hpp"
 #include "term/walk.hpp"
 
 namespace fsmcheck::chart {
@@ -70,11 +71,6 @@ Goal DoubtingSystem::perhapsStranded() const {
   return goal;
 }
 
-bool DoubtingSystem::readsFree(Term term) const {
-  const std::vector<Term> parts = subterms({&term, 1});
-  return std::any_of(parts.begin(), parts.end(), [&](Term part) { return free_.contains(part); });
-}
-
 Term DoubtingSystem::mustHold(Term condition) const {
   struct Bounds {
     Term must;
@@ -106,14 +102,19 @@ Term DoubtingSystem::mustHold(Term condition) const {
 
 /// Whether a free choice may decide which moves the action has, or a value that matters.
 Term DoubtingSystem::leans(const Action& action, const std::vector<bool>& relevant) const {
+  const auto isFree = [&](Term leaf) { return free_.contains(leaf); };
+  const auto isKnown = [&](Term leaf) {
+    return !isFree(leaf) && !leaf.isClock() && (leaf.is(Role::State) || std::ranges::count(action.arguments, leaf) > 0);
+  };
   std::vector<Term> cases;
   for (const Part& part : action.parts) {
     for (const Move& move : part.moves) {
-      const std::vector<Assignment>& assignments = system_.effects[move.effect].assignments;
-      const bool assignsFree = std::any_of(assignments.begin(), assignments.end(), [&](const Assignment& each) {
-        return relevant[each.variable] && (readsFree(each.value) || readsFree(each.when));
-      });
-      const Term open = assignsFree ? mayHold(move.guard) : isOpen(move.guard);
+      std::vector<Term> results;
+      for (const auto& [variable, value, when] : system_.effects[move.effect].assignments) {
+        if (relevant[variable]) results.push_back(ite(when, value, system_.variables[variable].term));
+      }
+      const Term assignsFree = mayInfluence(*system_.terms, results, isFree, isKnown);
+      const Term open = mayHold(move.guard) && (assignsFree || !mustHold(move.guard));
       cases.push_back(move.source == kNone ? open : open && equal(system_.variables[part.control].term, move.source));
     }
   }

@@ -32,7 +32,6 @@ class DoubtingSystem {
 
  private:
   Term isOpen(Term condition) const { return mayHold(condition) && !mustHold(condition); }
-  bool readsFree(Term term) const;
   Term leans(const Action& action, const std::vector<bool>& relevant) const;
 
   System system_;

@@ -226,7 +226,7 @@ void Judge::observe(const Record& record) {
     if (!event.parameters.empty() || !record.arguments.empty()) {
       arguments_ = record.arguments;
       for (size_t i = 0; i < record.others.size() && record.arguments.empty(); ++i) {
-        const auto isNamed = [&](const model::Parameter& each) { return each.name == record.others[i].name; };
+        const auto isNamed = [&](const model::Parameter& each) { return each.argument->name == record.others[i].name; };
         if (std::any_of(event.parameters.begin(), event.parameters.end(), isNamed))
           arguments_.push_back(record.others[i]);
       }

@@ -318,6 +318,7 @@ bool TimedFollower::comesEarly(uint32_t event, State point) const {
 Refusal TimedFollower::explain(Run run, const Observation& seen, std::string_view subject, std::string_view unit) {
   const auto byLatest = [&](const Position& a, const Position& b) { return a.zone(now(), 0) < b.zone(now(), 0); };
   const auto lengthText = [&](const Number& length, bool isReached) {
+    if (length == 0) return std::string("an instant");  // The bound is strict.
     return fmt::format("{}{}{}", isReached ? "" : "more than ", length.toString(), unit);
   };
   std::vector<Position> before = wait(run, seen.time);

@@ -64,10 +64,9 @@ TEST_CASE("a term keeps its value where a leaf is said to have no influence") {
   for (unsigned seed = 0; seed < 1000; ++seed) {
     RandomTerms generator(seed, Sort::Int);
     const Term term = (seed % 2 ? generator.number(3) : generator.condition(2)).term;
-    const std::vector<Term> read = leaves(term, Role::State);
-    const auto second = std::ranges::find(read, 1U, &Term::index);
-    if (second == read.end()) continue;
-    const Term matters = mayInfluence(*second, {&term, 1}, [](Term leaf) { return leaf.index() == 0; });
+    const Term matters = mayInfluence(
+        term.store(), {&term, 1}, [](Term leaf) { return leaf.index() == 1; },
+        [](Term leaf) { return leaf.index() == 0; });
     conditional += matters.isConstant() ? 0 : 1;
     CAPTURE(seed);
     REQUIRE(std::ranges::all_of(leaves(matters, Role::State), [](Term leaf) { return leaf.index() == 0; }));

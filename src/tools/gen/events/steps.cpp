@@ -139,7 +139,7 @@ class StepWriter {
       if (const auto found = std::find(contested_.begin(), contested_.end(), each.variable);
           found != contested_.end()) {
         statements += fmt::format("if (s->assigned[{0}]) return {1};\ns->assigned[{0}] = true;\n",
-                                  found - contested_.begin(), stop("FAULT", clashOver(variable)));
+                                  found - contested_.begin(), stop("FAULT", clashOver(system_, each.variable)));
       }
       code += when(block, each.when, statements);
     }

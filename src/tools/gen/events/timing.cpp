@@ -91,9 +91,10 @@ std::string nextTimeBody(const Layout& layout) {
 bool isSpontaneous(const Layout& layout, const Layout::Entry& entry) {
   if (entry.constant.empty()) return true;
   if (!layout.system.timing || entry.action == kNone) return false;
-  return std::ranges::any_of(layout.model.time.timeouts, [&](const model::Timeout& each) {
-    return each.event == layout.system.actions[entry.action].event && each.earliest;
-  });
+  const uint32_t event = layout.system.actions[entry.action].event;
+  const auto strikes = [&](const model::Timeout& each) { return each.event == event && each.earliest; };
+  return std::ranges::any_of(layout.model.time.timeouts, strikes) ||
+         std::ranges::count(layout.model.time.delays, event, &model::Delay::event) > 0;
 }
 
 void addTiming(Layout& layout, Steps& steps) {
