@@ -48,6 +48,13 @@ class Logs(ProgramTest):
                 log = self.log(name, content)
                 self.assertEqual((log["steps"], log["missed"]), (3, [9, 9]))
 
+    def test_a_compound_argument_may_stand_beside_the_event(self) -> None:
+        self.write("data.fsm", "record R { a: 0..2, b: bool }\n"
+                               "machine M { events PUT(s: set of 0..2, r: R, o: (0..2)?); * + PUT [r.b and 1 in s] }")
+        for log, exits in [('{"event": "PUT", "s": [0, 1], "r": {"a": 1, "b": true}, "o": null}', 0),
+                           ('{"event": "PUT", "s": [0, 1], "r": {"a": 1, "b": false}, "o": 2}', 1)]:
+            self.call("replay", "data.fsm", self.write("data.jsonl", log + "\n"), exits=exits)
+
     def test_the_first_illegal_step_is_named(self) -> None:
         self.write("a.log", "OPEN\nPAY(1, true)\n\nOPEN\nNONSENSE\n")
         shown = self.call("replay", "shop.fsm", "a.log", exits=1).stdout

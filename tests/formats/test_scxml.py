@@ -30,6 +30,21 @@ class Scxml(ProgramTest):
             <state id="a"><onentry><send id="t" event="late" delay="1s"/><cancel sendid="t"/></onentry>
               <transition event="late" target="b"/></state><state id="b"/>""")))
 
+    def test_an_error_ends_its_block_though_nothing_waits_for_it(self) -> None:
+        def chart(first: str) -> Path:
+            return self.chart(f"""<datamodel><data id="u" expr="null"/></datamodel><state id="s">
+                <transition event="set" target="a">{first}<raise event="on"/></transition></state>
+                <state id="a"><transition event="on" target="b"/></state><state id="b"/>""")
+        self.call("reach", "a", chart('<log expr="u.x"/>'))
+        for code in "_event.data.x", "cuont", "JSON.parse('')":
+            assumptions = self.result("assert", "always not a", chart(f'<log expr="{code}"/>'),
+                                      "--allow-vacuous")["assumptions"]
+            self.assertIn("code finds the names", str(assumptions))
+
+    def test_a_timer_that_is_started_once_leaves_no_doubt(self) -> None:
+        self.assertEqual(self.json("lint", self.chart("""<state id="a"><onentry><send event="t" delay="1s"/></onentry>
+            <transition event="t" target="b"/></state><final id="b"/>"""))["findings"], [])
+
     def test_a_block_may_end_or_go_on_after_a_condition_throws(self) -> None:
         chart = self.chart("""<script>function bad() { throw 1; }</script>
             <state id="a"><onentry><if cond="bad()"><log/></if><raise event="on"/></onentry><onentry>

@@ -23,13 +23,14 @@ MAIN = r"""
     #include <stdio.h>
     #include "m.h"
     static m_machine_t m;
+    HOOKS
     static void show(m_result_t result) {
       const int64_t next = m_next_time(&m);
       printf("%s:%ld ", result == M_STEP_TAKEN ? "ok" : result == M_STEP_REFUSED ? "refused" : "bad",
              next == INT64_MAX ? -1L : (long)next);
     }
     int main(void) {
-      m_init(&m, NULL);
+      m_init(&m, hooks);
       CALLS
       return 0;
     }
@@ -37,9 +38,10 @@ MAIN = r"""
 
 
 class Time(CodeTest):
-    def expect(self, calls: list[tuple[str, str]]) -> None:
+    def expect(self, calls: list[tuple[str, str]], hooks: str = "static const m_hooks_t *hooks;") -> None:
         """Each call comes with its result and the next time after it, which is -1 for never."""
-        self.write("main.c", MAIN.replace("CALLS", "".join(f"show(m_{call});" for call, _ in calls)))
+        main = MAIN.replace("HOOKS", hooks)
+        self.write("main.c", main.replace("CALLS", "".join(f"show(m_{call});" for call, _ in calls)))
         self.compile("main.c", "m.c")
         self.assertEqual(list(zip((call for call, _ in calls), self.run_program().split())), calls)
 
@@ -72,7 +74,9 @@ class Time(CodeTest):
             <state id="a"><onentry><send event="t" delay="100ms"/></onentry><transition event="t" target="b"/></state>
             <state id="b"/></scxml>""")
         self.call("gen", "m.scxml", "--timed")
-        self.expect([("advance(&m)", "refused:100"), ("set_time(&m, 100)", "ok:100"), ("advance(&m)", "ok:-1")])
+        self.expect([("advance(&m)", "refused:100"), ("set_time(&m, 100)", "ok:100"), ("advance(&m)", "ok:-1")],
+                    """static int64_t choose(void *context, const m_choice_t *choice) { return !context && !choice; }
+                       static const m_hooks_t hooks[] = {{.choose = choose}};""")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What the real XState does through unseen code, a change in place, a failure or rounding is never proved away."""
 from __future__ import annotations
 
+import subprocess
 import unittest
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,8 @@ from typing import Any
 from program import ProgramTest
 from real_xstate import run_script, run_xstate
 
-HEAD = "const { createMachine, assign, raise, stateIn, fromPromise } = require('xstate');\nmodule.exports = "
+HEAD = ("const { createMachine, assign, raise, stateIn, fromPromise, fromCallback, sendTo, sendParent, spawnChild } = "
+        "require('xstate');\nmodule.exports = ")
 
 
 def last_snapshot(source: str, *events: dict[str, str], version: int = 5) -> Any:
@@ -50,6 +52,28 @@ class UnseenCode(ProgramTest):
             CLEAR: { actions: assign({ limit: '' }) },
             SET: { actions: assign({ limit: ({ event }) => event.limit }) } } } } })""")
         self.call("reach", "limit == 5", file)
+
+    def test_sending_to_a_child_that_has_stopped_crashes(self) -> None:
+        source = """createMachine({ initial: 'a', on: { PING: { actions: sendTo('kid', { type: 'X' }) } },
+            states: { a: { invoke: { id: 'kid', src: fromCallback(() => {}) }, on: { GO: 'b' } }, b: {} } })"""
+        self.assertFalse(last_snapshot(source, {"type": "PING"})["crashed"])
+        self.assertRaises(subprocess.CalledProcessError, last_snapshot, source, {"type": "GO"}, {"type": "PING"})
+        trace = self.result("assert", "always not crashed", self.write("m.js", HEAD + source), exits=1)["trace"]
+        self.assertEqual([step["event"] for step in trace["steps"]], ["GO", "PING"])
+
+    def test_a_callback_is_never_done(self) -> None:
+        file = self.write("m.js", HEAD + """createMachine({ initial: 'a', states: { b: {},
+            a: { invoke: { src: fromCallback(() => {}), onDone: 'b' } } } })""")
+        self.call("assert", "always possibly b", file, exits=1)
+        self.assertIn("is never done", self.attempt("lint", file).stdout)
+
+    def test_a_pass_says_what_it_assumes_of_other_actors(self) -> None:
+        for action, assumed in [("spawnChild('kid')", "no spawned actor fails"),
+                                ("assign({ kid: ({ spawn }) => spawn('kid') })", "no spawned actor fails"),
+                                ("sendParent({ type: 'X' })", "sends to is running")]:
+            file = self.write("m.js", HEAD + "createMachine({ initial: 'a', states: { b: { type: 'final' }, "
+                                             f"a: {{ on: {{ GO: {{ target: 'b', actions: {action} }} }} }} }} }})")
+            self.assertIn(assumed, self.call("assert", "eventually b", file, "--dialect", "v5").stdout)
 
     def test_a_timeout_that_finds_its_guard_false_does_not_come_again(self) -> None:
         file = self.write("m.js", """createMachine({ context: { ready: false }, initial: 'a', states: { end: {},

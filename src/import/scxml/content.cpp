@@ -43,6 +43,22 @@ void Content::start() {
   }
 }
 
+Place Content::firstTrustedCode() const {
+  Place first;
+  const auto look = [&](Node node) {
+    const bool isCall = node.is("new_expression") || (node.is("call_expression") && node.child(0).text() != "In");
+    const bool isStrange = node.is("identifier") && !code_.program().binding(node) && !node.text().starts_with('_') &&
+                           node.text() != "In" && !model_.isDeclared(std::string(node.text()));
+    if (!first.source && (isCall || isStrange || node.field("object").text() == "_event.data")) first = node.place();
+    return !first.source;
+  };
+  for (const Element element : awaitsErrors_ || code_.isForeign() ? std::vector<Element>() : document_.elements()) {
+    for (const Node code : code_.expressions(element)) code.walk(look);
+    if (const Node script = code_.script(element)) script.walk(look);
+  }
+  return first;
+}
+
 void Content::noteLooseError() {
   if (!std::exchange(hasLooseErrors_, true)) data_.usesChanged();
 }
@@ -151,7 +167,13 @@ Block Content::statement(Element element) {
 Block Content::effects(Node code) {
   const Changes changes = code_.isForeign() ? Changes() : code_.changesBy(code);
   // To read data gives them variables, which only a possible error is worth.
-  if (!awaitsErrors_ && !changes.any() && !changes.throws) return {};
+  const auto nullable = data_.nullableKeys();
+  bool readsNullable = false;
+  code.walk([&](Node node) {
+    const Node owner = node.field("object");
+    return !(readsNullable |= nullable.contains((owner.field("property") ? owner.field("property") : owner).text()));
+  });
+  if (!awaitsErrors_ && !changes.any() && !changes.throws && !readsNullable) return {};
   Block block = model_.havoc(changes, code);
   append(block, failures(model_.evaluate(code), code));
   return block;

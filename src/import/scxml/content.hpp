@@ -29,6 +29,8 @@ class Content {
   void declare(syntax::Body& body) const;
   /// Whether an error that the chart takes may arise where no action can raise it: in a condition, or at the start.
   bool hasLooseErrors() const { return hasLooseErrors_; }
+  /// The first code that may fail in ways that are not modelled. It has no source if there is none.
+  Place firstTrustedCode() const;
 
  private:
   void noteLooseError();

@@ -103,6 +103,10 @@ class Reader {
           {fmt::format("only the chart's own delayed <send> sends '{}'", fmt::join(std::views::keys(timeouts), "', '")),
            timeouts.begin()->second});
     }
+    if (const Place code = content_.firstTrustedCode(); code.source) {
+      machine.assumptions.push_back(
+          {"code finds the names and the event's data that it reads, and its calls fail only by a 'throw'", code});
+    }
     std::vector<std::string> data;
     for (const syntax::Variable& variable : machine.body.variables) {
       if (!variable.added) data.push_back(variable.name.text);

@@ -134,7 +134,11 @@ Block Behaviour::builtIn(const ValuePtr& action, const ValuePtr& params) {
   if (kOutward.contains(name) || (name == "send" && !isInternal)) {
     // Its arguments may be functions, which XState calls.
     drop(action, params);
-    Block block;
+    if (name == "spawnChild" && !setting_.trust.spawning.source) setting_.trust.spawning = node.place();
+    Block block = name == "sendTo" || name == "forwardTo"     ? sendTo(first, node)
+                  : name == "send" && option(second, "to")    ? sendTo(option(second, "to"), node)
+                  : name == "sendParent" || name == "respond" ? sendTo(js::opaque(node), node)
+                                                              : Block();
     for (const ValuePtr& given : action->items)
       append(block, given->is(Kind::Function) ? plain(given, params) : Block());
     return block;
@@ -156,6 +160,29 @@ Block Behaviour::builtIn(const ValuePtr& action, const ValuePtr& params) {
   block.insert(block.begin(), js::mark(kDeferredStart, js::truthValue(true), node.place()));
   block.push_back(js::mark(kDeferredEnd, js::truthValue(true), node.place()));
   return block;
+}
+
+Block Behaviour::sendTo(const ValuePtr& receiver, Node node) {
+  const auto hasId = [&](const ValuePtr& invoke) {
+    const ValuePtr id = option(invoke, "id");
+    return id && id->is(Kind::String) && receiver->is(Kind::String) && id->text == receiver->text;
+  };
+  States owners;
+  for (const StateNode& state : setting_.chart.states()) {
+    if (std::ranges::any_of(state.invokes, hasId)) owners.push_back(&state);
+  }
+  const Place place = node.place();
+  if (std::ranges::all_of(owners, &StateNode::parent) && !setting_.trust.sending.source) setting_.trust.sending = place;
+  const auto isAround = [&](const StateNode* owner) { return owner->contains(source_); };
+  // An actor that is spawned may have the same id.
+  const std::string& text = place.source->text();
+  const bool maySpawn = text.find("spawn(") != std::string::npos || text.find("spawnChild(") != std::string::npos;
+  if (!source_ || owners.empty() || maySpawn || std::ranges::any_of(owners, isAround)) return {};
+  const bool isOld = setting_.version == Version::V4;
+  ExprPtr isMissing =
+      isOld ? js::unknown(fmt::format("'{}' is not running", receiver->text), place) : js::truthValue(true);
+  for (const StateNode* owner : owners) isMissing = js::both(isMissing, js::negation(js::inState(owner->name, place)));
+  return {js::mark(isOld ? kThrowsAfterwards : kThrows, isMissing, place)};
 }
 
 Block Behaviour::choose(const Values& branches, Node node) {

@@ -23,8 +23,10 @@ void addAssumptions(const Setting& setting, const std::string& crashFlag, syntax
       "code that was not read does not change the context in place",
       trust.lastingGuard.source ? Scope::All : Scope::Data, context);
   add({trust.unseenCall, trust.unseenRead},
-      "packages, spawned actors and code that is not translated throw only by a 'throw' in the files read",
-      Scope::Progress, {crashFlag});
+      "packages and code that is not translated throw only by a 'throw' in the files read", Scope::Progress,
+      {crashFlag});
+  add({trust.spawning}, "no spawned actor fails", Scope::Progress, {crashFlag});
+  add({trust.sending}, "an actor that the machine sends to is running", Scope::Progress, {crashFlag});
   add({setting.data.presumedPresent()}, "a value of unknown type is not missing where code reads a property of it",
       Scope::Progress, {crashFlag});
   add({trust.circle}, "eventless transitions with unknown guards do not go round for ever", Scope::Progress);

@@ -90,8 +90,9 @@ void Behaviour::trust(Node function) {
   setting_.newlyCalled.push_back(opaque(function));
   const js::Calls::Reach& reach = setting_.evaluator.calls().of(function);
   if (reach.unseen && !setting_.trust.unseenCall.source) setting_.trust.unseenCall = reach.unseen.place();
-  if (setting_.trust.unseenRead.source) return;
   function.walk([&](Node node) {
+    if (node.field("function").text() == "spawn" && !setting_.trust.spawning.source)
+      setting_.trust.spawning = node.place();
     const bool isDeep = node.is("member_expression") && js::unwrap(node.field("object")).is("member_expression");
     if (isDeep && !setting_.trust.unseenRead.source) setting_.trust.unseenRead = node.place();
     return true;

@@ -29,8 +29,10 @@ inline const std::string kDeferredEnd = "deferred until here";
 
 /// Where the machine's code calls for an assumption. A place with no source stands for nowhere.
 struct Trust {
-  Place unseenCall;    // Of something that the files do not define.
-  Place unseenRead;    // Of a property, where it is not known what has it.
+  Place unseenCall;  // Of something that the files do not define.
+  Place unseenRead;  // Of a property, where it is not known what has it.
+  Place sending;     // To an actor that may not be running.
+  Place spawning;
   Place replaceable;   // A guard or action that is given by its name.
   Place lastingGuard;  // One that is taken to keep its value.
   Place circle;        // Of eventless transitions whose guards are not known.
@@ -68,9 +70,9 @@ js::Fingerprint writersOf(const Setting& setting, std::set<std::string> fields);
 /// The code that runs on one event, which is null if it is not known.
 class Behaviour {
  public:
-  /// `occasion` names the event or the state.
-  Behaviour(Setting& setting, ValuePtr event, std::string occasion)
-      : setting_(setting), event_(std::move(event)), occasion_(std::move(occasion)) {}
+  /// `occasion` names the event or the state. A transition's code has a `source`.
+  Behaviour(Setting& setting, ValuePtr event, std::string occasion, const StateNode* source = nullptr)
+      : setting_(setting), event_(std::move(event)), occasion_(std::move(occasion)), source_(source) {}
 
   // guards.cpp
   /// It holds only where the guard does not throw, which is when `thrown` says.
@@ -101,6 +103,8 @@ class Behaviour {
   Block unreadable(Node node);
   Block takeThrown();
   Block builtIn(const ValuePtr& action, const ValuePtr& params);
+  /// It throws where the chart shows that the receiver is not running.
+  Block sendTo(const ValuePtr& receiver, Node node);
   Block assign(const ValuePtr& assigner, const ValuePtr& params, Node node);
   Block raise(const ValuePtr& event, const ValuePtr& options, const ValuePtr& params, Node node);
   Block enqueue(const ValuePtr& collector, const ValuePtr& params, Node node);
@@ -127,6 +131,7 @@ class Behaviour {
   Setting& setting_;
   ValuePtr event_;
   std::string occasion_;
+  const StateNode* source_;
   Unseen unseen_;
   unsigned snapshot_ = 0;
   size_t steps_ = 0;

@@ -29,10 +29,9 @@ Values logicsOf(const ValuePtr& invoke, const Setting& setting) {
   return logics;
 }
 
-/// Actors of these kinds are never done, and fail only by throwing.
-bool neverEnds(const ValuePtr& logic, js::Calls& calls) {
-  if (!logic || (!logic->isCallOf("fromCallback") && !logic->isCallOf("fromTransition"))) return false;
-  return !calls.of(js::argument(logic->items, 0)->node).thrower;
+/// Actors of these kinds fail only by throwing.
+bool isNeverDone(const ValuePtr& logic) {
+  return logic && (logic->isCallOf("fromCallback") || logic->isCallOf("fromTransition"));
 }
 
 /// Whether the files show a promise that can be rejected.
@@ -83,8 +82,9 @@ class Endings {
       }
       for (size_t i = 0; i < state.invokes.size(); ++i) {
         const Values logics = logicsOf(state.invokes[i], setting_);
-        const auto isEndless = [&](const ValuePtr& logic) { return neverEnds(logic, setting_.evaluator.calls()); };
-        if (!std::all_of(logics.begin(), logics.end(), isEndless)) addInvocation(state, i, logics);
+        const bool isEndless = std::ranges::all_of(logics, isNeverDone);
+        if (isEndless) dropSuccess(state, i);
+        if (!isEndless || mayThrow(logics)) addInvocation(state, i, logics);
       }
     }
     for (const Event* event : order_) renew(event);
@@ -94,6 +94,28 @@ class Endings {
   bool isSurelyTaken(const Event* event, const StateNode* state) const {
     while (state && !surelyTaken_.contains({event, state})) state = state->parent;
     return state;
+  }
+
+  void dropSuccess(const StateNode& state, size_t invoke) {
+    const Event* success = setting_.alphabet.find({.cause = Cause::InvokeDone, .invoke = invoke, .source = &state});
+    if (!success || success->owners.size() > 1) return;
+    for (const size_t taker : takers_[success]) draft_.moves[taker].require(truthValue(false));
+    for (const Edge& edge : state.edges) {
+      if (edge.cause != Cause::InvokeDone || edge.invoke != invoke) continue;
+      setting_.remarks.push_back({.rule = "dead-transition",
+                                  .place = edge.place,
+                                  .message = "this onDone is never taken: an actor of that kind is never done",
+                                  .hint = "have it send an event back, or use fromPromise"});
+    }
+  }
+
+  /// Where the files show no `throw`, it is assumed that none does.
+  bool mayThrow(const Values& logics) {
+    return std::ranges::any_of(logics, [&](const ValuePtr& logic) {
+      const Node code = js::argument(logic->items, 0)->node;
+      if (!setting_.trust.unseenRead.source) setting_.trust.unseenRead = code.place();
+      return bool{setting_.evaluator.calls().of(code).thrower};
+    });
   }
 
   /// Adds a move for the event where it is offered last.

@@ -194,7 +194,7 @@ class Translator {
            alphabet.isEventless(*edge) ? std::vector<const Event*>{nullptr} : alphabet.eventsOf(*edge)) {
         if (isWildcard && alwaysTaken.contains(event)) continue;
         const ValuePtr value = valueOf(event, node);
-        Behaviour behaviour(setting_, value, event ? event->name.text : "");
+        Behaviour behaviour(setting_, value, event ? event->name.text : "", &state);
         js::Evaluator::Thrown thrown;
         Move move{.source = &state,
                   .event = event,

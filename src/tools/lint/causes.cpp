@@ -103,10 +103,10 @@ class Causes {
     });
   }
 
-  /// Whether its reader has said that the transition's timeout never strikes.
+  /// Whether its reader has said that the transition's event never comes.
   bool isRemarkedOn(const model::Transition& row) const {
     return std::ranges::any_of(linter_.spec.tree.remarks, [&](const syntax::Remark& remark) {
-      return remark.rule == "dead-timeout" &&
+      return remark.rule.starts_with("dead-") &&
              std::ranges::any_of(model_.transitions, [&](const model::Transition& each) {
                return each.event == row.event && writtenAt(each.place) == writtenAt(remark.place);
              });

@@ -56,7 +56,7 @@ void readObject(std::string_view object, const FieldNames& names, Unescaped& str
       if (value != "null") record.time = textOf(value, strings);
     } else if (names.event != kItfEvent) {  // There, the rest are variables.
       if (key == names.fallback && !key.empty()) fallback = value;
-      if (value != "null") record.others.push_back({key, textOf(value, strings)});
+      if (value != "null") record.others.push_back({key, writtenValue(value, strings)});
     }
   });
   if (event.empty()) event = fallback;
