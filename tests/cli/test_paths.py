@@ -45,7 +45,8 @@ class Paths(ProgramTest):
         actions = ["", "k := x", "if a { k := 1 }", "k := any in 0..1", "k := (k + x) % 4"]
         for seed in range(15):
             pick = Random(seed).choice
-            rows = "\n".join(f"{source} + T [{pick(guards)}] -> {pick('ste')} {{ {pick(actions)} }}" for source in "sstt")
+            rows = "\n".join(f"{source} + T [{pick(guards)}] -> {pick('ste')} {{ {pick(actions)} }}"
+                             for source in "sstt")
             counts = []
             for values in 1, 10_000:
                 spec = self.write("a.fsm", f"""machine M {{ states s, t, e; initial s; var k: 0..3 = 0

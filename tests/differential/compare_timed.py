@@ -26,6 +26,7 @@ from regions import Instant, Semantics, depths, leading_to
 from timed_networks import MOST, Bound, Network, family, generate, to_fsm, to_tchecker
 
 PROGRAM = os.environ.get("FSMCHECK", str(Path(__file__).resolve().parents[2] / "build" / "fsmcheck"))
+Judge = Callable[[Path, int, str], Iterator[str | None]]
 Watched = tuple[Instant, bool]  # With whether a deadline's time is running, or a condition has held.
 
 
@@ -301,8 +302,7 @@ def by_plain_family(path: Path, seed: int, engine: str) -> Iterator[str | None]:
         yield None if agrees else f"{ours['name']}: symmetry changes the answer"
 
 
-def compare(seeds: range, engine: str = "auto",
-            judge: Callable[[Path, int, str], Iterator[str | None]] = by_regions) -> collections.Counter[str]:
+def compare(seeds: range, engine: str = "auto", judge: Judge = by_regions) -> collections.Counter[str]:
     tally: collections.Counter[str] = collections.Counter()
     folder = Path(tempfile.mkdtemp(prefix="fsmcheck-timed-"))
     for seed in seeds:
@@ -326,9 +326,10 @@ def main() -> int:
     parser.add_argument("--tchecker")
     parser.add_argument("--families", action="store_true")
     given = parser.parse_args()
-    judge = partial(by_tchecker, tchecker=given.tchecker) if given.tchecker else by_regions
-    tally = compare(range(given.first, given.first + given.specs), given.engine,
-                    by_plain_family if given.families else judge)
+    judge: Judge = by_plain_family if given.families else by_regions
+    if given.tchecker:
+        judge = partial(by_tchecker, tchecker=given.tchecker)
+    tally = compare(range(given.first, given.first + given.specs), given.engine, judge)
     print(dict(tally))
     return 1 if tally["wrong"] else 0
 

@@ -411,9 +411,12 @@ class Scope:
     def send(self, channel: Channel, member: Code) -> Statement:
         name, record = self.rng.choice(list(channel.messages.items()))
         message = self.built(record, 1)
-        # An altered copy of the spec shares this statement, and has a channel of its own.
-        return Statement(f"send {member}.{message}", lambda now: now.env["channels"][channel.name].send(
-            member.run(now.env), (name, message.run(now.env)), now))
+
+        def run(now: Progress) -> list[Progress | None]:
+            # An altered copy of the spec shares this statement, and has a channel of its own.
+            own: Channel = now.env["channels"][channel.name]
+            return own.send(member.run(now.env), (name, message.run(now.env)), now)
+        return Statement(f"send {member}.{message}", run)
 
     def delivery(self, channel: Channel, member: Code) -> Statement:
         """A send that finds room, unless it may fault."""
@@ -454,7 +457,7 @@ class Scope:
             return update(target, call("{} + 1", lambda n: n + 1, target.value))
 
         def own_element() -> Statement:
-            whole = target_of(lambda kind: kind.index == own.kind)
+            whole = target_of(lambda kind: bool(kind.index == own.kind))
             element = Place(whole.kind.element, call("{}[{}]", item_at, whole.value, own.value),
                             lambda env: (*present(whole.path)(env), own.value.run(env)))
             return update(element, self.apart(own).value(element.kind, 0))

@@ -121,7 +121,7 @@ class Drawing:
             if rng.random() < 0.3:
                 return Row(f"{source} + {event}", source, lambda name, _: name in members.values()), record, None
             one = call(f"{event}[{{}}]", members.get, constants.plain(process.event_index))
-            return Row(f"{source} + {one}", source, lambda name, env: name == one.run(env)), record, None
+            return Row(f"{source} + {one}", source, lambda name, env: bool(name == one.run(env))), record, None
         return Row(source + (f" + {event}" if event else ""), source, lambda name, _: name == event), record, None
 
     def row(self, process: Process, top: Scope) -> Row:

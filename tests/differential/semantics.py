@@ -168,7 +168,7 @@ def remembered(function: Callable[Arguments, Answer]) -> Callable[Arguments, Ans
     def recall(spec: Any, *arguments: Any) -> Any:
         key = (function, arguments)
         if (answer := spec.memory.get(key, key)) is key:
-            answer = spec.memory[key] = function(spec, *arguments)  # type: ignore[call-arg]
+            answer = spec.memory[key] = function(spec, *arguments)
         return answer
 
     return recall  # type: ignore[return-value]

@@ -45,6 +45,20 @@ class Diagrams(ProgramTest):
         self.write("m.dot", "digraph { Start [shape=plaintext]; Start -> a; a -> b }")
         self.assertEqual(self.call("reach", "b", "m.dot").stderr, "")
 
+    def test_what_the_picture_shows_differently_is_heeded_or_said(self) -> None:
+        self.call("assert", "always possibly a", self.dot(START + "a -> b; b -> a [color=transparent]"), exits=1)
+        self.call("reach", "c", self.dot(START + 'a -> c [label="1/0 | 2/1"]'))
+        self.assertIn("a + 2", self.call("convert", "m.dot", "-o", "-").stdout)
+        box = self.dot(START + 'a [shape=Mrecord, label="{a|entry / on|exit / off}"]; a -> b')
+        self.assertRegex(self.call("convert", box, "-o", "-").stdout, r"exit \{ output off \}")
+        for graph, warning in [('a -> b; a2 [label="a"]; b -> a2', "drawn again"),
+                               ("a -> b; n [shape=note]; b -> n [style=dashed]", "the note 'n'"),
+                               ('a -> b [label="x/0 y/1"]; b -> a [label="x/1"]', "holds a slash")]:
+            self.assertIn(warning, self.call("reach", "b", self.dot(START + graph)).stderr)
+        drawn_in = self.mermaid("[*] --> a; a --> on; state on {; [*] --> b; b --> a; }")
+        self.assertIn("'a' is read as a state within 'on'", self.call("reach", "b", drawn_in).stderr)
+        self.assertIn("has a colon", self.refusal("info", self.dot('directed=true; "strict"=false; a -> job:run')))
+
     def dot(self, statements: str) -> Path:
         return self.write("m.dot", f"digraph {{ {statements} }}")
 
@@ -125,7 +139,8 @@ class Diagrams(ProgramTest):
             ("a --> b：停止", "'b：停止' is read as the name of one state"),
             ("a --> b & c", "this one ends after 'b'"),
             ("[*] --> b : crash", "this label is no event"),
-            ("state a {; [*] --> b; b --> c; }; state d {; [*] --> e; e --> c; }", "'c' is read as the state within 'd'"),
+            ("state a {; [*] --> b; b --> c; }; state d {; [*] --> e; e --> c; }",
+             "'c' is read as the state within 'd'"),
             ('state a {; [*] --> b; state "H" as h; b --> h; }', "remembers no history"),
         ]:
             with self.subTest(statements):
@@ -157,7 +172,8 @@ class Diagrams(ProgramTest):
             return str(assumption["message"])
 
         self.assertIn("every condition", assumed(self.dot("directed=true; \"strict\"=false; a -> b [label=go]")))
-        self.assertIn("every condition", assumed(self.mermaid("classDef s_default fill:white; [*] --> a; a --> b : go")))
+        self.assertIn("every condition",
+                      assumed(self.mermaid("classDef s_default fill:white; [*] --> a; a --> b : go")))
         self.assertIn("destinations that are drawn", assumed(self.mermaid(
             "[*] --> a; state Decision1 <<choice>>; a --> Decision1 : go; Decision1 --> b : go")))
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from program import ProgramTest
 
 GATE = """<datamodel><data id="n" expr="0"/><data id="m" expr="0"/></datamodel>
-    <state id="a"><transition event="go" cond="n > 0" target="b"/><transition event="go" cond="m > 0" target="c"/></state>
+    <state id="a"><transition event="go" cond="n > 0" target="b"/>
+      <transition event="go" cond="m > 0" target="c"/></state>
     <state id="b"/><state id="c"/>"""
 
 

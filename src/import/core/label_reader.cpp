@@ -106,7 +106,7 @@ Labels LabelReader::read(std::string_view text, Place place) {
   }
   const auto isPair = [](std::string_view part) { return splitOutermost(part, "/").size() == 2; };
   if (const auto pairs =
-          text.find('/') == text.rfind('/') ? std::vector<std::string_view>() : splitOutermost(text, ",;");
+          text.find('/') == text.rfind('/') ? std::vector<std::string_view>() : splitOutermost(text, ",;|");
       pairs.size() > 1 && std::all_of(pairs.begin(), pairs.end(), isPair)) {
     doubts_.note(place,
                  fmt::format("'{}' is read as {} transitions: '{}'", text, pairs.size(), fmt::join(pairs, "', '")),
@@ -130,6 +130,10 @@ void LabelReader::doubtSlash(std::string_view text, const Label& label, Place pl
                  "write ` / ` before an action");
   }
   if (label.actions.empty()) return;
+  if (std::ranges::any_of(label.actions, [](std::string_view each) { return findOutermost(each, "/") != kNowhere; })) {
+    return doubts_.warn(place, fmt::format("'{}' is read as one transition, whose action holds a slash", text),
+                        "write several as `a / x; b / y`, or put such an action in double quotes");
+  }
   const size_t start = label.actions[0].data() - text.data();
   const bool followsGuard = start > 1 && trim(text.substr(0, start - 1)).ends_with(']');
   if (text[start - 1] != '/' || followsGuard) return;

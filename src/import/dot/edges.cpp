@@ -131,7 +131,8 @@ void passBends(Graph& graph) {
     if (bends.contains(edge.from)) bends[edge.from].out.push_back(index);
   }
   std::set<uint32_t> passed;
-  for (auto& [node, ways] : bends) {
+  for (auto& bend : bends) {
+    const auto& ways = bend.second;
     const auto runsThrough = [&](size_t index) { return graph.edges[index].hasNoHead && index != ways.out[0]; };
     if (ways.out.size() != 1 || !std::all_of(ways.in.begin(), ways.in.end(), runsThrough)) continue;
     const Edge& onward = graph.edges[ways.out[0]];
@@ -141,8 +142,8 @@ void passBends(Graph& graph) {
       std::tie(edge.to, edge.toCluster, edge.hasNoHead) = std::tie(onward.to, onward.toCluster, onward.hasNoHead);
       if (const auto next = bends.find(onward.to); next != bends.end()) next->second.in.push_back(index);
     }
-    graph.nodes[node].isScaffold = true;
-    passed.insert(node);
+    graph.nodes[bend.first].isScaffold = true;
+    passed.insert(bend.first);
   }
   std::erase_if(graph.edges, [&](const Edge& edge) { return passed.contains(edge.from); });
 }

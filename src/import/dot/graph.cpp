@@ -199,15 +199,22 @@ class Copier {
                                 attribute("headlabel")};
     const Attribute style = attribute("style"), direction = attribute("dir"), tailCluster = attribute("ltail"),
                     headCluster = attribute("lhead"), tailShape = attribute("arrowtail"),
-                    headShape = attribute("arrowhead");
+                    headShape = attribute("arrowhead"), colour = attribute("color"), pen = attribute("penwidth"),
+                    tailPort = attribute("tailport"), headPort = attribute("headport");
     graph_.edges.reserve(parsed_.edges.size() + landmarks_.rows.size());
     for (const auto& [edge, arrow] : parsed_.edges) {
       copyRowsBefore(arrow);
       const Place place = source_.place(arrow, 2);
+      if (graph_.isFromPython && !(tailPort.of(edge).empty() && headPort.of(edge).empty())) {
+        fail(place, "a state's name has a colon, which Graphviz takes for a port, so this edge joins other nodes",
+             "put the names of this edge in double quotes");
+      }
+      const bool hasNoInk = colour.of(edge) == "transparent" || colour.of(edge) == "none" ||
+                            (pen.of(edge) == "0" && (headShape.of(edge) == "none" || direction.of(edge) == "none"));
       Edge copy{indexOf(agtail(edge)),
                 indexOf(aghead(edge)),
                 labelOf(edge, labels, place),
-                isInvisible(style.of(edge)),
+                isInvisible(style.of(edge)) || hasNoInk,
                 style.of(edge) == "dashed",
                 clusterNamed(tailCluster.of(edge), place),
                 clusterNamed(headCluster.of(edge), place),

@@ -1,6 +1,7 @@
 #include "import/dot/roles.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include <fmt/core.h>
@@ -120,6 +121,11 @@ bool isPetriNet(const Graph& graph) {
 /// For the nodes of a drawn graph that are read as states, but look like something else.
 void doubtStates(const Graph& graph, const Roles& roles, const std::vector<Degree>& degrees, Doubts& doubts) {
   const bool isNet = isPetriNet(graph);
+  std::map<std::string_view, uint32_t> leftByLabel;  // The states that an edge leaves.
+  for (uint32_t index = 0; index < graph.nodes.size(); ++index) {
+    if (degrees[index].out > 0 && !showsNothing(graph.nodes[index]))
+      leftByLabel.emplace(graph.nodes[index].shown(), index);
+  }
   for (uint32_t index = 0; index < graph.nodes.size(); ++index) {
     const Node& node = graph.nodes[index];
     if (roles.nodes[index] != Role::State) continue;
@@ -128,6 +134,14 @@ void doubtStates(const Graph& graph, const Roles& roles, const std::vector<Degre
     if (isBar && std::max(degrees[index].in, degrees[index].out) > 1) {
       doubts.warn(node.place, fmt::format("'{}' is read as a state, so its edges are alternatives", node.id),
                   "forks, joins and Petri nets are not read from DOT; Mermaid has <<fork>> and <<join>>");
+    } else if (degrees[index].out == 0 && leftByLabel.contains(node.shown())) {
+      doubts.warn(node.place,
+                  fmt::format("'{}' is read as a state with no way out, and not as '{}' drawn again", node.id,
+                              graph.nodes[leftByLabel.at(node.shown())].id),
+                  "nodes are told apart by their names, and not by their labels");
+    } else if (node.shape == "note") {
+      doubts.warn(node.place, fmt::format("the note '{}' is read as a state", node.id),
+                  "attach a note by a line with `arrowhead=none`");
     } else if (node.invisible || (isBorderless(node) && showsNothing(node))) {
       doubts.warn(
           node.place, fmt::format("'{}' cannot be seen, but is read as a state", node.id),

@@ -27,7 +27,20 @@ bool addDescription(Chart& chart, Id state, std::string_view label, LabelReader&
   if (label.starts_with('{') && label.ends_with('}')) label = label.substr(1, label.size() - 2);
   const Place place = chart.name(state).place;
   bool any = false;
+  std::vector<std::string_view> lines;
   for (std::string_view line : splitTrimmed(label, '\n')) {
+    // Each field of a record may hold an action.
+    for (size_t bar = line.find('|'); bar != kNowhere; bar = line.find('|', bar + 1)) {
+      const std::string_view next = line.substr(bar + 1);
+      const std::string_view word = trim(next.substr(0, next.find('/')));
+      if (word != "entry" && word != "exit" && word != "do") continue;
+      lines.push_back(trim(line.substr(0, bar)));
+      line = trim(next);
+      bar = 0;
+    }
+    lines.push_back(line);
+  }
+  for (std::string_view line : lines) {
     // A record's first field is the name.
     if (const size_t bar = line.find('|'); bar < line.find_first_of("/[")) line = trim(line.substr(bar + 1));
     if (chart.addStateActions(state, line, place)) {

@@ -1,7 +1,7 @@
 #include "import/js/flow_graph.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <span>
 
 #include "import/js/calls.hpp"
 
@@ -67,7 +67,7 @@ bool isUnderstood(std::string_view kind) {
 
 Way backAlong(const Way& way) {
   Way back;
-  for (const Hop& hop : way | std::views::reverse) {
+  for (const Hop& hop : Way(way.rbegin(), way.rend())) {
     if (hop.kind == Hop::Kind::Anywhere) back.insert(back.end(), {hop, {Hop::Kind::Wrap}});
     if (hop.kind == Hop::Kind::Into) back.push_back({Hop::Kind::Wrap, hop.key});
     if (hop.kind == Hop::Kind::Wrap) back.push_back({Hop::Kind::Unwrap, hop.key});
@@ -332,7 +332,7 @@ class FlowGraph::Builder {
     }
     if (name.text() != "arguments") return from(globals()) / (isGlobalObject(name.text()) ? Way() : into(name.text()));
     Origins all;
-    for (const int slot : kGiven | std::views::drop(1)) all += from({scope_.self.id(), slot}) / wrapped();
+    for (const int slot : std::span(kGiven).subspan(1)) all += from({scope_.self.id(), slot}) / wrapped();
     return all;
   }
 

@@ -23,6 +23,7 @@ class Arranger {
     addRegions();
     placeStates();
     doubtSharedNames();
+    doubtDrawnInStates();
     return std::move(layout_);
   }
 
@@ -107,6 +108,29 @@ class Arranger {
                            fmt::format("'{}' is read as the state within '{}', and not as one of '{}'", mention.id.text,
                                        chart_.name(parent).text, chart_.name(container).text),
                            "names are global in Mermaid; draw an arrow between two composite states outside both");
+    }
+  }
+
+  /// An arrow out of a composite state is often written within its braces, which draws the target inside.
+  void doubtDrawnInStates() {
+    std::vector<bool> isSaid(chart_.size());
+    for (const Arrow& arrow : diagram_.arrows) {
+      if (arrow.from == kNoMention && arrow.to != kNoMention && !isTop(arrow.scope))
+        isSaid[layout_.states[arrow.to]] = true;
+    }
+    for (const Arrow& arrow : diagram_.arrows) {
+      if (arrow.to == kNoMention || (arrow.from == kNoMention && !isTop(arrow.scope))) continue;
+      const uint32_t mention = arrow.from == kNoMention ? arrow.to : arrow.from;
+      const Id state = layout_.states[mention], parent = chart_.parent(state);
+      const bool looksOuter = arrow.from == kNoMention || layout_.states[arrow.to] == parent;
+      if (!looksOuter || parent == Chart::kTop || chart_.contains(parent, layout_.containers[arrow.scope]) ||
+          isSaid[state])
+        continue;
+      isSaid[state] = true;
+      diagnostics_.warning(diagram_.mentions[mention].id.place,
+                           fmt::format("'{}' is read as a state within '{}', whose braces mention it",
+                                       chart_.name(state).text, chart_.name(parent).text),
+                           "draw an arrow that leaves a composite state outside its braces");
     }
   }
 

@@ -1,7 +1,6 @@
 #include "import/scxml/scxml.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -99,8 +98,10 @@ class Reader {
  private:
   void addAssumptions(syntax::Machine& machine) const {
     if (const std::map<std::string, Place>& timeouts = events_.timeouts(); !timeouts.empty()) {
+      std::vector<std::string_view> names;
+      for (const auto& each : timeouts) names.push_back(each.first);
       machine.assumptions.push_back(
-          {fmt::format("only the chart's own delayed <send> sends '{}'", fmt::join(std::views::keys(timeouts), "', '")),
+          {fmt::format("only the chart's own delayed <send> sends '{}'", fmt::join(names, "', '")),
            timeouts.begin()->second});
     }
     if (const Place code = content_.firstTrustedCode(); code.source) {
