@@ -103,7 +103,7 @@ void Positions::advance(uint32_t location, Zone zone, Arrivals take) {
 }
 
 void Positions::pause(const Edge& edge, Zone zone, const Phase& phase, Arrivals take) {
-  const auto restartIf = [&](bool isNow, Zone values) {
+  const auto restartIf = [&](bool isNow, const Zone& values) {
     Zone restarted;
     return isNow && edge.restarts && automaton_.arrive(edge, values, restarted) ? restarted : values;
   };

@@ -68,7 +68,7 @@ Block Data::mutate() {
 std::set<std::string, std::less<>> Data::nullableKeys() {
   std::set<std::string, std::less<>> keys;
   forEachCell(root_, [&](Cell& cell) {
-    if ((cell.kinds() & (kNull | kUndefined)) != 0) keys.insert(cell.key());
+    if ((cell.kinds() & (kNull | kUndefined)) != 0 || cell.presence() == Presence::Doubtful) keys.insert(cell.key());
   });
   return keys;
 }

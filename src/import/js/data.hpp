@@ -38,7 +38,8 @@ class Data {
   bool mayShare() const { return mayShare_; }
   void noteSharing() { usesChanged_ |= !std::exchange(mayShare_, true); }
 
-  /// The keys of the fields that may hold a `null` or `undefined` of the machine's own making.
+  /// The keys of the fields that may hold a `null` or `undefined` of the machine's own making, or a payload's missing
+  /// field.
   std::set<std::string, std::less<>> nullableKeys();
   /// Notes that the translation relies on the cell's declared type.
   void trustType(Cell& cell) { trusted_.insert(&cell); }

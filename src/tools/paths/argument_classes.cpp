@@ -24,6 +24,7 @@ void cutRange(Term leaf, const std::vector<Term>& terms, TakePiece take) {
     const auto replace = [&](Term inner) { return inner == leaf ? part : Term(); };
     TermMap<Term> done;
     std::vector<Term> left;
+    left.reserve(terms.size());
     for (const Term term : terms) left.push_back(rewrite(term, store, replace, done));
     cutRange(part, left, take);
   };
