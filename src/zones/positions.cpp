@@ -103,9 +103,10 @@ void Positions::advance(uint32_t location, Zone zone, Arrivals take) {
 }
 
 void Positions::pause(const Edge& edge, Zone zone, const Phase& phase, Arrivals take) {
-  const auto restartIf = [&](bool isNow, const Zone& values) {
+  const auto restartIf = [&](bool isNow, Zone values) {
     Zone restarted;
-    return isNow && edge.restarts && automaton_.arrive(edge, values, restarted) ? restarted : values;
+    if (isNow && edge.restarts && automaton_.arrive(edge, values, restarted)) values = std::move(restarted);
+    return values;
   };
   advance(edge.source, restartIf(!restartsOnArrival_, std::move(zone)), [&](Zone first, const Phase& next) {
     if (next.band != phase.band || next.enabled != phase.enabled)
