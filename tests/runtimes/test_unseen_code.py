@@ -33,6 +33,8 @@ class UnseenCode(ProgramTest):
         bodies = {"copied": "on: { SET: { actions: assign({ list: ({ event }) => event.items }) }, "
                             "GO: { guard: ({ context }) => context.list.length > 0 } }",
                   "looped over": "on: { SET: { guard: ({ event }) => { for (const item of event.items); } } }",
+                  "spread": "on: { SET: { actions: assign(() => ({ ...(Math.random() > 0 && { list: null }) })) }, "
+                            "GO: { guard: ({ context }) => context.list.length > 0 } }",
                   "in a result": "invoke: { src: 'load', onError: 'b', "
                                  "onDone: { guard: ({ event }) => event.output.user.id > 0 } }"}
         for way, body in bodies.items():

@@ -205,8 +205,7 @@ ValuePtr Evaluator::evaluateObject(Node node, Frame& frame) {
       const ValuePtr source = evaluate(entry.child(0), frame);
       // A configuration is evaluated first, and only once.
       constexpr size_t kMostOptional = 4;
-      if (source->is(Kind::Choice) &&
-          (identifies_ ? !before && !hasUnknown(source->expr) : ++optionals <= kMostOptional)) {
+      if (source->is(Kind::Choice) && ++optionals <= (identifies_ ? 1 : kMostOptional)) {
         before = extend(extend(before, finishObject(std::exchange(object, Value{.node = node}))), source);
       } else {
         spread(object, source, entry);

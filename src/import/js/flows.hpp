@@ -58,7 +58,7 @@ class Flows {
     bool operator==(const Position&) const = default;
     /// A key's length and ends tell most apart, and cost far less than its whole text.
     template <class Hash>
-    friend Hash AbslHashValue(Hash hash, const Position& position) {
+    friend Hash AbslHashValue(Hash hash, const Position& position) {  // NOLINT(readability-identifier-naming)
       uint64_t digest = static_cast<uint64_t>(position.at) << 1 | uint64_t{position.isStored};
       const auto add = [&](std::string_view key) {
         digest = digest * 65599 + (key.empty() ? 1 : key.size() << 14 ^ size_t(key.front()) << 7 ^ size_t(key.back()));

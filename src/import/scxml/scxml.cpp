@@ -99,6 +99,7 @@ class Reader {
   void addAssumptions(syntax::Machine& machine) const {
     if (const std::map<std::string, Place>& timeouts = events_.timeouts(); !timeouts.empty()) {
       std::vector<std::string_view> names;
+      names.reserve(timeouts.size());
       for (const auto& each : timeouts) names.push_back(each.first);
       machine.assumptions.push_back(
           {fmt::format("only the chart's own delayed <send> sends '{}'", fmt::join(names, "', '")),
