@@ -28,12 +28,12 @@ class Crashes {
       moves.push_back(move);
     }
     draft_.moves = std::move(moves);
+    draft_.forEachBlock([&](Block& block) { crashInPlace(block, kThrowsAfterwards); });
     // The start has no state before it, so the machine crashes in the one that it enters.
     for (const StateNode* state : throws.inStates() ? enteredWithin(root_, nullptr, {&root_}) : States()) {
       crashInPlace(draft_.actions.at(state).entry, kThrows);
       crashInPlace(draft_.actions.at(state).initial, kThrows);
     }
-    draft_.forEachBlock([&](Block& block) { crashInPlace(block, kThrowsAfterwards); });
     if (draft_.crashed.empty()) return;
     ExprPtr running = js::negation(js::variable(draft_.crashed, root_.place));
     if (!caught_.empty()) running = js::either(running, js::variable(caught_, root_.place));
